@@ -1,0 +1,76 @@
+// Package maze holds the grid that every contest is played on, and reads and
+// writes its three text formats.
+package maze
+
+// A Kind names a contest, and with it a text format and a set of rules.
+type Kind string
+
+// The kinds of contest.
+const (
+	Potm   Kind = "potm"
+	Digits Kind = "digits"
+	Keys   Kind = "keys"
+)
+
+// A Cell is what one square of a maze holds. The start and the end are Floor.
+type Cell uint8
+
+// The contents of a cell.
+const (
+	Wall Cell = iota
+	Floor
+	Key
+)
+
+// A Point is a cell's row and column, counted from 0.
+type Point struct{ Row, Col int }
+
+// A Maze is a rectangle of cells with one start and one end.
+type Maze struct {
+	Kind       Kind
+	Rows, Cols int
+	Start, End Point
+
+	// Cells holds the rows inside a frame of Wall one cell thick, so that a
+	// search steps to any neighbour without checking for the edge. Index and
+	// Point convert to and from positions in it.
+	Cells []Cell
+}
+
+// New returns a maze that is all wall.
+func New(kind Kind, rows, cols int) *Maze {
+	return &Maze{Kind: kind, Rows: rows, Cols: cols, Cells: make([]Cell, (rows+2)*(cols+2))}
+}
+
+// Stride is the distance in Cells from a cell to the one below it.
+func (m *Maze) Stride() int { return m.Cols + 2 }
+
+// Index returns the position of p in Cells.
+func (m *Maze) Index(p Point) int { return (p.Row+1)*m.Stride() + p.Col + 1 }
+
+// Point is the inverse of Index.
+func (m *Maze) Point(index int) Point {
+	return Point{index/m.Stride() - 1, index%m.Stride() - 1}
+}
+
+// At returns the cell at p. Everything outside the maze is Wall.
+func (m *Maze) At(p Point) Cell {
+	if p.Row < 0 || p.Row >= m.Rows || p.Col < 0 || p.Col >= m.Cols {
+		return Wall
+	}
+	return m.Cells[m.Index(p)]
+}
+
+// Set changes the cell at p, which must lie inside the maze.
+func (m *Maze) Set(p Point, c Cell) { m.Cells[m.Index(p)] = c }
+
+// Keys returns the cells that hold a key, in reading order.
+func (m *Maze) Keys() []Point {
+	var keys []Point
+	for i, c := range m.Cells {
+		if c == Key {
+			keys = append(keys, m.Point(i))
+		}
+	}
+	return keys
+}
