@@ -1,0 +1,75 @@
+package maze
+
+import "bytes"
+
+// Parse reads a maze of any size up to MaxSide. If kind is empty, it recognises
+// the kind from the content. The name is used in errors only.
+//
+// A file gives the same maze however it was saved: with any line ends, a byte
+// order mark, UTF-16, blank lines around it, trailing spaces or an indent. For
+// anything else the error is a *SyntaxError. Parse does not check that the maze
+// can be solved, or that its size is within the rules.
+func Parse(name string, data []byte, kind Kind) (*Maze, error) {
+	parse := recognise
+	if kind != "" {
+		known, err := ParseKind(string(kind))
+		if err != nil {
+			return nil, err
+		}
+		parse = known.format().parse
+	}
+	m, err := parse(tidy(data))
+	if err != nil {
+		err.File = name
+		return nil, err
+	}
+	return m, nil
+}
+
+// recognise parses s as the kind that it most resembles.
+func recognise(s source) (*Maze, *SyntaxError) {
+	head := bytes.TrimSpace(s)
+	head = head[:min(len(head), 1<<16)]
+	switch walls, digits := count(head, "Xx"), count(head, "0123456789"); {
+	case len(head) == 0 || walls > digits:
+		return parsePotm(s)
+	case digits == 0:
+		return nil, s.unexpected(len(s)-len(bytes.TrimLeft(s, " \t\n")), "a maze of X and spaces, or one of digits")
+	}
+
+	// A digits maze of size 4, 14, 34 or 40 is also a keys maze whose first row
+	// holds the exit, so digits goes first.
+	m, asDigits := parseDigits(s)
+	if asDigits == nil {
+		return m, nil
+	}
+	m, asKeys := parseKeys(s)
+	layout := s.digitsLayout()
+	switch {
+	case asKeys == nil && !layout.numbered:
+		return m, nil
+	case asKeys == nil:
+		asDigits.Cause += " (or this is a keys maze with a short first row: say which with --kind)"
+		return nil, asDigits
+	case layout.numbered || layout.spaced && count(s, "4") == 0:
+		return nil, asDigits
+	}
+
+	// Only keys has a 4, and its walls are 0 where those of digits are 3. With
+	// no 2 either, many 0s are more likely a digits answer.
+	err, kind := asDigits, Digits
+	if count(s, "4") > 0 || count(s, "2") > 0 && count(s, "0") > max(2, count(s, "3")) {
+		err, kind = asKeys, Keys
+	}
+	err.Cause += " (read as a " + string(kind) + " maze; if it is not one, use --kind)"
+	return nil, err
+}
+
+// count returns how many bytes of text are among chars.
+func count(text []byte, chars string) int {
+	n := 0
+	for _, c := range []byte(chars) {
+		n += bytes.Count(text, []byte{c})
+	}
+	return n
+}

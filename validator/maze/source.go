@@ -1,0 +1,119 @@
+package maze
+
+import (
+	"bytes"
+	"fmt"
+	"unicode/utf8"
+)
+
+// A SyntaxError says why a file is not a maze.
+type SyntaxError struct {
+	File         string
+	Line, Column int // In the file as saved, from 1. Columns count characters.
+	Cause        string
+}
+
+// Error spells the error as compilers do: file:line:column: cause.
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Cause)
+}
+
+// A source is the text of a maze file after tidy. Parsers keep offsets into
+// it, and only an error pays for turning one into a line and column.
+type source []byte
+
+// errorAt returns an error for the character at offset.
+func (s source) errorAt(offset int, format string, args ...any) *SyntaxError {
+	before := s[:offset]
+	return &SyntaxError{
+		Line:   1 + bytes.Count(before, []byte("\n")),
+		Column: 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]),
+		Cause:  fmt.Sprintf(format, args...),
+	}
+}
+
+// unexpected returns the error for a character that does not belong at offset.
+func (s source) unexpected(offset int, expected string) *SyntaxError {
+	r, size := utf8.DecodeRune(s[offset:])
+	found := fmt.Sprintf("%+q", r)
+	switch {
+	case size == 0 || r == '\n':
+		found = "the end of the line"
+	case r == utf8.RuneError && size == 1:
+		found = fmt.Sprintf("the byte 0x%02X", s[offset])
+	case r == ' ':
+		found = "a space"
+	case r == '\t':
+		found = "a tab"
+	}
+	return s.errorAt(offset, "expected %s, found %s", expected, found)
+}
+
+// tooLarge returns the error for a maze that passes MaxSide at offset.
+func (s source) tooLarge(offset int) *SyntaxError {
+	return s.errorAt(offset, "the maze has more than %d rows or columns", MaxSide)
+}
+
+// A span is the stretch of a source from one offset up to another.
+type span struct{ from, to int }
+
+func (p span) len() int { return p.to - p.from }
+
+// rows returns the lines from the first that is not blank to the last, less
+// the indent of the first and any trailing spaces.
+func (s source) rows() ([]span, *SyntaxError) {
+	const margin = " \t>" // A mail quotes with >.
+	first := len(s) - len(bytes.TrimLeft(s, margin+"\n"))
+	offset := bytes.LastIndexByte(s[:first], '\n') + 1
+	indent := s[offset:first]
+
+	var rows []span
+	for line := range bytes.Lines(bytes.TrimRight(s[offset:], margin+"\n")) {
+		text := bytes.TrimRight(line, margin+"\n")
+		row := span{offset, offset}
+		if len(text) > 0 {
+			if !bytes.HasPrefix(text, indent) {
+				return nil, s.errorAt(offset, "this row is not indented like the first")
+			}
+			row = span{offset + len(indent), offset + len(text)}
+		}
+		if len(rows) == MaxSide {
+			return nil, s.tooLarge(row.from)
+		}
+		if row.len() > MaxSide {
+			return nil, s.tooLarge(row.from + MaxSide)
+		}
+		rows = append(rows, row)
+		offset += len(line)
+	}
+	if len(rows) == 0 {
+		return nil, s.errorAt(0, "the file holds no maze")
+	}
+	return rows, nil
+}
+
+// A landmark is a cell, such as the start, that a maze must have exactly once.
+type landmark struct {
+	name  string
+	point *Point // Where its position goes.
+	found bool
+}
+
+// note records that the landmark stands at p, spelled at offset in s.
+func (l *landmark) note(s source, offset int, p Point) *SyntaxError {
+	if l.found {
+		return s.errorAt(offset, "a second %s; a maze has only one", l.name)
+	}
+	*l.point, l.found = p, true
+	return nil
+}
+
+// require returns an error at offset for the first landmark that was not found.
+func (s source) require(offset int, landmarks ...landmark) *SyntaxError {
+	for _, l := range landmarks {
+		if !l.found {
+			return s.errorAt(offset, "the maze has no %s", l.name)
+		}
+	}
+	return nil
+}
