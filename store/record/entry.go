@@ -4,31 +4,51 @@ package record
 
 import "time"
 
+// A Status says whether an entry takes part in the contest.
+type Status string
+
+// The states of an entry.
+const (
+	Competing Status = "competing"
+	Removed   Status = "removed"
+	Guest     Status = "guest" // it has only been benchmarked
+)
+
 // An Entry is one competitor, with every version that it has handed in.
 type Entry struct {
-	ID   int64
-	Name string
-	// Place says where the entry comes from: a path, or "canvas:" or "moodle:"
-	// and the student's number. New bytes from the same place are a new version.
-	Place    string
-	Removed  bool
+	ID       int64
+	Name     string
+	Status   Status
 	Versions []Version // oldest first
 }
+
+// A Form says what a version's files are.
+type Form string
+
+// The forms in which an entry is handed in.
+const (
+	Source   Form = "source"
+	Prebuilt Form = "prebuilt" // an executable whose source is unknown
+	Answers  Form = "answers"  // answers that were made on another machine
+)
 
 // A Version is one state of an entry's files.
 type Version struct {
 	ID     int64
-	Number int    // the N of ENTRY@N, from 1
-	Digest string // identifies Main, Problem and the files
+	Number int // the N of ENTRY@N, from 1
+	// Place says where the files came from: a path, or "canvas:" or "moodle:"
+	// and the student's number. New bytes from the same place are a new version.
+	Place  string
+	Digest string // identifies the content
+	Form   Form
 	Main   string // the file that decides the language and that an interpreter starts with
 
-	SourceBytes int64
-	Prebuilt    bool // SourceBytes is the size of an executable
-
-	Problem  string    // why the submission holds nothing that can be judged, or ""
-	Notes    []string  // what a grader should know about the files
-	Late     bool      // the course system marked it so
-	Modified time.Time // when its newest file was changed; zero if unknown
+	SourceBytes int64     // 0 if unknown
+	Problem     string    // why the submission holds nothing that can be judged, or ""
+	Notes       []string  // what a grader should know about the files
+	Late        bool      // the course system marked it so
+	Modified    time.Time // when its newest file was changed; zero if unknown
+	Removed     bool      // the organiser set it aside, so that an older version counts
 }
 
 // A File is one file of an entry.

@@ -1,0 +1,56 @@
+package record
+
+import "time"
+
+// A Verdict is the outcome of one run.
+type Verdict string
+
+// The verdicts. JudgeError alone is never the entrant's fault.
+const (
+	Accepted     Verdict = "accepted"
+	WrongAnswer  Verdict = "wrong_answer"
+	TimeLimit    Verdict = "time_limit"
+	MemoryLimit  Verdict = "memory_limit"
+	OutputLimit  Verdict = "output_limit"
+	RuntimeError Verdict = "runtime_error"
+	CompileError Verdict = "compile_error"
+	Cheated      Verdict = "cheated"
+	JudgeError   Verdict = "judge_error"
+)
+
+// A Run is what one version of an entry did on one maze.
+type Run struct {
+	ID, VersionID, MazeID int64
+	Recipe                string // identifies the commands that built and ran it
+	Isolation             string // "" if no program ran
+
+	Verdict      Verdict
+	Message      string
+	Length       int    // of an accepted answer
+	Fault        string // of a wrong answer
+	Line, Column int    // of the fault, from 1; 0 if it has no place
+	ExitCode     int
+
+	Usage
+}
+
+// Usage is what a run cost.
+type Usage struct {
+	CPU, Wall time.Duration
+	Memory    int64 // peak resident bytes
+	Forked    bool  // it had several processes, so CPU may have missed some
+}
+
+// Output is the bulky part of a run, which is read only on request.
+type Output struct {
+	Answer         []byte
+	Stdout, Stderr []byte // head and tail
+}
+
+// A Build is what happened when a version was last prepared for running.
+type Build struct {
+	VersionID int64
+	Language  string
+	Log       []byte   // the compiler's output, head and tail
+	Notes     []string // what the judge had to adapt
+}

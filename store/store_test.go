@@ -1,0 +1,134 @@
+package store
+
+import (
+	"bytes"
+	"database/sql"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func TestEveryFactSurvivesReopening(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "what? #1 100%")
+	check(os.Mkdir(dir, 0o755))
+	path := filepath.Join(dir, "mazejudge.db")
+	s := must(Open(path))
+
+	entry := record.Entry{Name: "'; DROP TABLE entries; --", Status: record.Competing}
+	files := []record.File{{Name: "empty.h"}, {Name: "main.c", Data: []byte("\x00\xff"), Executable: true}}
+	check(s.AddVersion(&entry, record.Version{Place: "canvas:7", Form: record.Source, Problem: "empty"}, nil))
+	check(s.AddVersion(&entry, record.Version{Place: "canvas:7", Digest: "d", Form: record.Prebuilt, Main: "main.c", SourceBytes: 2,
+		Notes: []string{"one", "two"}, Late: true, Modified: time.Date(1993, 3, 31, 0, 0, 0, 5, time.UTC)}, files))
+	version := entry.Versions[1].ID
+	check(s.SaveBuild(record.Build{VersionID: version, Language: "c", Log: []byte("log"), Notes: []string{"note"}}))
+
+	seed, loops, keys := uint64(math.MaxUint64), 0.25, 0
+	maze := record.Maze{Name: "01", Algorithm: "caves", Digest: "m", Text: []byte("24\n"), Rows: 1, Cols: 2, Route: "E", Best: 1, LowerBound: 1, Proven: true}
+	round := record.Round{Kind: "keys", Mazes: []record.Maze{maze},
+		Plan:   record.Plan{Path: "p", Seed: &seed, Count: 1, Rows: 2, Cols: 3, Algorithm: "caves", Loops: &loops, Keys: &keys},
+		Limits: record.Limits{Time: time.Second, Memory: 2, Output: 3, Processes: 4}}
+	check(s.SaveRound(&round))
+
+	usage := record.Usage{CPU: 1, Wall: 2, Memory: 3, Forked: true}
+	result := Result{
+		record.Run{ID: 1, VersionID: version, MazeID: round.Mazes[0].ID, Recipe: "r", Isolation: "none", Verdict: record.WrongAnswer,
+			Message: "m", Length: 4, Fault: "f", Line: 5, Column: 6, ExitCode: 7, Usage: usage},
+		record.Output{Answer: []byte("a"), Stdout: []byte("o"), Stderr: []byte("e")}}
+	check(s.AddRuns(round.ID, []Result{result}))
+
+	// Adding a maze keeps the round and its runs; a copy of a maze shares its ID.
+	maze.Name = "02"
+	round.Mazes = append(round.Mazes, maze)
+	check(s.SaveRound(&round))
+	equal(t, []int64{round.ID, round.Mazes[1].ID}, []int64{1, round.Mazes[0].ID})
+
+	bench := record.Bench{ID: 1, RoundID: round.ID, Purpose: record.Ladder, Kind: "keys", Machine: "m", Isolation: "none", Started: time.Unix(9, 0).UTC(),
+		Cases:   []record.Maze{{Name: "9x9", Algorithm: "prim", Digest: "c", Rows: 9, Cols: 9, Best: 15, Proven: true}},
+		Samples: []record.Sample{{VersionID: version, Baseline: true, Case: record.StartUp, Pass: 2, Verdict: record.Accepted, Message: "m", Length: 3, Usage: usage}}}
+	check(s.AddBench(bench))
+	check(s.Close())
+
+	s = must(Open(path))
+	defer s.Close()
+	equal(t, must(s.Entries()), []record.Entry{entry})
+	equal(t, must(s.Files(version)), files)
+	equal(t, must(s.Builds()), []record.Build{{VersionID: version, Language: "c", Notes: []string{"note"}}})
+	equal(t, string(must(s.BuildLog(version))), "log")
+	equal(t, must(s.Round()), round)
+	equal(t, must(s.Runs(round.ID)), []record.Run{result.Run})
+	equal(t, must(s.Output(1)), result.Output)
+	equal(t, must(s.LatestBench(record.Ladder)), bench)
+	equal(t, must(s.LatestBench(record.Comparison)).ID, 0)
+}
+
+func TestRunsAreStoredAllOrNone(t *testing.T) {
+	s := must(OpenMemory())
+	defer s.Close()
+	entry := record.Entry{Name: "bfs"}
+	check(s.AddVersion(&entry, record.Version{}, nil))
+	round := record.Round{Mazes: []record.Maze{{Text: []byte("x")}}}
+	check(s.SaveRound(&round))
+
+	good := Result{Run: record.Run{VersionID: entry.Versions[0].ID, MazeID: round.Mazes[0].ID}}
+	if err := s.AddRuns(round.ID, []Result{good, {}}); err == nil {
+		t.Error("a run of no version was stored")
+	}
+	equal(t, len(must(s.Runs(round.ID))), 0)
+}
+
+func TestOtherFilesAreRefusedUntouched(t *testing.T) {
+	execute := func(path, script string) {
+		db := must(sql.Open("sqlite3", path))
+		must(db.Exec(script))
+		check(db.Close())
+	}
+	tests := []struct {
+		name, want string
+		create     func(path string)
+	}{
+		{"text", "not a mazejudge database", func(path string) { check(os.WriteFile(path, []byte("notes\n"), 0o644)) }},
+		{"another program's", "not a mazejudge database", func(path string) { execute(path, "CREATE TABLE t (x)") }},
+		{"newer", "newer mazejudge (format 99", func(path string) {
+			check(must(Open(path)).Close())
+			execute(path, "PRAGMA user_version = 99")
+		}},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			dir := t.TempDir()
+			path := filepath.Join(dir, "mazejudge.db")
+			test.create(path)
+			before := must(os.ReadFile(path))
+			if _, err := Open(path); err == nil || !strings.Contains(err.Error(), test.want) {
+				t.Errorf("error = %v, want %q", err, test.want)
+			}
+			if !bytes.Equal(must(os.ReadFile(path)), before) || len(must(os.ReadDir(dir))) != 1 {
+				t.Error("the file or its folder changed")
+			}
+		})
+	}
+}
