@@ -1,0 +1,30 @@
+/* The judge's Main.c. The maze is the referee's, so there is nothing to load. */
+#include <stdio.h>
+#include "Maze.h"
+
+/*
+ * Maze.c takes the place of the C library's sleeps, but some solvers bring a
+ * busy loop of their own under the same name. These macros rename functions and
+ * leave variables alone, and a weak definition yields to the one in Maze.c.
+ */
+#ifdef __ELF__
+#define sleep(...) _maze_sleep(__VA_ARGS__)
+#define usleep(...) _maze_usleep(__VA_ARGS__)
+#define nanosleep(...) _maze_nanosleep(__VA_ARGS__)
+#ifdef __clang__
+#pragma weak _maze_sleep
+#pragma weak _maze_usleep
+#pragma weak _maze_nanosleep
+#else
+/* Unlike the pragma, this reaches static functions too. */
+__asm__(".weak _maze_sleep, _maze_usleep, _maze_nanosleep");
+#endif
+#endif
+
+#include "MazeSolver.h"
+
+int main()
+{
+    solveMaze();
+    return 0;
+}

@@ -1,0 +1,83 @@
+// Package referee plays a keys maze with a running entry.
+//
+// The maze stays in the judge's process, inside a validator.Game. The entry
+// sends moves and is told what lies beside the player, and nothing else, so it
+// can learn no more by taking its own process apart than by playing. Nothing
+// that it sends is trusted: the first request that breaks the protocol is a
+// foul and ends the game.
+//
+// There are two protocols. ServeLines speaks the public one, for any language.
+// ServeC speaks a private one with the stub in Harness, which gives a student's
+// MazeSolver.h the functions of the course's Maze.h.
+//
+// A referee keeps no clock. An entry that falls silent or never reads holds it
+// until the caller, who enforces the time limit, closes the pipes.
+package referee
+
+import (
+	"fmt"
+
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// maxSteps is the longest game allowed. It also bounds the referee's memory.
+const maxSteps = 2_000_000
+
+// A Foul is a reason for which the referee stopped a game.
+type Foul int
+
+// The fouls.
+const (
+	NoFoul       Foul = iota
+	Cheated           // The entry called readMaze.
+	TooManySteps      // The entry took more than 2,000,000 steps.
+	Garbled           // The entry sent something outside the protocol.
+)
+
+// An Outcome is how a game ended. A foul outranks the Result.
+type Outcome struct {
+	Route   maze.Route       // The successful moves.
+	Result  validator.Result // Of the game as it stood at the end; it has no Answer.
+	Foul    Foul
+	Message string // Explains the foul. It holds no control character.
+}
+
+// A match is a game together with the referee's record of it.
+type match struct {
+	game    *validator.Game
+	route   maze.Route
+	foul    Foul
+	message string
+}
+
+func newMatch(m *maze.Maze) *match { return &match{game: validator.NewGame(m)} }
+
+// step moves the player and reports whether the way was open.
+func (m *match) step(d maze.Direction) bool {
+	if !m.game.Move(m.game.Position().Step(d)) {
+		return false
+	}
+	m.route = append(m.route, d)
+	if len(m.route) > maxSteps {
+		m.call(TooManySteps, "the player took more than 2,000,000 steps")
+	}
+	return true
+}
+
+// around returns what the player sees to the north, east, south and west.
+func (m *match) around() (sights [4]validator.Sight) {
+	for i, d := range maze.Directions() {
+		sights[i] = m.game.Look(m.game.Position().Step(d))
+	}
+	return sights
+}
+
+// call records a foul.
+func (m *match) call(foul Foul, format string, args ...any) {
+	m.foul, m.message = foul, fmt.Sprintf(format, args...)
+}
+
+func (m *match) outcome() Outcome {
+	return Outcome{Route: m.route, Result: m.game.Result(), Foul: m.foul, Message: m.message}
+}
