@@ -1,0 +1,66 @@
+package sandbox
+
+import (
+	"io"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// A descriptor reads and writes without os.File, whose poller would add
+// several system calls and a thread switch to every step of a run.
+type descriptor int
+
+func (d descriptor) Read(p []byte) (int, error) {
+	n, err := retry(func() (int, error) { return unix.Read(int(d), p) })
+	if n == 0 && len(p) > 0 {
+		return 0, io.EOF
+	}
+	return max(n, 0), err
+}
+
+func (d descriptor) Write(p []byte) (written int, err error) {
+	for written < len(p) {
+		n, err := retry(func() (int, error) { return unix.Write(int(d), p[written:]) })
+		if err != nil {
+			return written, err
+		}
+		written += n
+	}
+	return written, nil
+}
+
+// retry repeats a system call that a signal interrupted.
+func retry(call func() (int, error)) (int, error) {
+	for {
+		if n, err := call(); err != unix.EINTR {
+			return n, err
+		}
+	}
+}
+
+// privatePair makes two descriptors that no other goroutine's child inherits.
+func privatePair(create func() ([2]int, error)) ([2]int, error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	pair, err := create()
+	if err == nil {
+		syscall.CloseOnExec(pair[0])
+		syscall.CloseOnExec(pair[1])
+	}
+	return pair, err
+}
+
+func pipe() (r, w int, err error) {
+	pair, err := privatePair(func() (pair [2]int, err error) {
+		err = unix.Pipe(pair[:])
+		return pair, err
+	})
+	return pair[0], pair[1], err
+}
+
+func closeAll(fds ...int) {
+	for _, fd := range fds {
+		unix.Close(fd)
+	}
+}

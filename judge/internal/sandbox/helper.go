@@ -1,0 +1,147 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// helperName is the argv[0] by which a helper knows itself. The level and the
+// path of the scratch space follow it.
+const helperName = "mazejudge-sandbox-helper"
+
+// The descriptors that a helper inherits.
+const (
+	socketFD = 3 + iota
+	stopFD
+	spaceFD
+)
+
+// init turns a re-executed judge into a helper. Package initialisation keeps
+// to the main thread, which suits a tracer: it has to be one thread throughout.
+func init() {
+	if len(os.Args) != 3 || os.Args[0] != helperName {
+		return
+	}
+	w := newWire(socketFD)
+	level, path := Level(os.Args[1]), os.Args[2]
+	if err := serve(w, level, path); err != nil {
+		send(w, &reply{Failure: err.Error()}, nil) // This fails only if the judge is gone.
+	}
+	if path != "" {
+		removeSpace(spaceFD, path) // The judge, or else a sweep, tries again.
+	}
+	syscall.Exit(0)
+}
+
+// A jail is what a level does in the helper.
+type jail interface {
+	// prepare makes an empty scratch space, and whatever else can be made
+	// before the job is known.
+	prepare() (*scratch, error)
+	// admit sets up the entry's view of the file system.
+	admit(r *request, s *scratch) error
+	// start starts the entry with fds as its descriptors.
+	start(r *request, s *scratch, fds []int) (family, error)
+	// clear removes all that a run has left.
+	clear(s *scratch) error
+}
+
+// A startError is the entry's failure to be a program that can be executed.
+type startError struct{ errno syscall.Errno }
+
+func (e startError) Error() string { return e.errno.Error() }
+
+// execError tells the entry's faults from the machine's, such as a lack of memory.
+func execError(errno syscall.Errno) error {
+	switch errno {
+	case unix.EAGAIN, unix.ENOMEM, unix.EMFILE, unix.ENFILE, unix.EIO, unix.ETXTBSY:
+		return fmt.Errorf("executing the entry: %w", errno)
+	}
+	return startError{errno}
+}
+
+// serve runs jobs until the judge hangs up.
+func serve(w *wire, level Level, path string) error {
+	for _, fd := range []int{socketFD, stopFD, spaceFD} {
+		syscall.CloseOnExec(fd)
+	}
+	syscall.Umask(0o022)
+	j, err := newJail(level, path)
+	if err != nil {
+		return err
+	}
+	s, err := j.prepare()
+	if err != nil {
+		return err
+	}
+	dog := new(watchdog)
+	go dog.patrol()
+	if err := send(w, &reply{}, nil); err != nil {
+		return err
+	}
+	for {
+		var r request
+		fds, err := receive(w, &r)
+		if err != nil {
+			return err
+		}
+		result, err := execute(j, dog, s, &r, fds)
+		if err != nil {
+			return err
+		}
+		if err := send(w, &reply{Result: result}, nil); err != nil {
+			return err
+		}
+		if err := j.clear(s); err != nil {
+			return fmt.Errorf("clearing the scratch space: %w", err)
+		}
+		if s, err = j.prepare(); err != nil {
+			return err
+		}
+	}
+}
+
+// execute is the helper's side of one run. It closes fds.
+func execute(j jail, dog *watchdog, s *scratch, r *request, fds []int) (Result, error) {
+	defer closeAll(fds...)
+	r.expand(s)
+	s.plan(r)
+	if err := j.admit(r, s); err != nil {
+		return Result{}, err
+	}
+	if err := s.fill(r.Files); err != nil {
+		return Result{}, fmt.Errorf("filling the scratch folder: %w", err)
+	}
+	var result Result
+	entry, err := j.start(r, s, fds)
+	if err == nil {
+		result, err = dog.watch(r, s, entry)
+	}
+	if bad := (startError{}); errors.As(err, &bad) {
+		return Result{Ending: NotStarted, StartError: bad.Error()}, nil
+	}
+	if err != nil || r.Collect == "" {
+		return result, err
+	}
+	return result, s.collect(r.Collect, &result)
+}
+
+// expand completes the command and its environment.
+func (r *request) expand(s *scratch) {
+	for _, list := range [][]string{r.Argv, r.Env} {
+		for i := range list {
+			list[i] = strings.ReplaceAll(list[i], Dir, s.workPath())
+		}
+	}
+	for _, name := range []string{"HOME=", "TMPDIR="} {
+		if !slices.ContainsFunc(r.Env, func(v string) bool { return strings.HasPrefix(v, name) }) {
+			r.Env = append(r.Env, name+s.path)
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Dir stands for the scratch folder's absolute path in a Job's Argv and Env.
+// The scratch folder is also the working folder.
+const Dir = "{dir}"
+
+// A Job is one program to run.
+type Job struct {
+	Argv []string // Argv[0] is absolute, or starts with Dir.
+	Env  []string // The whole environment; HOME and TMPDIR are added unless given.
+
+	// Read lists host files and folders that the entry may read and execute,
+	// beside the system's own. Those that do not exist are left out.
+	Read []string
+	// Hide lists folders that stay unreadable even below something readable.
+	// A Read path at or below one of them is still readable.
+	Hide []string
+	// Files are put in the scratch folder first. They are writable, and do not
+	// count against Limits.Output.
+	Files []File
+
+	Stdin  *os.File   // A pipe, or nil for no input.
+	Stdout *os.File   // A pipe, or nil to capture the output.
+	Extra  []*os.File // Pipes that become descriptors 3, 4 and so on; at most 8.
+
+	KeepStdout     int  // Bytes from the end of standard output to keep in Result.Stdout.
+	StdoutIsAnswer bool // Whether Limits.Output applies to standard output.
+
+	// Collect names a file or folder in the scratch folder to bring back once
+	// the entry is dead. Only regular files come back, and no link is followed.
+	Collect string
+	Limits  Limits
+}
+
+// A File goes into the scratch folder or comes out of it.
+type File struct {
+	Name       string // Relative, with slashes; parents are made.
+	Data       []byte
+	Executable bool
+	Link       string // If set, the file is a symbolic link to this path.
+}
+
+// Limits hold for all of an entry's processes together. Zero never means unlimited.
+type Limits struct {
+	CPU, Wall time.Duration
+	Memory    int64 // Resident bytes.
+	Output    int64 // Bytes of files, and of standard output if that is the answer.
+	Stack     int64 // Bytes; 0 means 8 MiB.
+	Processes int   // Processes and threads at one time.
+}
+
+// An Ending says why a run is over. A run that ends by itself past a limit has
+// that limit's Ending.
+type Ending int
+
+const (
+	Exited   Ending = iota // See Result.ExitCode.
+	Signaled               // See Result.Signal.
+	CPULimit
+	WallLimit
+	MemoryLimit
+	OutputLimit
+	ProcessLimit
+	Stopped    // The context was cancelled.
+	NotStarted // The program could not be executed; see Result.StartError.
+)
+
+func (e Ending) String() string {
+	return [...]string{"exited", "signaled", "CPU limit", "wall limit", "memory limit",
+		"output limit", "process limit", "stopped", "not started"}[e]
+}
+
+// A Result is what became of a Job.
+type Result struct {
+	Ending     Ending
+	ExitCode   int            // Of the first process.
+	Signal     syscall.Signal // What killed the first process, or 0.
+	StartError string
+
+	CPU, Wall time.Duration
+	Memory    int64 // Peak bytes.
+	Forked    bool  // More than one process was seen.
+	// Disturbed means that the run used up its clock while waiting for a CPU,
+	// or that someone else killed it. It should be repeated alone.
+	Disturbed bool
+
+	Stdout     []byte // The last Job.KeepStdout bytes.
+	StdoutSize int64
+	// The logs hold head and tail, 32 KiB in all, with a line that marks a cut.
+	StdoutLog, StderrLog []byte
+
+	Files          []File // Named relative to Job.Collect, or by its base name if it is a file.
+	CollectProblem string // Why Job.Collect gave nothing, such as "it is missing".
+}
+
+const (
+	defaultStack = 8 << 20
+	maxExtra     = 8
+)
+
+// check rejects a job that only a mistake in the judge could have made.
+func (j *Job) check() error {
+	if len(j.Argv) == 0 || !filepath.IsAbs(j.Argv[0]) && !strings.HasPrefix(j.Argv[0], Dir) {
+		return fmt.Errorf("command %q does not start with an absolute path", j.Argv)
+	}
+	if l := j.Limits; l.CPU <= 0 || l.Wall <= 0 || l.Memory <= 0 || l.Output <= 0 || l.Processes <= 0 || l.Stack < 0 {
+		return fmt.Errorf("limits must be positive: %+v", l)
+	}
+	if len(j.Extra) > maxExtra {
+		return errors.New("too many extra files")
+	}
+	for _, path := range slices.Concat(j.Read, j.Hide) {
+		if !filepath.IsAbs(path) {
+			return fmt.Errorf("path %q is not absolute", path)
+		}
+	}
+	for _, f := range j.Files {
+		if !filepath.IsLocal(f.Name) {
+			return fmt.Errorf("file %q is outside the scratch folder", f.Name)
+		}
+	}
+	if j.Collect != "" && !filepath.IsLocal(j.Collect) {
+		return fmt.Errorf("cannot collect %q from outside the scratch folder", j.Collect)
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// run is the judge's side of one run.
+func (l *link) run(ctx context.Context, job *Job) (Result, error) {
+	// The judge holds the writing ends too, so that the entry's exit does not
+	// wake it before the reply does.
+	var pipes [3]struct{ r, w int }
+	for i := range pipes {
+		r, w, err := pipe()
+		if err != nil {
+			return Result{}, fmt.Errorf("making a pipe: %w", err)
+		}
+		pipes[i].r, pipes[i].w = r, w
+		defer unix.Close(r)
+		if i == 0 {
+			unix.Close(w)
+		} else {
+			defer unix.Close(w)
+		}
+	}
+	fds := []int{fdOr(job.Stdin, pipes[0].r), fdOr(job.Stdout, pipes[1].w), pipes[2].w}
+	for _, f := range job.Extra {
+		fds = append(fds, int(f.Fd()))
+	}
+
+	l.serial++
+	err := send(l.wire, &request{l.serial, job.Argv, job.Env, job.Read, job.Hide, job.Files, job.Collect, job.Limits}, fds)
+	runtime.KeepAlive(job)
+	if err != nil {
+		return Result{}, fmt.Errorf("the helper died: %w", err)
+	}
+	serial := binary.NativeEndian.AppendUint64(nil, l.serial)
+	stop := func() { l.stop.Write(serial) } // A dead helper shows in the lack of a reply.
+	defer context.AfterFunc(ctx, stop)()
+
+	stdout := capture{fd: pipes[1].r, keep: job.KeepStdout}
+	stderr := capture{fd: pipes[2].r}
+	if job.StdoutIsAnswer {
+		stdout.limit, stdout.overflow = job.Limits.Output, stop
+	}
+	absent, err := l.drain(job.Limits.Wall, &stdout, &stderr)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := l.reply()
+	if err != nil {
+		return Result{}, err
+	}
+	result.Stdout, result.StdoutSize = stdout.last(job.KeepStdout), stdout.size
+	result.StdoutLog, result.StderrLog = stdout.log(), stderr.log()
+	if job.StdoutIsAnswer && stdout.size > job.Limits.Output {
+		result.Ending = OutputLimit
+	}
+	// While the judge is suspended, an entry waits on its pipes through no fault of its own.
+	result.Disturbed = result.Disturbed || result.Ending == WallLimit && heldUp(absent, result.Wall)
+	return result, nil
+}
+
+func fdOr(f *os.File, fallback int) int {
+	if f == nil {
+		return fallback
+	}
+	return int(f.Fd())
+}
+
+// drain reads the entry's output until the reply has come and the pipes are
+// empty. It returns for how long the judge was kept from doing so.
+func (l *link) drain(wall time.Duration, stdout, stderr *capture) (absent time.Duration, err error) {
+	const beat = 50 * time.Millisecond
+	polls := []unix.PollFd{
+		{Fd: int32(stdout.fd), Events: unix.POLLIN},
+		{Fd: int32(stderr.fd), Events: unix.POLLIN},
+		{Fd: int32(l.wire.fd), Events: unix.POLLIN},
+	}
+	start := time.Now()
+	for last := start; last.Sub(start)-absent-patience < wall; {
+		_, err := retry(func() (int, error) { return unix.Poll(polls, int(beat.Milliseconds())) })
+		if err != nil {
+			return 0, err
+		}
+		now := time.Now()
+		absent += max(0, now.Sub(last)-2*beat)
+		last = now
+		if polls[2].Revents != 0 {
+			return absent, errors.Join(stdout.finish(l.buffer), stderr.finish(l.buffer))
+		}
+		for i, c := range []*capture{stdout, stderr} {
+			if polls[i].Revents != 0 {
+				if err := c.read(l.buffer); err != nil {
+					return 0, err
+				}
+			}
+		}
+	}
+	l.cmd.Process.Kill()
+	return 0, errors.New("the helper does not answer")
+}

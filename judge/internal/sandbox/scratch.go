@@ -1,0 +1,130 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// workName is the scratch folder's name within the scratch space. The rest
+	// of the space serves as HOME and TMPDIR.
+	workName = "mazejudge-work"
+
+	maxFiles = 10_000  // How many files and folders an entry may make.
+	minFree  = 1 << 20 // With fewer bytes free than this, a disk counts as full.
+)
+
+// A scratch is the space in which one run may write.
+type scratch struct {
+	fd    int
+	path  string // As the entry sees it.
+	tmpfs bool   // Whether the space is a file system of its own.
+
+	bytes, files int64 // What it may hold, the job's own files included.
+	pages        int64 // The same as bytes, with the job's files rounded up to pages.
+
+}
+
+func newScratch(fd int, path string) (*scratch, error) {
+	if err := unix.Mkdirat(fd, workName, 0o755); err != nil {
+		return nil, fmt.Errorf("making a scratch folder in %s: %w", path, err)
+	}
+	return &scratch{fd: fd, path: path}, nil
+}
+
+func (s *scratch) workPath() string { return s.path + "/" + workName }
+
+// plan works out what the space may hold for r.
+func (s *scratch) plan(r *request) {
+	page := int64(unix.Getpagesize())
+	s.bytes = min(r.Limits.Output, 1<<60)
+	s.pages, s.files = s.bytes/page+1, maxFiles+2*int64(len(r.Files))
+	for _, f := range r.Files {
+		s.bytes += int64(len(f.Data))
+		s.pages += int64(len(f.Data)+len(f.Link))/page + 1
+	}
+}
+
+// fill writes files into the scratch folder, before any entry has been there.
+func (s *scratch) fill(files []File) error {
+	for _, f := range files {
+		name := path.Join(workName, f.Name)
+		err := s.create(name, f)
+		if err == unix.ENOENT {
+			if err = s.mkdirAll(path.Dir(name)); err == nil {
+				err = s.create(name, f)
+			}
+		}
+		if err != nil {
+			return &fs.PathError{Op: "write", Path: f.Name, Err: err}
+		}
+	}
+	return nil
+}
+
+func (s *scratch) create(name string, f File) error {
+	if f.Link != "" {
+		return unix.Symlinkat(f.Link, s.fd, name)
+	}
+	mode := uint32(0o644)
+	if f.Executable {
+		mode = 0o755
+	}
+	fd, err := unix.Openat(s.fd, name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, mode)
+	if err != nil {
+		return err
+	}
+	_, err = descriptor(fd).Write(f.Data)
+	return errors.Join(err, unix.Close(fd))
+}
+
+func (s *scratch) mkdirAll(name string) error {
+	err := unix.Mkdirat(s.fd, name, 0o755)
+	if err == unix.ENOENT && name != workName {
+		if err = s.mkdirAll(path.Dir(name)); err == nil {
+			err = unix.Mkdirat(s.fd, name, 0o755)
+		}
+	}
+	return err
+}
+
+// check returns OutputLimit if the entry's files, with deleted more bytes that
+// have no name, are past the limit. A full disk is an error, since the entry's
+// writes may have failed through no fault of its own.
+func (s *scratch) check(deleted int64) (Ending, error) {
+	var disk unix.Statfs_t
+	if err := unix.Fstatfs(s.fd, &disk); err != nil {
+		return Exited, err
+	}
+	if s.tmpfs {
+		// Every file wastes part of a page.
+		files := int64(disk.Files - disk.Ffree)
+		if files > s.files || int64(disk.Blocks-disk.Bfree) > s.pages+files {
+			return OutputLimit, nil
+		}
+		return Exited, nil
+	}
+	bytes, files := deleted, int64(0)
+	err := walk(s.fd, "", func(_ int, _ string, stat *unix.Stat_t) error {
+		if isRegular(stat) {
+			bytes += stat.Size
+		}
+		if files++; files > s.files || bytes > s.bytes {
+			return errTooMuch
+		}
+		return nil
+	})
+	switch {
+	case err == errTooMuch:
+		return OutputLimit, nil
+	case err != nil:
+		return Exited, fmt.Errorf("measuring the scratch space: %w", err)
+	case disk.Blocks > 0 && uint64(disk.Bavail)*uint64(disk.Bsize) < minFree:
+		return Exited, fmt.Errorf("the disk that holds %s is full", path.Dir(s.path))
+	}
+	return Exited, nil
+}

@@ -1,0 +1,19 @@
+package sandbox
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+const maxrssUnit = 1
+
+// FreeMemory returns the bytes of memory that are available, or 0 if unknown.
+func FreeMemory() int64 { return 0 }
+
+func executable() (string, error) { return os.Executable() }
+
+// chmodBelow changes the mode of a name in dir without following a link.
+func chmodBelow(dir int, name string, mode uint32) error {
+	return unix.Fchmodat(dir, name, mode, unix.AT_SYMLINK_NOFOLLOW)
+}

@@ -1,0 +1,42 @@
+package sandbox
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+)
+
+const maxrssUnit = 1 << 10
+
+// FreeMemory returns the bytes of memory that are available, or 0 if unknown.
+func FreeMemory() int64 {
+	data, _ := os.ReadFile("/proc/meminfo")
+	return sizeField(data, "MemAvailable")
+}
+
+// sizeField returns in bytes the value of a line such as "VmRSS: 12 kB", or 0.
+// The line must not be the first.
+func sizeField(data []byte, name string) int64 {
+	_, rest, _ := bytes.Cut(data, []byte("\n"+name+":"))
+	number, _, _ := bytes.Cut(rest, []byte("kB"))
+	kib, _ := strconv.ParseInt(string(bytes.TrimSpace(number)), 10, 64)
+	return kib << 10
+}
+
+// executable works even after the judge's file has been replaced.
+func executable() (string, error) { return "/proc/self/exe", nil }
+
+// chmodBelow changes the mode of a name in dir without following a link, for
+// which Linux had no call until 6.6.
+func chmodBelow(dir int, name string, mode uint32) error {
+	fd, err := unix.Openat(dir, name, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(fd)
+	return unix.Chmod(ownFD(fd), mode)
+}
+
+func ownFD(fd int) string { return "/proc/self/fd/" + strconv.Itoa(fd) }
