@@ -1,0 +1,66 @@
+// Package entry finds entries in files, folders and zips, as people hand them in.
+//
+// Folders and archives are both seen as trees of nodes that are read only on
+// demand, so nothing is ever unpacked to disk and litter is never unpacked at
+// all. A tree is first split into entries, by its top level or by the names
+// that Canvas and Moodle give. For each entry the files are then listed, one
+// is chosen as Main, and those that can serve Main are kept. Names may be
+// repaired on the way; bytes are never altered.
+package entry
+
+import (
+	"time"
+
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// The limits of one entry. Passing one is that entry's Problem.
+const (
+	MaxBytes         = 32 << 20  // of the files that are kept
+	MaxArchiveBytes  = 64 << 20  // of the zips that lie inside other zips, together
+	MaxUnpackedBytes = 256 << 20 // of all that its zips would unpack to, litter included
+	MaxFiles         = 10_000    // files and folders, kept or not
+	MaxNesting       = 3         // zips within one another
+	MaxDepth         = 32        // folders within one another
+)
+
+// A Language is what this package must know of one that the judge can run.
+type Language struct {
+	Name       string
+	Extensions []string // with the dot, as in ".c"
+	Compiled   bool
+}
+
+// Rules say what an entry of one contest looks like.
+type Rules struct {
+	Languages []Language
+	// Expected is the kind's own file, "Homework2.java" or "MazeSolver.h", or "".
+	Expected string
+	// Sole says that Expected, where it is present, is the whole entry.
+	Sole bool
+	// Custom reports whether the named entry has its own build and run commands.
+	// Such an entry keeps everything but litter. It may be nil.
+	Custom func(name string) bool
+}
+
+// A Submission is one version of one entry.
+type Submission struct {
+	Name  string
+	Named bool // Name was given outright, as NAME=PATH
+	// Place is a clean absolute path, "ZIP!member", "canvas:USERID" or
+	// "moodle:PARTICIPANTID".
+	Place string
+
+	// Files are what is built, stored and counted as source. They are sorted,
+	// and rooted at the source folder.
+	Files []record.File
+	// Main names the file that decides the language and that an interpreter
+	// starts with. It may lie in a sub-folder.
+	Main     string
+	Prebuilt bool // Main is an executable image
+
+	Problem  string    // why nothing can be judged, or ""; with a Problem there are no Files
+	Notes    []string  // what was renamed, chosen or left out
+	Late     bool      // the course system marked it so
+	Modified time.Time // of the newest kept file; zero if unknown
+}

@@ -1,0 +1,152 @@
+package entry
+
+import (
+	"bytes"
+	"encoding/binary"
+	"path"
+	"slices"
+	"strings"
+)
+
+// A role is what a file is to an entry, as far as its name and first bytes tell.
+type role int
+
+const (
+	roleData     role = iota // may be read by the program
+	roleSource               // has a language's extension, or a #! line
+	roleImage                // is an executable image
+	roleOmitted              // is no part of a program, but a grader may want to know of it
+	roleIgnored              // is of no interest
+	roleUnopened             // is a zip
+)
+
+// A file is one file of an entry that is being assembled.
+type file struct {
+	node            // its name is the one it will have
+	path     string // where it was found, from the top of the entry
+	nesting  int    // how many zips it lies in
+	role     role
+	language *Language // nil unless the extension tells
+	data     []byte    // nil until it is loaded
+}
+
+func (f *file) folder() string { return path.Dir(f.path) }
+
+// language returns the language that a file's extension stands for, or nil.
+// Letter case matters only where two languages differ by it.
+func (r Rules) language(name string) *Language {
+	for _, ext := range []string{path.Ext(name), extension(name)} {
+		for i, l := range r.Languages {
+			if slices.Contains(l.Extensions, ext) {
+				return &r.Languages[i]
+			}
+		}
+	}
+	return nil
+}
+
+func (r Rules) classify(f *file) error {
+	switch name := f.name; {
+	case f.isZip():
+		f.role = roleUnopened
+	case tooling(name):
+		f.role = roleIgnored
+	case recipe(name):
+		f.role = roleOmitted
+	case header(name):
+		f.role = roleData
+	case r.language(name) != nil:
+		r.makeSource(f, name)
+	case paperwork(name) || document(name) || archive(name):
+		f.role = roleOmitted
+	case product(name) && extension(name) != ".exe": // A Linux program may be called anything.
+		f.role = roleIgnored
+	default:
+		head, err := f.read(8)
+		switch {
+		case err != nil:
+			return err
+		case isImage(head):
+			f.role, f.executable = roleImage, true
+		case bytes.HasPrefix(head, []byte("#!")):
+			f.role, f.executable = roleSource, true
+		case product(name) || sample(name):
+			f.role = roleIgnored
+		}
+	}
+	return nil
+}
+
+// makeSource gives f a name, with the extension spelt as its language spells it.
+func (r Rules) makeSource(f *file, name string) {
+	f.role, f.name, f.language = roleSource, name, r.language(name)
+	if f.language != nil && !slices.Contains(f.language.Extensions, path.Ext(name)) {
+		f.name = strings.TrimSuffix(name, path.Ext(name)) + extension(name)
+	}
+}
+
+// isImage recognises ELF and Mach-O executables.
+func isImage(head []byte) bool {
+	if len(head) < 4 {
+		return false
+	}
+	switch binary.BigEndian.Uint32(head) {
+	case 0x7F454C46, 0xCEFAEDFE, 0xCFFAEDFE:
+		return true
+	case 0xCAFEBABE:
+		// A universal binary goes on with its few architectures, a Java class
+		// with a version of at least 45.
+		return len(head) >= 8 && binary.BigEndian.Uint32(head[4:]) < 45
+	}
+	return false
+}
+
+// where returns the files for which wanted is true.
+func where(files []*file, wanted func(*file) bool) []*file {
+	var found []*file
+	for _, f := range files {
+		if wanted(f) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// least returns the files that share the lowest cost.
+func least(files []*file, cost func(*file) int) []*file {
+	var best []*file
+	lowest := 0
+	for _, f := range files {
+		switch c := cost(f); {
+		case best == nil || c < lowest:
+			best, lowest = []*file{f}, c
+		case c == lowest:
+			best = append(best, f)
+		}
+	}
+	return best
+}
+
+func paths(files []*file) string {
+	names := make([]string, len(files))
+	for i, f := range files {
+		names[i] = f.path
+	}
+	return enumerate(names)
+}
+
+// within reports whether a path lies in folder, where "." is the top.
+func within(filePath, folder string) bool {
+	return folder == "." || strings.HasPrefix(filePath, folder+"/")
+}
+
+// commonFolder returns the deepest folder that holds all the files.
+func commonFolder(files ...*file) string {
+	folder := files[0].folder()
+	for _, f := range files {
+		for !within(f.path, folder) {
+			folder = path.Dir(folder)
+		}
+	}
+	return folder
+}

@@ -1,0 +1,117 @@
+package entry
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// gather lists the files of an entry. A zip among them is opened only while no
+// program has turned up, since one beside the source is a backup or holds samples.
+func (d *draft) gather(nodes []node) error {
+	for _, n := range nodes {
+		if err := d.enter(n, n.name, 0); err != nil {
+			return err
+		}
+	}
+	for d.wantsArchives() {
+		zips := d.withRole(roleUnopened)
+		d.files = where(d.files, func(f *file) bool { return f.role != roleUnopened })
+		for _, z := range zips {
+			if z.nesting == MaxNesting {
+				return fmt.Errorf("the archive is refused: with %s, zips lie within zips more than %d deep", excerpt(z.name), MaxNesting)
+			}
+			folder, err := d.unpack(z.node, maxEntryIndex)
+			if err != nil {
+				return err
+			}
+			folder.name = ""
+			at := path.Join(z.folder(), stem(z.name))
+			if len(zips) == 1 && len(d.files) == 0 {
+				at = ""
+			}
+			if err := d.enter(folder, at, z.nesting+1); err != nil {
+				return err
+			}
+		}
+	}
+	slices.SortStableFunc(d.files, func(a, b *file) int { return cmp.Compare(a.path, b.path) })
+	return nil
+}
+
+func (d *draft) wantsArchives() bool {
+	switch {
+	case len(d.withRole(roleUnopened)) == 0:
+		return false
+	case d.custom:
+		return len(where(d.files, func(f *file) bool { return f.role != roleUnopened && !document(f.name) })) == 0
+	case d.rules.Expected != "":
+		return len(d.copiesOfExpected()) == 0
+	}
+	return len(d.withRole(roleSource)) == 0
+}
+
+// enter walks a node that was handed in, or the root of an archive. What an
+// archive claims to hold is checked first, so a bomb costs no more than its index.
+func (d *draft) enter(n node, at string, nesting int) error {
+	if d.unpacked += n.unpacked; d.unpacked > MaxUnpackedBytes {
+		return fmt.Errorf("the archive is refused: it unpacks to more than the limit of %d MiB", MaxUnpackedBytes>>20)
+	}
+	if err := d.count(n.members); err != nil {
+		return err
+	}
+	if n.refusal == nil && n.list == nil && strings.HasPrefix(at, ".") && !systemLitter(at) && (program(at) || n.isZip()) {
+		return d.add(n, at, nesting) // It is hidden, but was handed in by itself.
+	}
+	return d.walk(n, at, nesting)
+}
+
+func (d *draft) count(more int) error {
+	if d.listed += more; d.listed > MaxFiles {
+		return fmt.Errorf("the entry holds more than the limit of %d files and folders", MaxFiles)
+	}
+	return nil
+}
+
+func (d *draft) walk(n node, at string, nesting int) error {
+	switch {
+	case n.refusal != nil:
+		return n.refusal
+	case isSystemLitter(n.name):
+		return nil
+	case n.list == nil:
+		return d.add(n, at, nesting)
+	case installed(n.name) && !d.custom:
+		d.notef("%s is left out: installed packages do not reach the program", excerpt(at))
+		return nil
+	case strings.Count(at, "/") >= MaxDepth:
+		return fmt.Errorf("%s lies more than %d folders deep", excerpt(at), MaxDepth)
+	}
+	children, err := n.list()
+	if err != nil {
+		return unreadable(excerpt(cmp.Or(at, "the folder")), err)
+	}
+	if !n.packed {
+		if err := d.count(len(children)); err != nil {
+			return err
+		}
+	}
+	for _, child := range children {
+		if err := d.walk(child, path.Join(at, child.name), nesting); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *draft) add(n node, at string, nesting int) error {
+	if n.open == nil {
+		d.notef("%s is left out: it is a link, a pipe or a device, not a file", excerpt(at))
+		return nil
+	}
+	f := &file{node: n, path: at, nesting: nesting}
+	d.files = append(d.files, f)
+	return d.rules.classify(f)
+}

@@ -1,0 +1,71 @@
+package entry
+
+// GuessExpected returns the file that most entries at path are built around,
+// "Homework2.java" or "MazeSolver.h", or "" if there is no such majority. Path
+// may be one entry or many. Only names are read, and in a large folder only
+// those of the first entries.
+func GuessExpected(path string) string {
+	n, err := locate(path)
+	if err != nil {
+		return ""
+	}
+	expected, _ := vote(n, 0, 0)
+	return expected
+}
+
+// vote returns what n speaks for. A folder speaks for the majority in it, and
+// files that could belong to any kind abstain.
+func vote(n node, depth, nesting int) (expected string, cast bool) {
+	if isSystemLitter(n.name) && depth > 0 || installed(n.name) || depth > MaxDepth {
+		return "", false
+	}
+	if n.isZip() && nesting <= MaxNesting {
+		var u unpacker
+		defer u.close()
+		var err error
+		if n, err = u.unpack(n, maxBulkIndex); err != nil {
+			return "", false
+		}
+		nesting++
+	}
+	if n.list == nil {
+		return voteOfName(n.name)
+	}
+	children, _ := n.list() // Scan and Open report what cannot be read.
+	const enough = 25
+	tally, voters, zips := map[string]int{}, 0, 0
+	for _, child := range children {
+		// Zips multiply the work at each level, so an entry's own are sampled.
+		if zips += unless(!child.isZip()); child.isZip() && depth > 0 && zips > enough>>(2*nesting) {
+			continue
+		}
+		if target, err := follow(child.place); depth == 0 && !child.packed && err == nil {
+			child = target
+		}
+		if expected, cast := vote(child, depth+1, nesting); cast {
+			tally[expected]++
+			if voters++; voters == enough {
+				break
+			}
+		}
+	}
+	for _, expected := range []string{digitsFile, keysFile} {
+		if 2*tally[expected] >= voters && 2*tally[expected] > tally[digitsFile]+tally[keysFile] {
+			return expected, true
+		}
+	}
+	return "", voters > 0
+}
+
+func voteOfName(name string) (expected string, cast bool) {
+	for _, expected := range []string{digitsFile, keysFile} {
+		if _, ok := resembles(name, expected); ok {
+			return expected, true
+		}
+	}
+	if a, ok := parseAttachment(name); ok {
+		name = a.file
+	}
+	name, _ = original(name)
+	return "", program(name) && extension(name) != ".java" && name != "Main.c" && name != "Maze.c" && !recipe(name)
+}

@@ -1,0 +1,43 @@
+package entry
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+)
+
+var (
+	courseFile   = anyOf(`main\.c`, `maze\.c`, `maze\.h`)
+	courseWords  = regexp.MustCompile(`(?i:MazeSolver\.h)|\bgetCurrentPosition\b`)
+	solveMazeDef = regexp.MustCompile(`\bsolveMaze\s*\(\s*(void\s*)?\)\s*\{`)
+)
+
+// standIn looks for the keys solver under another name than the expected one.
+// With no file and no error, the entry may be a program that plays by itself.
+func (d *draft) standIn() (*file, error) {
+	// A program of the entrant's own may have a main.c and a maze.h too.
+	course := where(d.files, func(f *file) bool { name, _ := original(f.name); return courseFile(name) })
+	exact := where(course, func(f *file) bool { return slices.Contains([]string{"Main.c", "Maze.c", "Maze.h"}, f.name) })
+	if len(exact) < 2 && !slices.ContainsFunc(course, func(f *file) bool { return courseWords.Match(d.content(f)) }) {
+		course = nil
+	}
+	own := where(d.files, func(f *file) bool { return !slices.Contains(course, f) })
+
+	solvers := where(own, func(f *file) bool {
+		ext := extension(f.name)
+		return (ext == ".h" || ext == ".c" && !d.hasMain(f)) && solveMazeDef.Match(d.code(f))
+	})
+	switch solvers = least(solvers, func(f *file) int { return sideFolders(f.path) }); {
+	case len(solvers) == 1:
+		d.rules.makeSource(solvers[0], d.rules.Expected)
+		return solvers[0], nil
+	case len(solvers) > 1:
+		return nil, fmt.Errorf("there is no %s, and several files define solveMaze: %s; give the right one that name", d.rules.Expected, paths(solvers))
+	case len(course) > 0 && !slices.ContainsFunc(own, func(f *file) bool { return f.role == roleSource }):
+		return nil, fmt.Errorf("no %s was handed in, only the course's own files: %s", d.rules.Expected, paths(course))
+	}
+	for _, f := range course {
+		f.role = roleOmitted
+	}
+	return nil, nil
+}

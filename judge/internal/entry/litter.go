@@ -1,0 +1,69 @@
+package entry
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// These patterns match one path element, in any letter case.
+var (
+	systemLitter = anyOf(`__MACOSX`, `__pycache__`, `Thumbs\.db`, `desktop\.ini`, `Icon_`, `\._.*`, `\.#.*`, `#.*#`,
+		`~\$.*`, `.*~`, `.*\.(swp|swo|iml)`, `.*:Zone\.Identifier`, `nbproject`, `.*\.(xcodeproj|xcworkspace|dSYM)`)
+	installed = anyOf(`node_modules`, `venv`, `site-packages`)
+	paperwork = anyOf(`(read[-_ ]?me|licen[cs]e|copying|changelog|authors|todo|notes?)(\.(txt|md|rst))?`)
+	document  = anyOf(`read[-_ ]?me.*\.txt`, `report.*\.txt`,
+		`.*\.(md|rst|pdf|docx?|odt|rtf|pages|pptx?|xlsx?|tex|html?|png|jpe?g|gif|bmp|svg|heic|mp4|mov|drawio)`)
+	archive = anyOf(`.*\.(zip|rar|7z|tar|gz|tgz|bz2|xz|jar)`)
+	product = anyOf(`.*\.(class|o|obj|a|so|dylib|dll|exe|gch|pch|pdb|ilk|pyc|rlib)`)
+	recipe  = anyOf(`(GNU)?makefile(\..*)?`, `CMakeLists\.txt`, `Dockerfile`, `(build|compile|make|clean)\.sh`, `.*\.(bat|cmd)`)
+	tooling = anyOf(`pom\.xml`, `build\.xml`, `manifest\.mf`, `gradlew?`, `mvnw`, `.*\.gradle(\.kts)?`, `gradle\.properties`,
+		`(module|package)-info\.java`, `Cargo\.(toml|lock)`, `package-lock\.json`, `yarn\.lock`, `requirements\.txt`,
+		`pyproject\.toml`, `setup\.(py|cfg)`, `CMakeCache\.txt`, `compile_commands\.json`, `contest\.toml`, `mazejudge\.db.*`,
+		`.*\.(sln|vcxproj|filters|user|cbp|depend|layout|dev|bluej|ctxt|ipr|iws|cmake|code-workspace|bak|orig|tmp|log)`)
+	sample = anyOf(`(in|out|input|output|maze|test|sample|example|expected|answer|result)s?([-_ ]?(in|out|maze|\d+(x\d+)?))*\.txt`,
+		`.*\.(in|out|ans|maze)`)
+	unitTest = anyOf(`.*_test\.(go|py)`, `test_.*\.py`, `conftest\.py`, `.*\.(test|spec)\.[cm]?js`)
+	// sideFolder holds build products, tests, samples, documents or old copies.
+	sideFolder = anyOf(`out`, `target`, `build`, `dist`, `obj`, `debug`, `release`, `x64`, `cmake-build.*`, `CMakeFiles`,
+		`tests?`, `testdata`, `samples?`, `examples?`, `mazes`, `(java)?docs?`,
+		`(.*[-_ .])?(old|bak|backups?|copy|previous)([-_ .\d].*)?`)
+	header = anyOf(`.*\.(h|hh|hpp|hxx|inc|inl|tpp)`)
+)
+
+func anyOf(patterns ...string) func(name string) bool {
+	return regexp.MustCompile(`(?i)^(?:` + strings.Join(patterns, "|") + `)$`).MatchString
+}
+
+// isSystemLitter reports whether a name is one that systems, editors and version
+// control leave behind.
+func isSystemLitter(name string) bool { return strings.HasPrefix(name, ".") || systemLitter(name) }
+
+// isNoEntry reports whether n, lying among entries, cannot be anyone's submission.
+func isNoEntry(n node) bool {
+	switch {
+	case n.refusal != nil:
+		return false
+	case n.list != nil:
+		return isSystemLitter(n.name)
+	case strings.HasPrefix(n.name, ".") && (program(n.name) || n.isZip()):
+		return systemLitter(n.name)
+	}
+	return isSystemLitter(n.name) || paperwork(n.name) || slices.Contains([]string{"Makefile", "contest.toml", "in.txt"}, n.name)
+}
+
+// program matches the source files of well-known languages, for where the
+// contest's own table is not at hand.
+var program = anyOf(`.*\.(c|cc|cpp|cxx|go|rs|java|py|js|pl|rb|sh|awk|sed)`)
+
+// sideFolders counts the folders on a path that set their contents aside.
+func sideFolders(filePath string) int {
+	count := 0
+	for folder := range strings.SplitSeq(path.Dir(filePath), "/") {
+		if sideFolder(folder) {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,76 @@
+package entry
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+)
+
+// Open reads the one entry that arg names: PATH or NAME=PATH, where PATH is a
+// file, a folder or a zip. An arg that exists is a path even if it holds "=".
+func Open(arg string, rules Rules) (Submission, error) {
+	name, path := "", arg
+	if _, err := os.Lstat(arg); err != nil {
+		if before, after, ok := strings.Cut(arg, "="); ok {
+			if name, path = printable(strings.TrimSpace(before)), after; name == "" || path == "" {
+				return Submission{}, fmt.Errorf("entry %q: write NAME=PATH, with both parts", arg)
+			}
+		}
+	}
+	if path == "" {
+		return Submission{}, errors.New("an entry's path is empty")
+	}
+	n, err := locate(path)
+	if err != nil {
+		return Submission{}, fmt.Errorf("reading entry: %w", err)
+	}
+
+	var u unpacker
+	defer u.close()
+	students, _ := splitCourse([]node{n})
+	if len(students) == 0 {
+		if nodes, ok := rules.download(n, &u); ok {
+			if students, _ = splitCourse(nodes); len(students) > 1 {
+				return Submission{}, fmt.Errorf("%s holds the submissions of %d students, not one entry; pass it to run --entries", n.name, len(students))
+			}
+		}
+	}
+	var s Submission
+	if len(students) == 1 {
+		first, all := students[0][0], versions(students[0], rules.Expected)
+		s = rules.fromCourse(cmp.Or(name, first.student), first.place, all[len(all)-1])
+	} else {
+		s = rules.fromNode(cmp.Or(name, entryName(n)), n)
+	}
+	s.Named = name != ""
+	return s, nil
+}
+
+func (r Rules) fromNode(name string, n node) Submission {
+	if n.list != nil {
+		n.name = "" // Files are named from inside the entry's folder.
+	}
+	return r.submission(name, n.place, []node{n})
+}
+
+func (r Rules) fromCourse(name, place string, v version) Submission {
+	s := r.submission(name, place, v.nodes)
+	s.Late = v.late
+	s.Modified = time.Time{} // The times in a download are those of the download.
+	return s
+}
+
+// submission makes one entry of nodes.
+func (r Rules) submission(name, place string, nodes []node) Submission {
+	d := draft{rules: r, name: name, custom: r.Custom != nil && r.Custom(name)}
+	defer d.close()
+	s, err := d.assemble(nodes)
+	if err != nil {
+		s = Submission{Problem: err.Error()}
+	}
+	s.Name, s.Place, s.Notes = name, place, d.notes
+	return s
+}

@@ -1,0 +1,153 @@
+package entry
+
+import (
+	"fmt"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Scan yields the entries in a folder or a zip, in a stable order, holding one
+// in memory at a time. Canvas and Moodle downloads are recognised whether they
+// are path itself or lie in it, packed or not; a student's resubmissions come
+// oldest first, with one Place. The only error is that path cannot be read:
+// whatever is wrong with one entry is its Problem.
+func Scan(path string, rules Rules) iter.Seq2[Submission, error] {
+	return func(yield func(Submission, error) bool) {
+		var u unpacker
+		defer u.close()
+		nodes, err := topLevel(path, &u)
+		if err != nil {
+			yield(Submission{}, fmt.Errorf("reading entries: %w", err))
+			return
+		}
+		rules.scan(nodes, true, func(s Submission) bool { return yield(s, nil) })
+	}
+}
+
+func locate(path string) (node, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return node{}, err
+	}
+	return follow(absolute)
+}
+
+func topLevel(path string, u *unpacker) ([]node, error) {
+	root, err := locate(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case root.open != nil:
+		if root, err = u.unpack(root, maxBulkIndex); err != nil {
+			return nil, err
+		}
+		return unwrap(root)
+	case root.list == nil:
+		return nil, fmt.Errorf("%s is neither a folder nor a zip", root.name)
+	}
+	nodes, err := root.list()
+	for i, n := range nodes {
+		// Links at this level, and only here, are the organiser's own.
+		if n.open == nil && n.list == nil {
+			if target, err := follow(n.place); err == nil {
+				nodes[i] = target
+			} else if !isSystemLitter(n.name) {
+				nodes[i].refusal = unreadable("the target of the link "+n.name, err)
+			}
+		}
+	}
+	return nodes, err
+}
+
+// unwrap lists a folder, looking through a lone folder in it that is no entry.
+func unwrap(folder node) ([]node, error) {
+	nodes, err := folder.list()
+	wanted := slices.DeleteFunc(slices.Clone(nodes), isNoEntry)
+	if err != nil || len(wanted) != 1 || wanted[0].list == nil {
+		return nodes, err
+	}
+	if _, ok := parseAttachment(wanted[0].name); ok {
+		return nodes, nil
+	}
+	inner, err := wanted[0].list()
+	if err != nil || len(inner) == 0 || slices.ContainsFunc(inner, marksOneEntry) {
+		return nodes, nil
+	}
+	return inner, nil
+}
+
+// marksOneEntry reports whether the folder that holds n is one entry, not many.
+func marksOneEntry(n node) bool {
+	_, fromCourse := parseAttachment(n.name)
+	return n.name == "src" || n.open != nil && !fromCourse && isGeneric(n.name)
+}
+
+// scan yields the entries among nodes, and reports whether more are wanted.
+// Downloads are looked for only in the outermost level.
+func (r Rules) scan(nodes []node, outermost bool, yield func(Submission) bool) bool {
+	students, rest := splitCourse(slices.DeleteFunc(nodes, isNoEntry))
+	for _, attachments := range students {
+		for _, v := range versions(attachments, r.Expected) {
+			if !yield(r.fromCourse(attachments[0].student, attachments[0].place, v)) {
+				return false
+			}
+		}
+	}
+	stems := map[string]bool{}
+	for _, n := range rest {
+		stems[stem(n.name)] = stems[stem(n.name)] || r.language(n.name) != nil
+	}
+	slices.SortStableFunc(rest, byName)
+	for _, n := range rest {
+		if owner, _, _ := strings.Cut(stem(n.name), "$"); n.open != nil && n.refusal == nil && product(n.name) && stems[owner] {
+			continue // It was built from the entry beside it.
+		}
+		if !r.scanOne(n, outermost, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r Rules) scanOne(n node, outermost bool, yield func(Submission) bool) bool {
+	if outermost {
+		var u unpacker
+		defer u.close()
+		if nodes, ok := r.download(n, &u); ok {
+			return r.scan(nodes, false, yield)
+		}
+	}
+	return yield(r.fromNode(entryName(n), n))
+}
+
+// download returns what n holds, if n is a Canvas or Moodle download.
+func (r Rules) download(n node, u *unpacker) ([]node, bool) {
+	if n.isZip() {
+		var err error
+		if n, err = u.unpack(n, maxBulkIndex); err != nil {
+			return nil, false
+		}
+	}
+	if n.list == nil {
+		return nil, false
+	}
+	nodes, err := unwrap(n)
+	if err != nil {
+		return nil, false
+	}
+	students, rest := splitCourse(slices.DeleteFunc(slices.Clone(nodes), isNoEntry))
+	// Sample mazes can be named like attachments, so only programs are evidence.
+	programs := 0
+	for _, attachments := range students {
+		if slices.ContainsFunc(attachments, func(a attachment) bool {
+			return a.serial == "" || a.node.isZip() || isGeneric(a.file) || r.language(a.file) != nil
+		}) {
+			programs++
+		}
+	}
+	// A folder with one student's Canvas files is an entry that the organiser named.
+	named := len(students) == 1 && !n.packed && students[0][0].serial != "" && !strings.HasPrefix(n.name, "submissions")
+	return nodes, programs > 1 || len(students) > 0 && len(rest) == 0 && !named
+}
