@@ -1,0 +1,117 @@
+package course
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A Member is one student of a roster.
+type Member struct {
+	Student string
+	Entry   string   // "" for a student who handed in nothing
+	Percent *float64 // the course percentage before any bonus; nil if not given
+	Line    int      // in the roster, from 1
+}
+
+// maxPercent leaves room for extra credit, and none for a lost decimal point.
+const maxPercent = 200
+
+type rosterColumns struct{ student, entry, percent int }
+
+func findRosterColumns(header row) rosterColumns {
+	return rosterColumns{
+		student: header.column("student", "studentname", "students", "name", "fullname"),
+		entry:   header.column("entry", "entryname", "entries", "group", "team"),
+		percent: header.column("percent", "percentage", "coursepercent", "coursepercentage", "pct"),
+	}
+}
+
+// ReadRoster reads a CSV file with the columns student, entry and, optionally,
+// percent. Other columns are ignored. Name is the file's name, for errors.
+func ReadRoster(name string, data []byte) ([]Member, error) {
+	isHeader := func(r row) bool {
+		columns := findRosterColumns(r)
+		return columns.student >= 0 && columns.entry >= 0
+	}
+	s, err := readSheet(name, data, isHeader, "a roster begins with the line student,entry or student,entry,percent")
+	if err != nil {
+		return nil, err
+	}
+	columns := findRosterColumns(s.header)
+	for i, c := range s.header.cells {
+		for _, used := range []int{columns.student, columns.entry, columns.percent} {
+			if used >= 0 && i != used && titleKey(c.value) == titleKey(s.header.value(used)) {
+				return nil, fmt.Errorf("%s:%d: there are two columns %s; remove or rename one", name, s.header.line, quote(c.value))
+			}
+		}
+	}
+
+	var members []Member
+	lines := map[string]int{}
+	for _, r := range s.rows {
+		if findRosterColumns(r) == columns {
+			continue // The header comes again where two rosters were joined.
+		}
+		m, err := columns.member(s, r)
+		key := strings.ToLower(m.Student)
+		if first := lines[key]; err == nil && first > 0 {
+			err = fmt.Errorf("student %s is already on line %d; remove one row, or list two students of one name by login or e-mail address", quote(m.Student), first)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, r.line, err)
+		}
+		lines[key] = r.line
+		members = append(members, m)
+	}
+	if len(members) == 0 {
+		return nil, fmt.Errorf("%s: the roster lists no students; add a row for each below the header", name)
+	}
+	if r, ok := looksFractional(s.rows, columns.percent); ok {
+		value := r.value(columns.percent)
+		return nil, fmt.Errorf("%s:%d: percent %s may be a fraction of 1, as may all the others without a %% sign; write them out of 100 (85, not 0.85), or add the sign (%s%%) if they are meant as they stand",
+			name, r.line, quote(value), value)
+	}
+	return members, nil
+}
+
+func (c rosterColumns) member(s *sheet, r row) (Member, error) {
+	if err := s.checkWidth(r); err != nil {
+		return Member{}, err
+	}
+	m := Member{Student: unguard(r.value(c.student)), Entry: unguard(r.value(c.entry)), Line: r.line}
+	if m.Student == "" {
+		return m, errors.New("the student's name is missing; add it, or remove the row")
+	}
+	if value := r.value(c.percent); value != "" {
+		percent, ok := parseNumber(strings.Trim(value, "% '"))
+		if !ok || percent < 0 || percent > maxPercent {
+			return m, fmt.Errorf("percent %s is not a number from 0 to %d; write it like 87.5, or leave it empty", quote(value), maxPercent)
+		}
+		m.Percent = &percent
+	}
+	return m, nil
+}
+
+// unguard takes off the apostrophe of SafeCell, as a roster may be made from a
+// table of grades.
+func unguard(value string) string {
+	if bare := strings.TrimPrefix(value, "'"); SafeCell(bare) == value {
+		return bare
+	}
+	return value
+}
+
+// looksFractional reports whether the percentages without a sign are all so
+// small that 0.85 probably stands for 85%, and returns the first such row.
+func looksFractional(rows []row, column int) (first row, found bool) {
+	for _, r := range rows {
+		switch number, _ := parseNumber(r.value(column)); {
+		case number > maxPercent/100:
+			return row{}, false
+		case number > 0 && !found:
+			first, found = r, true
+		}
+	}
+	return first, found
+}
