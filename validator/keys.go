@@ -1,7 +1,6 @@
 package validator
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 	"unicode"
@@ -12,7 +11,7 @@ import (
 // checkKeys plays an answer of the letters N, E, S and W, in either case and
 // with any white space between them. The first fault decides.
 func checkKeys(m *maze.Maze, answer []byte, _ Options) Result {
-	result := playLetters(NewGame(m), bytes.TrimPrefix(answer, []byte("\uFEFF")))
+	result := playLetters(NewGame(m), maze.TidyText(answer))
 	result.Answer = answer
 	return result
 }

@@ -5,45 +5,72 @@ import (
 	"slices"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/solver/internal/tour"
 )
 
-// solveKeys walks to the nearest key until none is left, and then to the exit.
+// solveKeys returns the shortest route that it can find for a player who knows
+// the whole map. The exit is locked, so no route crosses it.
 func solveKeys(m *maze.Maze) (Solution, error) {
-	left := map[maze.Point]bool{}
-	for _, p := range m.Keys() {
-		left[p] = true
+	f := floodFloor(m, m.Index(m.End))
+	end := f.vertex[m.Index(m.End)]
+	if end == unreached {
+		return Solution{}, fmt.Errorf("%w: walls cut off the exit at line %d, column %d", ErrUnsolvable, m.End.Row+1, m.End.Col+1)
 	}
-	keys := len(left)
-	var route maze.Route
-	for at := m.Start; at != m.End; {
-		type link struct {
-			from maze.Point
-			d    maze.Direction
+	var keys []int32
+	for _, key := range m.Keys() {
+		v := f.vertex[m.Index(key)]
+		if v == unreached {
+			return Solution{}, unreachableKey(m, key)
 		}
-		came := map[maze.Point]link{at: {}}
-		queue := []maze.Point{at}
-		for ; len(queue) > 0 && !left[queue[0]] && queue[0] != m.End; queue = queue[1:] {
-			for _, d := range maze.Directions() {
-				next := queue[0].Step(d)
-				if _, seen := came[next]; !seen && m.At(next) != maze.Wall && (next != m.End || len(left) == 0) {
-					came[next] = link{queue[0], d}
-					queue = append(queue, next)
-				}
+		keys = append(keys, v)
+	}
+
+	walk, lowerBound := tour.Shortest(f.graph, 0, end, keys)
+	route := make(maze.Route, len(walk))
+	at := int32(0)
+	for i, v := range walk {
+		route[i] = maze.Directions()[slices.Index(f.graph[at][:], v)]
+		at = v
+	}
+	return Solution{Route: route, Length: len(route), LowerBound: lowerBound, Proven: lowerBound == len(route)}, nil
+}
+
+func unreachableKey(m *maze.Maze, key maze.Point) error {
+	why := "is cut off by walls"
+	if floodFloor(m, unreached).vertex[m.Index(key)] != unreached {
+		why = "lies behind the exit, which is locked until every key is held"
+	}
+	return fmt.Errorf("%w: the key at line %d, column %d %s", ErrUnsolvable, key.Row+1, key.Col+1, why)
+}
+
+const unreached = -1
+
+// A floorPlan is the part of a maze that the player can reach, as a graph whose
+// vertex 0 is the start and whose neighbours are in the order of maze.Directions.
+type floorPlan struct {
+	graph  tour.Graph
+	vertex []int32 // For each of the maze's Cells; or unreached.
+}
+
+// floodFloor returns what can be reached without crossing Cells[locked].
+func floodFloor(m *maze.Maze, locked int) floorPlan {
+	steps := [4]int{-m.Stride(), 1, m.Stride(), -1}
+	vertex := slices.Repeat([]int32{unreached}, len(m.Cells))
+	cells := []int{m.Index(m.Start)}
+	vertex[cells[0]] = 0
+	for i := 0; i < len(cells); i++ {
+		for _, step := range steps {
+			if next := cells[i] + step; cells[i] != locked && m.Cells[next] != maze.Wall && vertex[next] == unreached {
+				vertex[next] = int32(len(cells))
+				cells = append(cells, next)
 			}
 		}
-		if len(queue) == 0 {
-			return Solution{}, fmt.Errorf("%w: a key or the exit cannot be reached", ErrUnsolvable)
-		}
-		mark := len(route)
-		for p := queue[0]; p != at; p = came[p].from {
-			route = append(route, came[p].d)
-		}
-		slices.Reverse(route[mark:])
-		at = queue[0]
-		delete(left, at)
 	}
-	if keys <= 1 {
-		return Solution{Route: route, Length: len(route), LowerBound: len(route), Proven: true}, nil
+	graph := make(tour.Graph, len(cells))
+	for v, cell := range cells {
+		for side, step := range steps {
+			graph[v][side] = vertex[cell+step]
+		}
 	}
-	return Solution{Route: route, Length: len(route), LowerBound: keys + 1, Proven: len(route) == keys+1}, nil
+	return floorPlan{graph, vertex}
 }

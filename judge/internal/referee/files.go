@@ -47,7 +47,7 @@ func Course() []record.File {
 }
 
 // CFlags returns the flags under which gcc and clang treat old student code as
-// the course's compiler did.
+// the course's compiler did. The harness's Main.c does the rest with pragmas.
 func CFlags() []string {
 	flags := []string{
 		// The course did not optimise, and an optimiser changes the meaning of code
@@ -56,15 +56,9 @@ func CFlags() []string {
 		"-std=gnu11",
 		"-fgnu89-inline", // Without it, an unoptimised call of an inline function does not link.
 		"-w",
-		// Compilers since gcc 14 and clang 16 have made errors of these warnings.
-		"-Wno-implicit-function-declaration",
-		"-Wno-implicit-int",
-		"-Wno-int-conversion",
-		"-Wno-incompatible-pointer-types",
-		"-Wno-incompatible-function-pointer-types",
-		"-Wno-return-type",
-		"-Wno-return-mismatch",
-		"-Wno-declaration-missing-parameter-type",
+		// Clang would keep these names from variables.
+		"-fno-builtin-index",
+		"-fno-builtin-exit",
 	}
 	if runtime.GOOS == "linux" && runtime.GOARCH == "amd64" {
 		flags = append(flags, "-mcmodel=medium") // Global arrays may then exceed 2 GiB.

@@ -3,6 +3,19 @@
 #include "Maze.h"
 
 /*
+ * Since gcc 14 and clang 16 these are errors. As flags, the names that a compiler
+ * does not know would clutter its messages to the student.
+ */
+#pragma GCC diagnostic ignored "-Wimplicit-function-declaration"
+#pragma GCC diagnostic ignored "-Wimplicit-int"
+#pragma GCC diagnostic ignored "-Wint-conversion"
+#pragma GCC diagnostic ignored "-Wincompatible-pointer-types"
+#pragma GCC diagnostic ignored "-Wincompatible-function-pointer-types"
+#pragma GCC diagnostic ignored "-Wreturn-type"
+#pragma GCC diagnostic ignored "-Wreturn-mismatch"
+#pragma GCC diagnostic ignored "-Wdeclaration-missing-parameter-type"
+
+/*
  * Maze.c takes the place of the C library's sleeps, but some solvers bring a
  * busy loop of their own under the same name. These macros rename functions and
  * leave variables alone, and a weak definition yields to the one in Maze.c.

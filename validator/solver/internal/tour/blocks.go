@@ -1,0 +1,141 @@
+package tour
+
+// head is the vertex of a block's own graph at which the walk enters it.
+const head = 0
+
+// A block is a biconnected part of the graph that the walk has to enter.
+// Except in vertices, it numbers its vertices from 0.
+type block struct {
+	vertices []int32 // Each vertex's number in the whole graph.
+	graph    Graph
+	stops    []int32 // The stops inside, and the ways to the stops in further blocks.
+	last     int32   // The way on to the end; head if the block is a detour.
+	locked   int32   // The end, if it is here; otherwise none.
+	walk     []int32 // From head through the stops to last, without head.
+}
+
+// A splitter finds blocks by the depth-first search of Hopcroft and Tarjan.
+type splitter struct {
+	graph      Graph
+	end        int32
+	wanted     []bool // The vertex is a stop, or a detour begins there.
+	leadsToEnd []bool
+	found      []int32 // When the search reached the vertex, from 1.
+	clock      int32
+	stack      []int32
+	local      []int32 // The vertex's number in the last block that held it.
+	blocks     []*block
+}
+
+// split returns the blocks that a walk through the stops must enter.
+func split(g Graph, start, end int32, stops []int32) []*block {
+	s := splitter{
+		graph: g, end: end,
+		wanted: make([]bool, len(g)), leadsToEnd: make([]bool, len(g)),
+		found: make([]int32, len(g)), local: make([]int32, len(g)),
+	}
+	for _, v := range stops {
+		s.wanted[v] = true
+	}
+	s.leadsToEnd[end] = true
+	s.visit(start)
+	return s.blocks
+}
+
+// visit searches below v and returns the earliest vertex that it touched.
+func (s *splitter) visit(v int32) (earliest int32) {
+	s.clock++
+	s.found[v], earliest = s.clock, s.clock
+	s.stack = append(s.stack, v)
+	for _, w := range s.graph[v] {
+		switch {
+		case w == none:
+		case s.found[w] != 0:
+			earliest = min(earliest, s.found[w])
+		default:
+			mark := len(s.stack)
+			below := s.visit(w)
+			earliest = min(earliest, below)
+			if below >= s.found[v] {
+				s.add(v, s.stack[mark:])
+				s.stack = s.stack[:mark]
+			}
+		}
+	}
+	return earliest
+}
+
+// add records the block that hangs from entrance, unless the walk can skip it.
+// All blocks that hang from its members have been added already.
+func (s *splitter) add(entrance int32, members []int32) {
+	b := &block{last: head, locked: none}
+	for i, v := range members {
+		if v == s.end {
+			b.locked = int32(i + 1)
+		}
+		if s.leadsToEnd[v] {
+			b.last = int32(i + 1)
+		} else if s.wanted[v] {
+			b.stops = append(b.stops, int32(i+1))
+		}
+	}
+	switch {
+	case b.last != head:
+		s.leadsToEnd[entrance] = true
+	case len(b.stops) > 0:
+		s.wanted[entrance] = true
+	default:
+		return
+	}
+	b.vertices = append([]int32{entrance}, members...)
+	b.graph = s.subgraph(b.vertices)
+	s.blocks = append(s.blocks, b)
+}
+
+func (s *splitter) subgraph(vertices []int32) Graph {
+	for i, v := range vertices {
+		s.local[v] = int32(i)
+	}
+	g := make(Graph, len(vertices))
+	for i, v := range vertices {
+		for side, w := range s.graph[v] {
+			g[i][side] = none
+			if w != none && int(s.local[w]) < len(vertices) && vertices[s.local[w]] == w {
+				g[i][side] = s.local[w]
+			}
+		}
+	}
+	return g
+}
+
+// splice joins the blocks' walks into one, taking each detour at first sight.
+func splice(blocks []*block, vertices int, start, end int32) (walk []int32) {
+	detours := make([][]*block, vertices)
+	onward := make([]*block, vertices)
+	for _, b := range blocks {
+		if v := b.vertices[head]; b.last == head {
+			detours[v] = append(detours[v], b)
+		} else {
+			onward[v] = b
+		}
+	}
+	var follow func(blocks ...*block)
+	follow = func(blocks ...*block) {
+		for _, b := range blocks {
+			for _, local := range b.walk {
+				v := b.vertices[local]
+				walk = append(walk, v)
+				pending := detours[v]
+				detours[v] = nil
+				follow(pending...)
+			}
+		}
+	}
+	first := detours[start]
+	detours[start] = nil
+	follow(first...)
+	for v := start; v != end; v = onward[v].vertices[onward[v].last] {
+		follow(onward[v])
+	}
+	return walk
+}

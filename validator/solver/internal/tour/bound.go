@@ -1,0 +1,158 @@
+package tour
+
+import "math"
+
+const (
+	// scale is the number of cost units in one step, so that tolls can be fine.
+	scale = 1 << 12
+	// decree is added to the cost of a forbidden link and taken off that of a
+	// required one. It outweighs any walk.
+	decree = 1 << 48
+)
+
+// A relaxation is the lower bound of Held and Karp.
+//
+// An order is a spanning tree of the stops, plus a link to each of the two ends,
+// in which every stop has two links. Without that last condition the cheapest is
+// easy to find. A toll on each link at a stop adds the same to every order, but
+// changes which tree is cheapest; so tolls that push the tree toward two links a
+// stop raise the bound.
+type relaxation struct {
+	n        int
+	cost     []int64 // n*n.
+	required int     // The number of links with a decree taken off.
+	toll     []int64
+	work     int64
+
+	// The cheapest tree. Each place but stop 1 has a link to its parent.
+	parent []int32
+	degree []int64
+
+	outside []candidate
+}
+
+// A candidate is a stop outside the growing tree, and its cheapest way in.
+type candidate struct {
+	cost, toll   int64
+	stop, parent int32
+}
+
+func newRelaxation(d *distances, work int64) relaxation {
+	r := relaxation{
+		n: d.n, cost: make([]int64, len(d.table)), toll: make([]int64, d.n), work: work,
+		parent: make([]int32, d.n), degree: make([]int64, d.n), outside: make([]candidate, 0, d.n),
+	}
+	for i, distance := range d.table {
+		r.cost[i] = int64(distance) * scale
+	}
+	return r
+}
+
+// span finds the cheapest tree by Prim's algorithm and returns its bound.
+func (r *relaxation) span() (bound int64) {
+	clear(r.degree)
+	join := func(place, parent int32, cost int64) {
+		r.parent[place] = parent
+		r.degree[place]++
+		r.degree[parent]++
+		bound += cost
+	}
+	last := int32(r.n - 1)
+	outside := r.outside
+	for stop := int32(2); stop < last; stop++ {
+		outside = append(outside, candidate{cost: math.MaxInt64, toll: r.toll[stop], stop: stop})
+	}
+	r.parent[1] = none
+	for newest := int32(1); len(outside) > 0; outside = outside[:len(outside)-1] {
+		i := offer(outside, newest, r.toll[newest], r.row(newest))
+		join(outside[i].stop, outside[i].parent, outside[i].cost)
+		newest, outside[i] = outside[i].stop, outside[len(outside)-1]
+	}
+	for _, end := range [...]int32{0, last} {
+		costs, best := r.row(end), int32(1)
+		for stop := int32(2); stop < last; stop++ {
+			if costs[stop]+r.toll[stop] < costs[best]+r.toll[best] {
+				best = stop
+			}
+		}
+		join(end, best, costs[best]+r.toll[best])
+	}
+	for _, toll := range r.toll {
+		bound -= 2 * toll
+	}
+	r.work -= int64(r.n * (r.n + 20) / 2)
+	return bound + int64(r.required)*decree
+}
+
+// offer lets each candidate link to the tree's newest stop, and returns the
+// index of the cheapest candidate.
+func offer(outside []candidate, newest int32, toll int64, costs []int64) (cheapest int) {
+	least := int64(math.MaxInt64)
+	for i := range outside {
+		c := &outside[i]
+		cost, parent := c.cost, c.parent
+		if offered := costs[c.stop] + c.toll + toll; offered < cost {
+			cost, parent = offered, newest
+		}
+		c.cost, c.parent = cost, parent
+		if cost < least {
+			least, cheapest = cost, i
+		}
+	}
+	return cheapest
+}
+
+func (r *relaxation) row(place int32) []int64 { return r.cost[int(place)*r.n:][:r.n] }
+
+// isOrder reports whether the tree is a path from end to end.
+func (r *relaxation) isOrder() bool {
+	for _, degree := range r.degree {
+		if degree > 2 {
+			return false
+		}
+	}
+	return true
+}
+
+// ascend adjusts the tolls until the bound rules out everything shorter than
+// length, the tree is an order, or progress ends. The steps shrink each time that
+// patience trees in a row bring none. It leaves the best tree in place, and
+// returns its bound.
+func (r *relaxation) ascend(length int, patience int) (best int64) {
+	const firstDamping, lastDamping = 1, 1 << 8
+	bestToll := make([]int64, r.n)
+	heading := make([]int64, r.n)
+	best = math.MinInt64
+	for damping, stale := int64(firstDamping), 0; damping <= lastDamping; {
+		bound := r.span()
+		if rulesOut(bound, length) || r.isOrder() {
+			return bound
+		}
+		if stale++; bound > best {
+			best, stale = bound, 0
+			copy(bestToll, r.toll)
+		}
+		if r.work <= 0 {
+			break
+		}
+		if stale == patience {
+			damping, stale = 2*damping, 0
+		}
+		// Keeping part of the last heading damps the zigzag between equal trees.
+		var norm int64
+		for stop := 1; stop < r.n-1; stop++ {
+			heading[stop] = (r.degree[stop]-2)*256 + heading[stop]*7/10
+			norm += heading[stop] * heading[stop]
+		}
+		gap := int64(length)*scale - bound
+		for stop, h := range heading {
+			r.toll[stop] += gap * h * 256 / (max(norm, 1) * damping)
+		}
+	}
+	copy(r.toll, bestToll)
+	return r.span()
+}
+
+// rulesOut reports whether a bound shows that no order is shorter than length.
+// Lengths differ by even numbers.
+func rulesOut(bound int64, length int) bool { return bound > int64(length-2)*scale }

@@ -1,0 +1,91 @@
+package tour
+
+import (
+	"iter"
+	"slices"
+)
+
+// A searcher runs one breadth-first search after another, each at a cost that
+// depends only on how far it gets.
+type searcher struct {
+	graph  Graph
+	locked int32 // A vertex that no path may cross, or none.
+	marks  []mark
+	queue  []int32
+	round  int32
+}
+
+// A mark says how the search of some round reached a vertex.
+type mark struct{ round, from, distance int32 }
+
+func newSearcher(g Graph, locked int32) *searcher {
+	return &searcher{graph: g, locked: locked, marks: make([]mark, len(g)), queue: make([]int32, 0, len(g))}
+}
+
+// from yields vertices with their distances from source, nearest first.
+func (s *searcher) from(source int32) iter.Seq2[int32, int32] {
+	return func(yield func(v, distance int32) bool) {
+		s.round++
+		s.marks[source] = mark{round: s.round}
+		queue := append(s.queue, source)
+		for i := 0; i < len(queue); i++ {
+			v := queue[i]
+			distance := s.marks[v].distance
+			if !yield(v, distance) {
+				return
+			}
+			if v == s.locked && v != source {
+				continue
+			}
+			for _, w := range &s.graph[v] {
+				if w != none && s.marks[w].round != s.round {
+					s.marks[w] = mark{s.round, v, distance + 1}
+					queue = append(queue, w)
+				}
+			}
+		}
+	}
+}
+
+// distance returns the length of a shortest path, and leaves it in the marks.
+func (s *searcher) distance(source, target int32) int32 {
+	for v, distance := range s.from(source) {
+		if v == target {
+			return distance
+		}
+	}
+	panic("tour: the graph is not connected")
+}
+
+// appendPath appends a shortest path, without its source, to walk.
+func (s *searcher) appendPath(walk []int32, source, target int32) []int32 {
+	s.distance(source, target)
+	n := len(walk)
+	for v := target; v != source; v = s.marks[v].from {
+		walk = append(walk, v)
+	}
+	slices.Reverse(walk[n:])
+	return walk
+}
+
+// nearestFirst orders the places by always going to the nearest stop that is
+// left. The leg from order[i] to order[i+1] is legs[i] long.
+func (s *searcher) nearestFirst(places []int32) (order, legs []int32) {
+	last := int32(len(places) - 1)
+	waiting := make([]int32, len(s.graph)) // The stop at each vertex, or 0.
+	for place := int32(1); place < last; place++ {
+		waiting[places[place]] = place
+	}
+	order = []int32{0}
+	at := places[0]
+	for range last - 1 {
+		for v, distance := range s.from(at) {
+			if waiting[v] != 0 {
+				order, legs = append(order, waiting[v]), append(legs, distance)
+				at, waiting[v] = v, 0
+				break
+			}
+		}
+	}
+	return append(order, last), append(legs, s.distance(at, places[last]))
+}

@@ -1,0 +1,108 @@
+// Package tour finds a short walk through given cells of a grid, and a bound
+// that no walk can beat. This is the travelling salesman's problem.
+//
+// The grid is first cut into biconnected blocks. A walk enters and leaves a
+// block only at known cells, so each block is a problem of its own, and a grid
+// without loops leaves nothing to choose. Within a block, local search finds a
+// good order for the stops. Branch and bound on spanning trees then tries to
+// prove it or to better it, and where that fails for a few stops, dynamic
+// programming settles the matter.
+//
+// Effort is counted in elementary steps and all arithmetic is in integers, so a
+// grid gets the same walk on every machine.
+package tour
+
+// none stands for a missing vertex.
+const none = -1
+
+// A Graph lists each vertex's neighbours, padded with -1. It must be symmetric
+// and bipartite, as any part of a grid is.
+type Graph [][4]int32
+
+const (
+	// alwaysProven is the number of stops up to which the walk is a shortest one.
+	alwaysProven = 20
+	// The work that the blocks share, in steps of a nanosecond or two.
+	searchWork = 1_000_000_000
+	proofWork  = 1_000_000_000
+)
+
+// Shortest returns a walk from start through all the stops to end, as the
+// vertices after start, and a lower bound on the length of any such walk. The
+// walk enters end only as its last step; every vertex must be within reach of
+// start under that rule.
+func Shortest(g Graph, start, end int32, stops []int32) (walk []int32, lowerBound int) {
+	blocks := split(g, start, end, stops)
+	choices := 0
+	for _, b := range blocks {
+		choices += b.choices()
+	}
+	for _, b := range blocks {
+		share := func(work int64) int64 { return work * int64(b.choices()) / int64(max(choices, 1)) }
+		lowerBound += b.solve(effort{search: share(searchWork), proof: share(proofWork), exact: len(stops) <= alwaysProven})
+	}
+	return splice(blocks, len(g), start, end), lowerBound
+}
+
+// An effort limits the work on one block.
+type effort struct {
+	search, proof int64
+	exact         bool // Find the optimum even past those limits.
+}
+
+// fewStops is the number of stops up to which trying everything is quickest.
+const fewStops = 8
+
+// choices weighs the block's claim on the work that all blocks share.
+func (b *block) choices() int {
+	if len(b.stops) <= fewStops {
+		return 0
+	}
+	return len(b.stops)
+}
+
+// solve sets b.walk and returns a lower bound on its length.
+func (b *block) solve(e effort) (lowerBound int) {
+	s := newSearcher(b.graph, b.locked)
+	places := append(append([]int32{head}, b.stops...), b.last)
+	order := []int32{0, 1}
+	if len(b.stops) > 0 {
+		order, lowerBound = arrange(s, places, e)
+	}
+	for i := 1; i < len(order); i++ {
+		b.walk = s.appendPath(b.walk, places[order[i-1]], places[order[i]])
+	}
+	if len(b.stops) == 0 {
+		return len(b.walk)
+	}
+	return lowerBound
+}
+
+// arrange returns the order in which to visit the places, whose first and last
+// stay where they are, and a lower bound on the length of any order.
+func arrange(s *searcher, places []int32, e effort) (order []int32, lowerBound int) {
+	if len(places)-2 <= fewStops {
+		return measureAll(s, places).exactOrder()
+	}
+	if len(places) > maxTable {
+		d, order := measureNear(s, places)
+		improve(d, order, len(places), e.search)
+		return order, roundUp(spanningTreeLength(s.graph, places), d.length(order))
+	}
+
+	d := measureAll(s, places)
+	order, _ = s.nearestFirst(places)
+	improve(d, order, len(places)*len(places)/4, e.search)
+	if e.exact {
+		e.proof /= 50 // Beyond this, dynamic programming is the safer bet.
+	}
+	lowerBound = prove(d, order, e.proof)
+	if e.exact && lowerBound < d.length(order) {
+		return d.exactOrder()
+	}
+	return order, lowerBound
+}
+
+// roundUp raises a bound to the parity of a known length. In a bipartite graph
+// all walks between two vertices share it.
+func roundUp(bound, length int) int { return bound + (length-bound)&1 }
