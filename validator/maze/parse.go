@@ -18,7 +18,7 @@ func Parse(name string, data []byte, kind Kind) (*Maze, error) {
 		}
 		parse = known.format().parse
 	}
-	m, err := parse(tidy(data))
+	m, err := parse(TidyText(data))
 	if err != nil {
 		err.File = name
 		return nil, err

@@ -18,7 +18,7 @@ func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Cause)
 }
 
-// A source is the text of a maze file after tidy. Parsers keep offsets into
+// A source is the text of a maze file after TidyText. Parsers keep offsets into
 // it, and only an error pays for turning one into a line and column.
 type source []byte
 

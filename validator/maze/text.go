@@ -47,9 +47,9 @@ func wideEncoding(data []byte) encoding.Encoding {
 	return nil
 }
 
-// tidy undoes what editors, mailers and browsers do to text, in ways that
-// leave every character at its line and column.
-func tidy(data []byte) []byte {
+// TidyText is DecodeText, and also turns every kind of line end into LF and
+// no-break spaces into spaces. Each character keeps its line and column.
+func TidyText(data []byte) []byte {
 	text := bytes.TrimRight(DecodeText(data), "\x1a") // The end-of-file mark of DOS.
 	for _, r := range [][2]string{{"\r\r\n", "\n"}, {"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}} {
 		if found := []byte(r[0]); bytes.Contains(text, found) {

@@ -23,3 +23,12 @@ type Solution struct {
 	LowerBound int
 	Proven     bool
 }
+
+// Solve returns the best answer to m that it can find. It does not change m,
+// gives one maze the same solution every time, and is safe for concurrent use.
+func Solve(m *maze.Maze) (Solution, error) {
+	if m.Kind == maze.Keys {
+		return solveKeys(m)
+	}
+	return solvePath(m)
+}

@@ -1,0 +1,107 @@
+package generator
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// An Algorithm names a family of mazes.
+type Algorithm string
+
+// The families. Without loops, the first five have exactly one way between any
+// two cells, and Rooms has one way between any two rooms.
+const (
+	Backtracker Algorithm = "backtracker" // Long winding corridors and few branches.
+	Prim        Algorithm = "prim"        // Many short dead ends, and direct routes.
+	Kruskal     Algorithm = "kruskal"     // Many short dead ends, with no centre.
+	Wilson      Algorithm = "wilson"      // Every maze of corridors equally likely.
+	Division    Algorithm = "division"    // Long straight walls with one gap each.
+	Rooms       Algorithm = "rooms"       // Open rooms joined by doors.
+	Pillars     Algorithm = "pillars"     // One hall strewn with obstacles.
+	Caves       Algorithm = "caves"       // Ragged caverns joined by tunnels.
+)
+
+// Algorithms lists the families that a kind of maze can have, the default first.
+// At present every kind has them all.
+func Algorithms(maze.Kind) []Algorithm {
+	return []Algorithm{Backtracker, Prim, Kruskal, Wilson, Division, Rooms, Pillars, Caves}
+}
+
+// ParseAlgorithm returns the family that s names, in any letter case.
+func ParseAlgorithm(s string) (Algorithm, error) {
+	var names []string
+	for _, a := range Algorithms(maze.Potm) {
+		if strings.EqualFold(s, string(a)) {
+			return a, nil
+		}
+		names = append(names, string(a))
+	}
+	return "", fmt.Errorf("unknown algorithm %q: use one of %s", s, strings.Join(names, ", "))
+}
+
+// UnmarshalText sets a as ParseAlgorithm does.
+func (a *Algorithm) UnmarshalText(text []byte) (err error) {
+	*a, err = ParseAlgorithm(string(text))
+	return err
+}
+
+// A plot is the part of a maze that an algorithm fills: all of it, or all but
+// the border. It begins as wall, and ends with its floor in one piece. Unless it
+// is cramped, that floor includes the top left and the bottom right corner.
+type plot struct {
+	maze       *maze.Maze
+	border     int
+	rows, cols int
+}
+
+func newPlot(m *maze.Maze, border int) plot {
+	return plot{m, border, m.Rows - 2*border, m.Cols - 2*border}
+}
+
+func (p plot) row(row int) []maze.Cell { return p.maze.Row(row + p.border)[p.border:][:p.cols] }
+
+// index returns the position of a cell of the plot in the maze's Cells.
+func (p plot) index(row, col int) int {
+	return p.maze.Index(maze.Point{Row: row + p.border, Col: col + p.border})
+}
+
+// cramped reports whether the plot is too small for the families to differ.
+func (p plot) cramped() bool { return min(p.rows, p.cols) < 3 || max(p.rows, p.cols) < 5 }
+
+// fill lays out the plot. Clearings is the number of open areas to cut into a
+// maze of corridors.
+func (p plot) fill(r *random, a Algorithm, loops share, clearings int) {
+	switch {
+	case p.cramped():
+		p.scatter(r, loops)
+	case a == Pillars:
+		p.pillars(r, loops)
+	case a == Caves:
+		p.caves(r, loops)
+	default:
+		l := newLattice((p.rows+1)/2, (p.cols+1)/2)
+		l.carve(r, a)
+		l.addLoops(r, loops)
+		l.addClearings(r, clearings)
+		l.draw(r, p)
+	}
+}
+
+func (l *lattice) carve(r *random, a Algorithm) {
+	switch a {
+	case Prim:
+		l.prim(r)
+	case Kruskal:
+		l.kruskal(r)
+	case Wilson:
+		l.wilson(r)
+	case Division:
+		l.divide(r, area{0, 0, l.rows, l.cols}, 1)
+	case Rooms:
+		l.divide(r, area{0, 0, l.rows, l.cols}, min(6, max(l.rows, l.cols)-1))
+	default:
+		l.backtrack(r)
+	}
+}

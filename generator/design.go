@@ -1,0 +1,94 @@
+package generator
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A design is a Spec with nothing left unset.
+type design struct {
+	rows, cols int
+	algorithm  Algorithm
+	loops      share
+	keys       int
+	keysExact  bool // If not, a small maze gets fewer.
+}
+
+// attempts is how many mazes may be drawn in search of one with some quality.
+// Large mazes get few, and seldom need a second.
+func (d design) attempts() int { return max(1, min(500, 4_000_000/(d.rows*d.cols))) }
+
+func (s Spec) mostSide() int {
+	if s.AnySize {
+		return maze.MaxSide
+	}
+	_, most := s.Kind.Sides()
+	return most
+}
+
+// normalise checks s, and fills in what follows from its other fields.
+func (s *Spec) normalise() (err error) {
+	if s.Kind, err = maze.ParseKind(string(cmp.Or(s.Kind, maze.Potm))); err != nil {
+		return err
+	}
+	if s.Algorithm != "" {
+		if s.Algorithm, err = ParseAlgorithm(string(s.Algorithm)); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(s.checkSide("rows", s.Rows), s.checkSide("cols", s.Cols)); err != nil {
+		return err
+	}
+	s.Rows, s.Cols = cmp.Or(s.Rows, s.Cols), cmp.Or(s.Cols, s.Rows)
+
+	switch st := styleOf(s.Kind); {
+	case st.square && s.Rows != s.Cols:
+		return fmt.Errorf("a %s maze is square, so it cannot be %dx%d", s.Kind, s.Rows, s.Cols)
+	case s.Rows*s.Cols == 1:
+		return fmt.Errorf("a 1x1 maze has no room for both a start and an exit")
+	case s.Loops != nil && !(*s.Loops >= 0 && *s.Loops <= 1):
+		return fmt.Errorf("loops is a share from 0 to 1, not %v", *s.Loops)
+	case s.Keys == nil:
+	case *s.Keys < 0:
+		return fmt.Errorf("keys must be 0 or more, not %d", *s.Keys)
+	case !st.hasKeys && *s.Keys > 0:
+		return fmt.Errorf("a %s maze has no keys: they need the kind %s", s.Kind, maze.Keys)
+	default:
+		if rows, cols := cmp.Or(s.Rows, s.mostSide()), cmp.Or(s.Cols, s.mostSide()); *s.Keys > rows*cols-2 {
+			return fmt.Errorf("%w: %d cannot fit in a %dx%d maze", errNoRoom, *s.Keys, rows, cols)
+		}
+	}
+	return nil
+}
+
+func (s Spec) checkSide(name string, n int) error {
+	least, _ := s.Kind.Sides()
+	if n == 0 || n >= least && n <= s.mostSide() {
+		return nil
+	}
+	hint := ""
+	if n > s.mostSide() && !s.AnySize {
+		hint = fmt.Sprintf(" (generate --any-size allows up to %d)", maze.MaxSide)
+	}
+	return fmt.Errorf("%s must be from %d to %d for a %s maze, not %d%s", name, least, s.mostSide(), s.Kind, n, hint)
+}
+
+// apply returns d with all that s sets put in its place.
+func (s Spec) apply(d design) design {
+	d.rows, d.cols = cmp.Or(s.Rows, d.rows), cmp.Or(s.Cols, d.cols)
+	d.algorithm = cmp.Or(s.Algorithm, d.algorithm)
+	if s.Loops != nil {
+		d.loops = share(math.Round(*s.Loops * float64(whole)))
+	} else if d.loops > 0 {
+		// A small maze needs a larger share to have a choice of routes at all.
+		walls := max(1, (d.rows/2-1)*(d.cols/2-1))
+		d.loops = max(d.loops, min(3*whole/share(walls), 30*percent))
+	}
+	if s.Keys != nil {
+		d.keys, d.keysExact = *s.Keys, true
+	}
+	return d
+}

@@ -1,0 +1,104 @@
+package validator
+
+import (
+	"bytes"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+func checkDigits(m *maze.Maze, output []byte, _ Options) Result {
+	g, found := lastGrid(m, output)
+	if !found {
+		return noGrid(m, output)
+	}
+	return checkGrid(m, g.clean(), placeInGrid)
+}
+
+func checkSavedDigits(m *maze.Maze, _, answer []byte, _ Options) Result {
+	text := maze.TidyText(answer)
+	g, found := lastGrid(m, text)
+	if !found {
+		return noGrid(m, text)
+	}
+	return checkGrid(m, g.clean(), func(p maze.Point) (line, column int) {
+		before := text[:g.offsetOf(p)]
+		return 1 + bytes.Count(before, []byte("\n")), 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
+	})
+}
+
+func markedDigits(m *maze.Maze, answer []byte) []maze.Point {
+	g, found := lastGrid(m, answer)
+	if !found {
+		return nil
+	}
+	return cellsShowing(m, g.clean(), '0')
+}
+
+func noGrid(m *maze.Maze, output []byte) Result {
+	found := "none"
+	switch {
+	case len(bytes.TrimSpace(output)) == 0:
+		found = "no output at all"
+	case len(output) > searchedBytes(m):
+		found = "none near the end of the output"
+	}
+	return Result{Fault: NoAnswer, Message: fmt.Sprintf("expected a grid of %d rows of %d digits, found %s", m.Rows, m.Cols, found)}
+}
+
+// digitAt returns the digit that the unsolved maze has at p.
+func digitAt(m *maze.Maze, p maze.Point) byte {
+	switch {
+	case p == m.Start:
+		return '0'
+	case p == m.End:
+		return '2'
+	case m.At(p) == maze.Wall:
+		return '3'
+	}
+	return '1'
+}
+
+// checkGrid judges a clean grid of the right size.
+func checkGrid(m *maze.Maze, grid []byte, place func(maze.Point) (line, column int)) Result {
+	k := newMarking(m, '0', place)
+	r := k.judgeDigits(grid)
+	r.Answer = grid
+	return r
+}
+
+func (k *marking) judgeDigits(grid []byte) Result {
+	m := k.maze
+	shown := func(p maze.Point) byte { return grid[p.Row*(m.Cols+1)+p.Col] }
+	for row := range m.Rows {
+		line, marks := grid[row*(m.Cols+1):], k.cells[m.Index(maze.Point{Row: row}):]
+		for col, cell := range m.Row(row) {
+			// Walls and floor alternate at random, so one test covers both.
+			c := line[col]
+			if c == '3'-2*byte(cell) {
+				continue
+			}
+			switch p := (maze.Point{Row: row, Col: col}); {
+			case cell == maze.Wall:
+				return k.faultIn(p, WallChanged, "expected the wall '3', found %s", spellByte(c))
+			case c == '0':
+				marks[col] = marked
+				k.count++
+			case c == '3':
+				return k.faultIn(p, WallChanged, "expected '%c' or the path's '0', found a new wall '3'", max('1', digitAt(m, p)))
+			case p != m.Start && p != m.End:
+				return k.faultIn(p, BadCharacter, "expected '1' or the path's '0', found %s", spellByte(c))
+			}
+		}
+	}
+	switch {
+	case shown(m.Start) != '0':
+		return k.faultIn(m.Start, StartUnmarked, "expected '0' at the start, found %s", spellByte(shown(m.Start)))
+	case shown(m.End) == '2' && k.count == 1:
+		return k.faultIn(m.End, EndUnmarked, "the maze came back unsolved: expected '0' at the end, found '2', and no path is marked")
+	case shown(m.End) != '0':
+		return k.faultIn(m.End, EndUnmarked, "expected '0' at the end, found %s", spellByte(shown(m.End)))
+	}
+	return k.judge(PathMarks)
+}

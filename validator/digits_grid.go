@@ -1,0 +1,200 @@
+package validator
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A digits program prints what it likes, and its answer is the last grid in
+// that. A plain grid, of digits and spaces in one of the forms of the rules,
+// always counts. A dressed one, with a label, brackets or commas, counts only
+// if it resembles the maze, lest a trace of coordinates be taken for the answer.
+
+// A printedGrid is a stretch of output whose digits are the cells of a grid.
+type printedGrid struct {
+	maze   *maze.Maze
+	text   []byte
+	offset int // Of text in the output.
+}
+
+// searchedBytes is how much of the end of the output is searched: a MiB, or
+// more for a maze whose grid would not fit in that.
+func searchedBytes(m *maze.Maze) int { return max(1<<20, 4*len(m.Cells)) }
+
+var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+// lastGrid finds the last grid of m's size in output.
+func lastGrid(m *maze.Maze, output []byte) (g printedGrid, found bool) {
+	skipped := max(0, len(output)-searchedBytes(m))
+	text := output[skipped:]
+	if bytes.IndexByte(text, '\x1b') >= 0 {
+		text = colourCode.ReplaceAllFunc(text, func(code []byte) []byte { return bytes.Repeat([]byte(" "), len(code)) })
+	}
+	f := gridFinder{maze: m, text: text}
+	for end := len(text); end > 0 && !found; {
+		line := f.lineBefore(end)
+		g, found = f.gridIn(line)
+		if end = line.from; line.digits == m.Cols {
+			g, found, end = f.gridAbove(line)
+		}
+	}
+	g.offset += skipped
+	return g, found
+}
+
+// A printedLine is a line of output, from its first digit to its last.
+type printedLine struct {
+	from, to      int
+	digits, words int  // A word is a run of digits.
+	longest       int  // The digits in the longest word.
+	plain         bool // The line holds only digits and spaces.
+	label, remark bool // Words stand before the digits; after them.
+	prose         bool // Words stand between them.
+}
+
+type gridFinder struct {
+	maze *maze.Maze
+	text []byte
+}
+
+// lineBefore describes the last line before end that is not blank.
+func (f gridFinder) lineBefore(end int) printedLine {
+	text := bytes.TrimRight(f.text[:end], " \t\r\n")
+	start := bytes.LastIndexByte(text, '\n') + 1
+	l := printedLine{from: start, to: start, plain: true}
+	word := 0
+	for i, c := range text[start:] {
+		if !isDigit(c) {
+			word = 0
+			if c != ' ' && c != '\t' && c != '\r' {
+				l.plain = false
+				l.remark = l.remark || c != ',' && c != '[' && c != ']' && c != '|'
+			}
+			continue
+		}
+		if word++; word == 1 {
+			l.words++
+			l.label = l.label || l.remark && l.digits == 0
+			l.prose = l.prose || l.remark && l.digits > 0
+			l.remark = false
+		}
+		l.digits++
+		l.longest = max(l.longest, word)
+		l.to = start + i + 1
+	}
+	return l
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+// gridAbove looks for a grid in the run of rows that ends with last. It also
+// returns the offset at which to go on looking.
+func (f gridFinder) gridAbove(last printedLine) (g printedGrid, found bool, resume int) {
+	n := f.maze.Rows
+	rows := []printedLine{last} // From the bottom up.
+	for top := last; !top.label && !top.prose && top.from > 0; {
+		if top = f.lineBefore(top.from); top.digits != n || top.remark || top.prose {
+			break
+		}
+		rows = append(rows, top)
+	}
+	resume = rows[len(rows)-1].from
+
+	dressed := func(l printedLine) bool { return !l.plain || l.words != 1 && l.words != n }
+	for skip, limit := 0, len(rows)-n; skip <= limit; skip++ {
+		candidate := f.grid(rows[skip+n-1].from, rows[skip].to)
+		plain := !slices.ContainsFunc(rows[skip:skip+n], dressed)
+		if plain && !found && (len(rows)-skip)%n == 0 || candidate.resemblesMaze(plain) {
+			return candidate, true, resume
+		}
+		if plain && !found {
+			// The rows are too many for whole grids. The last may be a number
+			// printed below the grid, such as a time, so look one row higher.
+			g, found, limit = candidate, true, min(limit, skip+1)
+		}
+	}
+	return g, found, resume
+}
+
+// gridIn looks for a grid that is all on one line.
+func (f gridFinder) gridIn(l printedLine) (g printedGrid, found bool) {
+	n := f.maze.Rows
+	extra := l.digits - n*n
+	if extra < 0 {
+		return g, false
+	}
+	line := f.grid(l.from, l.to)
+	g = f.grid(line.offsetOfDigit(extra), l.to)
+	head := bytes.TrimSpace(f.text[l.from:g.offset])
+	if l.plain && (extra == 0 || string(head) == strconv.Itoa(n) && !isDigit(f.text[g.offset-1])) {
+		if rows := (gridFinder{f.maze, g.text}).lineBefore(len(g.text)); rows.words == n && rows.longest == n || rows.words == n*n {
+			return g, true
+		}
+	}
+	// Other numbers may share the line, on one side of the grid or the other.
+	for _, g := range [...]printedGrid{g, f.grid(l.from, line.offsetOfDigit(n*n-1)+1)} {
+		if !(gridFinder{f.maze, g.text}).lineBefore(len(g.text)).prose && g.resemblesMaze(false) {
+			return g, true
+		}
+	}
+	return printedGrid{}, false
+}
+
+func (f gridFinder) grid(from, to int) printedGrid { return printedGrid{f.maze, f.text[from:to], from} }
+
+// clean returns the grid as one unspaced row a line.
+func (g printedGrid) clean() []byte {
+	n := g.maze.Cols
+	grid := make([]byte, 0, n*(n+1))
+	col := 0
+	for _, c := range g.text {
+		if isDigit(c) {
+			grid = append(grid, c)
+			if col++; col == n {
+				grid, col = append(grid, '\n'), 0
+			}
+		}
+	}
+	return grid
+}
+
+// offsetOf returns where the output spells the cell p.
+func (g printedGrid) offsetOf(p maze.Point) int { return g.offsetOfDigit(p.Row*g.maze.Cols + p.Col) }
+
+// offsetOfDigit returns the offset of the digit that has n others before it.
+func (g printedGrid) offsetOfDigit(n int) int {
+	for i, c := range g.text {
+		if isDigit(c) {
+			if n--; n < 0 {
+				return g.offset + i
+			}
+		}
+	}
+	return g.offset + len(g.text)
+}
+
+// resemblesMaze reports whether nine cells in ten are as in the maze, or marked
+// floor. A tiny dressed grid must also show a wall: 0s and 1s alone could be anything.
+func (g printedGrid) resemblesMaze(plain bool) bool {
+	m := g.maze
+	cell, differences, walls := 0, 0, 0
+	for _, c := range g.text {
+		if !isDigit(c) {
+			continue
+		}
+		switch want := digitAt(m, maze.Point{Row: cell / m.Cols, Col: cell % m.Cols}); {
+		case c == '3' && want == '3':
+			walls++
+		case c != want && (c != '0' || want == '3'):
+			if differences++; differences > m.Rows*m.Cols/10 {
+				return false
+			}
+		}
+		cell++
+	}
+	return plain || walls > 0 || m.Rows > 3
+}

@@ -1,0 +1,123 @@
+package validator
+
+import (
+	"fmt"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// The states of a cell in a marking.
+const (
+	unmarked byte = iota
+	marked
+	joined // Marked, and reached from the start over marked cells.
+)
+
+// A marking is the set of floor cells that a potm or digits answer marks.
+type marking struct {
+	maze  *maze.Maze
+	cells []byte // Laid out like maze.Cells.
+	count int
+
+	mark  byte                                // The character that marks a cell.
+	place func(maze.Point) (line, column int) // Where the answer spells a cell.
+}
+
+func newMarking(m *maze.Maze, mark byte, place func(maze.Point) (line, column int)) marking {
+	return marking{maze: m, cells: make([]byte, len(m.Cells)), mark: mark, place: place}
+}
+
+// placeInGrid places a cell in an answer that holds the grid and nothing else.
+func placeInGrid(p maze.Point) (line, column int) { return p.Row + 1, p.Col + 1 }
+
+// faultAt returns the verdict on a fault that has a place in the answer.
+func faultAt(fault Fault, line, column int, format string, args ...any) Result {
+	message := fmt.Sprintf("line %d, column %d: ", line, column) + fmt.Sprintf(format, args...)
+	return Result{Fault: fault, Line: line, Column: column, Message: message}
+}
+
+// faultIn returns the verdict on a fault in the cell p.
+func (k *marking) faultIn(p maze.Point, fault Fault, format string, args ...any) Result {
+	line, column := k.place(p)
+	r := faultAt(fault, line, column, format, args...)
+	r.Cell = &p
+	return r
+}
+
+// spellByte names a byte of an answer in words that are safe to print.
+func spellByte(c byte) string {
+	switch {
+	case c == ' ':
+		return "a space"
+	case c == '\n':
+		return "the end of the line"
+	case c < ' ' || c > '~':
+		return fmt.Sprintf("the byte 0x%02X", c)
+	}
+	return "'" + string(rune(c)) + "'"
+}
+
+// judge gives the verdict on marks that cover the start and the end.
+func (k *marking) judge(marks Marks) Result {
+	m := k.maze
+	needed, last := k.join(m.Index(m.End))
+	switch {
+	case last != m.Index(m.End):
+		return k.faultIn(m.Point(last), PathBroken,
+			"the path from the start stops here: expected another %s next to this one, found none that leads on", spellByte(k.mark))
+	case needed == k.count:
+		return Result{Valid: true, Length: k.count}
+	case marks == PathMarks:
+		return k.judgeOnePath()
+	}
+	return Result{Valid: true, Length: k.count, Message: fmt.Sprintf(
+		"surplus stars: %d; the other %d join the start to the finish", k.count-needed, needed)}
+}
+
+// join spreads from the start over marked cells, breadth first, until it meets
+// goal or runs out of them. It returns the last cell that it joined, and the
+// number of cells on the shortest way there.
+func (k *marking) join(goal int) (length, last int) {
+	cells, stride := k.cells, k.maze.Stride()
+	last = k.maze.Index(k.maze.Start)
+	cells[last] = joined
+	level, next := append(make([]int, 0, 16), last), make([]int, 0, 16)
+	for length = 1; ; length++ {
+		for _, i := range level {
+			if last = i; i == goal {
+				return length, last
+			}
+			enter := func(n int) {
+				if cells[n] == marked {
+					cells[n] = joined
+					next = append(next, n)
+				}
+			}
+			enter(i - stride)
+			enter(i + 1)
+			enter(i + stride)
+			enter(i - 1)
+		}
+		if len(next) == 0 {
+			return length, last
+		}
+		level, next = next, level[:0]
+	}
+}
+
+// cellsShowing returns the cells of m at which the lines of grid show mark.
+func cellsShowing(m *maze.Maze, grid []byte, mark byte) []maze.Point {
+	var cells []maze.Point
+	var p maze.Point
+	for _, c := range grid {
+		if c == '\n' {
+			p = maze.Point{Row: p.Row + 1}
+			continue
+		}
+		if c == mark && p.Row < m.Rows && p.Col < m.Cols {
+			cells = append(cells, p)
+		}
+		p.Col++
+	}
+	return cells
+}

@@ -1,0 +1,116 @@
+package validator
+
+import (
+	"bytes"
+	"fmt"
+)
+
+// The one-path test asks whether some order of the marks walks from the start
+// to the end and repeats none. That is the Hamiltonian path problem, so the
+// test rejects only on a proof, and accepts when its fixed effort runs out.
+// It tries the proofs in order of cost:
+//
+//  1. A mark is detached, or is a dead end (this file).
+//  2. A mark lies outside the chain of biconnected blocks from the start to the
+//     end, or a block's chessboard colours cannot alternate (onepath_blocks.go).
+//  3. A search is exhausted (onepath_search.go).
+
+// maxGraphMarks bounds the memory of steps 2 and 3, which need 60 bytes a mark.
+const maxGraphMarks = 2 << 20
+
+// judgeOnePath gives the verdict on marks that join the start to the end.
+func (k *marking) judgeOnePath() Result {
+	m := k.maze
+	notAPath := func(cell int, found string) Result {
+		return k.faultIn(m.Point(cell), NotAPath, "expected one path from the start to the end, found %s", found)
+	}
+
+	for i, c := range k.cells {
+		k.cells[i] = min(c, marked)
+	}
+	k.join(-1)
+	if i := bytes.IndexByte(k.cells, marked); i >= 0 {
+		return notAPath(i, "this mark detached from it")
+	}
+	if i, found := k.deadEnd(); found {
+		return notAPath(i, "this mark in a dead end")
+	}
+	undecided := Result{Valid: true, Length: k.count,
+		Message: "accepted in doubt: the search gave up before it could tell whether the marks are one path"}
+	if k.count > maxGraphMarks {
+		return undecided
+	}
+
+	g := k.graph()
+	if v, found := g.flawInBlocks(); found != "" {
+		return notAPath(int(g.cell[v]), found)
+	}
+	switch newPathSearch(g).run() {
+	case pathFound:
+		return Result{Valid: true, Length: k.count}
+	case gaveUp:
+		return undecided
+	}
+	return Result{Fault: NotAPath, Message: fmt.Sprintf(
+		"expected one path from the start to the end, found %d marks that no walk can visit once each", k.count)}
+}
+
+// deadEnd finds a mark, other than the start and the end, with one neighbour.
+func (k *marking) deadEnd() (cell int, found bool) {
+	m, cells := k.maze, k.cells
+	stride, start, end := m.Stride(), m.Index(m.Start), m.Index(m.End)
+	for i, c := range cells {
+		if c == joined && i != start && i != end && cells[i-stride]+cells[i+1]+cells[i+stride]+cells[i-1] == joined {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+// The sides of a mark. Opposite sides differ in the bit of value 2.
+const (
+	sideNorth = iota
+	sideEast
+	sideSouth
+	sideWest
+)
+
+const noMark = -1
+
+// A markGraph numbers the marks in reading order and links the neighbours.
+type markGraph struct {
+	next       [][4]int32 // By side; noMark where there is none.
+	cell       []int32    // Each mark's index in maze.Cells.
+	colour     []int8     // As on a chessboard: 1 or -1.
+	start, end int32
+}
+
+func (k *marking) graph() *markGraph {
+	m := k.maze
+	g := &markGraph{next: make([][4]int32, 0, k.count), cell: make([]int32, 0, k.count), colour: make([]int8, 0, k.count)}
+	lastInColumn := make([]int32, m.Cols)
+	for i, c := range k.cells {
+		if c == unmarked {
+			continue
+		}
+		v, p := int32(len(g.next)), m.Point(i)
+		next := [4]int32{noMark, noMark, noMark, noMark}
+		if k.cells[i-m.Stride()] != unmarked {
+			next[sideNorth] = lastInColumn[p.Col]
+			g.next[next[sideNorth]][sideSouth] = v
+		}
+		if k.cells[i-1] != unmarked {
+			next[sideWest] = v - 1
+			g.next[v-1][sideEast] = v
+		}
+		lastInColumn[p.Col] = v
+		g.next, g.cell, g.colour = append(g.next, next), append(g.cell, int32(i)), append(g.colour, int8(1-(p.Row+p.Col)%2*2))
+		switch p {
+		case m.Start:
+			g.start = v
+		case m.End:
+			g.end = v
+		}
+	}
+	return g
+}
