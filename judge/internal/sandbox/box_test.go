@@ -3,7 +3,9 @@ package sandbox
 import "testing"
 
 func TestProbe(t *testing.T) {
-	if _, err := Probe(None); err != nil {
-		t.Fatal(err)
+	for _, l := range []Level{None, Namespaces, Landlock} {
+		if _, err := Probe(l); err != nil {
+			t.Error(l, err)
+		}
 	}
 }

@@ -1,7 +1,9 @@
 package sandbox
 
 import (
+	"fmt"
 	"io"
+	"strconv"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -57,6 +59,23 @@ func pipe() (r, w int, err error) {
 		return pair, err
 	})
 	return pair[0], pair[1], err
+}
+
+// keepDescriptorsPrivate stops an entry from inheriting the helper's
+// descriptors, among which may be some that the judge's own parent left open.
+func keepDescriptorsPrivate() error {
+	dir, err := unix.Open(descriptorFolder, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return fmt.Errorf("opening %s: %w", descriptorFolder, err)
+	}
+	defer unix.Close(dir)
+	names, err := list(dir)
+	for _, name := range names {
+		if fd, _ := strconv.Atoi(name); fd > 2 {
+			syscall.CloseOnExec(fd)
+		}
+	}
+	return err
 }
 
 func closeAll(fds ...int) {

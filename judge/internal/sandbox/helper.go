@@ -68,8 +68,8 @@ func execError(errno syscall.Errno) error {
 
 // serve runs jobs until the judge hangs up.
 func serve(w *wire, level Level, path string) error {
-	for _, fd := range []int{socketFD, stopFD, spaceFD} {
-		syscall.CloseOnExec(fd)
+	if err := keepDescriptorsPrivate(); err != nil {
+		return err
 	}
 	syscall.Umask(0o022)
 	j, err := newJail(level, path)

@@ -32,7 +32,7 @@ type Job struct {
 
 	Stdin  *os.File   // A pipe, or nil for no input.
 	Stdout *os.File   // A pipe, or nil to capture the output.
-	Extra  []*os.File // Pipes that become descriptors 3, 4 and so on; at most 8.
+	Extra  []*os.File // Pipes that become descriptors 3 and 4; at most two.
 
 	KeepStdout     int  // Bytes from the end of standard output to keep in Result.Stdout.
 	StdoutIsAnswer bool // Whether Limits.Output applies to standard output.
@@ -106,7 +106,7 @@ type Result struct {
 
 const (
 	defaultStack = 8 << 20
-	maxExtra     = 8
+	maxExtra     = 2
 )
 
 // check rejects a job that only a mistake in the judge could have made.

@@ -23,17 +23,19 @@ type scratch struct {
 	fd    int
 	path  string // As the entry sees it.
 	tmpfs bool   // Whether the space is a file system of its own.
+	owner int    // The entry's user and group, if they are not the helper's; else 0.
 
 	bytes, files int64 // What it may hold, the job's own files included.
-	pages        int64 // The same as bytes, with the job's files rounded up to pages.
+	pages        int64 // The same as bytes, in pages, with the job's files rounded up.
 
 }
 
-func newScratch(fd int, path string) (*scratch, error) {
-	if err := unix.Mkdirat(fd, workName, 0o755); err != nil {
-		return nil, fmt.Errorf("making a scratch folder in %s: %w", path, err)
+// furnish makes the scratch folder in an empty space.
+func (s *scratch) furnish() error {
+	if err := s.mkdirAll(workName); err != nil {
+		return fmt.Errorf("making a scratch folder in %s: %w", s.path, err)
 	}
-	return &scratch{fd: fd, path: path}, nil
+	return nil
 }
 
 func (s *scratch) workPath() string { return s.path + "/" + workName }
@@ -79,7 +81,7 @@ func (s *scratch) create(name string, f File) error {
 		return err
 	}
 	_, err = descriptor(fd).Write(f.Data)
-	return errors.Join(err, unix.Close(fd))
+	return errors.Join(err, unix.Close(fd), s.handOver(name))
 }
 
 func (s *scratch) mkdirAll(name string) error {
@@ -89,7 +91,17 @@ func (s *scratch) mkdirAll(name string) error {
 			err = unix.Mkdirat(s.fd, name, 0o755)
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return s.handOver(name)
+}
+
+func (s *scratch) handOver(name string) error {
+	if s.owner == 0 {
+		return nil
+	}
+	return unix.Fchownat(s.fd, name, s.owner, s.owner, unix.AT_SYMLINK_NOFOLLOW)
 }
 
 // check returns OutputLimit if the entry's files, with deleted more bytes that

@@ -92,5 +92,9 @@ func sweep() {
 // A hostSpace is the part of a jail that keeps its scratch space on the host.
 type hostSpace struct{ path string }
 
-func (h hostSpace) prepare() (*scratch, error) { return newScratch(spaceFD, h.path) }
-func (h hostSpace) clear(s *scratch) error     { return empty(s.fd) }
+func (h hostSpace) prepare() (*scratch, error) {
+	s := &scratch{fd: spaceFD, path: h.path}
+	return s, s.furnish()
+}
+
+func (h hostSpace) clear(s *scratch) error { return empty(s.fd) }

@@ -6,7 +6,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const maxrssUnit = 1
+const (
+	maxrssUnit       = 1
+	descriptorFolder = "/dev/fd"
+)
 
 // FreeMemory returns the bytes of memory that are available, or 0 if unknown.
 func FreeMemory() int64 { return 0 }

@@ -8,7 +8,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const maxrssUnit = 1 << 10
+const (
+	maxrssUnit       = 1 << 10
+	descriptorFolder = "/proc/self/fd"
+)
 
 // FreeMemory returns the bytes of memory that are available, or 0 if unknown.
 func FreeMemory() int64 {
@@ -39,4 +42,4 @@ func chmodBelow(dir int, name string, mode uint32) error {
 	return unix.Chmod(ownFD(fd), mode)
 }
 
-func ownFD(fd int) string { return "/proc/self/fd/" + strconv.Itoa(fd) }
+func ownFD(fd int) string { return descriptorFolder + "/" + strconv.Itoa(fd) }

@@ -1,0 +1,87 @@
+//go:build linux && (amd64 || arm64)
+
+package sandbox
+
+import (
+	"maps"
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
+
+// A rule is a piece of a seccomp filter that always ends in a verdict.
+type rule []unix.SockFilter
+
+// Offsets in the kernel's seccomp_data.
+const (
+	numberOffset = 0
+	archOffset   = 4
+	argsOffset   = 16
+)
+
+func verdict(action uint32) rule { return rule{{Code: unix.BPF_RET | unix.BPF_K, K: action}} }
+
+// fail skips the call and reports errno; with 0 it pretends success.
+func fail(errno unix.Errno) rule { return verdict(unix.SECCOMP_RET_ERRNO | uint32(errno)) }
+
+func load(offset uint32) rule {
+	return rule{{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}}
+}
+
+// branch follows then if the loaded word passes test against any of values.
+func branch(test uint16, values []uint32, then, otherwise rule) rule {
+	var jumps rule
+	for i, value := range values {
+		distance := len(values) - 1 - i + len(otherwise)
+		if distance > 255 {
+			panic("sandbox: seccomp jump out of range")
+		}
+		jumps = append(jumps, unix.SockFilter{Code: unix.BPF_JMP | test | unix.BPF_K, Jt: uint8(distance), K: value})
+	}
+	return slices.Concat(jumps, otherwise, then)
+}
+
+// A condition tests the low 32 bits of an argument, which is all that the
+// kernel reads of an int.
+type condition func(then, otherwise rule) rule
+
+// argIs holds if the argument, under mask, is one of values.
+func argIs(index, mask uint32, values ...uint32) condition {
+	and := rule{{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: mask}}
+	return func(then, otherwise rule) rule {
+		return slices.Concat(load(argsOffset+8*index), and, branch(unix.BPF_JEQ, values, then, otherwise))
+	}
+}
+
+// compile makes a filter from the rules for each system call. Any other call
+// appears not to exist, and a call of another architecture is fatal.
+func compile(rules map[uint32]rule) rule {
+	var spans []span
+	for number := range slices.Max(slices.Collect(maps.Keys(rules))) + 2 {
+		r, known := rules[number]
+		if !known {
+			r = fail(unix.ENOSYS)
+		}
+		if number == 0 || !slices.Equal(r, spans[len(spans)-1].rule) {
+			spans = append(spans, span{number, r})
+		}
+	}
+	native := slices.Concat(load(numberOffset), search(spans))
+	return slices.Concat(load(archOffset), branch(unix.BPF_JEQ, []uint32{auditArch}, native, verdict(unix.SECCOMP_RET_KILL_PROCESS)))
+}
+
+// A span is a run of system call numbers with one rule.
+type span struct {
+	from uint32
+	rule rule
+}
+
+// search is a binary search, because the kernel tries a new filter on every
+// call number as it installs it.
+func search(spans []span) rule {
+	if len(spans) == 1 {
+		return spans[0].rule
+	}
+	half := len(spans) / 2
+	return branch(unix.BPF_JGE, []uint32{spans[half].from}, search(spans[half:]), search(spans[:half]))
+}

@@ -1,0 +1,155 @@
+//go:build linux && (amd64 || arm64)
+
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	readFile   = unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_EXECUTE
+	readFolder = readFile | unix.LANDLOCK_ACCESS_FS_READ_DIR
+	devices    = unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK
+)
+
+// landlockJail is level Landlock. An entry of root's keeps user id 0, without
+// any capability: as another user it could not reach a toolchain below /root.
+type landlockJail struct {
+	hostSpace
+	abi     int
+	filter  rule
+	system  []string
+	key     viewKey
+	ruleset int // For the view that key describes.
+}
+
+func landlockABI() (int, error) {
+	abi, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
+	if errno != 0 {
+		return 0, fmt.Errorf("the kernel offers no Landlock: %w", errno)
+	}
+	return int(abi), nil
+}
+
+func landlockGaps(abi int) []string {
+	gaps := []string{
+		"an entry can tell whether a file outside its view exists, and its size, though it cannot read or list it",
+		"the limit on all files together is sampled, so an entry can pass it briefly, or with deleted files that it hides",
+	}
+	if abi < 2 {
+		gaps = append(gaps, "before Linux 5.19 an entry cannot move a file between two of its folders, which some compilers need")
+	}
+	return gaps
+}
+
+func newLandlockJail(path string) (jail, error) {
+	abi, err := landlockABI()
+	if err != nil {
+		return nil, err
+	}
+	// Orphans come to the helper, since a container's first process may never reap them.
+	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
+		return nil, fmt.Errorf("becoming a reaper: %w", err)
+	}
+	return &landlockJail{hostSpace: hostSpace{path}, abi: abi, filter: newFilter(Landlock), system: systemPaths(), ruleset: -1}, nil
+}
+
+// handled returns all that this kernel's Landlock can forbid and we know of.
+func (j *landlockJail) handled() unix.LandlockRulesetAttr {
+	attr := unix.LandlockRulesetAttr{Access_fs: unix.LANDLOCK_ACCESS_FS_REFER - 1}
+	if j.abi >= 2 {
+		attr.Access_fs |= unix.LANDLOCK_ACCESS_FS_REFER
+	}
+	if j.abi >= 3 {
+		attr.Access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
+	}
+	if j.abi >= 6 { // A second guard; the filter and the tracer do this on any kernel.
+		attr.Scoped = unix.LANDLOCK_SCOPE_SIGNAL | unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET
+	}
+	return attr
+}
+
+func (j *landlockJail) admit(r *request, _ *scratch) error {
+	key := newViewKey(r)
+	if j.key.equal(key) {
+		return nil
+	}
+	// Other boxes have their scratch spaces beside this one.
+	v, err := newView(slices.Concat(j.system, r.Read), append(r.Hide, filepath.Dir(j.path)))
+	if err != nil {
+		return err
+	}
+	attr := j.handled()
+	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
+	if errno != 0 {
+		return fmt.Errorf("making a Landlock ruleset: %w", errno)
+	}
+	unix.Close(j.ruleset)
+	j.ruleset, j.key = int(ruleset), key
+	for path, access := range map[string]uint64{
+		j.path:         attr.Access_fs &^ devices,
+		"/dev/null":    readFile | unix.LANDLOCK_ACCESS_FS_WRITE_FILE,
+		"/dev/zero":    readFile, // Opened for writing, it could map memory that no sample shows.
+		"/dev/random":  readFile,
+		"/dev/urandom": readFile,
+	} {
+		if err := j.allow(path, access); err != nil {
+			return err
+		}
+	}
+	for path, shown := range v.marks {
+		if shown {
+			if err := j.show(v, path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// show makes path readable. Landlock has no exceptions to a rule, so a folder
+// with something hidden below it is shown piece by piece.
+func (j *landlockJail) show(v *view, path string) error {
+	if !slices.ContainsFunc(v.paths(), func(mark string) bool { return below(mark, path) }) {
+		return j.allow(path, readFolder)
+	}
+	children, _ := os.ReadDir(path) // What the helper cannot list stays hidden.
+	for _, child := range children {
+		if path := filepath.Join(path, child.Name()); v.shows(path) {
+			if err := j.show(v, path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (j *landlockJail) allow(path string, access uint64) error {
+	fd, err := unix.Open(path, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil // The entry could not open it either.
+	}
+	defer unix.Close(fd)
+	var stat unix.Stat_t
+	if unix.Fstat(fd, &stat); !isFolder(&stat) {
+		access &^= unix.LANDLOCK_ACCESS_FS_READ_DIR
+	}
+	rule := unix.LandlockPathBeneathAttr{Allowed_access: access, Parent_fd: int32(fd)}
+	_, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, uintptr(j.ruleset), unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
+	if errno != 0 {
+		return fmt.Errorf("allowing %s: %w", path, errno)
+	}
+	return nil
+}
+
+func (j *landlockJail) start(r *request, space *scratch, fds []int) (family, error) {
+	return spawn(r, space, fds, j.filter, func(s *script) {
+		s.add("entering the Landlock domain", unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(j.ruleset))
+	})
+}

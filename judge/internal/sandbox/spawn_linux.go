@@ -1,0 +1,115 @@
+//go:build linux && (amd64 || arm64)
+
+package sandbox
+
+import (
+	"fmt"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	maxOpenFiles = 1024
+	sigsetSize   = 8
+
+	traceOptions = unix.PTRACE_O_EXITKILL | unix.PTRACE_O_TRACEEXIT | unix.PTRACE_O_TRACESECCOMP |
+		unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACECLONE
+)
+
+// spawn starts a traced entry. The level's confine adds its own calls to the
+// script, and may use the helper's capabilities for them.
+func spawn(r *request, space *scratch, fds []int, filter rule, confine func(*script)) (*tracer, error) {
+	argv, err := syscall.SlicePtrFromStrings(r.Argv)
+	if err != nil {
+		return nil, fmt.Errorf("command %q: %w", r.Argv, err)
+	}
+	env, err := syscall.SlicePtrFromStrings(r.Env)
+	if err != nil {
+		return nil, fmt.Errorf("environment %q: %w", r.Env, err)
+	}
+	gate, opener, err := pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer closeAll(gate, opener)
+
+	t := newTracer(r.Limits, space)
+	s := &t.script
+	s.resetSignals()
+	s.add("starting a session", unix.SYS_SETSID)
+	s.addLimits(r.Limits.Stack, space.bytes)
+	s.add("forbidding new privileges", unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1)
+	confine(s)
+	s.add("dropping capabilities", unix.SYS_CAPSET,
+		pin(s, &unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}), pin(s, new([2]unix.CapUserData)))
+	s.add("entering the scratch folder", unix.SYS_CHDIR, s.text(space.workPath()))
+	s.add("installing the seccomp filter", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0,
+		pin(s, &unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}))
+
+	// The child goes on only once it is traced. If the helper dies first, the read finds nothing.
+	s.add("closing the gate", unix.SYS_CLOSE, uintptr(opener))
+	s.add("waiting at the gate", unix.SYS_READ, uintptr(gate), pin(s, new(byte)), 1)
+	s.calls[len(s.calls)-1].least = 1
+	for i, fd := range fds {
+		s.add("passing a descriptor", unix.SYS_DUP3, uintptr(fd), uintptr(i))
+	}
+	s.add("unblocking signals", unix.SYS_RT_SIGPROCMASK, unix.SIG_SETMASK, pin(s, new(uint64)), 0, sigsetSize)
+	s.add("reading the CPU clock", unix.SYS_CLOCK_GETTIME, unix.CLOCK_PROCESS_CPUTIME_ID, pin(s, &t.setUp))
+	s.add("reading the clock", unix.SYS_CLOCK_GETTIME, unix.CLOCK_MONOTONIC, pin(s, &t.began))
+	s.add("executing", unix.SYS_EXECVE, pin(s, argv[0]), pin(s, &argv[0]), pin(s, &env[0]))
+
+	if t.first, err = s.start(); err != nil {
+		return nil, fmt.Errorf("starting a process: %w", err)
+	}
+	t.tasks[t.first] = &task{process: true}
+	if err = ptrace(unix.PTRACE_SEIZE, t.first, 0, traceOptions); err == nil {
+		_, err = unix.Write(opener, []byte{0})
+	}
+	if err != nil {
+		t.kill(Stopped)
+		if _, cause := t.wait(); cause != nil {
+			return nil, cause
+		}
+		return nil, fmt.Errorf("tracing the entry: %w", err)
+	}
+	return t, nil
+}
+
+// resetSignals gives the child default signal handling.
+func (s *script) resetSignals() {
+	defaultAction := pin(s, new([4]uint64))
+	for signal := syscall.Signal(1); signal <= 64; signal++ {
+		if signal != unix.SIGKILL && signal != unix.SIGSTOP {
+			s.add("resetting a signal", unix.SYS_RT_SIGACTION, uintptr(signal), defaultAction, 0, sigsetSize)
+		}
+	}
+}
+
+// addLimits sets the few rlimits that mean what they say.
+func (s *script) addLimits(stack, fileSize int64) {
+	for _, limit := range []struct {
+		resource int
+		value    int64
+	}{
+		{unix.RLIMIT_STACK, stack},
+		{unix.RLIMIT_FSIZE, fileSize},
+		{unix.RLIMIT_NOFILE, maxOpenFiles},
+		{unix.RLIMIT_CORE, 1}, // Unlike 0, this also keeps a dump from the system's crash reporter.
+	} {
+		l := new(unix.Rlimit)
+		unix.Getrlimit(limit.resource, l)
+		l.Cur = min(uint64(limit.value), l.Max)
+		if limit.resource != unix.RLIMIT_STACK { // An entry may raise its own stack; that is memory like any other.
+			l.Max = l.Cur
+		}
+		s.add("setting a limit", unix.SYS_PRLIMIT64, 0, uintptr(limit.resource), pin(s, l), 0)
+	}
+}
+
+func ptrace(request, tid int, address, data uintptr) error {
+	if _, _, errno := unix.RawSyscall6(unix.SYS_PTRACE, uintptr(request), uintptr(tid), address, data, 0, 0); errno != 0 {
+		return errno
+	}
+	return nil
+}
