@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 var (
 	// assignmentTitle is a title and the assignment's number.
 	assignmentTitle = regexp.MustCompile(`^(.*?) ?\((\d+)\)$`)
+	zeroFraction    = regexp.MustCompile(`[.,]0+$`)
 	// canvasOwn matches the titleKey of the columns that hold no assignment.
 	canvasOwn = regexp.MustCompile(`^(student|id|lastname|firstname|sisuserid|sisloginid|integrationid|rootaccount|section|notes|.*(current|final|override)(score|points|grade|status)|)$`)
 )
@@ -36,10 +38,13 @@ func readCanvas(s *sheet, wanted string) (gradebook, error) {
 
 	b := gradebook{system: "canvas", column: column, feedback: -1}
 	for _, r := range s.rows {
-		st := student{row: r, name: r.value(name), number: r.value(id), maximum: possible.value(column)}
-		if r.line == possible.line || st.name == "" && st.number == "" || titleKey(st.number) == "id" {
-			continue // Such rows hold maxima, posting policies or the header again.
+		st := student{row: r, name: r.value(name), number: narrow(r.value(id)), maximum: possible.value(column)}
+		if r.line == possible.line || st.number == "" && (st.name == "" || isSummary(st.name)) || titleKey(st.number) == "id" {
+			continue // Such rows hold maxima, posting policies, totals or the header again.
 		}
+		// A column of numbers with gaps in it comes back from some programs as 101.0.
+		st.number = zeroFraction.ReplaceAllString(st.number, "")
+		st.name = cmp.Or(st.name, "ID "+st.number)
 		if first := r.value(firstName); first != "" {
 			st.name += ", " + first
 		}
@@ -63,7 +68,7 @@ func canvasColumn(header, possible row, wanted string) (int, error) {
 		if strings.EqualFold(c.value, wanted) {
 			exact = append(exact, i)
 		}
-		if m := assignmentTitle.FindStringSubmatch(c.value); m != nil && (wanted == "" || strings.EqualFold(m[1], wanted) || m[2] == wanted) {
+		if m := assignmentTitle.FindStringSubmatch(narrow(c.value)); m != nil && (wanted == "" || strings.EqualFold(m[1], narrow(wanted)) || m[2] == wanted) {
 			byTitle = append(byTitle, i)
 		}
 	}

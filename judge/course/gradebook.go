@@ -149,12 +149,15 @@ func plainFeedback(text string) string {
 // fraction stops at two decimals, since in 1,000 the comma may group thousands.
 var fraction = regexp.MustCompile(`^-?\d+([.,])\d\d?$`)
 
-// decimalSeparator follows the numbers in and after the grade's column, where no
-// section such as 101.2 can mislead. Without any, semicolons imply commas.
-func decimalSeparator(s *sheet, column int) string {
-	for ; column < len(s.header.cells); column++ {
+// decimalSeparator follows the numbers in the grade's column, or else in the
+// others, save that a section such as 101.2 is no number. Without any,
+// semicolons imply commas.
+func decimalSeparator(s *sheet, grades int) string {
+	section := s.header.column("section")
+	for i := range s.header.cells {
+		column := (grades + i) % len(s.header.cells)
 		for _, r := range s.rows {
-			if m := fraction.FindStringSubmatch(r.value(column)); m != nil {
+			if m := fraction.FindStringSubmatch(r.value(column)); m != nil && column != section {
 				return m[1]
 			}
 		}

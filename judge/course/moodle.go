@@ -25,13 +25,14 @@ func readMoodle(s *sheet, wanted string) (gradebook, error) {
 
 	for _, r := range s.rows {
 		id := r.value(identifier)
-		if id == "" || titleKey(id) == "identifier" {
-			continue
+		number := strings.TrimLeftFunc(narrow(id), func(r rune) bool { return !unicode.IsDigit(r) })
+		if number == "" {
+			continue // It is a total, or the header again.
 		}
 		st := student{
 			row:     r,
 			name:    cmp.Or(r.value(name), id), // Anonymous marking hides names.
-			number:  strings.TrimLeftFunc(id, func(r rune) bool { return !unicode.IsDigit(r) }),
+			number:  number,
 			logins:  []string{id},
 			maximum: r.value(maximum),
 		}

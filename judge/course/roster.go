@@ -50,8 +50,9 @@ func ReadRoster(name string, data []byte) ([]Member, error) {
 	var members []Member
 	lines := map[string]int{}
 	for _, r := range s.rows {
-		if findRosterColumns(r) == columns {
-			continue // The header comes again where two rosters were joined.
+		// The header comes again where two rosters were joined.
+		if findRosterColumns(r) == columns || isSummary(r.value(columns.student)) && r.value(columns.entry) == "" {
+			continue
 		}
 		m, err := columns.member(s, r)
 		key := strings.ToLower(m.Student)
@@ -84,7 +85,7 @@ func (c rosterColumns) member(s *sheet, r row) (Member, error) {
 		return m, errors.New("the student's name is missing; add it, or remove the row")
 	}
 	if value := r.value(c.percent); value != "" {
-		percent, ok := parseNumber(strings.Trim(value, "% '"))
+		percent, ok := parseNumber(strings.Trim(value, "%％ '"))
 		if !ok || percent < 0 || percent > maxPercent {
 			return m, fmt.Errorf("percent %s is not a number from 0 to %d; write it like 87.5, or leave it empty", quote(value), maxPercent)
 		}

@@ -48,8 +48,9 @@ func (r row) column(titles ...string) int {
 	return -1
 }
 
+// empty is true also for the fence that comes along with text copied from Markdown.
 func (r row) empty() bool {
-	return !slices.ContainsFunc(r.cells, func(c cell) bool { return c.value != "" })
+	return !slices.ContainsFunc(r.cells, func(c cell) bool { return c.value != "" && c.value != "```" })
 }
 
 // readSheet parses a file with the delimiter under which one of its first rows
@@ -81,6 +82,9 @@ func readSheet(name string, data []byte, isHeader func(row) bool, wanted string)
 			case s.header.line > 0:
 				s.rows = append(s.rows, r)
 			case isHeader(r):
+				for r.cells[len(r.cells)-1].value == "" {
+					r.cells = r.cells[:len(r.cells)-1]
+				}
 				s.header = r
 			default:
 				above++
@@ -97,7 +101,7 @@ func readSheet(name string, data []byte, isHeader func(row) bool, wanted string)
 func (s *sheet) checkWidth(r row) error {
 	for _, c := range r.cells[min(len(r.cells), len(s.header.cells)):] {
 		if c.value != "" {
-			return fmt.Errorf("%s lies beyond the header's last column; put quotes around a value that holds %q", quote(c.value), s.delimiter)
+			return fmt.Errorf("%s lies beyond the header's last column; give its column a title, or put quotes around a value that holds %q", quote(c.value), s.delimiter)
 		}
 	}
 	return nil

@@ -2,11 +2,13 @@ package course
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 var (
@@ -53,7 +55,15 @@ func titleKey(title string) string {
 	if title == "%" {
 		return "percent"
 	}
-	return strings.Join(words(strings.ToLower(title)), "")
+	return strings.Join(words(strings.ToLower(narrow(title))), "")
+}
+
+// narrow undoes the full-width letters and digits of East Asian keyboards.
+func narrow(text string) string { return width.Fold.String(text) }
+
+// isSummary reports whether a name is that of a row that sums up the others.
+func isSummary(name string) bool {
+	return slices.Contains([]string{"total", "totals", "sum", "average", "mean", "median"}, titleKey(name))
 }
 
 func words(text string) []string {
@@ -62,7 +72,7 @@ func words(text string) []string {
 
 // parseNumber reads a number with a decimal point or a decimal comma.
 func parseNumber(text string) (float64, bool) {
-	if !decimal.MatchString(text) {
+	if text = narrow(text); !decimal.MatchString(text) {
 		return 0, false
 	}
 	number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)

@@ -121,7 +121,7 @@ func (d *draft) unreferenced(scripts []*file) []*file {
 // nothingUsable says what was found in place of a program.
 func (d *draft) nothingUsable() error {
 	if len(d.files) == 0 {
-		return errors.New("the submission holds no files")
+		return errors.New("the submission holds no files, or only hidden and temporary ones")
 	}
 	found := paths(d.files)
 	if len(d.files) == 1 {

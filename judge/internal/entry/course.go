@@ -52,7 +52,7 @@ func parseAttachment(name string) (attachment, bool) {
 func splitCourse(nodes []node) (students [][]attachment, rest []node) {
 	byPlace := map[string][]attachment{}
 	for _, n := range nodes {
-		if a, ok := parseAttachment(n.name); ok && (n.refusal != nil || !isSystemLitter(n.name)) {
+		if a, ok := parseAttachment(n.name); ok && !isNoEntry(n) {
 			a.node = n
 			byPlace[a.place] = append(byPlace[a.place], a)
 		} else {
@@ -81,6 +81,7 @@ func splitCourse(nodes []node) (students [][]attachment, rest []node) {
 type version struct {
 	nodes []node
 	late  bool
+	notes []string
 }
 
 // versions replays one student's attachments, oldest first. A version ends
@@ -108,17 +109,23 @@ func versions(attachments []attachment, expected string) []version {
 	})
 
 	var all []version
-	late, current, fresh := false, map[string]node{}, map[string]bool{}
+	var next version
+	current, fresh := map[string]upload{}, map[string]bool{}
 	finish := func() {
-		nodes := slices.SortedFunc(maps.Values(current), byName)
-		all = append(all, version{nodes, late})
+		for _, key := range slices.Sorted(maps.Keys(current)) {
+			next.nodes = append(next.nodes, current[key].node)
+		}
+		all, next = append(all, next), version{late: next.late}
 		clear(fresh)
 	}
 	for _, u := range uploads {
-		if fresh[u.key] || u.late && !late && len(fresh) > 0 {
+		if fresh[u.key] || u.late && !next.late && len(fresh) > 0 {
 			finish()
 		}
-		current[u.key], fresh[u.key], late = u.node, true, late || u.late
+		if earlier, ok := current[u.key]; ok {
+			next.notes = append(next.notes, excerpt(u.file)+" is taken as a resubmission of "+excerpt(earlier.file))
+		}
+		current[u.key], fresh[u.key], next.late = u, true, next.late || u.late
 	}
 	finish()
 	return all

@@ -19,7 +19,7 @@ func vote(n node, depth, nesting int) (expected string, cast bool) {
 	if isSystemLitter(n.name) && depth > 0 || installed(n.name) || depth > MaxDepth {
 		return "", false
 	}
-	if n.isZip() && nesting <= MaxNesting {
+	if n.isZip() && nesting < MaxNesting {
 		var u unpacker
 		defer u.close()
 		var err error
@@ -35,12 +35,14 @@ func vote(n node, depth, nesting int) (expected string, cast bool) {
 	const enough = 25
 	tally, voters, zips := map[string]int{}, 0, 0
 	for _, child := range children {
-		// Zips multiply the work at each level, so an entry's own are sampled.
-		if zips += unless(!child.isZip()); child.isZip() && depth > 0 && zips > enough>>(2*nesting) {
-			continue
+		// Zips multiply the work at each level, so ever fewer of them are opened.
+		if child.isZip() {
+			if zips++; zips > enough>>(2*max(0, nesting-1)) {
+				continue
+			}
 		}
-		if target, err := follow(child.place); depth == 0 && !child.packed && err == nil {
-			child = target
+		if depth == 0 {
+			child = followLink(child)
 		}
 		if expected, cast := vote(child, depth+1, nesting); cast {
 			tally[expected]++

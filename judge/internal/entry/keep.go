@@ -13,13 +13,16 @@ var cFamily = anyOf(`.*\.(c|cc|cpp|cxx|c\+\+)`)
 // ties, so the rule is the same both ways: what is kept counts, and what does
 // not count never reaches the program.
 func (d *draft) companions(main *file) []*file {
-	if main.role == roleImage || d.rules.Sole && main.name == d.rules.Expected {
-		return append([]*file{main}, where(d.nearby(main), func(f *file) bool {
-			return main.role == roleImage && f.role == roleData && !header(f.name) && within(f.path, main.folder())
+	kept := []*file{main}
+	switch {
+	case d.rules.Sole && main.name == d.rules.Expected:
+		return kept
+	case main.role == roleImage:
+		return append(kept, where(d.nearby(main), func(f *file) bool {
+			return f.role == roleData && !header(f.name) && !sampleOrData(f.name) && within(f.path, main.folder())
 		})...)
 	}
 
-	kept := []*file{main}
 	var java, doubtful, data []*file
 	for _, f := range d.nearby(main) {
 		switch {
@@ -48,7 +51,7 @@ func (d *draft) companions(main *file) []*file {
 	}
 	const most = 100 // Each search reads all the sources.
 	for i, f := range data {
-		if within(f.path, root) || i < most && mentioned(f.name) {
+		if within(f.path, root) && !sampleOrData(f.name) || i < most && mentioned(f.name) {
 			kept = append(kept, f)
 		}
 	}

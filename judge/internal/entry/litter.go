@@ -16,7 +16,7 @@ var (
 	document  = anyOf(`read[-_ ]?me.*\.txt`, `report.*\.txt`,
 		`.*\.(md|rst|pdf|docx?|odt|rtf|pages|pptx?|xlsx?|tex|html?|png|jpe?g|gif|bmp|svg|heic|mp4|mov|drawio)`)
 	archive = anyOf(`.*\.(zip|rar|7z|tar|gz|tgz|bz2|xz|jar)`)
-	product = anyOf(`.*\.(class|o|obj|a|so|dylib|dll|exe|gch|pch|pdb|ilk|pyc|rlib)`)
+	product = anyOf(`core(\.\d+)?`, `.*\.(class|o|obj|a|so|dylib|dll|exe|gch|pch|pdb|ilk|pyc|rlib)`)
 	recipe  = anyOf(`(GNU)?makefile(\..*)?`, `CMakeLists\.txt`, `Dockerfile`, `(build|compile|make|clean)\.sh`, `.*\.(bat|cmd)`)
 	tooling = anyOf(`pom\.xml`, `build\.xml`, `manifest\.mf`, `gradlew?`, `mvnw`, `.*\.gradle(\.kts)?`, `gradle\.properties`,
 		`(module|package)-info\.java`, `Cargo\.(toml|lock)`, `package-lock\.json`, `yarn\.lock`, `requirements\.txt`,
@@ -24,7 +24,11 @@ var (
 		`.*\.(sln|vcxproj|filters|user|cbp|depend|layout|dev|bluej|ctxt|ipr|iws|cmake|code-workspace|bak|orig|tmp|log)`)
 	sample = anyOf(`(in|out|input|output|maze|test|sample|example|expected|answer|result)s?([-_ ]?(in|out|maze|\d+(x\d+)?))*\.txt`,
 		`.*\.(in|out|ans|maze)`)
-	unitTest = anyOf(`.*_test\.(go|py)`, `test_.*\.py`, `conftest\.py`, `.*\.(test|spec)\.[cm]?js`)
+	// sampleOrData may be a test maze or a table that the program needs.
+	sampleOrData = anyOf(`.*(maze|input|output|sample|test).*\.txt`, `\d+(x\d+)?\.txt`)
+	// collection is what a folder or zip of many entries is called.
+	collection = anyOf(`(entries|submissions)([-_ (\d].*)?`)
+	unitTest   = anyOf(`.*_test\.(go|py)`, `test_.*\.py`, `conftest\.py`, `.*\.(test|spec)\.[cm]?js`)
 	// sideFolder holds build products, tests, samples, documents or old copies.
 	sideFolder = anyOf(`out`, `target`, `build`, `dist`, `obj`, `debug`, `release`, `x64`, `cmake-build.*`, `CMakeFiles`,
 		`tests?`, `testdata`, `samples?`, `examples?`, `mazes`, `(java)?docs?`,
@@ -42,8 +46,9 @@ func isSystemLitter(name string) bool { return strings.HasPrefix(name, ".") || s
 
 // isNoEntry reports whether n, lying among entries, cannot be anyone's submission.
 func isNoEntry(n node) bool {
+	_, fromCourse := parseAttachment(n.name)
 	switch {
-	case n.refusal != nil:
+	case n.refusal != nil, fromCourse && !strings.HasPrefix(n.name, "."):
 		return false
 	case n.list != nil:
 		return isSystemLitter(n.name)

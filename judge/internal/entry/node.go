@@ -42,6 +42,19 @@ func follow(path string) (node, error) {
 	return diskNode(path, info, 0), nil
 }
 
+// followLink returns what n points to, if it is a link on disk.
+func followLink(n node) node {
+	if n.open != nil || n.list != nil || n.packed || isSystemLitter(n.name) {
+		return n
+	}
+	target, err := follow(n.place)
+	if err != nil {
+		n.refusal = unreadable("the target of the link "+n.name, err)
+		return n
+	}
+	return target
+}
+
 func diskNode(path string, info fs.FileInfo, openFlags int) node {
 	n := node{
 		name:       printable(filepath.Base(path)),

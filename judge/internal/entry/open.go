@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 )
@@ -33,8 +34,9 @@ func Open(arg string, rules Rules) (Submission, error) {
 	students, _ := splitCourse([]node{n})
 	if len(students) == 0 {
 		if nodes, ok := rules.download(n, &u); ok {
-			if students, _ = splitCourse(nodes); len(students) > 1 {
-				return Submission{}, fmt.Errorf("%s holds the submissions of %d students, not one entry; pass it to run --entries", n.name, len(students))
+			var rest []node
+			if students, rest = splitCourse(slices.DeleteFunc(nodes, isNoEntry)); len(students)+len(rest) > 1 {
+				return Submission{}, fmt.Errorf("%s holds %d entries, not one; pass it to run --entries", n.name, len(students)+len(rest))
 			}
 		}
 	}
@@ -58,7 +60,7 @@ func (r Rules) fromNode(name string, n node) Submission {
 
 func (r Rules) fromCourse(name, place string, v version) Submission {
 	s := r.submission(name, place, v.nodes)
-	s.Late = v.late
+	s.Late, s.Notes = v.late, append(v.notes, s.Notes...)
 	s.Modified = time.Time{} // The times in a download are those of the download.
 	return s
 }
@@ -71,6 +73,6 @@ func (r Rules) submission(name, place string, nodes []node) Submission {
 	if err != nil {
 		s = Submission{Problem: err.Error()}
 	}
-	s.Name, s.Place, s.Notes = name, place, d.notes
+	s.Name, s.Place, s.Notes = cmp.Or(strings.TrimSpace(name), "unnamed"), place, d.notes
 	return s
 }

@@ -49,14 +49,7 @@ func topLevel(path string, u *unpacker) ([]node, error) {
 	}
 	nodes, err := root.list()
 	for i, n := range nodes {
-		// Links at this level, and only here, are the organiser's own.
-		if n.open == nil && n.list == nil {
-			if target, err := follow(n.place); err == nil {
-				nodes[i] = target
-			} else if !isSystemLitter(n.name) {
-				nodes[i].refusal = unreadable("the target of the link "+n.name, err)
-			}
-		}
+		nodes[i] = followLink(n) // Links at this level, and only here, are the organiser's own.
 	}
 	return nodes, err
 }
@@ -72,7 +65,7 @@ func unwrap(folder node) ([]node, error) {
 		return nodes, nil
 	}
 	inner, err := wanted[0].list()
-	if err != nil || len(inner) == 0 || slices.ContainsFunc(inner, marksOneEntry) {
+	if err != nil || len(inner) == 0 || !collection(wanted[0].name) && slices.ContainsFunc(inner, marksOneEntry) {
 		return nodes, nil
 	}
 	return inner, nil
@@ -122,7 +115,8 @@ func (r Rules) scanOne(n node, outermost bool, yield func(Submission) bool) bool
 	return yield(r.fromNode(entryName(n), n))
 }
 
-// download returns what n holds, if n is a Canvas or Moodle download.
+// download returns what n holds, if n is a Canvas or Moodle download or is
+// called a collection. Any other zip of entries looks like one entry's project.
 func (r Rules) download(n node, u *unpacker) ([]node, bool) {
 	if n.isZip() {
 		var err error
@@ -138,6 +132,9 @@ func (r Rules) download(n node, u *unpacker) ([]node, bool) {
 		return nil, false
 	}
 	students, rest := splitCourse(slices.DeleteFunc(slices.Clone(nodes), isNoEntry))
+	if collection(n.name) && len(students)+len(rest) > 0 && !slices.ContainsFunc(rest, marksOneEntry) {
+		return nodes, true
+	}
 	// Sample mazes can be named like attachments, so only programs are evidence.
 	programs := 0
 	for _, attachments := range students {
@@ -148,6 +145,6 @@ func (r Rules) download(n node, u *unpacker) ([]node, bool) {
 		}
 	}
 	// A folder with one student's Canvas files is an entry that the organiser named.
-	named := len(students) == 1 && !n.packed && students[0][0].serial != "" && !strings.HasPrefix(n.name, "submissions")
+	named := len(students) == 1 && !n.packed && students[0][0].serial != ""
 	return nodes, programs > 1 || len(students) > 0 && len(rest) == 0 && !named
 }

@@ -61,7 +61,7 @@ func (d *draft) javaClosure(main *file, others []*file) []*file {
 			declaredIn[name] = append(declaredIn[name], f)
 		}
 	}
-	kept := []*file{main}
+	kept, mainTypes := []*file{main}, types(main)
 	for i := 0; i < len(kept); i++ {
 		user := kept[i]
 		settled := map[string]bool{}
@@ -70,14 +70,14 @@ func (d *draft) javaClosure(main *file, others []*file) []*file {
 		}
 		for _, word := range javaWord.FindAll(d.code(user), -1) {
 			name := string(word)
-			if settled[name] {
+			if settled[name] || declaredIn[name] == nil {
 				continue
 			}
 			settled[name] = true
 			// A file named after the type is its home. Failing that, any file may
 			// declare it, unless one that is kept already does.
 			homes := where(declaredIn[name], func(f *file) bool { return stem(f.name) == name })
-			if len(homes) == 0 && !slices.Contains(types(main), name) {
+			if len(homes) == 0 && !slices.Contains(mainTypes, name) {
 				homes = least(declaredIn[name], func(f *file) int { return unless(slices.Contains(kept, f)) })
 				homes = homes[:min(1, len(homes))]
 			}

@@ -1,0 +1,120 @@
+package course
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// savings returns the ways in which programs save one text.
+func savings(t testing.TB) map[string]func(string) string {
+	in := func(e encoding.Encoding) func(string) string {
+		return func(text string) string {
+			encoded, err := e.NewEncoder().String(text)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return encoded
+		}
+	}
+	return map[string]func(string) string{
+		"UTF-8":           in(unicode.UTF8),
+		"BOM":             in(unicode.UTF8BOM),
+		"UTF-16LE":        in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
+		"UTF-16BE":        in(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
+		"UTF-16, no BOM":  in(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)),
+		"Windows-1252":    in(charmap.Windows1252),
+		"CRLF":            strings.NewReplacer("\n", "\r\n").Replace,
+		"CR":              strings.NewReplacer("\n", "\r").Replace,
+		"no last newline": func(text string) string { return strings.TrimSuffix(text, "\n") },
+		"title":           func(text string) string { return "\"Maze\" project, spring; all\n\n" + text },
+	}
+}
+
+func summary(members []Member) string {
+	var parts []string
+	for _, m := range members {
+		percent := "none"
+		if m.Percent != nil {
+			percent = fmt.Sprint(*m.Percent)
+		}
+		parts = append(parts, m.Student+"|"+m.Entry+"|"+percent)
+	}
+	return strings.Join(parts, " / ")
+}
+
+func TestRosterAsSaved(t *testing.T) {
+	const want = "Élève, One|bfs|87.5 / Student Two||none"
+	for _, text := range []string{
+		"student,entry,percent\n\"Élève, One\",bfs,87.5\nStudent Two,,\n",
+		"sep=;\nSTUDENT;Entry;Percent (%)\nÉlève, One;bfs;87,5 %\n;;\nStudent Two\n",
+		"Student\tEntry\t%\nÉlève, One\tbfs\t87,50\n\nStudent\u00A0Two\t\t\n",
+		",Percent, Entry ,Notes,Student Name,\n,\"87,5%\",bfs,\"two\nlines\", \"Élève, One\" ,\n,,,,Student  Two,\n",
+	} {
+		for form, save := range savings(t) {
+			members, err := ReadRoster("roster.csv", []byte(save(text)))
+			if got := summary(members); err != nil || got != want {
+				t.Errorf("%s of %q: got %s, %v", form, text, got, err)
+			}
+		}
+	}
+}
+
+func TestRosterLinesAndSmallPercentages(t *testing.T) {
+	members, err := ReadRoster("roster.csv", []byte("Title\r\nstudent,entry,percent,note\r\n'=One,a,0.5%,\"x\r\ny\"\r\nTwo,a,０％\r\nAverage,,40\r\n"))
+	if err != nil || summary(members) != "=One|a|0.5 / Two|a|0" || members[0].Line != 3 || members[1].Line != 5 {
+		t.Errorf("got %+v, %v", members, err)
+	}
+}
+
+func TestRosterErrors(t *testing.T) {
+	const header = "student,entry,percent\n"
+	for text, want := range map[string]string{
+		"":                                    "r.csv: found no header row; a roster begins with the line student,entry",
+		"One,bfs\n":                           "found no header row",
+		header:                                "lists no students",
+		"student,entry,Entry\nOne,a,b":        `r.csv:1: there are two columns "Entry"`,
+		header + "One,a,90\nONE,b,80":         `r.csv:3: student "ONE" is already on line 2`,
+		header + ",a,90":                      "r.csv:2: the student's name is missing",
+		header + "One,a,B+":                   `r.csv:2: percent "B+" is not a number`,
+		header + "One,a,NaN":                  `"NaN" is not a number`,
+		header + "One,a,875":                  "from 0 to 200",
+		header + "One,a,87,5":                 `r.csv:2: "5" lies beyond the header's last column`,
+		"student,entry,percent,\nOne,a,87,5":  `r.csv:2: "5" lies beyond the header's last column`,
+		header + "One,a,0.85\nTwo,b,1.02":     `r.csv:2: percent "0.85" may be a fraction of 1`,
+		header + "One,a,85%\nTwo,b,0.9":       `r.csv:3: percent "0.9" may be a fraction of 1`,
+		header + "\"One,a,90\n\"Two\",b,80\n": "r.csv:2: a quotation mark opens",
+		"PK\x03\x04":                          "save the sheet as CSV",
+		"\xFF\xFEs\x00\x00\xD8":               "damaged UTF-16",
+		strings.Repeat(",", maxFileBytes+1):   "limit of 8 MiB",
+	} {
+		if _, err := ReadRoster("r.csv", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.60q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestSafeCell(t *testing.T) {
+	for text, want := range map[string]string{
+		"":            "",
+		"Student One": "Student One",
+		"-50":         "-50",
+		"a-b; -c":     "a-b; -c",
+		"=1+1":        "'=1+1",
+		"+1":          "'+1",
+		"-1+1":        "'-1+1",
+		"@SUM(A1)":    "'@SUM(A1)",
+		"＝1":          "'＝1",
+		"\t=1":        " '=1",
+		"a;=1\n=2":    "a;'=1\n'=2",
+		"\x1B[2J":     " [2J",
+	} {
+		if got := SafeCell(text); got != want {
+			t.Errorf("SafeCell(%q) = %q, want %q", text, got, want)
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package entry
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+// claiming returns a zip whose one member claims a size, whatever it holds.
+func claiming(t testing.TB, name string, size uint64) string {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	member, err := w.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: size, CompressedSize64: uint64(len(cMain))})
+	must(t, err)
+	_, err = member.Write([]byte(cMain))
+	must(t, err)
+	must(t, w.Close())
+	return out.String()
+}
+
+func nested(t testing.TB, depth int) string {
+	archive := tree{"main.c": cMain}.zip(t)
+	for range depth - 1 {
+		archive = tree{"inner.zip": archive}.zip(t)
+	}
+	return archive
+}
+
+func crowded(files int, prefix string) tree {
+	many := tree{"main.c": cMain}
+	for i := range files {
+		many[fmt.Sprint(".git/", prefix, i)] = ""
+	}
+	return many
+}
+
+func TestArchiveIsRefusedForOneEntry(t *testing.T) {
+	for _, test := range []struct{ archive, want string }{
+		{tree{"main.c": cMain, "../.profile": ""}.zip(t), "!../.profile climbs out"},
+		{tree{`src\..\..\main.c`: cMain}.zip(t), "!climbs out"},
+		{tree{"/tmp/main.c": cMain}.zip(t), "!absolute path"},
+		{tree{`C:\main.c`: cMain}.zip(t), "!absolute path"},
+		{tree{"main.c": cMain, ".git/link": "-> main.c"}.zip(t), "!.git/link is a link"},
+		{tree{strings.Repeat("a/", 1000) + "main.c": cMain}.zip(t), "!more than 32 folders deep"},
+		{tree{strings.Repeat("a", 300) + ".c": cMain}.zip(t), "!too long"},
+		{tree{"main.c": cMain}.zip(t, func(h *zip.FileHeader) { h.Flags |= 1 }), "!password"},
+		{claiming(t, "main.c", 1<<63), "!limit of 256 MiB"},
+		{claiming(t, "main.c", MaxBytes+1), "!limit of 32 MiB"},
+		{claiming(t, "inner.zip", MaxArchiveBytes), "!may take 64 MiB"},
+		{claiming(t, "main.c", 3), "!main.c cannot be read"},
+		{strings.Replace(tree{"main.c": cMain}.zip(t), "return 0", "return 1", 1), "!checksum"},
+		{tree{"main.c": cMain}.zip(t)[:60], "!damaged"},
+		{crowded(MaxFiles, "").zip(t), "!limit of 10000 files"},
+		{crowded(100, strings.Repeat("n", 60_000)).zip(t), "!lists too many files"},
+		{nested(t, MaxNesting+1), "!more than 3 deep"},
+		{nested(t, MaxNesting), "main.c*"},
+	} {
+		t.Run(test.want[1:], func(t *testing.T) {
+			download := tree{"one_101_5001_work.zip": test.archive, "two_102_5002_bfs.c": cMain}
+			expect(t, scanAll(t, writeFile(t, "all.zip", download.zip(t)), potm), "one: "+test.want, "two: bfs.c*")
+		})
+	}
+}
+
+func TestFaultsInAZipOfEntriesStayWithTheirOwner(t *testing.T) {
+	entries := tree{"../stray.c": cMain, "fine/main.c": cMain, "link/main.c": "-> ../fine/main.c", "up/main.c": cMain, "up/../fine/x.c": cHelper, "/": ""}
+	expect(t, scanAll(t, writeFile(t, "all.zip", entries.zip(t)), potm), "fine: main.c*", "link: !is a link", "stray: !climbs out", "up: !climbs out")
+}
+
+func TestMemberNames(t *testing.T) {
+	unicodePath := func(h *zip.FileHeader) {
+		field := append(binary.LittleEndian.AppendUint32([]byte{1}, crc32.ChecksumIEEE([]byte(h.Name))), "Ученик.c"...)
+		h.Extra = append([]byte{0x75, 0x70, byte(len(field)), 0}, field...)
+	}
+	for _, test := range []struct{ archive, want string }{
+		{tree{"\x90l\x8Ave.c": cMain}.zip(t), "Élève: Élève.c*"},
+		{tree{"\xD1\xA7\xC9\xFA\x95\x5C\\main.c": cMain}.zip(t), "学生昞: main.c*"},
+		{tree{"E\u0301/main.c": cMain, "É/q.h": ""}.zip(t), "É: main.c* q.h"},
+		{tree{`.\one\main.c`: cMain}.zip(t), "one: main.c*"},
+		{tree{"a\u202E\x1B\n.c": cMain}.zip(t), "a___: a___.c*"},
+		{tree{"??????.c": cMain}.zip(t, unicodePath), "Ученик: Ученик.c*"},
+	} {
+		expect(t, scanAll(t, writeFile(t, "all.zip", test.archive), potm), test.want)
+	}
+}
+
+func TestMemberTimes(t *testing.T) {
+	handedIn := time.Date(2020, 3, 1, 12, 0, 0, 0, time.UTC)
+	for _, test := range []struct{ stamped, want time.Time }{
+		{handedIn.Add(-time.Hour), handedIn.Add(-time.Hour)},
+		{handedIn.Add(time.Hour), handedIn},
+		{time.Time{}, time.Time{}},
+	} {
+		path := writeFile(t, "one.zip", tree{"main.c": cMain}.zip(t, func(h *zip.FileHeader) { h.Modified = test.stamped }))
+		must(t, os.Chtimes(path, handedIn, handedIn))
+		s, err := Open(path, potm)
+		must(t, err)
+		if !s.Modified.Equal(test.want) {
+			t.Errorf("stamped %v: got %v, want %v", test.stamped, s.Modified, test.want)
+		}
+	}
+}

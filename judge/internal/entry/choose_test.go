@@ -1,0 +1,117 @@
+package entry
+
+import (
+	"strings"
+	"testing"
+)
+
+// Each case is tried as a folder, a zip, a zip with a top folder and a zip in a
+// Canvas download, which must all come to the same.
+func TestWhatIsKept(t *testing.T) {
+	usesStack := "public class Homework2 { public static void main(String[] a) { new Stack(); /* not Scratch */ } }"
+	tests := []struct {
+		name       string
+		rules      Rules
+		files      tree
+		want, note string
+	}{
+		{"litter", potm, tree{"bfs.c": cMain, ".DS_Store": "", "__MACOSX/._bfs.c": "", "bfs.c~": "", ".git/hooks/x.sh": "", "Thumbs.db": ""}, "bfs.c*", ""},
+		{"stale products", potm, tree{"bfs.c": cMain, "a.out": elf, "bfs.o": elf, "bfs.exe": "MZ", "build/CMakeFiles/id.c": cMain}, "bfs.c*", "a.out"},
+		{"documents and samples", potm, tree{"bfs.c": cMain, "README.md": "", "report.pdf": "", "in.txt": "", "maze2.txt": "", "bigmaze.txt": "", "Makefile": ""}, "bfs.c*", "report.pdf"},
+		{"headers and data count", potm, tree{"bfs.c": cMain, "queue.c": cHelper, "queue.h": "", "table.txt": ""}, "bfs.c* queue.c queue.h table.txt", ""},
+		{"data that looks like a sample", potm, tree{"bfs.py": "open('maze_table.txt')", "maze_table.txt": ""}, "bfs.py* maze_table.txt", ""},
+		{"data above the source", potm, tree{"src/main.py": "open('../data/t.bin')", "data/t.bin": "", "other.bin": ""}, "data/t.bin src/main.py*", "other.bin"},
+		{"include folder", potm, tree{"p/src/main.c": cMain, "p/include/q.h": ""}, "include/q.h src/main.c*", ""},
+		{"go module", potm, tree{"main.go": "func main() {}", "go.mod": "", "main_test.go": "", "grid.go": ""}, "go.mod grid.go main.go*", "main_test.go"},
+		{"cargo project", potm, tree{"Cargo.toml": "", "src/main.rs": "fn main() {}", "target/debug/x": elf}, "main.rs*", ""},
+		{"shell and awk", potm, tree{"main.sh": "", "helper.awk": ""}, "helper.awk main.sh*", ""},
+		{"script that starts a program", potm, tree{"run.sh": "exec ./fast", "fast": elf}, "fast run.sh*", ""},
+		{"script beside a program", potm, tree{"bfs.c": cMain, "gen.py": "print(1)"}, "bfs.c*", "gen.py"},
+		{"second main", potm, tree{"main.c": cMain, "old.c": cMain}, "main.c*", "old.c"},
+		{"main of 1993", potm, tree{"walk.c": "main(c,v)\nchar **v;\n{}", "queue.c": cHelper}, "queue.c walk.c*", ""},
+		{"solver is a helper", potm, tree{"App.java": "class App { static void main(String[] a) { Solver.go(); } }", "Solver.java": "class Solver {}"}, "App.java* Solver.java", ""},
+		{"named as the folder", potm, tree{"one.py": "", "grid.py": ""}, "grid.py one.py*", ""},
+		{"main guard", potm, tree{"walk.py": "if __name__ == '__main__': pass", "grid.py": ""}, "grid.py walk.py*", ""},
+		{"the script that imports", potm, tree{"walk.py": "import grid", "grid.py": ""}, "grid.py walk.py*", ""},
+		{"two programs", potm, tree{"bfs.c": cMain, "dfs.c": cMain}, "!bfs.c, dfs.c; name that one, and no other, main.c", ""},
+		{"two mains", potm, tree{"main.c": cMain, "main.py": ""}, "!main.c, main.py", ""},
+		{"backup folder", potm, tree{"main.c": cMain, "backup/main.c": cMain, "backup/util.c": cHelper}, "main.c*", "backup/main.c"},
+		{"all in a test folder", potm, tree{"test/main.c": cMain, "test/util.c": cHelper}, "main.c* util.c", ""},
+		{"installed packages", potm, tree{"main.py": "", "venv/lib/x.py": ""}, "main.py*", "venv is left out"},
+		{"#! line", potm, tree{"walk": "#!/bin/sh\n"}, "walk*", ""},
+		{"executable", potm, tree{"a.out": elf, "core": elf, "in.txt": ""}, "a.out*", ""},
+		{"capital extension", potm, tree{"BFS.PY": ""}, "BFS.py*", "taken as BFS.py"},
+		{"saved as text", potm, tree{"bfs.c.txt": cMain}, "bfs.c*", "taken as bfs.c"},
+		{"names like options", potm, tree{"-o.c": cMain, "@args.c": cHelper}, "_args.c _o.c*", "taken as _o.c"},
+		{"names that clash", potm, tree{"main.c": cMain, "-a.h": "", "_a.h": ""}, "!both named _a.h", "-a.h is taken as _a.h"},
+		{"Windows program", potm, tree{"bfs.exe": "MZ"}, "!bfs.exe, a Windows program", ""},
+		{"other archive", potm, tree{"bfs.rar": "Rar!"}, "!not a zip", ""},
+		{"nothing", potm, tree{".DS_Store": ""}, "!holds no files", ""},
+
+		{"resubmitted", digits, tree{"Homework2-1.java": homework}, "Homework2.java*", "Homework2-1.java is taken as Homework2.java"},
+		{"letter case", digits, tree{"homework2.JAVA": homework}, "Homework2.java*", "taken as"},
+		{"downloaded twice", digits, tree{"Homework2 (1).java": homework}, "Homework2.java*", "taken as"},
+		{"saved by Notepad", digits, tree{"Homework2.java.txt": homework}, "Homework2.java*", "taken as"},
+		{"copies side by side", digits, tree{"Homework2.java": homework, "Homework2-2.java": homework}, "Homework2.java*", "Homework2-2.java is judged"},
+		{"copies in folders", digits, tree{"old/Homework2.java": homework, "old/Stack.java": "class Stack {}", "p/src/Homework2.java": usesStack, "p/src/Stack.java": "class Stack {}"}, "Homework2.java* Stack.java", "p/src/Homework2.java is judged"},
+		{"Eclipse project", digits, tree{"p/.project": "", "p/in.txt": "", "p/bin/hw/Homework2.class": "", "p/src/module-info.java": "", "p/src/hw/Homework2.java": homework}, "Homework2.java*", ""},
+		{"Maven project", digits, tree{"pom.xml": "", "src/main/java/hw/Homework2.java": usesStack, "src/main/java/util/Stack.java": "class Stack {}", "src/test/java/hw/Homework2Test.java": "class Homework2Test {}", "target/x.jar": ""}, "hw/Homework2.java* util/Stack.java", "Homework2Test.java"},
+		{"other exercises", digits, tree{"Homework2.java": usesStack, "Homework1.java": "class Homework1 {} class Stack {}", "Stack.java": "class Stack { Node top; }", "Parts.java": "class Node {}", "Scratch.java": "class Scratch {"}, "Homework2.java* Parts.java Stack.java", "Homework1.java, Scratch.java"},
+		{"main elsewhere", digits, tree{"Homework2.java": "class Homework2 {}", "Driver.java": "class Driver { static void main(String[] a) { new Homework2(); } }"}, "Driver.java* Homework2.java", "no main method"},
+		{"another language", digits, tree{"homework2.py": ""}, "homework2.py*", ""},
+		{"only the class", digits, tree{"Homework2.class": "\xCA\xFE\xBA\xBE\x00\x00\x00\x41"}, "!no Homework2.java was handed in, only Homework2.class, compiled Java", ""},
+		{"only a document", digits, tree{"Homework2.docx": ""}, "!a document", ""},
+		{"zip in the zip", digits, tree{"report.pdf": "", "code.zip": tree{"Homework2.java": homework}.zip(t)}, "Homework2.java*", "report.pdf"},
+		{"zip beside the source", digits, tree{"Homework2.java": homework, "backup.zip": "damaged"}, "Homework2.java*", "backup.zip"},
+
+		{"edited course files", keys, tree{"mazesolver.h": keysEntry, "Main.c": keysMain, "Maze.c": "", "Maze.h": "", "extra.h": "", "a.out": elf}, "MazeSolver.h*", "Maze.c"},
+		{"header of another name", keys, tree{"mine.h": keysEntry, "Maze.h": "int getCurrentPosition();", "decl.h": "void solveMaze();"}, "MazeSolver.h*", "mine.h is taken as MazeSolver.h"},
+		{"two such headers", keys, tree{"a.h": keysEntry, "b.h": keysEntry}, "!several files define solveMaze", ""},
+		{"course files alone", keys, tree{"Main.c": keysMain, "Maze.c": "", "Maze.h": "", "a.out": elf}, "!only the course's own files", ""},
+		{"course's main alone", keys, tree{"main.c": keysMain}, "!only the course's own files", ""},
+		{"player in C", keys, tree{"main.c": cMain, "maze.h": ""}, "main.c* maze.h", ""},
+		{"player beside course files", keys, tree{"play.py": "", "Main.c": keysMain, "Maze.h": ""}, "play.py*", "Main.c"},
+
+		{"own commands", custom, tree{"Makefile": "", "src/a.zig": "", "lib/x.jar": "", ".DS_Store": ""}, "Makefile* lib/x.jar src/a.zig", ""},
+		{"own commands keep paths", custom, tree{"src/a.c": cMain, "src/B.C": cMain}, "src/B.C* src/a.c", ""},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			for form, arg := range map[string]string{
+				"folder":      test.files.write(t, "one"),
+				"zip":         writeFile(t, "one.zip", test.files.zip(t)),
+				"wrapped zip": writeFile(t, "one.zip", test.files.under("project").zip(t)),
+				"download":    writeFile(t, "all.zip", tree{"one_101_5001_work.zip": test.files.zip(t)}.zip(t)),
+			} {
+				s, err := Open(arg, test.rules)
+				must(t, err)
+				if form == "wrapped zip" {
+					s.Problem = strings.ReplaceAll(s.Problem, "project/", "")
+				}
+				if s.Name != "one" || !fits(s, test.want) {
+					t.Errorf("%s: got %s: %s; want %s", form, s.Name, listing(s), test.want)
+				}
+				notes := strings.ReplaceAll(strings.Join(s.Notes, "\n"), "project/", "")
+				if !strings.Contains(notes, test.note) || test.note == "" && notes != "" {
+					t.Errorf("%s: notes %q, want %q", form, notes, test.note)
+				}
+			}
+		})
+	}
+}
+
+func TestBytesAndModesAreKept(t *testing.T) {
+	const source = "\xEF\xBB\xBFpackage hw;\r\n// caf\xE9\r\n" + homework
+	s, err := Open(writeFile(t, "homework2 (1).java", source), digits)
+	must(t, err)
+	if f := s.Files[0]; string(f.Data) != source || f.Executable || s.Prebuilt {
+		t.Errorf("got %+v", s)
+	}
+	for _, image := range []string{elf, "\xCF\xFA\xED\xFE\x0C\x00\x00\x01", "\xCA\xFE\xBA\xBE\x00\x00\x00\x02"} {
+		s, err := Open(writeFile(t, "fast.zip", tree{"fast": image}.zip(t)), potm)
+		must(t, err)
+		if !s.Prebuilt || !s.Files[0].Executable {
+			t.Errorf("%q: got %+v, want a prebuilt executable", image, s)
+		}
+	}
+}
