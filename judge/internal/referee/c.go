@@ -26,7 +26,7 @@ const (
 // entry's memory, so none is lost however the entry ends.
 func ServeC(m *maze.Maze, requests io.Reader, replies io.Writer) Outcome {
 	match := newMatch(m)
-	in := bufio.NewReader(requests)
+	in := bufio.NewReader(eager(requests))
 	var view []byte
 	for match.foul == NoFoul {
 		request, err := in.ReadByte()

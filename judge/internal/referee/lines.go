@@ -20,7 +20,7 @@ import (
 // Each letter is played as it arrives, so a line may be of any length.
 func ServeLines(m *maze.Maze, requests io.Reader, replies io.Writer) Outcome {
 	match := newMatch(m)
-	in := bufio.NewReader(requests)
+	in := bufio.NewReader(eager(requests))
 	for line := 1; ; line++ {
 		match.writeState(replies)
 		if !match.playLine(in, line) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 	"unicode"
 
 	"github.com/mazejudge/mazejudge/validator"
@@ -105,6 +106,37 @@ func TestEntryThatNeverReads(t *testing.T) {
 	r := playLines(t, parse(t, corner), "sh", "-c", "exec <&-; yes N | head -n 20000; echo EWW")
 	if steps := mustSolve(t, r); steps != 3 {
 		t.Errorf("took %d steps, want 3", steps)
+	}
+}
+
+// The caller ends a game with a stuck entry by closing the referee's own pipes.
+func TestClosingEndsTheGame(t *testing.T) {
+	m := parse(t, corner)
+	tests := []struct {
+		name, requests string
+		serve          server
+		replied        int // The bytes that show that the move was made.
+	}{
+		{"silent C", "E?", ServeC, 16},
+		{"deaf C", "E" + strings.Repeat("?", 1<<20), ServeC, 16},
+		{"silent lines", "E\n", ServeLines, 32},
+		{"deaf lines", "E\n" + strings.Repeat("N\n", 1<<20), ServeLines, 32},
+	}
+	for _, test := range tests {
+		requests, theirRequests := pipe(t)
+		theirReplies, replies := pipe(t)
+		go io.WriteString(theirRequests, test.requests)
+		go func() {
+			io.ReadFull(theirReplies, make([]byte, test.replied))
+			time.Sleep(10 * time.Millisecond) // Long enough for the referee to block, though it need not have.
+			requests.Close()
+			replies.Close()
+		}()
+		if got := test.serve(m, requests, replies); got.Foul != NoFoul || got.Route.String() != "E" {
+			t.Errorf("%s: got %+v", test.name, got)
+		}
+		theirRequests.Close()
+		theirReplies.Close()
 	}
 }
 

@@ -47,6 +47,10 @@ func serveEachCall(m *maze.Maze, requests io.Reader, replies io.Writer) Outcome 
 	}
 }
 
+func serveEachCallEagerly(m *maze.Maze, requests io.Reader, replies io.Writer) Outcome {
+	return serveEachCall(m, eager(requests), replies)
+}
+
 func (r run) cpu() time.Duration { return r.state.UserTime() + r.state.SystemTime() }
 
 // BenchmarkDepthFirst compares the referee with one round trip for each call of
@@ -62,12 +66,14 @@ func BenchmarkDepthFirst(b *testing.B) {
 			for b.Loop() {
 				fast = playC(b, ours, m)
 			}
-			began := time.Now()
-			slow := playCWith(b, serveEachCall, baseline, m)
-			b.ReportMetric(time.Since(began).Seconds()/b.Elapsed().Seconds()*float64(b.N), "times-faster")
 			b.ReportMetric(fast.cpu().Seconds(), "entry-cpu-s")
-			if mustSolve(b, fast) != mustSolve(b, slow) {
-				b.Errorf("%d steps against the baseline's %d", fast.Result.Length, slow.Result.Length)
+			for unit, serve := range map[string]server{"times-faster": serveEachCall, "times-faster-if-both-poll": serveEachCallEagerly} {
+				began := time.Now()
+				slow := playCWith(b, serve, baseline, m)
+				b.ReportMetric(time.Since(began).Seconds()/b.Elapsed().Seconds()*float64(b.N), unit)
+				if mustSolve(b, fast) != mustSolve(b, slow) {
+					b.Errorf("%d steps against the baseline's %d", fast.Result.Length, slow.Result.Length)
+				}
 			}
 		})
 	}
