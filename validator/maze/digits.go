@@ -33,14 +33,14 @@ func (s source) digitsLayout() digitsLayout {
 	cells := len(rest) - count(rest, " \t\n")
 
 	l := digitsLayout{size: first.len(), body: first.from, spaced: width < len(secondLine), oneLine: !manyLines}
-	if n, err := strconv.ParseUint(string(s[first.from:min(first.to, first.from+9)]), 10, 32); err == nil && n > 0 {
-		size := int(n)
-		l.numbered = uint64(cells) == n*n && size > 1 ||
-			first.len() != second.len() && size == second.len() ||
-			alone && first.len() < width && s[first.from] != '0' &&
-				(size == width || size == count(rest, "\n")+1 || first.len() <= 2 && count(s, "4") == 0 && width > 3)
-		if l.numbered {
-			l.size, l.body = size, second.from
+	if size := s.number(first); size > 1 && first.len() < width {
+		exact := cells%size == 0 && cells/size == size
+		likeRow := size == second.len() && first.len() != second.len()
+		// A short first line is a size, unless it could begin a keys maze.
+		likeSize := alone && s[first.from] != '0' &&
+			(size == width || size == count(rest, "\n")+1 || first.len() <= 2 && count(s, "4") == 0)
+		if exact || likeRow || likeSize {
+			l.size, l.body, l.numbered = size, second.from, true
 			return l
 		}
 	}
@@ -53,6 +53,15 @@ func (s source) digitsLayout() digitsLayout {
 		l.size = 1 + width
 	}
 	return l
+}
+
+// number returns the value of a word, or 0 if it is no number or far too long.
+func (s source) number(word span) int {
+	if word.len() > 9 {
+		return 0
+	}
+	n, _ := strconv.ParseUint(string(s[word.from:word.to]), 10, 32)
+	return int(n)
 }
 
 // word returns the next run of characters other than white space.

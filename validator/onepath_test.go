@@ -1,0 +1,208 @@
+package validator_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// markAll judges the answer that marks all the floor of a maze of any shape.
+func markAll(m *maze.Maze) validator.Result {
+	answer := strings.ReplaceAll(string(m.Bytes()), " ", "*")
+	return validator.Check(m, []byte(answer), validator.Options{Marks: validator.PathMarks})
+}
+
+func inDoubt(r validator.Result) bool { return strings.Contains(r.Message, "gave up") }
+
+// walksAll tries every walk from at, to find one that ends after so many steps.
+func walksAll(m *maze.Maze, at maze.Point, steps int) bool {
+	if at == m.End || m.At(at) == maze.Wall {
+		return at == m.End && steps == 0
+	}
+	m.Set(at, maze.Wall)
+	defer m.Set(at, maze.Floor)
+	directions := maze.Directions()
+	return slices.ContainsFunc(directions[:], func(d maze.Direction) bool { return walksAll(m, at.Step(d), steps-1) })
+}
+
+func floorCells(m *maze.Maze) (cells []maze.Point) {
+	for i, c := range m.Cells {
+		if c == maze.Floor {
+			cells = append(cells, m.Point(i))
+		}
+	}
+	return cells
+}
+
+func compareWithBruteForce(t *testing.T, m *maze.Maze, floor int) validator.Result {
+	r := markAll(m)
+	if want := walksAll(m, m.Start, floor-1); r.Valid != want || inDoubt(r) {
+		t.Fatalf("from %v to %v: %s, but brute force says %v\n%s", m.Start, m.End, summary(r), want, m.Bytes())
+	}
+	return r
+}
+
+func TestOnePathOnEverySmallGrid(t *testing.T) {
+	const rows, cols = 3, 4
+	for set := range 1 << (rows * cols) {
+		m := maze.New(maze.Potm, rows, cols)
+		for i := range rows * cols {
+			m.Row(i / cols)[i%cols] = maze.Cell(set >> i & 1)
+		}
+		floor := floorCells(m)
+		for _, m.Start = range floor {
+			for _, m.End = range floor {
+				if m.Start != m.End {
+					compareWithBruteForce(t, m, len(floor))
+				}
+			}
+		}
+	}
+}
+
+func TestOnePathOnRandomGrids(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	paths, exhausted := 0, 0
+	for range 6000 {
+		m := maze.New(maze.Potm, 4+r.IntN(2), 4+r.IntN(3))
+		for i := range m.Rows * m.Cols {
+			m.Row(i / m.Cols)[i%m.Cols] = maze.Cell(min(1, r.IntN(8)))
+		}
+		floor := floorCells(m)
+		r.Shuffle(len(floor), func(i, j int) { floor[i], floor[j] = floor[j], floor[i] })
+		m.Start, m.End = floor[0], floor[1]
+		if result := compareWithBruteForce(t, m, len(floor)); result.Valid {
+			paths++
+		} else if strings.Contains(result.Message, "no walk can visit") {
+			exhausted++
+		}
+	}
+	if paths < 300 || exhausted < 80 {
+		t.Errorf("only %d paths and %d exhausted searches were tested", paths, exhausted)
+	}
+}
+
+// wanderedRoom returns a maze whose floor is the path that a randomised depth-first
+// search finds through an open room. It goes straight on with the odds given.
+func wanderedRoom(r *rand.Rand, side int, straight float64) *maze.Maze {
+	m := maze.New(maze.Potm, side, side)
+	for m.Start == m.End {
+		m.Start, m.End = maze.Point{Row: r.IntN(side), Col: r.IntN(side)}, maze.Point{Row: r.IntN(side), Col: r.IntN(side)}
+	}
+	seen := make([]bool, len(m.Cells))
+	var search func(maze.Point, [4]maze.Direction) bool
+	search = func(p maze.Point, order [4]maze.Direction) bool {
+		if min(p.Row, p.Col) < 0 || max(p.Row, p.Col) >= side || seen[m.Index(p)] {
+			return false
+		}
+		seen[m.Index(p)] = true
+		if r.Float64() >= straight {
+			r.Shuffle(4, func(i, j int) { order[i], order[j] = order[j], order[i] })
+		}
+		found := p == m.End || slices.ContainsFunc(order[:], func(d maze.Direction) bool { return search(p.Step(d), order) })
+		if found {
+			m.Set(p, maze.Floor)
+		}
+		return found
+	}
+	search(m.Start, maze.Directions())
+	return m
+}
+
+func TestDepthFirstPathsThroughOpenRooms(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	for _, straight := range []float64{0, 0.5, 0.9, 0.99, 1} {
+		for range 200 {
+			m := wanderedRoom(r, 40, straight)
+			if result := markAll(m); !result.Valid || inDoubt(result) {
+				t.Fatalf("from %v to %v: %s\n%s", m.Start, m.End, summary(result), m.Bytes())
+			}
+		}
+	}
+}
+
+func TestLongPathsAreNeverRejected(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	for _, straight := range []float64{0, 0.9, 1} {
+		if result := markAll(wanderedRoom(r, 400, straight)); !result.Valid {
+			t.Error(summary(result))
+		}
+	}
+}
+
+func TestOnePathNamesItsProof(t *testing.T) {
+	for grid, want := range map[string]string{
+		"X XXXX\nX    X\nX XX X\nX  X X\nX  X X\nXXXX X": "on a branch that has no way back",
+		"X XX\nX  X\nX  X\nXX X":                         "coloured as a chessboard, they cannot alternate",
+	} {
+		if r := markAll(mazeFrom(t, grid)); r.Fault != validator.NotAPath || r.Cell == nil || !strings.Contains(r.Message, want) {
+			t.Errorf("got %s, want %q", summary(r), want)
+		}
+	}
+}
+
+// punchedRoom returns an open room with dominoes of wall, which leave the colours
+// balanced, and ends that suit them. Only the search can decide such marks.
+func punchedRoom(r *rand.Rand, side, dominoes int) *maze.Maze {
+	m := maze.New(maze.Potm, side, side)
+	for i := range side * side {
+		m.Row(i / side)[i%side] = maze.Floor
+	}
+	m.End = maze.Point{Row: side - 1, Col: side % 2 * (side - 1)}
+	for range dominoes {
+		a := maze.Point{Row: 1 + r.IntN(side-2), Col: 1 + r.IntN(side-2)}
+		b := a.Step(maze.Directions()[r.IntN(4)])
+		if m.At(a) == maze.Wall || m.At(b) == maze.Wall {
+			continue
+		}
+		m.Set(a, maze.Wall)
+		m.Set(b, maze.Wall)
+		if result := markAll(m); result.Fault != "" && r.IntN(dominoes) != 0 {
+			m.Set(a, maze.Floor)
+			m.Set(b, maze.Floor)
+		}
+	}
+	return m
+}
+
+// The target is 100 ms for the slowest.
+func BenchmarkOnePathAt40(b *testing.B) {
+	r := rand.New(rand.NewPCG(11, 12))
+	var rooms []*maze.Maze
+	for i := range 30 {
+		rooms = append(rooms, punchedRoom(r, 40, 20*i), wanderedRoom(r, 40, float64(i)/30))
+	}
+	var slowest time.Duration
+	doubts := 0
+	for _, m := range rooms {
+		if inDoubt(markAll(m)) {
+			doubts++
+		}
+	}
+	fastest := make([]time.Duration, len(rooms))
+	for b.Loop() {
+		for i, m := range rooms {
+			start := time.Now()
+			markAll(m)
+			if took := time.Since(start); fastest[i] == 0 || took < fastest[i] {
+				fastest[i] = took
+			}
+		}
+	}
+	slowest = slices.Max(fastest)
+	b.ReportMetric(slowest.Seconds()*1000, "slowest-ms")
+	b.ReportMetric(float64(doubts), "undecided")
+}
+
+func BenchmarkCheckSmallPotm(b *testing.B) {
+	m, answer := mazeFrom(b, workedExample(b, "potm")), []byte(workedExample(b, "potm.solved"))
+	b.ReportAllocs()
+	for b.Loop() {
+		validator.Check(m, answer, validator.Options{})
+	}
+}
