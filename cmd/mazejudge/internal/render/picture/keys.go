@@ -1,0 +1,46 @@
+package picture
+
+import (
+	"slices"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// compareWalk compares a walk with the routes that take the keys in the order
+// of the optimal one, by any shortest way from each key to the next. Other
+// orders are too many to try, so one counts only if the walk itself proves it.
+func compareWalk(s Scene) Comparison {
+	m, walk := s.Maze, s.Marked
+	last := len(walk) - 1
+	if last <= len(s.Optimal) && walk[last] == m.End {
+		return Comparison{Route: Steps(walk)}
+	}
+
+	// Pass over the legs that the walk ends at the same key after as many steps.
+	agreed, taken := 0, map[maze.Point]bool{}
+	for step, goal := range cellsOf(m.Start, s.Optimal) {
+		if step < len(s.Optimal) && (m.At(goal) != maze.Key || taken[goal]) {
+			continue
+		}
+		taken[goal] = true
+		if step <= last && walk[step] == goal {
+			agreed = step
+			continue
+		}
+		leg := newSlope(m, walk[agreed], goal)
+		for agreed < last && leg.falls(m.Index(walk[agreed]), m.Index(walk[agreed+1])) {
+			agreed++
+		}
+		route := slices.Concat(Steps(walk[:agreed+1]), leg.descend(m.Index(walk[agreed])), s.Optimal[step:])
+		return departure(walk, route, agreed)
+	}
+	return departure(walk, Steps(walk[:agreed+1]), agreed)
+}
+
+// departure describes a walk that shares its first steps with route.
+func departure(walk []maze.Point, route maze.Route, shared int) Comparison {
+	if shared+1 == len(walk) {
+		return Comparison{Route: route}
+	}
+	return Comparison{Route: route, Departure: &walk[shared+1], Step: shared + 1}
+}

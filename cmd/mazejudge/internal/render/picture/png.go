@@ -1,0 +1,112 @@
+package picture
+
+import (
+	"image"
+	"image/color"
+	"image/png"
+	"io"
+	"math"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// pngSide is about the most pixels that a maze takes each way, while a cell
+// keeps the five that tell a band from a thread.
+const pngSide = 1600
+
+// PNG draws s at any size. It holds one byte for each pixel, and from 2,001
+// cells a side a cell is one pixel.
+func PNG(w io.Writer, scene Scene) error {
+	s, m := newSheet(scene), scene.Maze
+	side := max(m.Rows, m.Cols)
+	c := canvas{scale: max(1, min(40, max(pngSide/side, min(5, 4000/side)))), margin: s.margin(), indexes: map[color.RGBA]uint8{}}
+	c.Paletted = image.NewPaletted(image.Rect(0, 0, (m.Cols+2*c.margin)*c.scale, (m.Rows+2*c.margin)*c.scale), nil)
+	c.index(paperInk.rgba()) // The first colour is that of every pixel to begin with.
+
+	for _, l := range s.layers() {
+		c.drawLayer(l, m)
+	}
+	for l, points := range s.shown() {
+		shapes, radius := l.shapes(), s.radius(l)*float64(c.scale)
+		for _, p := range points {
+			c.drawLandmark(c.cell(p), shapes, radius)
+		}
+	}
+	encoder := png.Encoder{}
+	if c.scale == 1 {
+		encoder.CompressionLevel = png.BestSpeed // A maze this fine is noise, and searching it gains little.
+	}
+	return encoder.Encode(w, c.Paletted)
+}
+
+// A canvas is an image whose palette grows as colours are used.
+type canvas struct {
+	*image.Paletted
+	scale   int // pixels to a cell
+	margin  int // in cells
+	indexes map[color.RGBA]uint8
+}
+
+// index returns the place of a colour in the palette, or of the nearest once that is full.
+func (c canvas) index(colour color.RGBA) uint8 {
+	i, known := c.indexes[colour]
+	if !known {
+		if len(c.Palette) < 256 {
+			c.Palette = append(c.Palette, colour)
+		}
+		i = uint8(c.Palette.Index(colour))
+		c.indexes[colour] = i
+	}
+	return i
+}
+
+// cell returns the pixels of p.
+func (c canvas) cell(p maze.Point) image.Rectangle {
+	corner := image.Pt(p.Col+c.margin, p.Row+c.margin).Mul(c.scale)
+	return image.Rectangle{corner, corner.Add(image.Pt(c.scale, c.scale))}
+}
+
+func (c canvas) drawLayer(l layer, m *maze.Maze) {
+	colour := c.index(l.ink.rgba())
+	inset := min((c.scale-1)/2, int(math.Round(float64(c.scale)*(1-l.width)/2)))
+	for s := range l.strokes(m) {
+		from, to := c.cell(s.from).Min, c.cell(s.to).Max
+		for y := from.Y + inset; y < to.Y-inset; y++ {
+			row := c.Pix[y*c.Stride:][from.X+inset : to.X-inset]
+			for x := range row {
+				row[x] = colour
+			}
+		}
+	}
+}
+
+func (c canvas) drawLandmark(cell image.Rectangle, shapes []shape, radius float64) {
+	centreX, centreY := float64(cell.Min.X+cell.Max.X-1)/2, float64(cell.Min.Y+cell.Max.Y-1)/2
+	area := cell.Inset(-int(1.35*radius-float64(c.scale)/2) - 1).Intersect(c.Rect)
+	for _, s := range shapes {
+		sin, cos := math.Sincos(s.degrees * math.Pi / 180)
+		for y := area.Min.Y; y < area.Max.Y; y++ {
+			for x := area.Min.X; x < area.Max.X; x++ {
+				dx, dy := (float64(x)-centreX)/radius, (float64(y)-centreY)/radius
+				c.blend(x, y, s.ink.rgba(), 0.5-radius*s.distance(dx*cos+dy*sin, dy*cos-dx*sin))
+			}
+		}
+	}
+}
+
+// distance returns how far a point lies outside s before it is turned; inside, it is negative.
+func (s shape) distance(x, y float64) float64 {
+	x, y = math.Abs(x)-s.halfWidth+s.corner, math.Abs(y)-s.halfHeight+s.corner
+	return math.Hypot(max(x, 0), max(y, 0)) + min(max(x, y), 0) - s.corner
+}
+
+// blend covers a share of one pixel, in quarters so that the palette stays small.
+func (c canvas) blend(x, y int, over color.RGBA, share float64) {
+	quarters := int(min(1, share)*4 + 0.5)
+	if quarters <= 0 {
+		return
+	}
+	under := c.At(x, y).(color.RGBA)
+	mix := func(a, b uint8) uint8 { return uint8((int(a)*quarters + int(b)*(4-quarters)) / 4) }
+	c.SetColorIndex(x, y, c.index(color.RGBA{mix(over.R, under.R), mix(over.G, under.G), mix(over.B, under.B), 0xff}))
+}

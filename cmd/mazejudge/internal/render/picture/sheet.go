@@ -1,0 +1,164 @@
+package picture
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A trace says what passes through one cell. A step between two cells is
+// recorded in the western or northern one.
+type trace uint8
+
+const (
+	visitBits trace = 7 // how often the entry was there, up to manyVisits
+	onBest    trace = 4 << iota
+	pathEast
+	pathSouth
+	bestEast
+	bestSouth
+)
+
+const manyVisits = int(visitBits)
+
+func (t trace) visits() int { return int(t & visitBits) }
+
+// A landmark is a cell that gets a symbol of its own.
+type landmark int
+
+// The landmarks, each drawn over those before it.
+const (
+	keyTaken landmark = iota
+	keyLeft
+	departed
+	start
+	end
+	stopped
+	fault
+	landmarkCount
+)
+
+// A sheet is a scene worked out cell by cell, ready to be drawn in any medium.
+type sheet struct {
+	Scene
+	Comparison
+	traces    []trace // laid out like Maze.Cells; nil for a bare maze
+	landmarks [landmarkCount][]maze.Point
+}
+
+func newSheet(scene Scene) *sheet {
+	s, m := &sheet{Scene: scene, Comparison: Compare(scene)}, scene.Maze
+	if len(s.Marked) > 0 || len(s.Route) > 0 {
+		s.traces = make([]trace, len(m.Cells))
+	}
+	s.tracePath()
+	for p, i := m.Start, 0; i < len(s.Route); i++ {
+		next := p.Step(s.Route[i])
+		s.traces[m.Index(p)] |= onBest
+		s.traces[m.Index(next)] |= onBest
+		s.link(p, next, bestEast, bestSouth)
+		p = next
+	}
+	s.placeLandmarks()
+	return s
+}
+
+func (s *sheet) tracePath() {
+	for _, p := range s.Marked {
+		if s.at(p).visits() < manyVisits {
+			s.traces[s.Maze.Index(p)]++
+		}
+	}
+	if s.style().ordered {
+		for i := 1; i < len(s.Marked); i++ {
+			s.link(s.Marked[i-1], s.Marked[i], pathEast, pathSouth)
+		}
+		return
+	}
+	for _, p := range s.Marked {
+		for _, n := range [2]maze.Point{p.Step(maze.East), p.Step(maze.South)} {
+			if s.at(n).visits() > 0 {
+				s.link(p, n, pathEast, pathSouth)
+			}
+		}
+	}
+}
+
+func (s *sheet) link(a, b maze.Point, east, south trace) {
+	way := south
+	if a.Row == b.Row {
+		way = east
+	}
+	s.traces[min(s.Maze.Index(a), s.Maze.Index(b))] |= way
+}
+
+func (s *sheet) placeLandmarks() {
+	place := func(l landmark, p maze.Point) { s.landmarks[l] = append(s.landmarks[l], p) }
+	place(start, s.Maze.Start)
+	place(end, s.Maze.End)
+	for _, key := range s.Maze.Keys() {
+		if s.at(key).visits() > 0 {
+			place(keyTaken, key)
+		} else {
+			place(keyLeft, key)
+		}
+	}
+	if last := len(s.Marked) - 1; s.style().ordered && last > 0 && s.Marked[last] != s.Maze.End {
+		place(stopped, s.Marked[last])
+	}
+	if s.Departure != nil {
+		place(departed, *s.Departure)
+	}
+	if s.Fault != nil {
+		place(fault, *s.Fault)
+	}
+}
+
+// at returns the trace of a cell of the maze or of its frame.
+func (s *sheet) at(p maze.Point) trace {
+	if s.traces == nil {
+		return 0
+	}
+	return s.traces[s.Maze.Index(p)]
+}
+
+// label returns what a legend calls a landmark.
+func (s *sheet) label(l landmark) string {
+	if l == keyLeft && len(s.Marked) == 0 {
+		return "key"
+	}
+	return [landmarkCount]string{
+		keyTaken: "key taken", keyLeft: "key missed", departed: "leaves the " + s.best(),
+		start: "start", end: s.style().end, stopped: "stopped here", fault: "fault",
+	}[l]
+}
+
+// remarks gives in words the places that the picture is meant to point out.
+func (s *sheet) remarks() []string {
+	var remarks []string
+	if s.Fault != nil {
+		remarks = append(remarks, fmt.Sprintf("The fault is at %s.", place(*s.Fault)))
+	}
+	if s.Departure != nil {
+		who := "The path"
+		if s.Step > 0 {
+			who = fmt.Sprintf("Step %d", s.Step)
+		}
+		remarks = append(remarks, fmt.Sprintf("%s leaves the %s%s at %s.", who, s.best(), s.style().caveat, place(*s.Departure)))
+	}
+	return remarks
+}
+
+func place(p maze.Point) string { return fmt.Sprintf("line %d, column %d", p.Row+1, p.Col+1) }
+
+// shown yields the landmarks that s has, from back to front, with their cells.
+func (s *sheet) shown() iter.Seq2[landmark, []maze.Point] {
+	return func(yield func(landmark, []maze.Point) bool) {
+		for l, points := range s.landmarks {
+			if len(points) > 0 && !yield(landmark(l), points) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package picture
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A Window is the room that a picture has in a terminal.
+type Window struct {
+	Columns, Rows int // in characters; 0 means 80 columns, and 100 rows
+	Colour        bool
+}
+
+// leastSide is the fewest cells that a picture shows each way, however small the window.
+const leastSide = 5
+
+// Terminal draws s in text, with rulers and a legend of the symbols that it
+// used. A maze too large for the window is cropped around the fault, else the
+// departure from the optimum, else the start.
+func Terminal(w io.Writer, s Scene, win Window) error {
+	win.Columns, win.Rows = cmp.Or(win.Columns, 80), cmp.Or(win.Rows, 100)
+	t := terminal{sheet: newSheet(s), Window: win, landmarkAt: map[maze.Point]landmark{}}
+	for l, points := range t.shown() {
+		for _, p := range points {
+			t.landmarkAt[p] = l
+		}
+	}
+
+	// The legend depends on what is in view, and takes rows from the view.
+	rows := min(s.Maze.Rows, max(leastSide, win.Rows))
+	lines := t.draw(rows)
+	for len(lines) > win.Rows && rows > leastSide {
+		rows = max(leastSide, rows-(len(lines)-win.Rows))
+		lines = t.draw(rows)
+	}
+	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
+	return err
+}
+
+type terminal struct {
+	*sheet
+	Window
+	landmarkAt map[maze.Point]landmark
+}
+
+// draw returns the lines of a picture that shows so many rows of the maze.
+func (t terminal) draw(rows int) []string {
+	gutter := len(strconv.Itoa(t.Maze.Rows)) + 1
+	room := max(leastSide, t.Columns-gutter)
+	width := 1
+	if 2*t.Maze.Cols <= room {
+		width = 2 // Cells are then about square.
+	}
+	view := t.view(rows, min(t.Maze.Cols, room))
+
+	lines := []string{t.paint(faint, strings.Repeat(" ", gutter)+ruler(view, width))}
+	used := map[symbol]bool{}
+	for row := view.Min.Y; row < view.Max.Y; row++ {
+		number := t.paint(faint, fmt.Sprintf("%*d ", gutter-1, row+1))
+		lines = append(lines, strings.TrimRight(number+t.line(row, view, width, used), " "))
+	}
+	lines = append(lines, t.legend(used)...)
+
+	remarks := t.remarks()
+	if view.Dy() < t.Maze.Rows || view.Dx() < t.Maze.Cols {
+		remarks = append(remarks, fmt.Sprintf("Showing lines %d-%d of %d, columns %d-%d of %d.",
+			view.Min.Y+1, view.Max.Y, t.Maze.Rows, view.Min.X+1, view.Max.X, t.Maze.Cols))
+	}
+	for _, remark := range remarks {
+		lines = append(lines, wrap(strings.Fields(remark), " ", t.Columns)...)
+	}
+	return lines
+}
+
+// view returns the cells to show, as nearly centred on what matters as the edges allow.
+func (t terminal) view(rows, cols int) image.Rectangle {
+	focus := cmp.Or(t.Fault, t.Departure, &t.Maze.Start)
+	top := max(0, min(focus.Row-rows/2, t.Maze.Rows-rows))
+	left := max(0, min(focus.Col-cols/2, t.Maze.Cols-cols))
+	return image.Rect(left, top, left+cols, top+rows)
+}
+
+// line draws one row of the view, and adds its symbols to used.
+func (t terminal) line(row int, view image.Rectangle, width int, used map[symbol]bool) string {
+	var line strings.Builder
+	for col := view.Min.X; col < view.Max.X; {
+		sym, n := t.symbolAt(maze.Point{Row: row, Col: col}), 1
+		for col+n < view.Max.X && t.symbolAt(maze.Point{Row: row, Col: col + n}) == sym {
+			n++
+		}
+		used[sym] = true
+		cell := sym.text + strings.Repeat(cmp.Or(sym.padding, " "), width-1)
+		line.WriteString(t.paint(sym.colour, strings.Repeat(cell, n)))
+		col += n
+	}
+	return line.String()
+}
+
+// ruler numbers the first column in view and every tenth. A number begins over its column.
+func ruler(view image.Rectangle, width int) string {
+	text := strconv.Itoa(view.Min.X + 1)
+	for col := (view.Min.X/10 + 1) * 10; col <= view.Max.X; col += 10 {
+		at, number := (col-1-view.Min.X)*width, strconv.Itoa(col)
+		if at > len(text) && at+len(number) <= view.Dx()*width {
+			text += strings.Repeat(" ", at-len(text)) + number
+		}
+	}
+	return text
+}
+
+// wrap joins items into lines of at most width characters, and splits no item.
+func wrap(items []string, gap string, width int) []string {
+	var lines []string
+	for _, item := range items {
+		if last := len(lines) - 1; last >= 0 && visibleLen(lines[last]+gap+item) <= width {
+			lines[last] += gap + item
+		} else {
+			lines = append(lines, item)
+		}
+	}
+	return lines
+}
+
+// paint gives text a colour, if the window has colour.
+func (t terminal) paint(colour, text string) string {
+	if !t.Colour || colour == "" {
+		return text
+	}
+	return "\x1b[" + colour + "m" + text + "\x1b[m"
+}
+
+// visibleLen counts the characters of text outside the codes that paint adds.
+func visibleLen(text string) (n int) {
+	inCode := false
+	for _, r := range text {
+		if inCode || r == '\x1b' {
+			inCode = r != 'm'
+		} else {
+			n++
+		}
+	}
+	return n
+}
