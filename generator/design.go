@@ -2,6 +2,7 @@ package generator
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -48,7 +49,7 @@ func (s *Spec) normalise() (err error) {
 	case st.square && s.Rows != s.Cols:
 		return fmt.Errorf("a %s maze is square, so it cannot be %dx%d", s.Kind, s.Rows, s.Cols)
 	case s.Rows*s.Cols == 1:
-		return fmt.Errorf("a 1x1 maze has no room for both a start and an exit")
+		return errors.New("a 1x1 maze has no room for both a start and an exit")
 	case s.Loops != nil && !(*s.Loops >= 0 && *s.Loops <= 1):
 		return fmt.Errorf("loops is a share from 0 to 1, not %v", *s.Loops)
 	case s.Keys == nil:

@@ -2,7 +2,6 @@ package validator
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -25,18 +24,13 @@ type printedGrid struct {
 // more for a maze whose grid would not fit in that.
 func searchedBytes(m *maze.Maze) int { return max(1<<20, 4*len(m.Cells)) }
 
-var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
-
 // lastGrid finds the last grid of m's size in output.
 func lastGrid(m *maze.Maze, output []byte) (g printedGrid, found bool) {
 	skipped := max(0, len(output)-searchedBytes(m))
-	text := output[skipped:]
-	if bytes.IndexByte(text, '\x1b') >= 0 {
-		text = colourCode.ReplaceAllFunc(text, func(code []byte) []byte { return bytes.Repeat([]byte(" "), len(code)) })
-	}
+	text := blankColours(output[skipped:])
 	f := gridFinder{maze: m, text: text}
 	for end := len(text); end > 0 && !found; {
-		line := f.lineBefore(end)
+		line := lastLine(text[:end])
 		g, found = f.gridIn(line)
 		if end = line.from; line.digits == m.Cols {
 			g, found, end = f.gridAbove(line)
@@ -46,50 +40,11 @@ func lastGrid(m *maze.Maze, output []byte) (g printedGrid, found bool) {
 	return g, found
 }
 
-// A printedLine is a line of output, from its first digit to its last.
-type printedLine struct {
-	from, to      int
-	digits, words int  // A word is a run of digits.
-	longest       int  // The digits in the longest word.
-	plain         bool // The line holds only digits and spaces.
-	label, remark bool // Words stand before the digits; after them.
-	prose         bool // Words stand between them.
-}
-
+// A gridFinder searches the end of an output.
 type gridFinder struct {
 	maze *maze.Maze
 	text []byte
 }
-
-// lineBefore describes the last line before end that is not blank.
-func (f gridFinder) lineBefore(end int) printedLine {
-	text := bytes.TrimRight(f.text[:end], " \t\r\n")
-	start := bytes.LastIndexByte(text, '\n') + 1
-	l := printedLine{from: start, to: start, plain: true}
-	word := 0
-	for i, c := range text[start:] {
-		if !isDigit(c) {
-			word = 0
-			if c != ' ' && c != '\t' && c != '\r' {
-				l.plain = false
-				l.remark = l.remark || c != ',' && c != '[' && c != ']' && c != '|'
-			}
-			continue
-		}
-		if word++; word == 1 {
-			l.words++
-			l.label = l.label || l.remark && l.digits == 0
-			l.prose = l.prose || l.remark && l.digits > 0
-			l.remark = false
-		}
-		l.digits++
-		l.longest = max(l.longest, word)
-		l.to = start + i + 1
-	}
-	return l
-}
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
 
 // gridAbove looks for a grid in the run of rows that ends with last. It also
 // returns the offset at which to go on looking.
@@ -97,7 +52,7 @@ func (f gridFinder) gridAbove(last printedLine) (g printedGrid, found bool, resu
 	n := f.maze.Rows
 	rows := []printedLine{last} // From the bottom up.
 	for top := last; !top.label && !top.prose && top.from > 0; {
-		if top = f.lineBefore(top.from); top.digits != n || top.remark || top.prose {
+		if top = lastLine(f.text[:top.from]); top.digits != n || top.remark || top.prose {
 			break
 		}
 		rows = append(rows, top)
@@ -131,13 +86,13 @@ func (f gridFinder) gridIn(l printedLine) (g printedGrid, found bool) {
 	g = f.grid(line.offsetOfDigit(extra), l.to)
 	head := bytes.TrimSpace(f.text[l.from:g.offset])
 	if l.plain && (extra == 0 || string(head) == strconv.Itoa(n) && !isDigit(f.text[g.offset-1])) {
-		if rows := (gridFinder{f.maze, g.text}).lineBefore(len(g.text)); rows.words == n && rows.longest == n || rows.words == n*n {
+		if rows := lastLine(g.text); rows.words == n && rows.longest == n || rows.words == n*n {
 			return g, true
 		}
 	}
 	// Other numbers may share the line, on one side of the grid or the other.
 	for _, g := range [...]printedGrid{g, f.grid(l.from, line.offsetOfDigit(n*n-1)+1)} {
-		if !(gridFinder{f.maze, g.text}).lineBefore(len(g.text)).prose && g.resemblesMaze(false) {
+		if !lastLine(g.text).prose && g.resemblesMaze(false) {
 			return g, true
 		}
 	}

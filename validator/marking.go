@@ -70,8 +70,11 @@ func (k *marking) judge(marks Marks) Result {
 	case marks == PathMarks:
 		return k.judgeOnePath()
 	}
-	return Result{Valid: true, Length: k.count, Message: fmt.Sprintf(
-		"surplus stars: %d; the other %d join the start to the finish", k.count-needed, needed)}
+	surplus := fmt.Sprintf("%d surplus star", k.count-needed)
+	if k.count-needed > 1 {
+		surplus += "s"
+	}
+	return Result{Valid: true, Length: k.count, Message: fmt.Sprintf("%s: the other %d join the start to the finish", surplus, needed)}
 }
 
 // join spreads from the start over marked cells, breadth first, until it meets

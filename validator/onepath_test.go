@@ -2,10 +2,10 @@ package validator_test
 
 import (
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -146,57 +146,29 @@ func TestOnePathNamesItsProof(t *testing.T) {
 	}
 }
 
-// punchedRoom returns an open room with dominoes of wall, which leave the colours
-// balanced, and ends that suit them. Only the search can decide such marks.
-func punchedRoom(r *rand.Rand, side, dominoes int) *maze.Maze {
-	m := maze.New(maze.Potm, side, side)
-	for i := range side * side {
-		m.Row(i / side)[i%side] = maze.Floor
+// undecidedRoom returns a maze that hill climbing made as hard for the search as
+// it could, and the answer that marks all its floor.
+func undecidedRoom(t testing.TB) (*maze.Maze, []byte) {
+	text, err := os.ReadFile("testdata/undecided.txt")
+	if err != nil {
+		t.Fatal(err)
 	}
-	m.End = maze.Point{Row: side - 1, Col: side % 2 * (side - 1)}
-	for range dominoes {
-		a := maze.Point{Row: 1 + r.IntN(side-2), Col: 1 + r.IntN(side-2)}
-		b := a.Step(maze.Directions()[r.IntN(4)])
-		if m.At(a) == maze.Wall || m.At(b) == maze.Wall {
-			continue
-		}
-		m.Set(a, maze.Wall)
-		m.Set(b, maze.Wall)
-		if result := markAll(m); result.Fault != "" && r.IntN(dominoes) != 0 {
-			m.Set(a, maze.Floor)
-			m.Set(b, maze.Floor)
-		}
-	}
-	return m
+	return mazeFrom(t, string(text)), []byte(strings.NewReplacer("1", "0", "2", "0").Replace(string(text)))
 }
 
-// The target is 100 ms for the slowest.
-func BenchmarkOnePathAt40(b *testing.B) {
-	r := rand.New(rand.NewPCG(11, 12))
-	var rooms []*maze.Maze
-	for i := range 30 {
-		rooms = append(rooms, punchedRoom(r, 40, 20*i), wanderedRoom(r, 40, float64(i)/30))
+func TestOnePathGivesUpAndSaysSo(t *testing.T) {
+	m, answer := undecidedRoom(t)
+	if r := validator.Check(m, answer, validator.Options{}); !r.Valid || !inDoubt(r) || r.Length != m.Character().Floor {
+		t.Error(summary(r))
 	}
-	var slowest time.Duration
-	doubts := 0
-	for _, m := range rooms {
-		if inDoubt(markAll(m)) {
-			doubts++
-		}
-	}
-	fastest := make([]time.Duration, len(rooms))
+}
+
+// This answer uses up all the search's effort. The target is 100 ms.
+func BenchmarkOnePathGivingUp(b *testing.B) {
+	m, answer := undecidedRoom(b)
 	for b.Loop() {
-		for i, m := range rooms {
-			start := time.Now()
-			markAll(m)
-			if took := time.Since(start); fastest[i] == 0 || took < fastest[i] {
-				fastest[i] = took
-			}
-		}
+		validator.Check(m, answer, validator.Options{})
 	}
-	slowest = slices.Max(fastest)
-	b.ReportMetric(slowest.Seconds()*1000, "slowest-ms")
-	b.ReportMetric(float64(doubts), "undecided")
 }
 
 func BenchmarkCheckSmallPotm(b *testing.B) {

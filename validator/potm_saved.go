@@ -31,19 +31,19 @@ func ParseSolved(name string, data []byte) (m *maze.Maze, answer []byte, ok bool
 
 func checkSavedPotm(m *maze.Maze, mazeFile, answer []byte, opts Options) Result {
 	asClean := checkPotm(m, answer, opts)
-	if asClean.Valid || bytes.Equal(mazeFile, m.Bytes()) {
+	if asClean.Valid || len(mazeFile) == potmSize(m) && bytes.Equal(mazeFile, m.Bytes()) {
 		return asClean
 	}
 	l, text := layoutOf(m, maze.TidyText(mazeFile)), maze.TidyText(answer)
 	want, got := utf8.RuneCount(maze.DecodeText(mazeFile)), utf8.RuneCount(maze.DecodeText(answer))
 	line, column := l.firstMisfit(text)
 	switch {
-	case line == 0 && want == got:
-	case asClean.Fault != SizeChanged:
+	case line == 0 && want == got: // Laid out like the file.
+	case asClean.Fault != SizeChanged: // Laid out like the clean maze.
 		return asClean
 	case line == 0:
 		asClean.Line, asClean.Column = 0, 0
-		asClean.Message = "the answer's line ends are neither those of the maze file nor plain LF with a last newline (CRLF counts as two characters)"
+		asClean.Message = "the answer's line ends, CRLF or LF, are those of neither the maze file nor the clean maze"
 		return asClean
 	default:
 		r := faultAt(SizeChanged, line, column,

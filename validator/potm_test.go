@@ -20,7 +20,7 @@ func edit(old, new string) string { return strings.Replace(tinyAnswer, old, new,
 func TestPotmMessages(t *testing.T) {
 	m := mazeFrom(t, tinyPotm)
 	for answer, want := range map[string]string{
-		edit("X X*", "X*X*"):              "valid 9 surplus stars: 1; the other 8 join",
+		edit("X X*", "X*X*"):              "valid 9 1 surplus star: the other 8 join",
 		tinyPotm:                          "start_unmarked 1:2 the maze came back unsolved",
 		edit("X X***", "X X* *"):          "path_broken 3:4 the path from the start stops here",
 		edit("X X*", "X\x1bX*"):           "bad_character 3:2 expected a space or '*', found the byte 0x1B",

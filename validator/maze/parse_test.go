@@ -124,6 +124,7 @@ func TestErrorsGivePlaceAndCause(t *testing.T) {
 		"X XXX\nX  X\nXXX X":                  "2:5: expected a row of 5 characters that ends in X",
 		"X XXX\nX    \nXXX X":                 "2:2: expected a row of 5 characters that ends in X",
 		"X XXX\nX    X\nXXX X":                "2:6: expected a row of 5",
+		"X XXX\nX   X\nXXX X>":                "3:6: expected X or a space, found '>'",
 		"X XXX\n\nXXX X":                      "2:1: a blank line inside",
 		"  X XXX\n X   X\n  XXX X":            "2:1: this row is not indented like the first",
 		"XXXXX\nX   X\nXXX X":                 "1:2: expected the start",

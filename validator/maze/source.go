@@ -68,10 +68,14 @@ func (s source) rows() ([]span, *SyntaxError) {
 	indent := s[offset:first]
 
 	var rows []span
-	for line := range bytes.Lines(bytes.TrimRight(s[offset:], margin+"\n")) {
-		text := bytes.TrimRight(line, margin+"\n")
+	last := len(bytes.TrimRight(s, margin+"\n"))
+	for line := range bytes.Lines(s[offset:]) {
+		if offset >= last {
+			break
+		}
+		text := bytes.TrimRight(line, " \t\n")
 		row := span{offset, offset}
-		if len(text) > 0 {
+		if len(bytes.TrimLeft(text, margin)) > 0 {
 			if !bytes.HasPrefix(text, indent) {
 				return nil, s.errorAt(offset, "this row is not indented like the first")
 			}
