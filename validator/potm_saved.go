@@ -110,8 +110,8 @@ func (l savedLayout) extract(answer []byte) (clean []byte, stray *Result) {
 			line, column := l.place(p)
 			r := faultAt(BadCharacter, line, column, "expected %s outside the maze, found %s", spellByte(c), spellByte(answer[i]))
 			// The nearest that the clean form comes to this fault is a changed newline.
-			clean[m.Cols] = answer[i]
-			r.Answer = clean
+			r.Answer = m.Bytes()
+			r.Answer[m.Cols] = answer[i]
 			return nil, &r
 		}
 		if p.Col++; c == '\n' {

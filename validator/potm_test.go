@@ -70,6 +70,7 @@ func TestSavedPotmAnswers(t *testing.T) {
 		{"\uFEFF" + tinyPotm, crlf(tinyAnswer), "size_changed 0:0 the answer's line ends"},
 		{crlf(tinyPotm), crlf(edit("X X*", "XX*")), "size_changed 3:7 the answer is not laid out like the maze file"},
 		{mailed(tinyPotm), mailed(edit("X X*", "X **")), "wall_changed 4:5 expected the wall"},
+		{tinyPotm + " ", edit("X", "*") + "*", "bad_character 5:1 expected a space outside the maze"},
 		{mailed(tinyPotm), edit("X X*", "X **"), "wall_changed 3:3 expected the wall"},
 		{mailed(tinyPotm), strings.Replace(mailed(tinyAnswer), " ", "*", 1), "bad_character 2:1 expected a space outside the maze"},
 	} {
