@@ -41,6 +41,7 @@ func crowded(files int, prefix string) tree {
 }
 
 func TestArchiveIsRefusedForOneEntry(t *testing.T) {
+	long := "#!" + strings.Repeat("\n", 1<<20)
 	for _, test := range []struct{ archive, want string }{
 		{tree{"main.c": cMain, "../.profile": ""}.zip(t), "!../.profile climbs out"},
 		{tree{`src\..\..\main.c`: cMain}.zip(t), "!climbs out"},
@@ -58,6 +59,7 @@ func TestArchiveIsRefusedForOneEntry(t *testing.T) {
 		{tree{"main.c": cMain}.zip(t)[:60], "!damaged"},
 		{crowded(MaxFiles, "").zip(t), "!limit of 10000 files"},
 		{crowded(100, strings.Repeat("n", 60_000)).zip(t), "!lists too many files"},
+		{tree{"a.py": long, "b.py": long, "c.py": long, "d.py": long, "e.py": long}.zip(t), "!may take 4 MiB together"},
 		{nested(t, MaxNesting+1), "!more than 3 deep"},
 		{nested(t, MaxNesting), "main.c*"},
 	} {

@@ -77,10 +77,7 @@ func (d *draft) chooseExpected(copies []*file) *file {
 // read only where names leave a doubt.
 func (d *draft) chooseAmong(candidates []*file) (*file, error) {
 	candidates = least(candidates, func(f *file) int { return sideFolders(f.path) + unless(!unitTest(f.name)) })
-	named := least(candidates, func(f *file) int {
-		wanted := []string{"main", "__main__", "solver", strings.ToLower(d.name), strings.ToLower(stem(f.name))}
-		return slices.Index(wanted, wanted[len(wanted)-1])
-	})
+	named := least(candidates, d.nameRank)
 	byName := len(named) < len(candidates) || isGeneric(named[0].name)
 	if len(candidates) > 1 && candidates[0].role == roleSource {
 		// Solver.java may be a mere helper of the class that has the main.
@@ -105,17 +102,26 @@ func (d *draft) chooseAmong(candidates []*file) (*file, error) {
 	return named[0], nil
 }
 
+// nameRank is lower the more surely a file's name marks the start of the program.
+func (d *draft) nameRank(f *file) int {
+	name := strings.ToLower(stem(f.name))
+	telling := []string{"main", "__main__", "solver", strings.ToLower(d.name)}
+	if i := slices.Index(telling, name); i >= 0 {
+		return i
+	}
+	expected := strings.ToLower(stem(d.rules.Expected))
+	return len(telling) + unless(strings.Contains(name, expected))
+}
+
 // unreferenced returns the scripts that no other names, or all if there is none.
 func (d *draft) unreferenced(scripts []*file) []*file {
-	const most = 50 // The comparison is quadratic.
-	if len(scripts) > most {
-		return scripts
+	referenced := map[string]bool{}
+	for _, f := range scripts {
+		for word := range d.words(f) {
+			referenced[word] = referenced[word] || word != stem(f.name)
+		}
 	}
-	return least(scripts, func(f *file) int {
-		return unless(!slices.ContainsFunc(scripts, func(other *file) bool {
-			return other != f && containsWord(d.content(other), stem(f.name))
-		}))
-	})
+	return least(scripts, func(f *file) int { return unless(!referenced[stem(f.name)]) })
 }
 
 // nothingUsable says what was found in place of a program.

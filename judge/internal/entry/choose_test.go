@@ -8,7 +8,7 @@ import (
 // Each case is tried as a folder, a zip, a zip with a top folder and a zip in a
 // Canvas download, which must all come to the same.
 func TestWhatIsKept(t *testing.T) {
-	usesStack := "public class Homework2 { public static void main(String[] a) { new Stack(); /* not Scratch */ } }"
+	usesStack := "import util.*; public class Homework2 { public static void main(String[] a) { new Stack(); /* not Scratch */ } }"
 	tests := []struct {
 		name       string
 		rules      Rules
@@ -29,6 +29,8 @@ func TestWhatIsKept(t *testing.T) {
 		{"script beside a program", potm, tree{"bfs.c": cMain, "gen.py": "print(1)"}, "bfs.c*", "gen.py"},
 		{"second main", potm, tree{"main.c": cMain, "old.c": cMain}, "main.c*", "old.c"},
 		{"main of 1993", potm, tree{"walk.c": "main(c,v)\nchar **v;\n{}", "queue.c": cHelper}, "queue.c walk.c*", ""},
+		{"helper with a test main", potm, tree{"walk.cpp": "auto main() -> int {}", "queue.c": "#ifdef TEST\n" + cMain + "#endif"}, "queue.c walk.cpp*", ""},
+		{"folder of mazes", potm, tree{"main.py": "", "mazes/__init__.py": "", "mazes/big": ""}, "main.py* mazes/__init__.py", "mazes/big"},
 		{"solver is a helper", potm, tree{"App.java": "class App { static void main(String[] a) { Solver.go(); } }", "Solver.java": "class Solver {}"}, "App.java* Solver.java", ""},
 		{"named as the folder", potm, tree{"one.py": "", "grid.py": ""}, "grid.py one.py*", ""},
 		{"main guard", potm, tree{"walk.py": "if __name__ == '__main__': pass", "grid.py": ""}, "grid.py walk.py*", ""},
@@ -57,6 +59,9 @@ func TestWhatIsKept(t *testing.T) {
 		{"Eclipse project", digits, tree{"p/.project": "", "p/in.txt": "", "p/bin/hw/Homework2.class": "", "p/src/module-info.java": "", "p/src/hw/Homework2.java": homework}, "Homework2.java*", ""},
 		{"Maven project", digits, tree{"pom.xml": "", "src/main/java/hw/Homework2.java": usesStack, "src/main/java/util/Stack.java": "class Stack {}", "src/test/java/hw/Homework2Test.java": "class Homework2Test {}", "target/x.jar": ""}, "hw/Homework2.java* util/Stack.java", "Homework2Test.java"},
 		{"other exercises", digits, tree{"Homework2.java": usesStack, "Homework1.java": "class Homework1 {} class Stack {}", "Stack.java": "class Stack { Node top; }", "Parts.java": "class Node {}", "Scratch.java": "class Scratch {"}, "Homework2.java* Parts.java Stack.java", "Homework1.java, Scratch.java"},
+		{"another week's folder", digits, tree{"week2/Homework2.java": usesStack, "week1/Stack.java": "class Stack {}"}, "Homework2.java*", "week1/Stack.java"},
+		{"IntelliJ's package", digits, tree{"src/org/example/Homework2.java": homework, "old/Homework2.java": homework}, "Homework2.java*", "example/Homework2.java is judged"},
+		{"name with a suffix", digits, tree{"Homework2_final.java": homework, "Homework1.java": homework}, "Homework2_final.java*", "Homework1.java"},
 		{"main elsewhere", digits, tree{"Homework2.java": "class Homework2 {}", "Driver.java": "class Driver { static void main(String[] a) { new Homework2(); } }"}, "Driver.java* Homework2.java", "no main method"},
 		{"another language", digits, tree{"homework2.py": ""}, "homework2.py*", ""},
 		{"only the class", digits, tree{"Homework2.class": "\xCA\xFE\xBA\xBE\x00\x00\x00\x41"}, "!no Homework2.java was handed in, only Homework2.class, compiled Java", ""},

@@ -24,6 +24,7 @@ type draft struct {
 
 	listed   int   // files and folders met
 	unpacked int64 // what the archives claim to hold
+	surveyed int   // bytes of source searched
 	loaded   int64 // bytes read
 	// failure is the first error of a read that was made to answer a question.
 	failure error

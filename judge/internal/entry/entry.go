@@ -19,6 +19,7 @@ const (
 	MaxBytes         = 32 << 20  // of the files that are kept
 	MaxArchiveBytes  = 64 << 20  // of the zips that lie inside other zips, together
 	MaxUnpackedBytes = 256 << 20 // of all that its zips would unpack to, litter included
+	MaxSurveyBytes   = 4 << 20   // of the sources that are searched to choose among them
 	MaxFiles         = 10_000    // files and folders, kept or not
 	MaxNesting       = 3         // zips within one another
 	MaxDepth         = 32        // folders within one another

@@ -27,6 +27,7 @@ type file struct {
 	nesting  int    // how many zips it lies in
 	role     role
 	language *Language // nil unless the extension tells
+	code     []byte    // nil until it is surveyed
 	data     []byte    // nil until it is loaded
 }
 

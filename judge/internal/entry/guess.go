@@ -22,8 +22,12 @@ func vote(n node, depth, nesting int) (expected string, cast bool) {
 	if n.isZip() && nesting < MaxNesting {
 		var u unpacker
 		defer u.close()
+		maxIndex := int64(maxEntryIndex)
+		if depth == 0 {
+			maxIndex = maxBulkIndex
+		}
 		var err error
-		if n, err = u.unpack(n, maxBulkIndex); err != nil {
+		if n, err = u.unpack(n, maxIndex); err != nil {
 			return "", false
 		}
 		nesting++

@@ -19,7 +19,7 @@ func (d *draft) companions(main *file) []*file {
 		return kept
 	case main.role == roleImage:
 		return append(kept, where(d.nearby(main), func(f *file) bool {
-			return f.role == roleData && !header(f.name) && !sampleOrData(f.name) && within(f.path, main.folder())
+			return f.role == roleData && !header(f.name) && isDataOf(f, main.folder())
 		})...)
 	}
 
@@ -51,7 +51,7 @@ func (d *draft) companions(main *file) []*file {
 	}
 	const most = 100 // Each search reads all the sources.
 	for i, f := range data {
-		if within(f.path, root) && !sampleOrData(f.name) || i < most && mentioned(f.name) {
+		if isDataOf(f, root) || i < most && mentioned(f.name) {
 			kept = append(kept, f)
 		}
 	}
@@ -62,6 +62,12 @@ func (d *draft) companions(main *file) []*file {
 		}
 	}
 	return kept
+}
+
+// isDataOf reports whether a data file belongs to the program in folder even
+// though no source names it.
+func isDataOf(f *file, folder string) bool {
+	return within(f.path, folder) && !sampleOrData(strings.TrimPrefix(f.path, folder+"/"))
 }
 
 // nearby returns the files that belong with main: not its other copies, nor

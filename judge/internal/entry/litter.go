@@ -24,14 +24,14 @@ var (
 		`.*\.(sln|vcxproj|filters|user|cbp|depend|layout|dev|bluej|ctxt|ipr|iws|cmake|code-workspace|bak|orig|tmp|log)`)
 	sample = anyOf(`(in|out|input|output|maze|test|sample|example|expected|answer|result)s?([-_ ]?(in|out|maze|\d+(x\d+)?))*\.txt`,
 		`.*\.(in|out|ans|maze)`)
-	// sampleOrData may be a test maze or a table that the program needs.
-	sampleOrData = anyOf(`.*(maze|input|output|sample|test).*\.txt`, `\d+(x\d+)?\.txt`)
+	// sampleOrData, which takes a path, may be a test maze or a table that the program needs.
+	sampleOrData = anyOf(`.*(maze|input|output|sample|test)[^/]*\.txt`, `(.*/)?\d+(x\d+)?\.txt`, `(.*/)?(mazes|inputs?|outputs?)/.*`)
 	// collection is what a folder or zip of many entries is called.
 	collection = anyOf(`(entries|submissions)([-_ (\d].*)?`)
 	unitTest   = anyOf(`.*_test\.(go|py)`, `test_.*\.py`, `conftest\.py`, `.*\.(test|spec)\.[cm]?js`)
 	// sideFolder holds build products, tests, samples, documents or old copies.
 	sideFolder = anyOf(`out`, `target`, `build`, `dist`, `obj`, `debug`, `release`, `x64`, `cmake-build.*`, `CMakeFiles`,
-		`tests?`, `testdata`, `samples?`, `examples?`, `mazes`, `(java)?docs?`,
+		`tests?`, `testdata`, `samples`, `examples`, `(java)?docs?`,
 		`(.*[-_ .])?(old|bak|backups?|copy|previous)([-_ .\d].*)?`)
 	header = anyOf(`.*\.(h|hh|hpp|hxx|inc|inl|tpp)`)
 )

@@ -120,7 +120,7 @@ func (r Rules) scanOne(n node, outermost bool, yield func(Submission) bool) bool
 func (r Rules) download(n node, u *unpacker) ([]node, bool) {
 	if n.isZip() {
 		var err error
-		if n, err = u.unpack(n, maxBulkIndex); err != nil {
+		if n, err = u.unpack(n, maxEntryIndex); err != nil {
 			return nil, false
 		}
 	}
