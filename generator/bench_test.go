@@ -79,6 +79,20 @@ func solveAll(b *testing.B, mazes []*maze.Maze) func() {
 	}
 }
 
+func validateAll(b *testing.B, mazes []*maze.Maze) func() {
+	answers := make([][]byte, len(mazes))
+	for i, m := range mazes {
+		answers[i] = m.Answer(solve(b, m).Route)
+	}
+	return func() {
+		for i, m := range mazes {
+			if r := validator.Check(m, answers[i], validator.Options{}); !r.Valid {
+				b.Fatal(r.Message)
+			}
+		}
+	}
+}
+
 // The target is a ratio of at most 0.7.
 func BenchmarkSolveAgainstPlainSearch(b *testing.B) {
 	forLargeMazes(b, func(b *testing.B, mazes []*maze.Maze) {
@@ -94,17 +108,7 @@ func BenchmarkSolveAgainstPlainSearch(b *testing.B) {
 // The target is a ratio of at most 1.
 func BenchmarkValidateAgainstSolve(b *testing.B) {
 	forLargeMazes(b, func(b *testing.B, mazes []*maze.Maze) {
-		answers := make([][]byte, len(mazes))
-		for i, m := range mazes {
-			answers[i] = m.Answer(solve(b, m).Route)
-		}
-		compare(b, func() {
-			for i, m := range mazes {
-				if r := validator.Check(m, answers[i], validator.Options{}); !r.Valid {
-					b.Fatal(r.Message)
-				}
-			}
-		}, solveAll(b, mazes))
+		compare(b, validateAll(b, mazes), solveAll(b, mazes))
 	})
 }
 
@@ -135,6 +139,9 @@ func BenchmarkGrowthFrom501To1583(b *testing.B) {
 		})
 		b.Run("solve/"+string(a), func(b *testing.B) {
 			compare(b, solveAll(b, mazes(b, 1583)), solveAll(b, mazes(b, 501)))
+		})
+		b.Run("validate/"+string(a), func(b *testing.B) {
+			compare(b, validateAll(b, mazes(b, 1583)), validateAll(b, mazes(b, 501)))
 		})
 	}
 }

@@ -34,7 +34,7 @@ func parsePotm(s source) (*Maze, *SyntaxError) {
 func (s source) readPotmRow(row span, cells []Cell) *SyntaxError {
 	// A table spares the loop a branch that no processor could predict.
 	const known = 0x80
-	table := [256]Cell{'X': known | Wall, 'x': known | Wall, ' ': known | Floor}
+	table := [256]Cell{'X': known + Wall, 'x': known + Wall, ' ': known + Floor}
 	for col, c := range s[row.from:row.to] {
 		switch cell := table[c]; {
 		case cell == 0 && c == '*':
@@ -42,7 +42,7 @@ func (s source) readPotmRow(row span, cells []Cell) *SyntaxError {
 		case cell == 0:
 			return s.unexpected(row.from+col, "X or a space")
 		case col < len(cells):
-			cells[col] = cell &^ known
+			cells[col] = cell - known
 		}
 	}
 	// Trailing spaces are gone, so a row of the right length ends in X.
