@@ -1,29 +1,61 @@
 // Package page writes a contest as one HTML file that needs no network.
+//
+// The leaderboard is plain HTML, so it shows even where scripts do not run.
+// Everything else travels as JSON, for the scripts in assets to draw. What is
+// bulky is compressed, and stays so until a reader asks for it: that is why a
+// large page opens quickly.
 package page
 
 import (
-	"html/template"
+	"bytes"
 	"io"
 
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
+// maxBytes is the size that a page stays under, by leaving out the largest pictures and logs.
+const maxBytes = 24_000_000
+
 // A Report is what a page shows.
 type Report struct {
 	Board   standings.Board
 	Benches []standings.Bench
 
-	// Output returns a run's stored answer and logs, by standings.Run.ID.
+	// Output returns a run's stored answer and logs, by standings.Run.ID. It is
+	// called for one run at a time, and never for a public page.
 	Output func(runID int64) (record.Output, error)
 
-	// Public leaves out mazes, paths and all that entries printed.
+	// Public leaves out mazes, paths, and all that may quote an entry's output.
+	// Board must have been computed without the roster.
 	Public bool
 }
 
-// Write writes the page.
-func Write(w io.Writer, r Report) error {
-	return template.Must(template.New("").Parse(`<!doctype html><meta charset="utf-8"><title>{{.Name}}</title>
-<table>{{range .Standings}}<tr><td>{{with .Rank}}{{.}}{{end}}<td>{{.Entry}}<td>{{.Reason}}{{end}}</table>
-`)).Execute(w, r.Board)
+// Write writes the page. If it fails before the page is whole, it writes nothing.
+func Write(w io.Writer, r Report) error { return write(w, r, maxBytes) }
+
+func write(w io.Writer, r Report, limit int) error {
+	if r.Public {
+		r = r.redacted()
+	}
+	c := newContent(r)
+	if !r.Public {
+		if err := c.attach(limit); err != nil {
+			return err
+		}
+	}
+	// Only the finished page tells how much room the rest of it leaves.
+	var page bytes.Buffer
+	for {
+		if err := render(&page, c); err != nil {
+			return err
+		}
+		excess := page.Len() - limit
+		if excess <= 0 || c.budget.total == 0 {
+			_, err := page.WriteTo(w)
+			return err
+		}
+		c.budget.trim(c.budget.total - excess - limit/100)
+		page.Reset()
+	}
 }

@@ -1,0 +1,50 @@
+// What the viewer says of a run in words.
+
+function headline({ verdict, fault, length }, maze) {
+  const name = words(verdict).replace(/^./, (c) => c.toUpperCase());
+  if (length === null) return fault ? `${name}: ${words(fault)}` : name;
+  const excess = length - maze.best_known;
+  if (excess === 0) return `${name}, ${maze.proven ? "optimal" : "as short as the best known"}`;
+  return `${name}, ${whole(Math.abs(excess))} ${excess > 0 ? "over" : "under"} the ${maze.proven ? "optimum" : "best known"}`;
+}
+
+function factsOf(run, maze) {
+  const { Length, Replayed } = contest.style;
+  const best = whole(maze.best_known) + (Replayed ? ", knowing the map" : "");
+  const ran = run.wall_ms > 0;
+  return Object.entries({
+    [Length]: run.length !== null && whole(run.length),
+    [maze.proven ? "Optimum" : "Best known"]: best,
+    "Lower bound": !maze.proven && whole(maze.lower_bound),
+    Maze: [`${maze.rows}×${maze.cols}`, maze.algorithm].filter(Boolean).join(", "),
+    Time: ran && `${duration(run.cpu_ms)} CPU, ${duration(run.wall_ms)} clock`,
+    Memory: ran && memory(run.memory_kib),
+    Isolation: run.isolation,
+  }).map(([name, value]) => value && [html("dt", {}, name), html("dd", {}, value)]);
+}
+
+// remarksOf points out the fault and the departure, or says why there is no picture.
+function remarksOf(run, scene, pointAt) {
+  if (contest.public) return [];
+  if (!scene || run.drawing === false) return leftOut(contest.style.Picture);
+  if (!scene.hasPath) return html("p", {}, "This run left no path to draw.");
+
+  const place = (cell, step) => html("button", { type: "button", class: "plain link", click: () => pointAt(cell, step) },
+    `line ${scene.row(cell) + 1}, column ${scene.col(cell) + 1}`);
+  const { fault, departure, departureStep } = scene;
+  const who = departureStep ? `Step ${whole(departureStep)}` : "The path";
+  return [
+    fault && html("p", {}, "The fault is at ", place(fault, scene.steps), "."),
+    departure && html("p", {}, `${who} leaves the ${bestName(scene.maze)} route at `, place(departure, departureStep), "."),
+  ];
+}
+
+const leftOut = (what) => html("p", { class: "notice warning" },
+  `This run's ${what} was left out, to keep the page under 25 MB. The organiser can see it with `, html("code", {}, "mazejudge show"), ".");
+
+async function logsOf({ logs }) {
+  if (logs === false) return leftOut("output");
+  const log = async (title, packed) => packed &&
+    html("details", {}, html("summary", {}, title), html("pre", { tabindex: 0 }, printable(await unpackText(packed))));
+  return Promise.all([log("Error output", logs?.stderr), log("Output", logs?.stdout)]);
+}

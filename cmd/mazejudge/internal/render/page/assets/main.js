@@ -1,0 +1,33 @@
+// Starts the page, and keeps its theme.
+
+function main() {
+  document.documentElement.classList.add("ready");
+  const leaderboard = new Leaderboard();
+  const viewer = new Viewer(leaderboard);
+  const grid = new Grid(leaderboard, viewer);
+  leaderboard.onChange = () => grid.render();
+  leaderboard.onChoose = (entry) => viewer.open(entry, tellingMaze(entry));
+  startTheme(() => viewer.stage.restyle());
+  viewer.followAddress();
+  for (const bench of contest.benches ?? []) showBench(bench);
+}
+
+// tellingMaze returns an entry's first failure, or else the first maze.
+const tellingMaze = (entry) => Math.max(0, contest.entries[entry].results.findIndex((result) => result < 0));
+
+// startTheme follows the system until the reader chooses.
+function startTheme(changed) {
+  const { dataset } = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const isDark = () => (dataset.theme ? dataset.theme === "dark" : system.matches);
+  const update = () => {
+    byId("theme").textContent = isDark() ? "Light" : "Dark";
+    changed();
+  };
+  byId("theme").addEventListener("click", () => {
+    dataset.theme = isDark() ? "light" : "dark";
+    update();
+  });
+  system.addEventListener("change", update);
+  update();
+}

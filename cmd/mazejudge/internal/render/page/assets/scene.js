@@ -1,0 +1,104 @@
+// What the picture of one run shows, cell by cell. Cells are numbered along rows, inside a frame of wall.
+
+const wallCell = 0;
+const keyCell = 2;
+
+// A trace is a byte for each cell: whether a line covers it, and goes on to the east or south.
+const covered = 1;
+const goesEast = 2;
+const goesSouth = 4;
+
+function traceStep(trace, from, to) {
+  trace[from] |= covered;
+  trace[to] |= covered;
+  trace[Math.min(from, to)] |= Math.abs(from - to) === 1 ? goesEast : goesSouth;
+}
+
+class Scene {
+  // load unpacks a maze and, if there is one, a run's drawing.
+  static async load(maze, drawing) {
+    const { layout } = maze;
+    const [cells, route, via, path] = await Promise.all([
+      unpack(layout.cells), unpackText(layout.route), unpackText(drawing?.optimal.via), unpack(drawing?.path),
+    ]);
+    const scene = new Scene(maze, cells, drawing ?? {});
+    const { head, tail } = drawing?.optimal ?? { head: route.length, tail: 0 };
+    scene.traceBest(route.slice(0, head) + via + route.slice(route.length - tail));
+    if (drawing && contest.style.Replayed) scene.setWalk(decodeWalk(path, scene));
+    else if (drawing) scene.setMarks(path);
+    return scene;
+  }
+
+  constructor(maze, cells, { fault, departure, step }) {
+    const { start, end } = maze.layout;
+    Object.assign(this, { maze, cells, start, end, fault, departure, departureStep: step ?? 0, stride: maze.cols + 2 });
+    this.path = new Uint8Array(cells.length);
+    this.best = new Uint8Array(cells.length);
+    this.keys = [];
+    cells.forEach((cell, i) => cell === keyCell && this.keys.push(i));
+    this.step = this.steps = 0;
+  }
+
+  row = (cell) => Math.floor(cell / this.stride) - 1;
+  col = (cell) => (cell % this.stride) - 1;
+
+  traceBest(letters) {
+    const moves = { N: -this.stride, E: 1, S: this.stride, W: -1 };
+    let at = this.start;
+    for (const letter of letters) traceStep(this.best, at, (at += moves[letter]));
+  }
+
+  setMarks(marks) {
+    marks.forEach((marked, i) => {
+      if (marked) this.path[i] = covered | (marks[i + 1] * goesEast) | (marks[i + this.stride] * goesSouth);
+    });
+    this.hasPath = marks.includes(1);
+  }
+
+  setWalk(walk) {
+    this.walk = walk;
+    this.steps = walk.length - 1;
+    this.hasPath = true;
+    this.visits = new Uint32Array(this.cells.length);
+    this.seen = new Uint8Array(this.cells.length);
+    this.step = -1;
+    this.seek(this.steps);
+  }
+
+  // seek brings the path, the visits and what was seen to a step of the walk.
+  // Going back starts again, which takes milliseconds even for the longest.
+  seek(step) {
+    const { walk, path, visits, seen, stride } = this;
+    if (step < this.step) {
+      for (const cells of [path, visits, seen]) cells.fill(0);
+      this.step = -1;
+    }
+    for (let i = this.step + 1; i <= step; i++) {
+      const at = walk[i];
+      if (i > 0) traceStep(path, walk[i - 1], at);
+      visits[at]++;
+      seen[at] = seen[at - 1] = seen[at + 1] = seen[at - stride] = seen[at + stride] = 1;
+    }
+    this.step = step;
+  }
+
+  get player() {
+    return this.walk?.[this.step];
+  }
+
+  isTaken = (key) => this.visits?.[key] > 0;
+
+  // landmarks returns each kind of landmark with its cells at this step, from back to front.
+  landmarks() {
+    const cellIf = (condition, cell) => (condition && cell ? [cell] : []);
+    return {
+      keyTaken: this.keys.filter(this.isTaken),
+      key: this.keys.filter((key) => !this.isTaken(key)),
+      start: [this.start],
+      end: [this.end],
+      departure: cellIf(this.step >= this.departureStep, this.departure),
+      player: cellIf(this.player !== this.end, this.player),
+      fault: cellIf(this.step === this.steps, this.fault),
+    };
+  }
+}

@@ -1,0 +1,81 @@
+package page
+
+import (
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A style holds everything in this package that differs by kind.
+type style struct {
+	Length   string // what the length of an answer is called
+	Picture  string // what a run's drawing is called
+	Replayed bool   // an answer is a walk, in order
+	encode   func(*maze.Maze, []maze.Point) []byte
+}
+
+func styleOf(kind maze.Kind) style {
+	if kind == maze.Keys {
+		return style{"Steps", "replay", true, encodeWalk}
+	}
+	return style{"Length", "picture", false, encodeMarks}
+}
+
+// A drawing is what the picture of a run adds to its maze. Cells are numbered
+// as in maze.Maze, so that 0 is none.
+type drawing struct {
+	Path      packed `json:"path"` // as the style encodes it
+	Optimal   detour `json:"optimal"`
+	Fault     int    `json:"fault,omitempty"`
+	Departure int    `json:"departure,omitempty"`
+	Step      int    `json:"step,omitempty"` // of the departure
+}
+
+// A detour spells a route by how it differs from the maze's own: it keeps the
+// first Head and the last Tail steps, and has the letters of Via between them.
+type detour struct {
+	Head int    `json:"head"`
+	Via  packed `json:"via,omitempty"`
+	Tail int    `json:"tail"`
+}
+
+func (c *content) draw(m *maze.Maze, optimal maze.Route, run *standings.Run, answer []byte) drawing {
+	marked := validator.Marked(m, answer)
+	compared := picture.Compare(picture.Scene{Maze: m, Marked: marked, Optimal: optimal})
+	d := drawing{Path: c.pack(c.style.encode(m, marked)), Optimal: c.detour(optimal, compared.Route), Step: compared.Step}
+	if compared.Departure != nil {
+		d.Departure = m.Index(*compared.Departure)
+	}
+	// A run keeps the place of its fault in the answer, not in the maze. The
+	// stricter marks find every fault that the contest's own could.
+	if run.Fault != "" {
+		result := validator.Check(m, answer, validator.Options{Marks: validator.PathMarks})
+		if result.Cell != nil && string(result.Fault) == run.Fault {
+			d.Fault = m.Index(*result.Cell)
+		}
+	}
+	return d
+}
+
+func (c *content) detour(from, to maze.Route) detour {
+	var d detour
+	most := min(len(from), len(to))
+	for d.Head < most && from[d.Head] == to[d.Head] {
+		d.Head++
+	}
+	for d.Head+d.Tail < most && from[len(from)-1-d.Tail] == to[len(to)-1-d.Tail] {
+		d.Tail++
+	}
+	d.Via = c.pack([]byte(to[d.Head : len(to)-d.Tail].String()))
+	return d
+}
+
+// encodeMarks returns a byte for each cell, which is 1 if it is marked.
+func encodeMarks(m *maze.Maze, marked []maze.Point) []byte {
+	marks := make([]byte, len(m.Cells))
+	for _, p := range marked {
+		marks[m.Index(p)] = 1
+	}
+	return marks
+}

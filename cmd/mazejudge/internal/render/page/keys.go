@@ -1,0 +1,49 @@
+package page
+
+import (
+	"encoding/binary"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// encodeWalk spells a walk by its surprises; assets/walk.js reads it back.
+//
+// Most solvers act alike in like situations: what lies on each side (wall, new
+// or visited), how they first entered this cell, and their last step. So each
+// step is guessed to be what the walk last did in its situation, and only wrong
+// guesses are written. A depth-first walk of any length then takes some hundred
+// bytes, where two bits a step would take up to 125 KB.
+//
+// The code is a list of varints: the number of steps, then for each wrong guess
+// four times the right guesses before it, plus the direction that was taken.
+func encodeWalk(m *maze.Maze, walk []maze.Point) []byte {
+	// A cell holds its state in two bits, and above them the step that first entered it.
+	const fresh, visited = 1, 2
+	cells := make([]uint8, len(m.Cells))
+	for i, c := range m.Cells {
+		cells[i] = min(uint8(c), fresh)
+	}
+	at, stride := m.Index(m.Start), m.Stride()
+	cells[at] = visited
+
+	var guesses [1 << 12]uint8
+	var last uint8
+	var right uint64
+	code := binary.AppendUvarint(nil, uint64(len(walk)-1))
+	for i, p := range walk[1:] {
+		around := cells[at-stride]&3 | cells[at+1]&3<<2 | cells[at+stride]&3<<4 | cells[at-1]&3<<6
+		guess := &guesses[int(around)<<4|int(cells[at]&^3|last)]
+		from := walk[i]
+		last = [5]uint8{0, 3, 0, 1, 2}[2+2*(p.Row-from.Row)+p.Col-from.Col] // Clockwise from north.
+		if *guess == last {
+			right++
+		} else {
+			code = binary.AppendUvarint(code, right<<2|uint64(last))
+			*guess, right = last, 0
+		}
+		if at = m.Index(p); cells[at] == fresh {
+			cells[at] = visited | last<<2
+		}
+	}
+	return code
+}

@@ -1,0 +1,35 @@
+package page
+
+import (
+	"bytes"
+	"compress/flate"
+	"encoding/json"
+)
+
+// packed is deflated data, which JSON spells in base64.
+type packed []byte
+
+// A packer compresses many small things with one compressor, which is costly to set up.
+type packer struct{ deflate *flate.Writer }
+
+func newPacker() packer {
+	deflate, _ := flate.NewWriter(nil, 4) // Only a level out of range is an error.
+	return packer{deflate}
+}
+
+// pack returns nil for no data.
+func (p packer) pack(data []byte) packed {
+	if len(data) == 0 {
+		return nil
+	}
+	var out bytes.Buffer // Writing to it cannot fail.
+	p.deflate.Reset(&out)
+	p.deflate.Write(data)
+	p.deflate.Close()
+	return out.Bytes()
+}
+
+func (p packer) packJSON(v any) (packed, error) {
+	data, err := json.Marshal(v)
+	return p.pack(data), err
+}

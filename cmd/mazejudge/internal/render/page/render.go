@@ -1,0 +1,138 @@
+package page
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"io/fs"
+	"strconv"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/standings"
+)
+
+//go:embed assets
+var assets embed.FS
+
+// A view is what the template is given.
+type view struct {
+	Report
+	style
+	Title     string
+	Best      int  // the sum of the best known lengths
+	Proven    bool // Best is the optimum
+	Omissions []omission
+
+	Policy string
+	CSS    template.CSS
+	Script template.JS
+	Data   template.JS
+}
+
+// An omission lists the mazes on which an entry's attachments were left out.
+type omission struct {
+	Entry          string
+	Drawings, Logs []string
+}
+
+func render(w io.Writer, c *content) error {
+	css, err := joinAssets("assets/*.css")
+	if err != nil {
+		return err
+	}
+	// The scripts share one scope. They only declare, until main is called.
+	script, err := joinAssets("assets/*.js")
+	if err != nil {
+		return err
+	}
+	script += "main();\n"
+	data, err := c.json()
+	if err != nil {
+		return err
+	}
+	t, err := template.New("page.html").Funcs(template.FuncMap{
+		"points": standings.FormatPoints, "number": number, "count": count, "list": list,
+		"bytes": func(n int64) string { return number(int(n)) },
+	}).ParseFS(assets, "assets/*.html")
+	if err != nil {
+		return err
+	}
+
+	v := view{Report: c.Report, style: c.style, Omissions: c.omissions(),
+		Title:  cmp.Or(c.Board.Name, "Maze contest"),
+		Policy: policy(css, script), CSS: template.CSS(css), Script: template.JS(script), Data: template.JS(data)}
+	v.Best, v.Proven = c.Board.Best()
+	return t.Execute(w, v)
+}
+
+// joinAssets returns the matching files as a browser will read them, with LF line ends.
+func joinAssets(pattern string) (string, error) {
+	names, err := fs.Glob(assets, pattern)
+	var all []byte
+	for _, name := range names {
+		text, err := assets.ReadFile(name)
+		if err != nil {
+			return "", err
+		}
+		all = append(append(all, text...), '\n')
+	}
+	return strings.ReplaceAll(string(all), "\r\n", "\n"), err
+}
+
+// policy lets the page use its own style and script, and nothing else: it can
+// load nothing, and its script cannot turn a string into markup.
+func policy(css, script string) string {
+	digest := func(text string) string {
+		sum := sha256.Sum256([]byte(text))
+		return base64.StdEncoding.EncodeToString(sum[:])
+	}
+	return fmt.Sprintf("default-src 'none'; style-src 'sha256-%s'; script-src 'sha256-%s'; img-src data:; "+
+		"base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'", digest(css), digest(script))
+}
+
+func (c *content) omissions() []omission {
+	var omissions []omission
+	for i, runs := range c.runs {
+		o := omission{Entry: c.Board.Standings[i].Entry}
+		for _, run := range runs {
+			if run.Drawing.leftOut {
+				o.Drawings = append(o.Drawings, run.Maze)
+			}
+			if run.Logs.leftOut {
+				o.Logs = append(o.Logs, run.Maze)
+			}
+		}
+		if len(o.Drawings)+len(o.Logs) > 0 {
+			omissions = append(omissions, o)
+		}
+	}
+	return omissions
+}
+
+// number groups the digits of n, which is not negative, in threes.
+func number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return number(n) + " " + many
+}
+
+// list names the first few of some mazes.
+func list(names []string) string {
+	const most = 12
+	if len(names) > most {
+		return fmt.Sprintf("%s and %s more", strings.Join(names[:most], ", "), number(len(names)-most))
+	}
+	return strings.Join(names, ", ")
+}
