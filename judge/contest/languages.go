@@ -1,0 +1,153 @@
+package contest
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// A Language says how to build and run the entries written in it. Commands
+// are shell commands with placeholders such as {main}.
+type Language struct {
+	Name       string   `toml:"name"`
+	Extensions []string `toml:"extensions"`
+	Build      string   `toml:"build"`     // "" if it is interpreted
+	Fallbacks  []string `toml:"fallbacks"` // other dialects to try when Build rejects a program
+	Run        string   `toml:"run"`
+	Env        []string `toml:"env"`
+
+	// Sample is a program that must work. If it does not, the toolchain is
+	// broken and an entry's failure is not the entry's fault.
+	Sample string `toml:"sample"`
+	// Warm builds Sample once to fill {warm}, which every Build then starts from.
+	Warm string `toml:"warm"`
+
+	Shebang     bool     `toml:"shebang"`       // a #! line overrules Run
+	DeepStack   bool     `toml:"deep_stack"`    // the stack may grow to the memory limit
+	OutOfMemory []string `toml:"out_of_memory"` // what its runtime prints when memory runs out
+
+	// Changes spells out how the contest departs from the built-in commands.
+	Changes string `toml:"-"`
+}
+
+// Languages is a table of languages. The first to claim an extension has it.
+type Languages []Language
+
+// A languageTable is [language.NAME] as it is written.
+type languageTable struct {
+	Extensions []string `toml:"extensions,omitempty"`
+	Build      string   `toml:"build,omitempty"`
+	Run        string   `toml:"run,omitempty"`
+}
+
+//go:embed languages.toml
+var languagesFile string
+
+func builtinLanguages() Languages {
+	flags := strings.NewReplacer(
+		"{old_c}", "-w -fpermissive -Wno-implicit-int -Wno-implicit-function-declaration -Wno-int-conversion "+
+			"-Wno-incompatible-pointer-types -Wno-return-type -fcommon -fno-strict-aliasing -fwrapv -U_FORTIFY_SOURCE -no-pie",
+		"{quick_jvm}", "-J-XX:+IgnoreUnrecognizedVMOptions -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g")
+	var file struct{ Language Languages }
+	if err := toml.Unmarshal([]byte(flags.Replace(languagesFile)), &file); err != nil {
+		panic(err) // the file is part of the program
+	}
+	return file.Language
+}
+
+// Languages returns the built-in languages and extra, with the contest's own
+// added in front and its changes applied.
+func (s Settings) Languages(extra ...Language) Languages {
+	all := append(builtinLanguages(), extra...)
+	for _, name := range slices.Sorted(maps.Keys(s.written.Language)) {
+		table := s.written.Language[name]
+		language := Language{Name: name}
+		if i := all.index(name); i >= 0 {
+			language = all[i]
+			all = slices.Delete(all, i, i+1)
+		}
+		language = language.With(table.Build, table.Run)
+		if table.Extensions != nil {
+			language.Extensions = nil
+			for _, extension := range table.Extensions {
+				language.Extensions = append(language.Extensions, "."+strings.ToLower(strings.TrimLeft(extension, "*.")))
+			}
+		}
+		all = slices.Insert(all, 0, language)
+	}
+	return all
+}
+
+// With returns the language with whichever of its commands are given replaced.
+func (l Language) With(build, run string) Language {
+	if build != "" {
+		l.Build, l.Fallbacks = build, nil
+		if !strings.Contains(build, "{warm}") {
+			l.Warm = ""
+		}
+		if !strings.Contains(build, "{sources}") && !strings.Contains(build, "{main}") {
+			l.Sample = "" // a command such as make cannot be expected to build it
+		}
+	}
+	if run != "" {
+		l.Run, l.Shebang = run, false
+	}
+	if build+run != "" {
+		l.Changes += fmt.Sprintf("%q %q\n", build, run)
+	}
+	if l.Run == "" && l.Build != "" {
+		l.Run = "{program}"
+	}
+	return l
+}
+
+// ForFile returns the language that a file's extension belongs to.
+func (all Languages) ForFile(name string) (Language, bool) {
+	i := slices.IndexFunc(all, func(l Language) bool { return l.Owns(name) })
+	if i < 0 {
+		return Language{}, false
+	}
+	return all[i], true
+}
+
+// Owns reports whether a file has one of the language's extensions.
+func (l Language) Owns(name string) bool {
+	return slices.Contains(l.Extensions, strings.ToLower(path.Ext(name)))
+}
+
+func (all Languages) index(name string) int {
+	switch name = strings.ToLower(name); name {
+	case "cpp": // "c++" needs quotes in a TOML heading
+		name = "c++"
+	case "js":
+		name = "javascript"
+	case "sh":
+		name = "shell"
+	}
+	return slices.IndexFunc(all, func(l Language) bool { return l.Name == name })
+}
+
+// HeaderLanguage names the language of a keys contest's MazeSolver.h, which
+// the judge supplies and contest.toml may change.
+const HeaderLanguage = "mazesolver"
+
+func checkLanguages(c *checker, tables map[string]languageTable) {
+	if len(tables) == 0 {
+		return
+	}
+	known := append(builtinLanguages(), Language{Name: HeaderLanguage})
+	var names []string
+	for _, language := range known {
+		names = append(names, language.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(tables)) {
+		t := tables[name]
+		c.require(known.index(name) >= 0 || len(t.Extensions) > 0 && t.Build+t.Run != "", "language."+name,
+			"a new language needs extensions, and build or run; the built-in ones are "+strings.Join(names, ", "))
+	}
+}

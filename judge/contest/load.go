@@ -1,0 +1,141 @@
+package contest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A document is contest.toml as it is written.
+type document struct {
+	Kind     string `toml:"kind,omitempty"`
+	Name     string `toml:"name,omitempty"`
+	Deadline any    `toml:"deadline,omitempty"` // TOML has three types of moment
+	Roster   string `toml:"roster,omitempty"`
+	Trusted  bool   `toml:"trusted,omitempty"`
+	Mazes    struct {
+		Seed      *scalar  `toml:"seed,omitempty"`
+		Count     *int     `toml:"count,omitempty"`
+		Rows      *int     `toml:"rows,omitempty"`
+		Cols      *int     `toml:"cols,omitempty"`
+		Algorithm string   `toml:"algorithm,omitempty"`
+		Loops     *float64 `toml:"loops,omitempty"`
+		Keys      *int     `toml:"keys,omitempty"`
+		Path      string   `toml:"path,omitempty"`
+	} `toml:"mazes,omitempty"`
+	Limits struct {
+		Time      *scalar `toml:"time,omitempty"`
+		Memory    *scalar `toml:"memory,omitempty"`
+		Processes *int    `toml:"processes,omitempty"`
+		Output    *scalar `toml:"output,omitempty"`
+	} `toml:"limits,omitempty"`
+	Scoring    scoringTable             `toml:"scoring,omitempty"`
+	Language   map[string]languageTable `toml:"language,omitempty"`
+	Entry      map[string]Entry         `toml:"entry,omitempty"`
+	Adjustment []Adjustment             `toml:"adjustment,omitempty"`
+}
+
+// A scalar is a value that may be written as a number or as a string.
+type scalar struct{ text string }
+
+func (s *scalar) UnmarshalText(text []byte) error {
+	s.text = strings.ReplaceAll(string(text), "_", "")
+	return nil
+}
+
+func (s scalar) MarshalText() ([]byte, error) { return []byte(s.text), nil }
+
+// Load reads the contest.toml in dir. A folder without one has no settings.
+func Load(dir string) (Settings, error) {
+	path := filepath.Join(dir, FileName)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Settings{}, nil
+	} else if err != nil {
+		return Settings{}, err
+	}
+
+	var doc document
+	if err := toml.NewDecoder(bytes.NewReader(maze.DecodeText(data))).DisallowUnknownFields().Decode(&doc); err != nil {
+		return Settings{}, explainDecoding(path, err)
+	}
+	settings, err := doc.settings()
+	if err != nil {
+		return Settings{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return settings, nil
+}
+
+func (d document) settings() (Settings, error) {
+	s := Settings{Name: d.Name, Trusted: d.Trusted, Entries: d.Entry, Adjustments: d.Adjustment,
+		written: d}
+	s.Roster = d.Roster
+	s.Plan.Path, s.Plan.Algorithm, s.Plan.Loops, s.Plan.Keys = d.Mazes.Path, d.Mazes.Algorithm, d.Mazes.Loops, d.Mazes.Keys
+
+	var c checker
+	if d.Kind != "" {
+		s.Kind = parse(&c, "kind", &scalar{d.Kind}, maze.ParseKind)
+	}
+	if d.Scoring.Marks != "" {
+		s.Marks = parse(&c, "scoring.marks", &scalar{d.Scoring.Marks}, validator.ParseMarks)
+	}
+	if d.Mazes.Seed != nil {
+		seed := parse(&c, "mazes.seed", d.Mazes.Seed, ParseSeed)
+		s.Plan.Seed = &seed
+	}
+	s.Deadline = c.deadline(d.Deadline)
+	s.Plan.Count = inRange(&c, "mazes.count", d.Mazes.Count, 1, MaxMazes)
+	s.Plan.Rows = inRange(&c, "mazes.rows", d.Mazes.Rows, 1, maze.MaxSide)
+	s.Plan.Cols = inRange(&c, "mazes.cols", d.Mazes.Cols, 1, maze.MaxSide)
+	inRange(&c, "mazes.loops", d.Mazes.Loops, 0, 1)
+	inRange(&c, "mazes.keys", d.Mazes.Keys, 0, maze.MaxSide*maze.MaxSide)
+	s.Limits.Time = parse(&c, "limits.time", d.Limits.Time, ParseTime)
+	s.Limits.Memory = parse(&c, "limits.memory", d.Limits.Memory, ParseSize)
+	s.Limits.Output = parse(&c, "limits.output", d.Limits.Output, ParseSize)
+	s.Limits.Processes = inRange(&c, "limits.processes", d.Limits.Processes, 1, 4096)
+	d.Scoring.check(&c)
+	checkLanguages(&c, d.Language)
+	for i, a := range d.Adjustment {
+		key := fmt.Sprintf("adjustment %d", i+1)
+		c.require(a.Entry != "", key, `it needs an entry, such as entry = "bfs"`)
+		c.require(math.Abs(a.Points) <= maxPoints, key, "points must be a number from -1000000 to 1000000")
+	}
+	return s, c.err
+}
+
+// deadline takes a moment without a zone as local, and a date as its last instant.
+func (c *checker) deadline(value any) time.Time {
+	switch value := value.(type) {
+	case nil:
+	case time.Time:
+		return value
+	case toml.LocalDateTime:
+		return value.AsTime(time.Local)
+	case toml.LocalDate:
+		return value.AsTime(time.Local).AddDate(0, 0, 1).Add(-time.Nanosecond)
+	default:
+		c.require(false, "deadline", "write a date or a moment without quotes, such as 1993-03-31 or 1993-03-31T23:59:59-05:00")
+	}
+	return time.Time{}
+}
+
+// ForEntrants returns a contest.toml with the same rules, but nothing that
+// reveals the mazes or concerns other people.
+func (s Settings) ForEntrants() ([]byte, error) {
+	d := s.written
+	d.Kind, d.Roster, d.Entry, d.Adjustment = string(s.Kind), "", nil, nil
+	d.Mazes.Seed, d.Mazes.Path = nil, ""
+	d.Trusted = true // entrants run only their own code
+	return toml.Marshal(d)
+}

@@ -1,0 +1,92 @@
+// Package contest reads contest.toml, and holds each kind's defaults and the
+// table of languages.
+package contest
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// FileName is the name of the settings file in a contest's folder.
+const FileName = "contest.toml"
+
+// Settings are an organiser's choices. What is zero was left unsaid.
+type Settings struct {
+	Choices
+	Name        string
+	Deadline    time.Time
+	Trusted     bool // entries may run without isolation where none is to be had
+	Entries     map[string]Entry
+	Adjustments []Adjustment
+
+	written document
+}
+
+// Choices are the settings that a flag can give as well as contest.toml.
+type Choices struct {
+	Kind   maze.Kind
+	Plan   record.Plan
+	Limits record.Limits
+	Marks  validator.Marks
+	Roster string // a path
+}
+
+// An Entry holds the settings of one entry, from [entry.NAME].
+type Entry struct {
+	Build     string   `toml:"build"`
+	Run       string   `toml:"run"`
+	Source    string   `toml:"source"`     // the file or folder that a prebuilt entry was made from
+	ReadPaths []string `toml:"read_paths"` // what it may read besides its toolchain
+}
+
+// HasCommands reports whether the entry is built or run in a way of its own.
+func (e Entry) HasCommands() bool { return e.Build != "" || e.Run != "" }
+
+// An Adjustment is an organiser's decision about an entry's points.
+type Adjustment struct {
+	Entry   string  `toml:"entry"`
+	Points  float64 `toml:"points"`
+	Reason  string  `toml:"reason"`
+	Cheated bool    `toml:"cheated"` // applies the penalty and forfeits the bonuses
+}
+
+// Or fills whatever c leaves unsaid from fallback.
+func (c Choices) Or(fallback Choices) Choices {
+	p, q := c.Plan, fallback.Plan
+	l, m := c.Limits, fallback.Limits
+	return Choices{
+		Kind:   cmp.Or(c.Kind, fallback.Kind),
+		Marks:  cmp.Or(c.Marks, fallback.Marks),
+		Roster: cmp.Or(c.Roster, fallback.Roster),
+		Plan: record.Plan{
+			Path:      cmp.Or(p.Path, q.Path),
+			Seed:      cmp.Or(p.Seed, q.Seed),
+			Count:     cmp.Or(p.Count, q.Count),
+			Rows:      cmp.Or(p.Rows, q.Rows),
+			Cols:      cmp.Or(p.Cols, q.Cols),
+			Algorithm: cmp.Or(p.Algorithm, q.Algorithm),
+			Loops:     cmp.Or(p.Loops, q.Loops),
+			Keys:      cmp.Or(p.Keys, q.Keys),
+		},
+		Limits: record.Limits{
+			Time:      cmp.Or(l.Time, m.Time),
+			Memory:    cmp.Or(l.Memory, m.Memory),
+			Output:    cmp.Or(l.Output, m.Output),
+			Processes: cmp.Or(l.Processes, m.Processes),
+		},
+	}
+}
+
+// DefaultLimits returns the limits of a run that nobody has set.
+func DefaultLimits() record.Limits {
+	return record.Limits{Time: 10 * time.Second, Memory: 512 * mebibyte, Output: 64 * mebibyte, Processes: 64}
+}
+
+// BuildLimits returns the limits of a build.
+func BuildLimits() record.Limits {
+	return record.Limits{Time: time.Minute, Memory: 2 * gibibyte, Output: gibibyte, Processes: 256}
+}

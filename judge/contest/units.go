@@ -1,0 +1,75 @@
+package contest
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+const (
+	kibibyte = 1 << 10
+	mebibyte = 1 << 20
+	gibibyte = 1 << 30
+)
+
+// MaxMazes is the most mazes that a contest may have.
+const MaxMazes = 100_000
+
+// ParseTime reads a time limit such as "2s" or "500ms". A bare number is seconds.
+func ParseTime(text string) (time.Duration, error) {
+	spelled := strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	if _, err := strconv.ParseFloat(spelled, 64); err == nil {
+		spelled += "s"
+	}
+	limit, err := time.ParseDuration(spelled)
+	if err != nil || limit < time.Millisecond || limit > 24*time.Hour {
+		return 0, fmt.Errorf("%q is no time limit: give one from 1ms to 24h, such as 2s or 500ms", text)
+	}
+	return limit, nil
+}
+
+// ParseSize reads a size such as "256MiB". People who write "MB" of memory
+// mean the same, so every unit is a power of 1024.
+func ParseSize(text string) (int64, error) {
+	number := strings.TrimRightFunc(strings.TrimSpace(text), unicode.IsLetter)
+	var unit float64
+	switch strings.ToLower(strings.TrimSpace(text)[len(number):]) {
+	case "b":
+		unit = 1
+	case "k", "kb", "kib":
+		unit = kibibyte
+	case "m", "mb", "mib":
+		unit = mebibyte
+	case "g", "gb", "gib":
+		unit = gibibyte
+	}
+	count, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if size := count * unit; err == nil && size >= kibibyte && size <= 1024*gibibyte {
+		return int64(size), nil
+	}
+	return 0, fmt.Errorf("%q is no size: give one from 1KiB to 1024GiB with its unit, such as 256MiB", text)
+}
+
+// FormatSize spells a size exactly, in the largest unit that divides it.
+func FormatSize(size int64) string {
+	switch {
+	case size%gibibyte == 0:
+		return fmt.Sprintf("%d GiB", size/gibibyte)
+	case size%mebibyte == 0:
+		return fmt.Sprintf("%d MiB", size/mebibyte)
+	case size%kibibyte == 0:
+		return fmt.Sprintf("%d KiB", size/kibibyte)
+	}
+	return fmt.Sprintf("%d B", size)
+}
+
+// ParseSeed reads a seed. It is always decimal, whatever zeros lead it.
+func ParseSeed(text string) (uint64, error) {
+	seed, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%q is no seed: give a whole number from 0 to 18446744073709551615", text)
+	}
+	return seed, nil
+}

@@ -1,0 +1,140 @@
+package judge
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// Export writes the contest as plain files into dir, which must be new or empty:
+//
+//	seed.txt                the seed, if the mazes were generated
+//	mazes/MAZE.txt          as the entries got them
+//	reference/MAZE.txt      the reference solver's answers
+//	sources/ENTRY/          the version that counts; others are in ENTRY@N
+//	answers/ENTRY/MAZE.txt  right or wrong
+func (c *Contest) Export(dir string) error {
+	facts, err := c.facts()
+	if err != nil {
+		return err
+	}
+	if !isEmpty(dir) {
+		return fmt.Errorf("%s is not an empty folder, and export overwrites nothing; choose another with --out", dir)
+	}
+	out, err := newFolder(dir)
+	if err != nil {
+		return err
+	}
+	defer out.Close()
+
+	if plan := facts.Round.Plan; plan.Path == "" {
+		out.write("seed.txt", fmt.Appendln(nil, *plan.Seed))
+	}
+	for _, m := range facts.Round.Mazes {
+		grid, err := parseStored(facts.Round.Kind, m)
+		if err != nil {
+			return err
+		}
+		out.write("mazes/"+m.Name+".txt", m.Text)
+		out.write("reference/"+m.Name+".txt", grid.Answer(maze.Route(m.Route)))
+	}
+	runs := map[int64]map[int64]int64{} // by version, then by maze
+	for _, run := range facts.Runs {
+		if runs[run.VersionID] == nil {
+			runs[run.VersionID] = map[int64]int64{}
+		}
+		runs[run.VersionID][run.MazeID] = run.ID
+	}
+	for _, e := range facts.Entries {
+		counting, _ := standings.Counting(e, facts.Deadline)
+		for _, v := range e.Versions {
+			name := fileName(e.Name)
+			if v.ID != counting.ID {
+				name += fmt.Sprint("@", v.Number)
+			}
+			if err := c.exportVersion(out, name, v, facts.Round.Mazes, runs[v.ID]); err != nil {
+				return err
+			}
+		}
+	}
+	if len(out.kept) > 0 {
+		return fmt.Errorf("two entries or mazes need the one file %s", out.kept[0])
+	}
+	return out.err
+}
+
+func (c *Contest) exportVersion(out *folder, name string, v record.Version, mazes []record.Maze, runs map[int64]int64) error {
+	files, err := c.db.Files(v.ID)
+	if err != nil {
+		return err
+	}
+	for _, f := range files {
+		if v.Form != record.Answers || strings.HasPrefix(f.Name, declaredSource) {
+			out.writeFile("sources/"+name+"/"+strings.Replace(f.Name, declaredSource, "source/", 1), f)
+		}
+	}
+	for _, m := range mazes {
+		output, err := c.db.Output(runs[m.ID])
+		if err != nil {
+			return err
+		}
+		if len(output.Answer) > 0 {
+			out.write("answers/"+name+"/"+m.Name+".txt", output.Answer)
+		}
+	}
+	return nil
+}
+
+// fileName makes an entry's name one element of a path.
+func fileName(name string) string {
+	name = strings.NewReplacer("%", "%25", "/", "%2F").Replace(name)
+	if strings.Trim(name, ".") == "" {
+		return strings.ReplaceAll(name, ".", "%2E")
+	}
+	return name
+}
+
+// A folder writes new files below one root, and remembers its first error.
+type folder struct {
+	*os.Root
+	made, kept []string // the files written, and those left alone because they existed
+	err        error
+}
+
+func newFolder(dir string) (*folder, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(dir)
+	return &folder{Root: root}, err
+}
+
+func (f *folder) write(name string, data []byte) { f.writeFile(name, record.File{Data: data}) }
+
+func (f *folder) writeFile(name string, content record.File) {
+	if f.err != nil {
+		return
+	}
+	if f.err = f.MkdirAll(path.Dir(name), 0o777); f.err != nil {
+		return
+	}
+	mode := os.FileMode(0o666)
+	if content.Executable {
+		mode = 0o777
+	}
+	file, err := f.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if errors.Is(err, os.ErrExist) {
+		f.kept = append(f.kept, name)
+		return
+	}
+	if f.err = err; err == nil {
+		_, err = file.Write(content.Data)
+		f.err, f.made = errors.Join(err, file.Close()), append(f.made, name)
+	}
+}

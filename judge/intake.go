@@ -1,0 +1,175 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/entry"
+	"github.com/mazejudge/mazejudge/judge/internal/program"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// declaredSource is the folder, among a version's files, of the source that
+// contest.toml gives for it. It is kept and measured, but not built.
+const declaredSource = ".source/"
+
+func (c *Contest) entryRules(round record.Round) entry.Rules {
+	k := kindOf(maze.Kind(round.Kind))
+	rules := entry.Rules{Expected: k.expected, Sole: k.sole,
+		Custom: func(name string) bool { return c.settings.Entries[name].HasCommands() }}
+	for _, l := range c.settings.Languages() {
+		if l.Name != contest.HeaderLanguage {
+			rules.Languages = append(rules.Languages, entry.Language{Name: l.Name, Extensions: l.Extensions, Compiled: l.Build != ""})
+		}
+	}
+	return rules
+}
+
+// An argument is an ENTRY on a command line: files that were read, or a stored entry.
+type argument struct {
+	read   *entry.Submission
+	stored pick
+}
+
+// readArguments resolves each of PATH, NAME=PATH, ENTRY and ENTRY@N, changing nothing.
+func (c *Contest) readArguments(args []string, round record.Round) ([]argument, error) {
+	entries, err := c.db.Entries()
+	if err != nil {
+		return nil, err
+	}
+	var arguments []argument
+	for _, arg := range args {
+		if stored, err := find(entries, arg); err == nil && !exists(arg) {
+			arguments = append(arguments, argument{stored: stored})
+			continue
+		} else if err != nil && !exists(arg) && len(entries) > 0 && !strings.ContainsAny(arg, "=/.") {
+			return nil, fmt.Errorf("there is no file %s, and %w", arg, err)
+		}
+		if path, _ := realPath(arg); path == c.path(entriesFolder) {
+			return nil, fmt.Errorf("%s is the folder of all entries, not one entry; leave it out", arg)
+		}
+		read, err := entry.Open(arg, c.entryRules(round))
+		if err != nil {
+			return nil, err
+		}
+		arguments = append(arguments, argument{read: &read})
+	}
+	return arguments, nil
+}
+
+// takeArguments stores what was read, and returns all the arguments as stored entries.
+func (c *Contest) takeArguments(r *registry, arguments []argument, newcomer record.Status) ([]pick, error) {
+	var picks []pick
+	for _, a := range arguments {
+		if a.read != nil {
+			e, err := c.take(r, *a.read, false, newcomer)
+			if err != nil {
+				return nil, err
+			}
+			a.stored = pick{entry: *e}
+		}
+		picks = append(picks, a.stored)
+	}
+	return picks, nil
+}
+
+// takeAll stores the entries in a folder or zip. It goes on past those whose
+// names clash, and returns those clashes.
+func (c *Contest) takeAll(ctx context.Context, r *registry, path string, round record.Round) (clashes []error, err error) {
+	take := func(s entry.Submission, superseded bool) error {
+		e, err := c.take(r, s, superseded, record.Competing)
+		if clash := new(*nameClash); errors.As(err, clash) {
+			clashes = append(clashes, err)
+			return ctx.Err()
+		}
+		if err == nil && e.Status == record.Guest {
+			err = r.admit(e)
+		}
+		return errors.Join(err, ctx.Err())
+	}
+	// Each waits for the next, which shows whether it is its student's last.
+	var waiting *entry.Submission
+	for s, err := range entry.Scan(path, c.entryRules(round)) {
+		if err == nil && waiting != nil {
+			err = take(*waiting, waiting.Place == s.Place)
+		}
+		if err != nil {
+			return nil, err
+		}
+		waiting = &s
+	}
+	if waiting != nil {
+		err = take(*waiting, false)
+	}
+	return clashes, err
+}
+
+func (c *Contest) take(r *registry, read entry.Submission, superseded bool, newcomer record.Status) (*record.Entry, error) {
+	s := submission{name: read.Name, named: read.Named, superseded: superseded, files: read.Files, version: record.Version{
+		Place: read.Place, Form: record.Source, Main: read.Main, SourceBytes: totalSize(read.Files),
+		Problem: read.Problem, Notes: read.Notes, Late: read.Late, Modified: read.Modified}}
+	if _, isStudent := standings.StudentNumber(read.Place); !isStudent {
+		s.version.Place = c.relative(read.Place)
+	}
+	if read.Prebuilt {
+		s.version.Form = record.Prebuilt
+	}
+	return c.register(r, s, newcomer)
+}
+
+func (c *Contest) register(r *registry, s submission, newcomer record.Status) (*record.Entry, error) {
+	e, err := r.owner(s, newcomer)
+	if err != nil {
+		return nil, err
+	}
+	if path := c.settings.Entries[e.Name].Source; path != "" {
+		source, err := readTree(c.path(path), declaredSource)
+		if err != nil {
+			return nil, fmt.Errorf("%s: entry.%s.source: %w", contest.FileName, e.Name, err)
+		}
+		s.files, s.version.SourceBytes = append(s.files, source...), totalSize(source)
+		if s.version.Form == record.Prebuilt {
+			s.version.Form = record.Source
+		}
+	}
+	s.version.Digest = program.Digest(s.files, s.version.Main, s.version.Problem)
+	return e, r.add(e, s)
+}
+
+// readTree reads a file, or the visible files below a folder, and puts prefix before their names.
+func readTree(root, prefix string) (files []record.File, err error) {
+	if root, err = realPath(root); err != nil {
+		return nil, err
+	}
+	var size int
+	err = filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
+		switch hidden := err == nil && path != root && strings.HasPrefix(d.Name(), "."); {
+		case hidden && d.IsDir():
+			return fs.SkipDir
+		case err != nil || hidden || !d.Type().IsRegular():
+			return err
+		}
+		data, err := readSmallFile(path)
+		if size += len(data); size > entry.MaxBytes {
+			return fmt.Errorf("%s holds more than the limit of %s", root, contest.FormatSize(entry.MaxBytes))
+		}
+		files = append(files, record.File{Name: prefix + strings.TrimPrefix(path, filepath.Dir(root)+string(os.PathSeparator)), Data: data})
+		return err
+	})
+	return files, err
+}
+
+func totalSize(files []record.File) (size int64) {
+	for _, f := range files {
+		size += int64(len(f.Data))
+	}
+	return size
+}

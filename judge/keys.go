@@ -1,0 +1,98 @@
+package judge
+
+import (
+	"context"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/program"
+	"github.com/mazejudge/mazejudge/judge/internal/referee"
+	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+func keysKind() kind {
+	_, maxSide := maze.Keys.Sides()
+	header := contest.Language{
+		Name:       contest.HeaderLanguage,
+		Extensions: []string{".h"},
+		Build:      "cc " + strings.Join(referee.CFlags(), " ") + " -o {program} Main.c Maze.c -lm",
+		Run:        "{program}",
+		Sample:     "void solveMaze() {}\n",
+		DeepStack:  true,
+	}
+	return kind{play: playKeys, expected: "MazeSolver.h", sole: true, languages: []contest.Language{header},
+		maxSide: maxSide, starter: referee.Course}
+}
+
+// farewell is how long an entry may take to end by itself after it is told "done".
+const farewell = time.Second
+
+// playKeys connects the entry to a referee: a MazeSolver.h over a channel of
+// its own, and any other program over its standard input and output.
+func playKeys(ctx context.Context, box *sandbox.Box, m match) (p played, err error) {
+	requests, entryWrites, err := os.Pipe()
+	if err != nil {
+		return p, err
+	}
+	defer requests.Close()
+	defer entryWrites.Close()
+	entryReads, replies, err := os.Pipe()
+	if err != nil {
+		return p, err
+	}
+
+	job, serve := m.job(program.Input{}), referee.ServeLines
+	overLines := m.program.Language.Name != contest.HeaderLanguage
+	if overLines {
+		job.Stdin, job.Stdout = entryReads, entryWrites
+	} else {
+		job.Extra, serve = []*os.File{entryWrites, entryReads}, referee.ServeC
+	}
+
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	outcomes := make(chan referee.Outcome, 1)
+	go func() {
+		outcome := serve(m.maze, requests, replies)
+		replies.Close()
+		if outcome.Foul != referee.NoFoul {
+			stop()
+		} else if overLines && outcome.Result.Valid {
+			time.AfterFunc(farewell, stop)
+		}
+		outcomes <- outcome
+	}()
+	p.Result, err = box.Run(running, job)
+	// With these ends closed too, the referee reads what is left and returns.
+	entryWrites.Close()
+	entryReads.Close()
+	if err != nil {
+		requests.Close() // a helper that failed may still hold the other ends
+		replies.Close()
+	}
+	outcome := <-outcomes
+
+	p.answer = outcome.Result
+	p.answer.Answer = m.maze.Answer(outcome.Route)
+	p.rulingMessage = outcome.Message
+	switch outcome.Foul {
+	case referee.Cheated:
+		p.ruling = record.Cheated
+	case referee.TooManySteps:
+		p.ruling = record.TimeLimit
+	case referee.Garbled:
+		p.ruling = record.RuntimeError
+	case referee.NoFoul:
+		if overLines && p.answer.Valid && (p.Ending == sandbox.Signaled || p.Ending == sandbox.Stopped) {
+			p.Ending = sandbox.Exited // the game was over at "done"
+		}
+		if overLines && p.Ending == sandbox.WallLimit {
+			p.hint = "flush the output after each line of moves"
+		}
+	}
+	return p, err
+}

@@ -1,0 +1,119 @@
+package judge
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/mazejudge/mazejudge/judge/course"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// ErrNoResults is returned when a contest is asked about before its first run.
+var ErrNoResults = errors.New("nothing has been judged in this folder yet; start with `mazejudge run`, or name the contest with --dir")
+
+// Leaderboard returns the standings, from stored runs and today's scoring. It runs nothing.
+func (c *Contest) Leaderboard() (standings.Board, error) {
+	facts, err := c.facts()
+	if err != nil {
+		return standings.Board{}, err
+	}
+	return standings.Compute(facts)
+}
+
+// PublicLeaderboard returns the standings without anything that depends on the
+// roster or concerns one entrant alone. With a roster, that includes the speed
+// bonus, since a bonus that passes someone by shows that they have an A.
+func (c *Contest) PublicLeaderboard() (standings.Board, error) {
+	facts, err := c.facts()
+	if err != nil {
+		return standings.Board{}, err
+	}
+	withheld := facts.Roster != nil && facts.Scoring.SpeedBonus > 0
+	if facts.Roster = nil; withheld {
+		facts.Scoring.SpeedBonus = 0
+	}
+	board, err := standings.Compute(facts)
+	if withheld {
+		board.Rule += " The speed bonus is left out here."
+	}
+	board.Grades = nil
+	for i := range board.Standings {
+		board.Standings[i].Items, board.Standings[i].Notes = nil, nil
+	}
+	return board, err
+}
+
+// Output returns the answer and the diagnostics of a run on a board.
+func (c *Contest) Output(runID int64) (record.Output, error) { return c.db.Output(runID) }
+
+// facts gathers what the standings are derived from.
+func (c *Contest) facts() (f standings.Facts, err error) {
+	f = standings.Facts{Name: c.settings.Name, Deadline: c.settings.Deadline, Adjustments: c.settings.Adjustments}
+	if f.Round, err = c.db.Round(); err != nil {
+		return f, err
+	}
+	if f.Round.ID == 0 {
+		return f, ErrNoResults
+	}
+	if f.Scoring, err = c.settings.Scoring(maze.Kind(f.Round.Kind)); err != nil {
+		return f, err
+	}
+	var errs [5]error
+	f.Entries, errs[0] = c.db.Entries()
+	f.Builds, errs[1] = c.db.Builds()
+	f.Runs, errs[2] = c.db.Runs(f.Round.ID)
+	if f.Scoring.FastestByTime {
+		f.Timing, errs[3] = c.db.LatestBench(record.SpeedBonus)
+	}
+	f.Roster, errs[4] = c.roster()
+	if err := errors.Join(errs[:]...); err != nil {
+		return f, err
+	}
+	if f.Scoring.Marks == validator.PathMarks && maze.Kind(f.Round.Kind) == maze.Potm {
+		err = c.applyPathTest(f.Round, f.Runs)
+	}
+	return f, err
+}
+
+func (c *Contest) roster() ([]course.Member, error) {
+	if c.settings.Roster == "" {
+		return nil, nil
+	}
+	data, err := readSmallFile(c.path(c.settings.Roster))
+	if err != nil {
+		return nil, fmt.Errorf("read the roster: %w", err)
+	}
+	return course.ReadRoster(c.settings.Roster, data)
+}
+
+// applyPathTest holds accepted answers to the strict test of marks. Runs are
+// stored under the lenient one, so that the choice can change without a rerun.
+func (c *Contest) applyPathTest(round record.Round, runs []record.Run) error {
+	for _, m := range round.Mazes {
+		var grid *maze.Maze
+		for i, run := range runs {
+			if run.MazeID != m.ID || run.Verdict != record.Accepted || run.Length == m.Best {
+				continue // a shortest answer has no mark to spare
+			}
+			output, err := c.db.Output(run.ID)
+			if err == nil && grid == nil {
+				grid, err = parseStored(round.Kind, m)
+			}
+			if err != nil {
+				return err
+			}
+			result := store.Result{Run: run, Output: output}
+			checkAsPath(&result, grid)
+			runs[i] = result.Run
+		}
+	}
+	return nil
+}
+
+func checkAsPath(r *store.Result, grid *maze.Maze) {
+	setAnswer(r, validator.Check(grid, r.Answer, validator.Options{Marks: validator.PathMarks}))
+}

@@ -1,0 +1,230 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A Request says which entries Run takes in. The zero value takes those in the folder entries/.
+type Request struct {
+	Entries []string // each PATH, NAME=PATH, or a stored ENTRY or ENTRY@N
+	From    string   // a folder or zip of entries
+	// Answers is a folder of answers that were made on another machine, for the one name in Entries.
+	Answers string
+	// Rejudge allows a change of mazes or limits, and repeats every run. With no
+	// such change, and with Entries, it repeats only theirs.
+	Rejudge bool
+}
+
+// An Outcome is what Run has achieved.
+type Outcome struct {
+	standings.Board
+	Changes []standings.Change `json:"changes,omitempty"` // nil unless results were judged again
+	Judged  int                `json:"judged"`            // the number of runs made
+
+	// Problems say what the judge failed to judge. The rest of the Board stands.
+	Problems []error `json:"-"`
+}
+
+// ErrNoEntries is returned by Run, Try and Bench when there is nothing to judge.
+var ErrNoEntries = errors.New("there are no entries yet")
+
+// Run takes in entries, judges whatever has no stored result on the contest's
+// mazes, and returns the standings. If ctx ends, finished runs are kept.
+func (c *Contest) Run(ctx context.Context, request Request) (out Outcome, err error) {
+	if err := c.claim(); err != nil {
+		return out, err
+	}
+	plan, err := c.planRun(request)
+	if err != nil {
+		return out, err
+	}
+	// Nothing has been changed so far, so a mistake in the request costs nothing.
+	if err := c.persist(); err != nil {
+		return out, err
+	}
+	picks, err := c.takeIn(ctx, plan, &out)
+	if err != nil {
+		return out, err
+	}
+	if !reflect.DeepEqual(plan.round, plan.last) {
+		if err := c.db.SaveRound(&plan.round); err != nil {
+			return out, err
+		}
+	}
+	if seed := plan.round.Plan.Seed; seed != nil && c.settings.Plan.Seed == nil && plan.last.Plan.Seed == nil {
+		c.notify("drew the seed %d, which the contest keeps; it reveals the mazes", *seed)
+	}
+
+	facts, err := c.facts()
+	if err != nil {
+		return out, err
+	}
+	if len(facts.Entries) == 0 {
+		return out, ErrNoEntries
+	}
+	if _, err := standings.Compute(facts); err != nil {
+		return out, err
+	}
+	c.warnOfUnusedSettings(facts.Entries)
+	if out.Judged, err = c.judgePending(ctx, facts, picks, request.Rejudge); err != nil {
+		return out, err
+	}
+	if out.Board, err = c.finish(ctx); err != nil {
+		return out, err
+	}
+	if plan.before != nil {
+		out.Changes = standings.Changes(*plan.before, out.Board)
+	}
+	out.Problems = append(out.Problems, judgeErrors(out.Board)...)
+	return out, nil
+}
+
+// A runPlan is a Request that has been read and checked.
+type runPlan struct {
+	last, round record.Round // round has the ID 0 if it is a new one
+	before      *standings.Board
+	arguments   []argument
+	answers     *submission
+	from        string
+}
+
+func (c *Contest) planRun(request Request) (plan runPlan, err error) {
+	if request.Answers != "" && (len(request.Entries) != 1 || request.From != "") {
+		return plan, errors.New("--answers needs one name to store the answers under: mazejudge run --answers DIR NAME")
+	}
+	if plan.from = request.From; plan.from != "" && !exists(plan.from) {
+		return plan, fmt.Errorf("there is no folder or zip %s", plan.from)
+	}
+	if plan.from == "" && len(request.Entries) == 0 && exists(c.path(entriesFolder)) {
+		plan.from = c.path(entriesFolder)
+	}
+	if plan.last, err = c.db.Round(); err != nil {
+		return plan, err
+	}
+	plan.round = c.terms(plan.last, append(slices.Clone(request.Entries), plan.from))
+	if _, err := c.settings.Scoring(maze.Kind(plan.round.Kind)); err != nil {
+		return plan, err
+	}
+	if request.Answers == "" {
+		if plan.arguments, err = c.readArguments(request.Entries, plan.round); err != nil {
+			return plan, err
+		}
+	}
+	// With nothing to go by, remembering the default kind would only get in the way.
+	if !c.onDisk && len(request.Entries) == 0 && isEmpty(plan.from) &&
+		c.settings.Choices == (contest.Choices{}) && plan.round.Plan.Path == "" {
+		return plan, ErrNoEntries
+	}
+	if err := c.furnish(&plan.round, plan.last); err != nil {
+		return plan, err
+	}
+	if request.Answers != "" {
+		answers, err := c.readAnswers(request.Answers, request.Entries[0], plan.round)
+		if err != nil {
+			return plan, err
+		}
+		plan.answers = &answers
+	}
+	return plan, c.guardResults(&plan, request)
+}
+
+// guardResults decides whether the last round goes on or a new one opens.
+func (c *Contest) guardResults(plan *runPlan, request Request) error {
+	runs, err := c.db.Runs(plan.last.ID)
+	plan.round.ID = plan.last.ID
+	if err != nil || len(runs) == 0 {
+		return err
+	}
+	displaced := displaces(plan.round, plan.last)
+	if !request.Rejudge {
+		if displaced != "" {
+			return fmt.Errorf("this would displace the stored results: %s.\nAdd --rejudge to judge every entry again; the old results stay in the database", displaced)
+		}
+		return nil
+	}
+	if displaced != "" || len(request.Entries) == 0 {
+		plan.round.ID = 0
+	}
+	// Today's scoring may not fit the old round, whose kind may be another.
+	if before, err := c.Leaderboard(); err == nil {
+		plan.before = &before
+	}
+	return nil
+}
+
+// takeIn stores the plan's entries, and returns those that were named.
+func (c *Contest) takeIn(ctx context.Context, plan runPlan, out *Outcome) ([]pick, error) {
+	r, err := openRegistry(c.db)
+	if err != nil {
+		return nil, err
+	}
+	picks, err := c.takeArguments(r, plan.arguments, record.Competing)
+	if err != nil {
+		return nil, err
+	}
+	if plan.answers != nil {
+		picks = make([]pick, 1)
+		if picks[0], err = c.takeAnswers(r, *plan.answers); err != nil {
+			return nil, err
+		}
+	}
+	for _, p := range picks {
+		if err := r.admit(r.byName[p.entry.Name]); err != nil {
+			return nil, err
+		}
+		if p.version != nil {
+			if err := c.db.SetRemoved(p.version.ID, false); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if plan.from != "" {
+		out.Problems, err = c.takeAll(ctx, r, plan.from, plan.round)
+	}
+	return picks, err
+}
+
+func (c *Contest) warnOfUnusedSettings(entries []record.Entry) {
+	for _, name := range slices.Sorted(maps.Keys(c.settings.Entries)) {
+		if !slices.ContainsFunc(entries, func(e record.Entry) bool { return e.Name == name }) {
+			c.notify("warning: %s has settings for %q, but no entry has that name", contest.FileName, name)
+		}
+	}
+}
+
+// judgeErrors returns one error for each cause of a judge_error on the board.
+func judgeErrors(board standings.Board) (problems []error) {
+	victims := map[string][]string{}
+	for _, s := range board.Standings {
+		for _, run := range s.Runs {
+			if run.Verdict == record.JudgeError && !slices.Contains(victims[run.Message], s.Entry) {
+				victims[run.Message] = append(victims[run.Message], s.Entry)
+			}
+		}
+	}
+	for _, cause := range slices.Sorted(maps.Keys(victims)) {
+		who := victims[cause][0]
+		if others := len(victims[cause]) - 1; others > 0 {
+			who += fmt.Sprintf(" and %d more", others)
+		}
+		problems = append(problems, fmt.Errorf("could not judge %s: %s", who, cause))
+	}
+	return problems
+}
+
+// isEmpty reports whether path is missing, or a folder with nothing visible in it.
+func isEmpty(path string) bool {
+	children, err := os.ReadDir(path)
+	return !exists(path) || err == nil && !slices.ContainsFunc(children, func(d os.DirEntry) bool { return d.Name()[0] != '.' })
+}

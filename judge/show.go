@@ -1,0 +1,91 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A Dossier is everything that is known about one version of an entry.
+type Dossier struct {
+	standings.Standing
+	Kind     maze.Kind         `json:"kind"`
+	Mazes    []standings.Maze  `json:"mazes"`
+	Versions []VersionInfo     `json:"versions"`
+	BuildLog string            `json:"build_log"`
+	Students []standings.Grade `json:"students,omitempty"` // if a roster names any
+	Warnings []string          `json:"warnings,omitempty"`
+}
+
+// A VersionInfo describes one of an entry's versions.
+type VersionInfo struct {
+	Number  int    `json:"version"`
+	Place   string `json:"place"`
+	Counts  bool   `json:"counts"`
+	Late    bool   `json:"late"`
+	Removed bool   `json:"removed"`
+}
+
+// Show returns the dossier of ENTRY or ENTRY@N.
+func (c *Contest) Show(reference string) (Dossier, error) {
+	facts, err := c.facts()
+	if err != nil {
+		return Dossier{}, err
+	}
+	p, err := find(facts.Entries, reference)
+	if err != nil {
+		return Dossier{}, err
+	}
+	board, err := standings.Compute(facts)
+	if err != nil {
+		return Dossier{}, err
+	}
+	d := Dossier{Kind: board.Kind, Mazes: board.Mazes, Warnings: board.Warnings}
+
+	counting, counts := standings.Counting(p.entry, facts.Deadline)
+	version := counting
+	if p.version != nil {
+		version = *p.version
+	}
+	if at := slices.IndexFunc(board.Standings, func(s standings.Standing) bool { return s.Entry == p.entry.Name }); at < 0 {
+		d.Standing, counts = standings.Unranked(facts, p.entry, version), false
+		d.Reason = "not on the leaderboard; naming it to `mazejudge run` puts it there"
+	} else if version.ID != counting.ID {
+		d.Standing = standings.Unranked(facts, p.entry, version)
+		d.Reason = fmt.Sprintf("this version does not count; version %d does", counting.Number)
+	} else {
+		d.Standing = board.Standings[at]
+		if facts.Roster != nil {
+			d.Students = slices.DeleteFunc(board.Grades, func(g standings.Grade) bool { return g.Entry != d.Entry })
+		}
+	}
+	for _, v := range p.entry.Versions {
+		d.Versions = append(d.Versions, VersionInfo{v.Number, v.Place, counts && v.ID == counting.ID, standings.IsLate(v, facts.Deadline), v.Removed})
+	}
+	log, err := c.db.BuildLog(version.ID)
+	d.BuildLog = string(log)
+	return d, err
+}
+
+// Remove takes an entry off the leaderboard. Given ENTRY@N, it sets only that
+// version aside. Either way the history stays. It returns what it removed.
+func (c *Contest) Remove(reference string) (string, error) {
+	if !c.onDisk {
+		return "", ErrNoResults
+	}
+	entries, err := c.db.Entries()
+	if err != nil {
+		return "", err
+	}
+	p, err := find(entries, reference)
+	if err != nil {
+		return "", err
+	}
+	if p.version != nil && slices.ContainsFunc(p.entry.Versions, func(v record.Version) bool { return !v.Removed && v.ID != p.version.ID }) {
+		return fmt.Sprintf("%s@%d", p.entry.Name, p.version.Number), c.db.SetRemoved(p.version.ID, true)
+	}
+	return p.entry.Name, c.db.SetStatus(p.entry.ID, record.Removed)
+}

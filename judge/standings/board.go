@@ -1,0 +1,133 @@
+// Package standings derives ranks, grades and timing statistics from stored
+// facts and today's settings. It runs nothing and reads nothing.
+package standings
+
+import (
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/course"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// Facts are everything that a Board is derived from.
+type Facts struct {
+	Name        string
+	Scoring     contest.Scoring
+	Deadline    time.Time // zero for none
+	Adjustments []contest.Adjustment
+	Roster      []course.Member // nil for none
+
+	Round   record.Round
+	Entries []record.Entry
+	Builds  []record.Build
+	Runs    []record.Run // of Round, oldest first
+	Timing  record.Bench // decides the speed bonus if Scoring.FastestByTime
+}
+
+// A Board is the standings of a contest.
+type Board struct {
+	Kind      maze.Kind  `json:"kind"`
+	Name      string     `json:"name,omitempty"`
+	Isolation string     `json:"isolation"` // the weakest level of any run
+	Complete  bool       `json:"complete"`  // no result is missing
+	Rule      string     `json:"rule"`      // how entries are ranked, in words
+	Mazes     []Maze     `json:"mazes"`
+	Standings []Standing `json:"standings"` // best first
+	Warnings  []string   `json:"warnings,omitempty"`
+
+	HasPoints bool    `json:"-"`
+	Grades    []Grade `json:"-"` // one for each student, if the kind has points
+}
+
+// A Maze is one maze of a contest, and the best that can be done on it.
+type Maze struct {
+	Name       string `json:"name"`
+	Rows       int    `json:"rows"`
+	Cols       int    `json:"cols"`
+	Algorithm  string `json:"algorithm,omitempty"`
+	Optimal    *int   `json:"optimal"` // nil unless proven
+	Proven     bool   `json:"proven"`
+	BestKnown  int    `json:"best_known"`
+	LowerBound int    `json:"lower_bound"`
+
+	Text  []byte `json:"-"` // the clean form
+	Route string `json:"-"` // the reference solution, in the letters N, E, S and W
+}
+
+// A Standing is where one entry stands, and why.
+type Standing struct {
+	Rank        *int     `json:"rank"` // nil if it does not qualify
+	Entry       string   `json:"entry"`
+	Version     int      `json:"version"`
+	Language    string   `json:"language,omitempty"`
+	Solved      int      `json:"solved"`
+	Length      int      `json:"length"`       // summed over the solved mazes
+	SourceBytes *int64   `json:"source_bytes"` // nil if the source is unknown
+	Prebuilt    bool     `json:"prebuilt,omitempty"`
+	Points      *float64 `json:"points"` // nil for a kind without points
+	SpeedBonus  float64  `json:"speed_bonus,omitempty"`
+	Late        bool     `json:"late,omitempty"`       // this version or a newer one came late
+	Incomplete  bool     `json:"incomplete,omitempty"` // a result is missing, through no fault of the entry
+	Reason      string   `json:"reason"`               // why it stands here, in a few words
+	Items       []Item   `json:"items,omitempty"`      // they add up to Points
+	Notes       []string `json:"notes,omitempty"`
+	Runs        []Run    `json:"runs"` // one for each maze
+
+	versionID int64
+	place     string
+	form      record.Form
+	excluded  string // why the version does not count, or ""
+	cheated   bool
+}
+
+// An Item is one line of the account of an entry's points.
+type Item struct {
+	Points float64 `json:"points"`
+	Reason string  `json:"reason"`
+}
+
+// Pending stands for the verdict of a run that has not been made yet.
+const Pending record.Verdict = "pending"
+
+// A Run is an entry's result on one maze.
+type Run struct {
+	Maze      string         `json:"maze"`
+	Verdict   record.Verdict `json:"verdict"`
+	Length    *int           `json:"length"` // nil unless accepted
+	CPU       float64        `json:"cpu_ms"`
+	Wall      float64        `json:"wall_ms"`
+	Memory    int64          `json:"memory_kib"`
+	Message   string         `json:"message"`
+	Fault     string         `json:"fault,omitempty"`
+	Line      int            `json:"line,omitempty"`
+	Column    int            `json:"column,omitempty"`
+	Isolation string         `json:"isolation,omitempty"`
+
+	ID int64 `json:"-"` // finds its output; 0 if pending
+}
+
+// A Grade is one student's result.
+type Grade struct {
+	Student    string   `json:"student"`
+	Entry      string   `json:"entry"`
+	Points     *float64 `json:"points"` // nil while a result that it depends on is missing
+	SpeedBonus float64  `json:"speed_bonus"`
+	Late       bool     `json:"late,omitempty"`
+	Note       string   `json:"note,omitempty"`
+
+	Place string `json:"-"` // of the entry, if this student alone handed it in
+}
+
+// Best returns the sum of the best known lengths, and whether all are proven optimal.
+func (b Board) Best() (length int, proven bool) {
+	proven = true
+	for _, m := range b.Mazes {
+		length += m.BestKnown
+		proven = proven && m.Proven
+	}
+	return length, proven
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

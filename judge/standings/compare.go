@@ -1,0 +1,173 @@
+package standings
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A contender is a version in a benchmark, with what has been found out about it.
+type contender struct {
+	*timing
+	BenchEntry
+	previous *contender
+}
+
+// Compare analyses a benchmark. The entries give names to its versions.
+func Compare(bench record.Bench, entries []record.Entry) Bench {
+	b := Bench{Kind: maze.Kind(bench.Kind), Machine: bench.Machine, Isolation: bench.Isolation, Started: bench.Started,
+		Ladder: bench.Purpose == record.Ladder, Entries: []BenchEntry{}}
+	var all []int
+	var families []string
+	casesOf := map[string][]int{}
+	for i, m := range bench.Cases {
+		if casesOf[m.Algorithm] == nil {
+			families = append(families, m.Algorithm)
+		}
+		all, casesOf[m.Algorithm] = append(all, i), append(casesOf[m.Algorithm], i)
+	}
+
+	contenders := findContenders(bench, entries)
+	ranked := slices.DeleteFunc(slices.Clone(contenders), func(c *contender) bool { return !b.qualifies(c, all) })
+	common := all
+	for _, c := range ranked {
+		common = c.solved(common)
+	}
+	if len(ranked) > 0 && len(common) < len(all) {
+		b.Warnings = append(b.Warnings, fmt.Sprintf("ranks and ratios rest on the %d of %d mazes that every ranked entry finished", len(common), len(all)))
+	}
+	if len(ranked) > 0 && len(common) > 0 {
+		b.rank(ranked, common)
+		for _, family := range families {
+			cases := slices.DeleteFunc(slices.Clone(casesOf[family]), func(i int) bool { return !slices.Contains(common, i) })
+			if len(families) > 1 && len(cases) > 0 {
+				compareFamily(ranked, family, cases)
+			}
+		}
+	}
+
+	for _, c := range contenders {
+		if b.Ladder {
+			c.fitGrowth(families, casesOf, bench.Cases)
+		}
+		c.compareWithPrevious(all)
+		b.Entries = append(b.Entries, c.BenchEntry)
+	}
+	slices.SortStableFunc(b.Entries, func(x, y BenchEntry) int {
+		if x.Ratio == nil || y.Ratio == nil {
+			return cmp.Compare(missing(x.Ratio), missing(y.Ratio))
+		}
+		return cmp.Or(cmp.Compare(*x.Rank, *y.Rank), cmp.Compare(*x.Ratio, *y.Ratio))
+	})
+	return b
+}
+
+func missing(value *float64) int {
+	if value == nil {
+		return 1
+	}
+	return 0
+}
+
+func findContenders(bench record.Bench, entries []record.Entry) []*contender {
+	timings := groupSamples(bench.Samples)
+	var contenders []*contender
+	for _, entry := range entries {
+		var previous *contender
+		rivals := 0
+		for _, v := range entry.Versions {
+			if t := timings[v.ID]; t != nil && !t.baseline {
+				rivals++
+			}
+		}
+		for _, v := range entry.Versions {
+			t := timings[v.ID]
+			if t == nil {
+				continue
+			}
+			c := &contender{t, t.describe(bench.Cases), previous}
+			c.Entry, c.Version = entry.Name, v.Number
+			if rivals > 1 {
+				c.Entry = fmt.Sprintf("%s@%d", entry.Name, v.Number)
+			}
+			if !t.baseline {
+				contenders = append(contenders, c)
+			}
+			previous = c
+		}
+	}
+	return contenders
+}
+
+// qualifies reports whether an entry gets a rank. It must be right on every
+// maze, but it may outgrow its limits on a ladder.
+func (b *Bench) qualifies(c *contender, all []int) bool {
+	for _, x := range c.Cases {
+		outgrown := b.Ladder && (x.Verdict == record.TimeLimit || x.Verdict == record.MemoryLimit)
+		if x.Verdict != record.Accepted && !outgrown {
+			return false
+		}
+	}
+	return len(c.solved(all)) > 0
+}
+
+// rank orders entries by their typical time. One shares the rank of the group
+// before it unless it can be told from that group's fastest.
+func (b *Bench) rank(ranked []*contender, cases []int) {
+	typical := map[*contender]float64{}
+	for _, c := range ranked {
+		typical[c] = c.typical(cases)
+	}
+	slices.SortStableFunc(ranked, func(x, y *contender) int { return cmp.Compare(typical[x], typical[y]) })
+
+	leader := ranked[0]
+	for i, c := range ranked {
+		if i == 0 || distinguishable(leader.passes(cases), c.passes(cases), significance(len(ranked))) {
+			rank := i + 1
+			leader, c.Rank = c, &rank
+		}
+		c.Rank, c.Ratio = leader.Rank, rounded(typical[c]/typical[ranked[0]])
+	}
+	if have, need := len(leader.passes(cases)), SamplesNeeded(len(ranked)); have < need {
+		b.Warnings = append(b.Warnings, fmt.Sprintf("too few samples (%d) for intervals and ranks that can be trusted; use --repeat %d or more", have, need))
+	}
+}
+
+func compareFamily(ranked []*contender, family string, cases []int) {
+	times := make([]float64, len(ranked))
+	for i, c := range ranked {
+		times[i] = c.typical(cases)
+	}
+	for i, c := range ranked {
+		c.Families = append(c.Families, Family{Algorithm: family, Ratio: *rounded(times[i] / slices.Min(times))})
+	}
+}
+
+func (c *contender) fitGrowth(families []string, casesOf map[string][]int, mazes []record.Maze) {
+	var curves []curve
+	for _, family := range families {
+		curves = append(curves, c.curve(casesOf[family], mazes))
+	}
+	for i, f := range c.Families {
+		c.Families[i].Exponent = slope(curves[slices.Index(families, f.Algorithm)])
+	}
+	if c.Exponent = slope(curves...); c.Exponent == nil && c.Rank != nil {
+		c.Warnings = append(c.Warnings, "its growth cannot be told: fewer than two sizes took clearly longer than start-up")
+	}
+}
+
+func (c *contender) compareWithPrevious(all []int) {
+	if c.previous == nil {
+		return
+	}
+	cases := c.previous.solved(c.solved(all))
+	if len(cases) == 0 {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("it cannot be compared with version %d: no maze was solved by both", c.previous.Version))
+		return
+	}
+	c.Previous = &Previous{Version: c.previous.Version, Ratio: *rounded(c.typical(cases) / c.previous.typical(cases)),
+		Different: distinguishable(c.passes(cases), c.previous.passes(cases), significance(2))}
+}

@@ -1,0 +1,175 @@
+package standings
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// Compute returns the standings that follow from f. It fails only when an
+// adjustment names no entry.
+func Compute(f Facts) (Board, error) {
+	b := Board{Kind: maze.Kind(f.Round.Kind), Name: f.Name, Complete: true, Mazes: []Maze{}, Standings: []Standing{}}
+	for _, m := range f.Round.Mazes {
+		b.Mazes = append(b.Mazes, Maze{Name: m.Name, Rows: m.Rows, Cols: m.Cols, Algorithm: m.Algorithm, Optimal: optimal(m),
+			Proven: m.Proven, BestKnown: m.Best, LowerBound: m.LowerBound, Text: m.Text, Route: m.Route})
+	}
+	results := indexResults(f)
+	for _, entry := range f.Entries {
+		if entry.Status == record.Competing {
+			b.Standings = append(b.Standings, results.standing(entry, f.Deadline))
+		}
+	}
+	b.noteGaps()
+	b.noteIsolation()
+
+	rules := rulesOf(b.Kind)
+	if b.HasPoints = rules.hasPoints; b.HasPoints {
+		if err := b.score(f); err != nil {
+			return Board{}, err
+		}
+	}
+	b.rank(rules)
+	return b, nil
+}
+
+// Counting returns the version of an entry that counts: the newest that was
+// neither set aside nor late. If there is none, it returns the newest, and false.
+func Counting(entry record.Entry, deadline time.Time) (record.Version, bool) {
+	for _, v := range slices.Backward(entry.Versions) {
+		if !v.Removed && (deadline.IsZero() || !IsLate(v, deadline)) {
+			return v, true
+		}
+	}
+	return Newest(entry), false
+}
+
+// Newest returns an entry's newest version that was not set aside, if it has one.
+func Newest(entry record.Entry) record.Version {
+	for _, v := range slices.Backward(entry.Versions) {
+		if !v.Removed {
+			return v
+		}
+	}
+	return entry.Versions[len(entry.Versions)-1]
+}
+
+// IsLate reports whether a version was marked late or changed after the deadline.
+func IsLate(v record.Version, deadline time.Time) bool {
+	return v.Late || !deadline.IsZero() && v.Modified.After(deadline)
+}
+
+// Unranked returns the results of any one version, without rank or points.
+func Unranked(f Facts, entry record.Entry, v record.Version) Standing {
+	s := indexResults(f).tally(entry.Name, v)
+	s.Late = IsLate(v, f.Deadline)
+	return s
+}
+
+type runKey struct{ versionID, mazeID int64 }
+
+// results finds a version's runs and build.
+type results struct {
+	mazes  []record.Maze
+	runs   map[runKey]*record.Run
+	builds map[int64]record.Build
+}
+
+func indexResults(f Facts) results {
+	r := results{f.Round.Mazes, make(map[runKey]*record.Run, len(f.Runs)), map[int64]record.Build{}}
+	for i, run := range f.Runs {
+		r.runs[runKey{run.VersionID, run.MazeID}] = &f.Runs[i]
+	}
+	for _, build := range f.Builds {
+		r.builds[build.VersionID] = build
+	}
+	return r
+}
+
+func (r results) standing(entry record.Entry, deadline time.Time) Standing {
+	version, counts := Counting(entry, deadline)
+	newest := Newest(entry)
+	s := r.tally(entry.Name, version)
+	s.Late = IsLate(newest, deadline)
+	switch {
+	case !counts:
+		s.excluded, s.Incomplete = "handed in after the deadline", false
+	case newest.ID != version.ID:
+		s.Notes = append(s.Notes, fmt.Sprintf("version %d came after the deadline, so version %d counts", newest.Number, version.Number))
+	}
+	return s
+}
+
+func (r results) tally(name string, v record.Version) Standing {
+	build := r.builds[v.ID]
+	s := Standing{Entry: name, Version: v.Number, Language: build.Language, Prebuilt: v.Form == record.Prebuilt,
+		Notes: slices.Concat(v.Notes, build.Notes), Runs: make([]Run, len(r.mazes)), versionID: v.ID, place: v.Place, form: v.Form}
+	if v.SourceBytes > 0 {
+		s.SourceBytes = &v.SourceBytes
+	}
+	for i, m := range r.mazes {
+		run := r.runs[runKey{v.ID, m.ID}]
+		if run == nil {
+			run = &record.Run{Verdict: Pending, Message: "not judged yet"}
+		}
+		s.Runs[i] = Run{ID: run.ID, Maze: m.Name, Verdict: run.Verdict, Message: run.Message, Isolation: run.Isolation,
+			CPU: milliseconds(run.CPU), Wall: milliseconds(run.Wall), Memory: run.Memory / 1024,
+			Fault: run.Fault, Line: run.Line, Column: run.Column}
+		switch run.Verdict {
+		case record.Accepted:
+			s.Runs[i].Length = &run.Length
+			s.Solved++
+			s.Length += run.Length
+		case record.Cheated:
+			s.cheated = true
+		case Pending, record.JudgeError:
+			s.Incomplete = true
+		}
+	}
+	return s
+}
+
+func (b *Board) noteGaps() {
+	waiting := 0
+	for _, s := range b.Standings {
+		if s.Incomplete {
+			waiting++
+		}
+	}
+	if waiting > 0 {
+		b.Complete = false
+		b.warn("these standings are incomplete: results are missing for %d of %d entries; `mazejudge run` finishes them",
+			waiting, len(b.Standings))
+	}
+}
+
+func (b *Board) noteIsolation() {
+	weakestFirst := []string{"none", "landlock", "namespaces"}
+	used := map[string]bool{}
+	for _, s := range b.Standings {
+		for _, run := range s.Runs {
+			used[run.Isolation] = true
+		}
+	}
+	levels := slices.DeleteFunc(weakestFirst, func(level string) bool { return !used[level] })
+	if len(levels) > 0 {
+		b.Isolation = levels[0]
+	}
+	if len(levels) > 1 {
+		b.warn("some runs had isolation %s and others %s; `mazejudge run --rejudge` repeats them all alike", levels[0], levels[1])
+	}
+}
+
+func (b *Board) warn(format string, args ...any) {
+	b.Warnings = append(b.Warnings, fmt.Sprintf(format, args...))
+}
+
+func optimal(m record.Maze) *int {
+	if !m.Proven {
+		return nil
+	}
+	return &m.Best
+}
