@@ -1,0 +1,28 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/judge"
+)
+
+func (s *session) doctorCommand() *cli.Command {
+	return &cli.Command{
+		Name: "doctor", Usage: "find out which isolation and which languages work here",
+		Description: "Runs a program at each level of isolation, and builds and runs one in each language.\n\n" +
+			examples("mazejudge doctor", "mazejudge doctor --isolation landlock"),
+		Flags: []cli.Flag{s.dirFlag(), s.isolationFlag(), s.tableFormatFlag()},
+		Action: func(c *cli.Context) error {
+			if err := wantArguments(c, 0, 0); err != nil {
+				return err
+			}
+			s.judging.Store(true)
+			diagnosis, err := judge.Doctor(c.Context, s.contestDir(), s.judgeOptions())
+			if err != nil {
+				return err
+			}
+			return s.print(func(p *render.Printer) { p.Diagnosis(diagnosis) })
+		},
+	}
+}

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/generator"
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A value is a flag's parser. The cli package's own would read 010 as eight, and split paths at commas.
+type value struct {
+	set     func(string) error
+	choices []string // for completion
+}
+
+func (v *value) Set(text string) error { return v.set(text) }
+func (v *value) String() string        { return "" }
+
+// valueFlag returns a flag whose text is parsed into a destination.
+func valueFlag[T any](s *session, name, usage string, into *T, parse func(string) (T, error)) *cli.GenericFlag {
+	return &cli.GenericFlag{Name: name, Usage: usage, Value: &value{set: func(text string) (err error) {
+		if *into, err = parse(text); err != nil {
+			s.badValue = fmt.Errorf("--%s: %w", name, err)
+		}
+		return err
+	}}}
+}
+
+func textFlag(s *session, name, usage string, into *string) *cli.GenericFlag {
+	return valueFlag(s, name, usage, into, func(text string) (string, error) {
+		if text == "" {
+			return "", errors.New("the value is empty")
+		}
+		return text, nil
+	})
+}
+
+// choiceFlag returns a flag that takes one of a few words.
+func choiceFlag[T ~string](s *session, name, usage string, into *T, choices ...T) *cli.GenericFlag {
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		words[i] = string(choice)
+	}
+	flag := valueFlag(s, name, usage+": "+strings.Join(words, ", "), into, func(text string) (T, error) {
+		if word := strings.ToLower(text); slices.Contains(words, word) {
+			return T(word), nil
+		}
+		return "", fmt.Errorf("%q is not one of %s", text, strings.Join(words, ", "))
+	})
+	flag.Value.(*value).choices = words
+	return flag
+}
+
+func switchFlag(name, usage string, into *bool) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, Destination: into, DisableDefaultText: true}
+}
+
+func between(least, most int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < least || n > most {
+			return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, least, most)
+		}
+		return n, nil
+	}
+}
+
+func share(text string) (float64, error) {
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(x >= 0 && x <= 1) {
+		return 0, fmt.Errorf("%q is not a number from 0 to 1, such as 0.1", text)
+	}
+	return x, nil
+}
+
+// optional adapts a parser to a destination for which nil means "not given".
+func optional[T any](parse func(string) (T, error)) func(string) (*T, error) {
+	return func(text string) (*T, error) {
+		parsed, err := parse(text)
+		return &parsed, err
+	}
+}
+
+func (s *session) dirFlag() cli.Flag {
+	return textFlag(s, "dir", "the contest's folder `DIR` (default: the current one)", &s.dir)
+}
+
+func (s *session) formatFlag(formats ...render.Format) cli.Flag {
+	return choiceFlag(s, "format", "the output's `FORMAT`", &s.format, formats...)
+}
+
+func (s *session) tableFormatFlag(more ...render.Format) cli.Flag {
+	return s.formatFlag(append([]render.Format{render.Table, render.JSON, render.CSV, render.Markdown}, more...)...)
+}
+
+func (s *session) outFlag() cli.Flag {
+	return textFlag(s, "out", "write to `FILE` instead of standard output", &s.out)
+}
+
+func (s *session) kindFlag() cli.Flag {
+	return choiceFlag(s, "kind", "the `KIND` of contest", &s.options.Kind, maze.Kinds()...)
+}
+
+func (s *session) marksFlag() cli.Flag {
+	return choiceFlag(s, "marks", "the `TEST` of a potm answer's stars", &s.options.Marks, validator.AnyMarks, validator.PathMarks)
+}
+
+func (s *session) rosterFlag() cli.Flag {
+	return textFlag(s, "roster", "a CSV `FILE` with the columns student, entry and percent", &s.options.Roster)
+}
+
+func (s *session) isolationFlag() cli.Flag {
+	return choiceFlag(s, "isolation", "the `LEVEL` (default: the strongest that works)", &s.options.Isolation, "namespaces", "landlock", "none")
+}
+
+// resultFlags are those of a command that reads the standings.
+func (s *session) resultFlags(more ...cli.Flag) []cli.Flag {
+	return append([]cli.Flag{s.dirFlag(), s.marksFlag(), s.rosterFlag()}, more...)
+}
+
+// shapeFlags describe generated mazes, apart from their family.
+func (s *session) shapeFlags() []cli.Flag {
+	plan := &s.options.Plan
+	return []cli.Flag{
+		s.kindFlag(),
+		valueFlag(s, "seed", "the `NUMBER` that the mazes follow from", &plan.Seed, optional(contest.ParseSeed)),
+		valueFlag(s, "count", "the `NUMBER` of mazes", &plan.Count, between(1, contest.MaxMazes)),
+		valueFlag(s, "rows", "the `NUMBER` of rows", &plan.Rows, between(1, maze.MaxSide)),
+		valueFlag(s, "cols", "the `NUMBER` of columns", &plan.Cols, between(1, maze.MaxSide)),
+		valueFlag(s, "loops", "the `SHARE` of inner walls that are opened, from 0 to 1", &plan.Loops, optional(share)),
+		valueFlag(s, "keys", "the `NUMBER` of keys in a keys maze", &plan.Keys, optional(between(0, maze.MaxSide*maze.MaxSide))),
+	}
+}
+
+func (s *session) algorithmFlag() cli.Flag {
+	var names []string
+	for _, algorithm := range generator.Algorithms(maze.Potm) {
+		names = append(names, string(algorithm))
+	}
+	return choiceFlag(s, "algorithm", "the `FAMILY` of mazes", &s.options.Plan.Algorithm, names...)
+}
+
+// judgingFlags are those of a command that runs entries.
+func (s *session) judgingFlags(more ...cli.Flag) []cli.Flag {
+	limits := &s.options.Limits
+	return slices.Concat(more, []cli.Flag{s.dirFlag()}, s.shapeFlags(), []cli.Flag{
+		textFlag(s, "mazes", "a `PATH` to one maze or a folder of them, in place of generated ones", &s.options.Plan.Path),
+		s.marksFlag(),
+		valueFlag(s, "time-limit", "the CPU `TIME` of one run, such as 2s (default: 10s)", &limits.Time, contest.ParseTime),
+		valueFlag(s, "memory-limit", "the `SIZE` of one run's memory, such as 256MiB (default: 512MiB)", &limits.Memory, contest.ParseSize),
+		valueFlag(s, "jobs", "the `NUMBER` of runs at a time (default: what cores and memory allow)", &s.options.Jobs, between(1, 1024)),
+		s.isolationFlag(),
+	})
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/course"
+	"github.com/mazejudge/mazejudge/judge/standings"
+)
+
+func (s *session) gradesCommand() *cli.Command {
+	var gradebook, column string
+	return &cli.Command{
+		Name: "grades", Usage: "print each student's points, or fill in a gradebook",
+		Description: "Without a roster, each entry is a student. --gradebook fills in a copy of the CSV\n" +
+			"file exported from Canvas or Moodle, and lists what it replaced and could not match.\n\n" +
+			examples("mazejudge grades --roster roster.csv", "mazejudge grades --gradebook export.csv --column Maze --out upload.csv"),
+		Flags: s.resultFlags(s.tableFormatFlag(), s.outFlag(),
+			textFlag(s, "gradebook", "the exported CSV `FILE`, which is never changed", &gradebook),
+			textFlag(s, "column", "the `NAME` of the gradebook's column, if several fit", &column)),
+		Action: func(c *cli.Context) error {
+			switch {
+			case column != "" && gradebook == "":
+				return usageError(c, "--column needs --gradebook")
+			case sameFile(gradebook, s.out) || sameFile(s.options.Roster, s.out):
+				return fmt.Errorf("--out %s would overwrite the file that is being read; choose another name", s.out)
+			}
+			if err := wantArguments(c, 0, 0); err != nil {
+				return err
+			}
+			return s.withContest(func(contest *judge.Contest) error {
+				board, err := contest.Leaderboard()
+				if err != nil {
+					return err
+				}
+				if !board.HasPoints {
+					return fmt.Errorf("a %s contest has ranks but no points; see `mazejudge leaderboard`", board.Kind)
+				}
+				defer s.warn(board.Warnings)
+				if gradebook != "" {
+					return s.fillGradebook(gradebook, column, board.Grades)
+				}
+				return s.print(func(p *render.Printer) { p.Grades(board) })
+			})
+		},
+	}
+}
+
+func (s *session) fillGradebook(path, column string, grades []standings.Grade) error {
+	name, data, err := s.read(path)
+	if err != nil {
+		return err
+	}
+	var final []course.Grade
+	for _, g := range grades {
+		if g.Points == nil {
+			s.notify("warning: " + g.Student + " is left out, since a result is missing")
+			continue
+		}
+		final = append(final, course.Grade{Student: g.Student, Entry: g.Entry, Place: g.Place, Points: *g.Points, Feedback: g.Note})
+	}
+	filled, err := course.FillGradebook(name, data, column, final)
+	if err != nil {
+		return err
+	}
+	if err := s.write(func(w io.Writer) error { _, err := w.Write(filled.Data); return err }); err != nil {
+		return err
+	}
+
+	s.notify(fmt.Sprintf("wrote %d grades into the column %q", filled.Written, filled.Column))
+	for _, r := range filled.Replaced {
+		s.notify(fmt.Sprintf("replaced the grade of %s: %s is now %s", r.Student, r.Old, r.New))
+	}
+	if len(filled.Ungraded) > 0 {
+		s.notify("in the gradebook, but not matched to a grade: " + strings.Join(filled.Ungraded, "; "))
+	}
+	if len(filled.Unmatched) > 0 {
+		s.notify("graded, but not matched to a row: " + strings.Join(filled.Unmatched, "; "))
+	}
+	s.warn(filled.Warnings)
+	return nil
+}

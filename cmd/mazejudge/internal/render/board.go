@@ -1,0 +1,190 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// maxMazeColumns is the most mazes that get a column each, outside CSV.
+const maxMazeColumns = 12
+
+// Outcome writes the leaderboard after a run, and what a rejudge changed.
+func (p *Printer) Outcome(o judge.Outcome) {
+	if p.json(o) {
+		return
+	}
+	p.Board(o.Board)
+	switch {
+	case o.Changes == nil || p.format == CSV:
+	case len(o.Changes) == 0:
+		p.Line("Rejudging changed no verdict and no rank.")
+	default:
+		p.Line("")
+		p.Line("Rejudging changed:")
+		p.Line("")
+		t := new(table).left("Entry", "What", "Before", "After")
+		for _, c := range o.Changes {
+			t.add(c.Entry, c.What, c.Before, c.After)
+		}
+		p.table(t)
+	}
+}
+
+// Board writes a leaderboard, with the optimum above the entries.
+func (p *Printer) Board(b standings.Board) {
+	if p.json(b) {
+		return
+	}
+	if p.format == CSV {
+		p.table(boardData(b))
+		return
+	}
+	title := fmt.Sprintf("%s, %s", b.Kind, count(len(b.Mazes), "maze", "mazes"))
+	if b.Name != "" {
+		title = b.Name + ": " + title
+	}
+	if b.Isolation != "" {
+		title += ", isolation " + b.Isolation
+	}
+	if !b.Complete {
+		title += " (INCOMPLETE)"
+	}
+	p.Line("%s", title)
+	p.Line("")
+	p.table(boardTable(b))
+	p.Line("")
+	p.Line("%s", b.Rule)
+	if _, proven := b.Best(); !proven {
+		p.Line("A length after ~ is the best known, not a proven optimum.")
+	}
+}
+
+func boardTable(b standings.Board) *table {
+	mazes := b.Mazes
+	if len(mazes) > maxMazeColumns {
+		mazes = nil
+	}
+	t := new(table).right("Rank").left("Entry").right("Solved")
+	optimum := []string{"", "(optimum)", ""}
+	for _, m := range mazes {
+		t.right(m.Name)
+		optimum = append(optimum, best(m.BestKnown, m.Proven))
+	}
+	measure := "Bytes"
+	if b.HasPoints {
+		measure = "Points"
+	}
+	t.right("Total", measure).left("Why").add(append(optimum, best(b.Best()), "", "")...)
+
+	for _, s := range b.Standings {
+		row := []string{cmp.Or(number(s.Rank), "-"), s.Entry, fmt.Sprintf("%d/%d", s.Solved, len(b.Mazes))}
+		if s.Late {
+			row[1] += " (late)"
+		}
+		for i := range mazes {
+			row = append(row, cmp.Or(number(s.Runs[i].Length), shortVerdict(s.Runs[i].Verdict)))
+		}
+		total, measure := "", cmp.Or(points(s.Points), number(s.SourceBytes))
+		if s.Solved > 0 && (b.HasPoints || s.Solved == len(b.Mazes)) {
+			total = strconv.Itoa(s.Length)
+		}
+		if s.Prebuilt && !b.HasPoints {
+			measure += " (prebuilt)"
+		}
+		t.add(append(row, total, measure, s.Reason)...)
+	}
+	return t
+}
+
+// boardData is the leaderboard for a spreadsheet: one row an entry, one fact a cell.
+func boardData(b standings.Board) *table {
+	t := new(table).left("rank", "entry", "version", "language", "solved", "length", "optimal", "source_bytes", "prebuilt", "points", "late", "reason")
+	for _, m := range b.Mazes {
+		t.left("maze " + m.Name)
+	}
+	optimal := ""
+	if length, proven := b.Best(); proven {
+		optimal = strconv.Itoa(length)
+	}
+	for _, s := range b.Standings {
+		row := []string{number(s.Rank), s.Entry, number(&s.Version), s.Language, number(&s.Solved), number(&s.Length), optimal,
+			number(s.SourceBytes), strconv.FormatBool(s.Prebuilt), points(s.Points), strconv.FormatBool(s.Late), s.Reason}
+		for _, run := range s.Runs {
+			row = append(row, cmp.Or(number(run.Length), string(run.Verdict)))
+		}
+		t.add(row...)
+	}
+	return t
+}
+
+func best(length int, proven bool) string {
+	if proven {
+		return strconv.Itoa(length)
+	}
+	return fmt.Sprint("~", length)
+}
+
+func shortVerdict(v record.Verdict) string {
+	switch v {
+	case record.WrongAnswer:
+		return "wrong"
+	case record.TimeLimit:
+		return "time"
+	case record.MemoryLimit:
+		return "mem"
+	case record.OutputLimit:
+		return "flood"
+	case record.RuntimeError:
+		return "crash"
+	case record.CompileError:
+		return "build"
+	case record.Cheated:
+		return "cheat"
+	}
+	return "?"
+}
+
+// Grades writes a row for each student.
+func (p *Printer) Grades(b standings.Board) {
+	if p.json(struct {
+		Students []standings.Grade `json:"students"`
+		Complete bool              `json:"complete"`
+	}{b.Grades, b.Complete}) {
+		return
+	}
+	if p.format == CSV {
+		t := new(table).left("student", "entry", "points", "speed_bonus", "late", "note")
+		for _, g := range b.Grades {
+			t.add(g.Student, g.Entry, points(g.Points), points(&g.SpeedBonus), strconv.FormatBool(g.Late), g.Note)
+		}
+		p.table(t)
+		return
+	}
+	p.grades(b.Grades)
+}
+
+func (p *Printer) grades(grades []standings.Grade) {
+	withBonus := slices.ContainsFunc(grades, func(g standings.Grade) bool { return g.SpeedBonus > 0 })
+	t := new(table).left("Student", "Entry").right("Points")
+	if withBonus {
+		t.right("Of which speed bonus")
+	}
+	t.left("Note")
+	for _, g := range grades {
+		row := []string{g.Student, g.Entry, cmp.Or(points(g.Points), "?")}
+		if g.Late {
+			row[1] += " (late)"
+		}
+		if withBonus {
+			row = append(row, points(&g.SpeedBonus))
+		}
+		t.add(append(row, g.Note)...)
+	}
+	p.table(t)
+}

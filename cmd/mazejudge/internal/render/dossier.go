@@ -1,0 +1,183 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
+	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// Outputs fetches a run's stored output.
+type Outputs func(runID int64) (record.Output, error)
+
+// The lines of a log that are shown in passing, and on request.
+const (
+	briefLog = 20
+	wholeLog = math.MaxInt32
+)
+
+// Dossier writes why an entry stands where it does.
+func (p *Printer) Dossier(d judge.Dossier, outputs Outputs) {
+	if p.json(d) {
+		return
+	}
+	p.Line("%s", headline(d.Standing))
+	if d.Rank != nil {
+		p.Line("Rank %d: %s", *d.Rank, d.Reason)
+	} else {
+		p.Line("Unranked: %s", d.Reason)
+	}
+	p.Line("")
+	if p.runs(d.Mazes, d.Runs); p.format == CSV {
+		return
+	}
+	p.account(d.Standing)
+	if len(d.Students) > 0 {
+		p.Line("")
+		p.grades(d.Students)
+	}
+	p.notes(d.Notes)
+	p.Line("")
+	for _, v := range d.Versions {
+		p.Line("%s", describeVersion(v))
+	}
+	p.log("Compiler output", []byte(d.BuildLog), 3*briefLog)
+
+	if i := slices.IndexFunc(d.Runs, func(r standings.Run) bool { return r.Verdict != record.Accepted }); i >= 0 {
+		if output, err := outputs(d.Runs[i].ID); p.check(err) {
+			p.log("Error output on maze "+d.Runs[i].Maze, output.Stderr, briefLog)
+		}
+	}
+}
+
+func headline(s standings.Standing) string {
+	facts := []string{fmt.Sprint("version ", s.Version)}
+	if s.Language != "" {
+		facts = append(facts, s.Language)
+	}
+	if s.Prebuilt {
+		facts = append(facts, number(s.SourceBytes)+" bytes, prebuilt")
+	} else if s.SourceBytes != nil {
+		facts = append(facts, number(s.SourceBytes)+" bytes of source")
+	}
+	return fmt.Sprintf("%s (%s)", s.Entry, strings.Join(facts, ", "))
+}
+
+func describeVersion(v judge.VersionInfo) string {
+	text := fmt.Sprintf("Version %d came from %s", v.Number, v.Place)
+	if v.Late {
+		text += ", late"
+	}
+	if v.Removed {
+		text += ", and was set aside"
+	}
+	if v.Counts {
+		text += ", and counts"
+	}
+	return text + "."
+}
+
+// runs writes a row for each maze.
+func (p *Printer) runs(mazes []standings.Maze, runs []standings.Run) {
+	if p.format == CSV {
+		t := new(table).left("maze", "rows", "cols", "verdict", "length", "optimal", "cpu_ms", "wall_ms", "memory_kib", "fault", "message")
+		for i, r := range runs {
+			t.add(r.Maze, strconv.Itoa(mazes[i].Rows), strconv.Itoa(mazes[i].Cols), string(r.Verdict), number(r.Length), number(mazes[i].Optimal),
+				decimal(&r.CPU, 3), decimal(&r.Wall, 3), number(&r.Memory), r.Fault, r.Message)
+		}
+		p.table(t)
+		return
+	}
+	t := new(table).left("Maze", "Size", "Verdict").right("Length", "Optimum", "CPU", "Memory").left("Message")
+	for i, r := range runs {
+		m, cpu, message := mazes[i], "", r.Message
+		if r.Wall > 0 {
+			cpu = decimal(&r.CPU, 1) + " ms"
+		}
+		if i > 0 && message != "" && message == runs[i-1].Message {
+			message = "the same"
+		}
+		t.add(r.Maze, fmt.Sprintf("%dx%d", m.Rows, m.Cols), string(r.Verdict), number(r.Length), best(m.BestKnown, m.Proven), cpu, memory(r.Memory), message)
+	}
+	p.table(t)
+}
+
+// account itemises an entry's points.
+func (p *Printer) account(s standings.Standing) {
+	if s.Points == nil {
+		return
+	}
+	t := new(table).right("Points").left("For")
+	for _, item := range s.Items {
+		t.add(points(&item.Points), item.Reason)
+	}
+	t.add(points(s.Points), "in all")
+	p.Line("")
+	p.table(t)
+}
+
+func (p *Printer) notes(notes []string) {
+	if len(notes) > 0 {
+		p.Line("")
+	}
+	for _, note := range notes {
+		p.Line("Note: %s", note)
+	}
+}
+
+// Run writes all about an entry's run on the maze at a position.
+func (p *Printer) Run(d judge.Dossier, position int, outputs Outputs) {
+	m, run := d.Mazes[position], d.Runs[position]
+	output, err := outputs(run.ID)
+	if !p.check(err) || p.json(struct {
+		Entry   string `json:"entry"`
+		Version int    `json:"version"`
+		standings.Run
+		Optimal  *int   `json:"optimal"`
+		MazeText string `json:"maze_text"`
+		Answer   string `json:"answer"`
+		Stdout   string `json:"stdout"`
+		Stderr   string `json:"stderr"`
+	}{d.Entry, d.Version, run, m.Optimal, string(m.Text), string(output.Answer), string(output.Stdout), string(output.Stderr)}) {
+		return
+	}
+	if p.format.IsPicture() {
+		p.answer(d.Kind, m, run, output)
+		return
+	}
+	p.Line("%s", headline(d.Standing))
+	p.Line("")
+	p.runs(d.Mazes[position:position+1], d.Runs[position:position+1])
+	p.Line("")
+	p.answer(d.Kind, m, run, output)
+	if run.Verdict == record.CompileError {
+		p.log("Compiler output", []byte(d.BuildLog), wholeLog)
+	}
+	p.log("Output", output.Stdout, 5*briefLog)
+	p.log("Error output", output.Stderr, 5*briefLog)
+}
+
+// answer draws a run's answer against the optimum.
+func (p *Printer) answer(kind maze.Kind, m standings.Maze, run standings.Run, output record.Output) {
+	grid, err := maze.Parse("maze "+m.Name, m.Text, kind)
+	if !p.check(err) {
+		return
+	}
+	scene := picture.Scene{Maze: grid, Optimal: maze.Route(m.Route), Unproven: !m.Proven}
+	if len(output.Answer) > 0 {
+		scene.Marked = validator.Marked(grid, output.Answer)
+	}
+	if run.Fault != "" {
+		// Whichever test of marks found the fault, the strict one finds it first.
+		scene.Fault = validator.Check(grid, output.Answer, validator.Options{Marks: validator.PathMarks}).Cell
+	}
+	p.picture(scene)
+}

@@ -1,0 +1,149 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/solver"
+)
+
+// mazeFacts are the JSON fields that describe a solved maze.
+type mazeFacts struct {
+	Kind       maze.Kind `json:"kind"`
+	Rows       int       `json:"rows"`
+	Cols       int       `json:"cols"`
+	Optimal    *int      `json:"optimal"`
+	BestKnown  int       `json:"best_known"`
+	LowerBound int       `json:"lower_bound"`
+	Proven     bool      `json:"proven"`
+}
+
+func factsOf(m *maze.Maze, s solver.Solution) *mazeFacts {
+	facts := &mazeFacts{Kind: m.Kind, Rows: m.Rows, Cols: m.Cols, BestKnown: s.Length, LowerBound: s.LowerBound, Proven: s.Proven}
+	if s.Proven {
+		facts.Optimal = &s.Length
+	}
+	return facts
+}
+
+func describeOptimum(s solver.Solution) string {
+	if s.Proven {
+		return fmt.Sprint("the optimum is ", s.Length)
+	}
+	return fmt.Sprintf("the best known is %d, and none is below %d", s.Length, s.LowerBound)
+}
+
+// A Specimen is a generated maze. Its Solution and Character are needed for JSON and Summary.
+type Specimen struct {
+	Maze      *maze.Maze
+	Seed      uint64
+	Solution  solver.Solution
+	Character maze.Character
+}
+
+// Summary describes the maze's character in a line, after its file's name if it has one.
+func (s Specimen) Summary(path string) string {
+	c := s.Character
+	return strings.TrimPrefix(fmt.Sprintf("%s: %dx%d %s maze with %s, %s and %s; %s", plain(path), s.Maze.Rows, s.Maze.Cols, s.Maze.Kind,
+		count(c.DeadEnds, "dead end", "dead ends"), count(c.Junctions, "junction", "junctions"), count(c.Loops, "loop", "loops"), describeOptimum(s.Solution)), ": ")
+}
+
+// Specimen writes a generated maze.
+func (p *Printer) Specimen(s Specimen) {
+	switch {
+	case p.format.IsPicture():
+		p.picture(picture.Scene{Maze: s.Maze})
+	case p.format == JSON:
+		p.json(struct {
+			*mazeFacts
+			Seed      uint64 `json:"seed,string"` // many JSON readers round large numbers
+			DeadEnds  int    `json:"dead_ends"`
+			Junctions int    `json:"junctions"`
+			Loops     int    `json:"loops"`
+			Maze      string `json:"maze"`
+		}{factsOf(s.Maze, s.Solution), s.Seed, s.Character.DeadEnds, s.Character.Junctions, s.Character.Loops, string(s.Maze.Bytes())})
+	default:
+		p.w.Write(s.Maze.Bytes())
+	}
+}
+
+// Solution writes the reference solver's answer.
+func (p *Printer) Solution(m *maze.Maze, s solver.Solution) {
+	switch {
+	case p.format.IsPicture():
+		p.picture(picture.Scene{Maze: m, Optimal: s.Route, Unproven: !s.Proven})
+	case p.format == JSON:
+		answer := s.Route.String()
+		if m.Kind != maze.Keys {
+			answer = string(m.Answer(s.Route))
+		}
+		p.json(struct {
+			*mazeFacts
+			Length int    `json:"length"`
+			Answer string `json:"answer"`
+		}{factsOf(m, s), s.Length, answer})
+	default:
+		p.w.Write(m.Answer(s.Route))
+	}
+}
+
+// A Validation is what was found out about a maze, or about an answer to it.
+type Validation struct {
+	validator.Result
+	Maze     *maze.Maze // nil if the maze itself is at fault
+	Solution solver.Solution
+	Answered bool // the Result is that of an answer
+	Remark   string
+}
+
+func (v Validation) message() string {
+	var parts []string
+	switch {
+	case v.Valid && v.Answered && v.Solution.Proven && v.Length == v.Solution.Length:
+		parts = append(parts, fmt.Sprintf("length %d, which is optimal", v.Length))
+	case v.Valid && v.Answered:
+		parts = append(parts, fmt.Sprintf("length %d", v.Length), describeOptimum(v.Solution))
+	case v.Valid:
+		parts = append(parts, fmt.Sprintf("a solvable %dx%d %s maze", v.Maze.Rows, v.Maze.Cols, v.Maze.Kind), describeOptimum(v.Solution))
+	}
+	for _, part := range []string{v.Message, v.Remark} {
+		if part != "" {
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+// Validation writes a verdict on a maze or an answer, and draws an answer that is wrong.
+func (p *Printer) Validation(v Validation) {
+	report := struct {
+		Valid  bool            `json:"valid"`
+		Length *int            `json:"length,omitempty"`
+		Fault  validator.Fault `json:"fault,omitempty"`
+		Line   int             `json:"line,omitempty"`
+		Column int             `json:"column,omitempty"`
+		*mazeFacts
+		Message string `json:"message"`
+	}{Valid: v.Valid, Fault: v.Fault, Line: v.Line, Column: v.Column, Message: v.message()}
+	if v.Maze != nil {
+		report.mazeFacts = factsOf(v.Maze, v.Solution)
+	}
+	if v.Valid && v.Answered {
+		report.Length = &v.Length
+	}
+
+	switch {
+	case p.json(report):
+	case v.Valid:
+		p.Line("valid: %s", report.Message)
+	case !v.Answered:
+		p.Line("invalid: %s", report.Message)
+	default:
+		p.Line("invalid (%s): %s", v.Fault, report.Message)
+		p.Line("")
+		p.picture(picture.Scene{Maze: v.Maze, Marked: validator.Marked(v.Maze, v.Answer), Optimal: v.Solution.Route, Unproven: !v.Solution.Proven, Fault: v.Cell})
+	}
+}

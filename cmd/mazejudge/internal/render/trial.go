@@ -1,0 +1,134 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
+	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// maxFailuresDrawn keeps the first failure on the screen when there are many.
+const maxFailuresDrawn = 2
+
+// Trial explains an entrant's trial, maze by maze.
+func (p *Printer) Trial(t judge.Trial) {
+	if p.format == Gradescope {
+		p.json(gradescope(t))
+		return
+	}
+	if p.json(t.Board) {
+		return
+	}
+	s, mazes := t.Board.Standings[0], t.Board.Mazes
+	p.Line("%s on %s", headline(s), count(len(mazes), "sample "+string(t.Board.Kind)+" maze", "sample "+string(t.Board.Kind)+" mazes"))
+	p.Line("")
+	if p.runs(mazes, s.Runs); p.format == CSV {
+		return
+	}
+	p.notes(s.Notes)
+	if s.Runs[0].Verdict == record.CompileError {
+		p.log("Compiler output", []byte(t.BuildLog), 3*briefLog)
+	}
+	drawn := 0
+	for i, run := range s.Runs {
+		if ran := run.Wall > 0; ran && run.Verdict != record.Accepted && drawn < maxFailuresDrawn {
+			drawn++
+			p.Line("")
+			p.failure(t, i)
+		}
+	}
+	p.account(s)
+	p.Line("")
+	if length, proven := t.Board.Best(); s.Solved == len(mazes) {
+		p.Line("Solved %d of %d, with a total length of %d against the optimum's %s.", s.Solved, len(mazes), s.Length, best(length, proven))
+	} else {
+		p.Line("Solved %d of %d.", s.Solved, len(mazes))
+	}
+}
+
+func (p *Printer) failure(t judge.Trial, i int) {
+	run := t.Board.Standings[0].Runs[i]
+	p.Line("Maze %s, %s: %s", run.Maze, run.Verdict, run.Message)
+	p.Line("")
+	p.answer(t.Board.Kind, t.Board.Mazes[i], run, t.Outputs[i])
+	p.log("Output", t.Outputs[i].Stdout, briefLog)
+	p.log("Error output", t.Outputs[i].Stderr, briefLog)
+}
+
+// gradescopeResults is Gradescope's results.json.
+type gradescopeResults struct {
+	Score            float64           `json:"score"`
+	Output           string            `json:"output"`
+	OutputFormat     string            `json:"output_format"`
+	TestOutputFormat string            `json:"test_output_format"`
+	Tests            []gradescopeTest  `json:"tests"`
+	Leaderboard      []gradescopeBoard `json:"leaderboard"`
+}
+
+type gradescopeTest struct {
+	Name       string  `json:"name"`
+	Number     string  `json:"number"`
+	Score      float64 `json:"score"`
+	MaxScore   float64 `json:"max_score"`
+	Status     string  `json:"status"`
+	Output     string  `json:"output"`
+	Visibility string  `json:"visibility"`
+}
+
+type gradescopeBoard struct {
+	Name  string `json:"name"`
+	Value int64  `json:"value"`
+	Order string `json:"order"`
+}
+
+// gradescope makes each maze a test. In a kind without points, each is worth one.
+func gradescope(t judge.Trial) gradescopeResults {
+	s := t.Board.Standings[0]
+	worth := t.PerMaze
+	results := gradescopeResults{OutputFormat: "text", TestOutputFormat: "text", Leaderboard: []gradescopeBoard{}}
+	if s.Points == nil {
+		worth, results.Score = 1, float64(s.Solved)
+	} else {
+		results.Score = *s.Points
+	}
+	results.Output = asText(func(p *Printer) {
+		p.Line("Solved %d of %d.", s.Solved, len(s.Runs))
+		p.account(s)
+		p.notes(s.Notes)
+		p.log("Compiler output", []byte(t.BuildLog), 3*briefLog)
+	})
+
+	for i, run := range s.Runs {
+		m := t.Board.Mazes[i]
+		test := gradescopeTest{Name: fmt.Sprintf("Maze %s (%dx%d)", m.Name, m.Rows, m.Cols), Number: strconv.Itoa(i + 1),
+			MaxScore: worth, Status: "failed", Visibility: "visible"}
+		switch {
+		case run.Verdict == record.Accepted:
+			test.Score, test.Status = worth, "passed"
+			test.Output = strings.TrimSpace(fmt.Sprintf("Length %d; the optimum is %s. %s", *run.Length, best(m.BestKnown, m.Proven), plain(run.Message)))
+		case run.Wall > 0:
+			test.Output = asText(func(p *Printer) { p.failure(t, i) })
+		default:
+			test.Output = fmt.Sprintf("%s: %s", run.Verdict, plain(run.Message))
+		}
+		results.Tests = append(results.Tests, test)
+	}
+	// A total over fewer mazes would look better than it is.
+	if s.Solved == len(s.Runs) {
+		results.Leaderboard = append(results.Leaderboard, gradescopeBoard{"Total length", int64(s.Length), "asc"},
+			gradescopeBoard{"Source bytes", *cmp.Or(s.SourceBytes, new(int64)), "asc"})
+	}
+	return results
+}
+
+func asText(do func(*Printer)) string {
+	var text strings.Builder
+	p := NewPrinter(&text, Text, picture.Window{Columns: 120, Rows: 50})
+	do(p)
+	p.Flush()
+	return text.String()
+}

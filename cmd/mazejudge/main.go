@@ -1,0 +1,125 @@
+// Mazejudge is a contest judge and benchmarking system for maze solvers.
+// Run "mazejudge help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v2"
+)
+
+// The exit statuses.
+const (
+	statusDone        = 0
+	statusWrong       = 1 // what validate or try checked is wrong
+	statusFailed      = 2 // bad usage, unreadable input, or the judge's own failure
+	statusInterrupted = 130
+)
+
+// A status ends a command that has already said all there is to say.
+type status int
+
+func (s status) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	s := &session{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	done := make(chan int)
+	go func() { done <- s.main(ctx, os.Args[1:]) }()
+
+	select {
+	case code := <-done:
+		os.Exit(code)
+	case <-ctx.Done():
+	}
+	// A judge gets a moment to store its last runs. Nothing depends on that:
+	// the database and the sandbox both survive a sudden end.
+	if s.judging.Load() {
+		select {
+		case <-done:
+		case <-time.After(2 * time.Second):
+		}
+	}
+	os.Exit(statusInterrupted)
+}
+
+// main runs one command line and returns its exit status.
+func (s *session) main(ctx context.Context, args []string) int {
+	s.failure = statusFailed
+	app := s.app()
+	args, err := reorder(app, args)
+	if err == nil {
+		err = app.RunContext(ctx, append([]string{app.Name}, args...))
+	}
+	s.clearProgress()
+
+	var code status
+	switch {
+	case ctx.Err() != nil:
+		s.notify("interrupted")
+		return statusInterrupted
+	case err == nil:
+		return statusDone
+	case errors.As(err, &code):
+		return int(code)
+	}
+	s.notify(err.Error())
+	return s.failure
+}
+
+func (s *session) app() *cli.App {
+	app := &cli.App{
+		Name:    "mazejudge",
+		Usage:   "judge and benchmark maze solvers",
+		Version: version(),
+		Description: "A contest is a folder. There are three kinds: potm, digits and keys.\n\n" + examples(
+			"mazejudge init spring --kind potm", "mazejudge run --dir spring", "mazejudge help run"),
+		UsageText: "mazejudge COMMAND [options] [arguments]",
+		Commands: []*cli.Command{
+			s.initCommand(), s.runCommand(), s.leaderboardCommand(), s.showCommand(), s.gradesCommand(), s.reportCommand(),
+			s.benchCommand(), s.removeCommand(), s.exportCommand(), s.tryCommand(),
+			s.generateCommand(), s.solveCommand(), s.validateCommand(),
+			s.doctorCommand(), s.completionCommand(), s.manCommand(),
+		},
+		Reader: s.stdin, Writer: s.stdout, ErrWriter: s.stderr,
+		ExitErrHandler: func(*cli.Context, error) {},
+	}
+	for _, command := range app.Commands {
+		command.HideHelpCommand = true // an entry may be called "help"
+		command.UsageText = strings.TrimSpace("mazejudge " + command.Name + " [options] " + command.ArgsUsage)
+		command.OnUsageError = func(c *cli.Context, err error, _ bool) error {
+			if s.badValue != nil {
+				err = s.badValue
+			}
+			return usageError(c, "%v", err)
+		}
+	}
+	return app
+}
+
+const examplesHeading = "Examples:"
+
+func examples(lines ...string) string { return examplesHeading + "\n  " + strings.Join(lines, "\n  ") }
+
+func usageError(c *cli.Context, format string, args ...any) error {
+	return fmt.Errorf("%s\nusage: %s (see `mazejudge help %s`)", fmt.Sprintf(format, args...), c.Command.UsageText, c.Command.Name)
+}
+
+// wantArguments checks the number of a command's arguments.
+func wantArguments(c *cli.Context, least, most int) error {
+	switch {
+	case c.NArg() < least:
+		return usageError(c, "an argument is missing")
+	case c.NArg() > most:
+		return usageError(c, "unexpected argument %q", c.Args().Get(most))
+	}
+	return nil
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/judge"
+)
+
+func (s *session) runCommand() *cli.Command {
+	var request judge.Request
+	return &cli.Command{
+		Name: "run", ArgsUsage: "[ENTRY...]", Usage: "judge whatever has no result yet, and print the leaderboard",
+		Description: "An ENTRY is a PATH, NAME=PATH, or a stored NAME or NAME@N. With none, the entries\n" +
+			"are those in entries/. Kind, mazes and limits are remembered for the next run.\n\n" + examples(
+			"mazejudge run",
+			"mazejudge run --entries submissions.zip",
+			"mazejudge run bfs.c golf=other/bfs.c --seed 7",
+			"mazejudge run --time-limit 2s --rejudge",
+			"mazejudge run --answers from-cluster/ fortran"),
+		Flags: s.judgingFlags(
+			textFlag(s, "entries", "a `PATH` to a folder or zip of entries", &request.From),
+			textFlag(s, "answers", "a `DIR` of answers made elsewhere, to store under the name given as ENTRY", &request.Answers),
+			switchFlag("rejudge", "judge again, with changed mazes or limits if need be, and show what changed", &request.Rejudge),
+			s.tableFormatFlag(), s.rosterFlag(), s.algorithmFlag()),
+		Action: func(c *cli.Context) error {
+			request.Entries = c.Args().Slice()
+			return s.withContest(func(contest *judge.Contest) error {
+				outcome, err := contest.Run(c.Context, request)
+				if errors.Is(err, judge.ErrNoEntries) {
+					s.notify(err.Error() + ".\n" + s.nextSteps())
+					return nil
+				} else if err != nil {
+					return err
+				}
+				if err := s.print(func(p *render.Printer) { p.Outcome(outcome) }); err != nil {
+					return err
+				}
+				s.warn(outcome.Warnings)
+				return s.fail(outcome.Problems)
+			})
+		},
+	}
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/solver"
+)
+
+func (s *session) solveCommand() *cli.Command {
+	var inPlace bool
+	return &cli.Command{
+		Name: "solve", ArgsUsage: "MAZE", Usage: "print an optimal answer",
+		Description: "The kind is recognised from the file, and - reads standard input. For a keys maze\n" +
+			"with very many keys, the answer is the best found, and a lower bound is reported.\n\n" + examples(
+			"mazejudge solve maze.txt",
+			"mazejudge generate --kind keys | mazejudge solve - --format json",
+			"mazejudge solve maze.txt --out solved.svg"),
+		Flags: []cli.Flag{s.kindFlag(), switchFlag("in-place", "write the answer back to MAZE, as a potm entry would", &inPlace),
+			s.formatFlag(render.Text, render.JSON, render.SVG, render.PNG), s.outFlag()},
+		Action: func(c *cli.Context) error {
+			if err := wantArguments(c, 1, 1); err != nil {
+				return err
+			}
+			path := c.Args().First()
+			switch s.formatFromOut(); {
+			case inPlace && (path == "-" || s.out != "" || s.format.IsPicture()):
+				return usageError(c, "--in-place needs a file, and goes with neither --out nor a picture")
+			case sameFile(path, s.out):
+				return usageError(c, "--out would overwrite the maze; --in-place does that")
+			}
+			m, _, err := s.readMaze(path)
+			if err != nil {
+				return err
+			}
+			if inPlace && m.Kind != maze.Potm {
+				return fmt.Errorf("--in-place is for potm mazes; the answer to this %s maze would destroy it", m.Kind)
+			}
+			solution, err := solver.Solve(m)
+			if err != nil {
+				return fmt.Errorf("%s: %w", path, err)
+			}
+			if !solution.Proven {
+				s.notify(fmt.Sprintf("this answer takes %d steps and is not proven optimal; none takes fewer than %d", solution.Length, solution.LowerBound))
+			}
+			if inPlace {
+				if err := overwrite(path, m.Answer(solution.Route)); err != nil || s.format != render.JSON {
+					return err
+				}
+			}
+			return s.print(func(p *render.Printer) { p.Solution(m, solution) })
+		},
+	}
+}
+
+// readMaze returns a maze and its file as it was saved.
+func (s *session) readMaze(path string) (*maze.Maze, []byte, error) {
+	name, data, err := s.read(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := maze.Parse(name, data, s.options.Kind)
+	return m, data, err
+}
+
+// overwrite replaces a file's content without emptying it first, so that a full disk cannot lose the maze.
+func overwrite(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(data); err == nil {
+		err = file.Truncate(int64(len(data)))
+	}
+	return cmp.Or(err, file.Close())
+}

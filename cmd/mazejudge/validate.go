@@ -1,0 +1,132 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/solver"
+)
+
+func (s *session) validateCommand() *cli.Command {
+	var design bool
+	var checker string
+	return &cli.Command{
+		Name: "validate", ArgsUsage: "MAZE [ANSWER]", Usage: "check a maze, or an answer to it",
+		Description: "With MAZE alone: is it a legal, solvable maze of its kind? With ANSWER: is that valid,\n" +
+			"and how long is it against the optimum? The exit status is 1 if not. With --checker,\n" +
+			"arguments and exit status are those of that judge's checkers.\n\n" + examples(
+			"mazejudge validate maze.txt",
+			"mazejudge validate maze.txt answer.txt --marks path",
+			"mazejudge validate --design my-maze.txt",
+			"mazejudge validate --checker testlib input output jury"),
+		Flags: []cli.Flag{s.kindFlag(), s.marksFlag(), s.dirFlag(), s.formatFlag(render.Text, render.JSON),
+			switchFlag("design", "also apply the test for a designed keys maze", &design),
+			choiceFlag(s, "checker", "act as a checker for another `JUDGE`", &checker, "kattis", "testlib")},
+		Action: func(c *cli.Context) error {
+			if checker == "testlib" {
+				s.failure = testlibFailed
+			}
+			settings, err := contest.Load(s.contestDir())
+			if err != nil {
+				return err
+			}
+			options := validator.Options{Marks: cmp.Or(s.options.Marks, settings.Marks)}
+			if checker != "" {
+				return s.actAsChecker(c, checker, options)
+			}
+			if err := wantArguments(c, 1, 2); err != nil {
+				return err
+			}
+
+			var finding render.Validation
+			switch {
+			case c.NArg() == 1:
+				finding, err = s.validateMaze(c.Args().First(), design, options)
+			case design:
+				return usageError(c, "--design checks a maze, and takes no ANSWER")
+			case c.Args().First() == "-" && c.Args().Get(1) == "-":
+				return usageError(c, "only one of MAZE and ANSWER can come from standard input")
+			default:
+				finding, err = s.validateAnswer(c.Args().First(), c.Args().Get(1), options)
+			}
+			if err == nil {
+				err = s.print(func(p *render.Printer) { p.Validation(finding) })
+			}
+			if err == nil && !finding.Valid {
+				return status(statusWrong)
+			}
+			return err
+		},
+	}
+}
+
+func (s *session) validateAnswer(mazePath, answerPath string, options validator.Options) (v render.Validation, err error) {
+	m, saved, err := s.readMaze(mazePath)
+	if err != nil {
+		return v, err
+	}
+	_, answer, err := s.read(answerPath)
+	if err != nil {
+		return v, err
+	}
+	v = render.Validation{Maze: m, Answered: true, Result: validator.CheckSaved(m, saved, answer, options)}
+	if v.Solution, err = solver.Solve(m); err != nil {
+		err = fmt.Errorf("%s: %w", mazePath, err)
+	}
+	return v, err
+}
+
+func (s *session) validateMaze(path string, design bool, options validator.Options) (v render.Validation, err error) {
+	name, data, err := s.read(path)
+	if err != nil {
+		return v, err
+	}
+	kind := s.options.Kind
+	if design {
+		if kind = cmp.Or(kind, maze.Keys); kind != maze.Keys {
+			return v, errors.New("--design is for keys mazes")
+		}
+	}
+	var answer []byte
+	if kind == "" || kind == maze.Potm {
+		v.Maze, answer, v.Answered, err = validator.ParseSolved(name, data)
+	}
+	if !v.Answered {
+		v.Maze, err = maze.Parse(name, data, kind)
+	}
+	if err == nil {
+		err = v.Maze.CheckSize()
+	}
+	if err == nil {
+		v.Solution, err = solver.Solve(v.Maze)
+	}
+	if err == nil && design {
+		if problems := validator.CheckDesign(v.Maze); len(problems) > 0 {
+			err = errors.New("it earns no credit as a design: " + strings.Join(problems, "; "))
+		}
+	}
+
+	var syntax *maze.SyntaxError
+	switch {
+	case errors.As(err, &syntax):
+		return render.Validation{Result: validator.Result{Line: syntax.Line, Column: syntax.Column, Message: err.Error()}}, nil
+	case err != nil:
+		return render.Validation{Result: validator.Result{Message: name + ": " + err.Error()}}, nil
+	case v.Answered:
+		v.Result = validator.Check(v.Maze, answer, options)
+		v.Remark = "changed walls cannot be seen without the original: mazejudge validate ORIGINAL " + shellWord(path)
+	case design:
+		v.Valid, v.Remark = true, "it qualifies as a design"
+	default:
+		v.Valid = true
+	}
+	return v, nil
+}
