@@ -1,0 +1,1 @@
+char m[6000];p[6000],q[6000]={1},h,t,w,n,f,i,j;main(c,v)char**v;{for(n=read(f=open(v[1],2),m,6000);m[w++]-10;);for(;c=q[h++];)for(i=4;i--;)j=c+(i&1?w:1)*((i&2)-1),j>1&&m[j]==32&!p[j]?p[q[++t]=j]=c:0;for(c=n-3;c;c=p[c])m[c]=42;pwrite(f,m,n,0L);}

@@ -1,0 +1,2 @@
+# Marks all the floor. The rules allow it, but every star counts.
+s/ /*/g

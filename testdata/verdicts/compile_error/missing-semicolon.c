@@ -1,0 +1,2 @@
+/* expect: missing-semicolon.c:2: */
+int main(void) { return 0 }

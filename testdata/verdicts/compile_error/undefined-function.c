@@ -1,0 +1,2 @@
+/* expect: solve_it */
+int main(void) { return solve_it(); }

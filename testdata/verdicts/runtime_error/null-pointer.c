@@ -1,0 +1,2 @@
+/* expect: SIGSEGV */
+int main(void) { *(volatile int *)0 = 1; }

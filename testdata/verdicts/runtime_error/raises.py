@@ -1,0 +1,2 @@
+# expect: IndexError: list index out of range
+[][0]

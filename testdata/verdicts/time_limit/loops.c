@@ -1,0 +1,2 @@
+/* expect: of CPU time */
+int main(void) { for (;;); }

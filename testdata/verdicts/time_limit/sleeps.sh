@@ -1,0 +1,2 @@
+# expect: on the clock
+sleep 20

@@ -1,0 +1,2 @@
+# expect: wall
+s/[ X]/*/g

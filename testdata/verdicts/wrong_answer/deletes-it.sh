@@ -1,0 +1,2 @@
+# expect: missing
+rm "$1"

@@ -1,0 +1,2 @@
+# expect: link
+tr ' ' '*' <"$1" >answer && ln -sf answer "$1"

@@ -1,0 +1,2 @@
+# expect: the file is unchanged and a maze was printed
+tr ' ' '*' <"$1"

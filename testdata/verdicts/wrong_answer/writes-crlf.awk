@@ -1,0 +1,3 @@
+# expect: CRLF
+{ gsub(/ /, "*"); text = text $0 "\r\n" }
+END { printf "%s", text > FILENAME }
