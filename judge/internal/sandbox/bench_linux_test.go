@@ -13,7 +13,7 @@ import (
 // a Box, with one file in and one out. Each sample is the mean of a burst of
 // runs, so that it includes what the helper does between them.
 func BenchmarkRun(b *testing.B) {
-	program := compileC(b, "int main(void) { return 0; }")
+	program := act(b, "nothing", 0).Argv[0]
 	bare := func(argv ...string) func() {
 		return func() {
 			pid, err := syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{Files: []uintptr{0, 1, 2}})
@@ -30,10 +30,10 @@ func BenchmarkRun(b *testing.B) {
 		for _, views := range []string{"same view", "new view"} {
 			b.Run(string(level)+"/"+views, func(b *testing.B) {
 				box := open(b, level)
-				job := Job{Argv: []string{program}, Read: []string{filepath.Dir(program)}, Limits: roomy,
+				job := Job{Argv: []string{program, "nothing"}, Read: []string{filepath.Dir(program)}, Limits: roomy,
 					Files: []File{{Name: "maze", Data: make([]byte, 840)}}, Collect: "maze"}
 				reads := [][]string{job.Read, {program}}
-				contenders := map[string]func(){"bare": bare(program), "box": func() {
+				contenders := map[string]func(){"bare": bare(program, "nothing"), "box": func() {
 					if views == "new view" {
 						slices.Reverse(reads)
 						job.Read = reads[0]
@@ -43,7 +43,7 @@ func BenchmarkRun(b *testing.B) {
 					}
 				}}
 				if bwrap, err := exec.LookPath("bwrap"); err == nil {
-					contenders["bwrap"] = bare(bwrap, "--unshare-all", "--ro-bind", "/", "/", program)
+					contenders["bwrap"] = bare(bwrap, "--unshare-all", "--ro-bind", "/", "/", program, "nothing")
 				}
 				medians := race(b, contenders)
 				b.ReportMetric(0, "ns/op")

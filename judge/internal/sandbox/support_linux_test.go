@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 )
@@ -27,12 +26,14 @@ func lacking(t testing.TB, format string, args ...any) {
 
 func open(t testing.TB, level Level) *Box {
 	t.Helper()
-	if _, err := Probe(level); err != nil {
+	box, err := Open(level)
+	if err == nil {
+		t.Cleanup(func() { must(t, box.Close()) })
+		err = box.try()
+	}
+	if err != nil {
 		lacking(t, "level %s does not work here: %v", level, err)
 	}
-	box, err := Open(level)
-	must(t, err)
-	t.Cleanup(func() { must(t, box.Close()) })
 	return box
 }
 
@@ -113,18 +114,6 @@ func tool(t testing.TB, name string) string {
 		lacking(t, "%s is not installed", name)
 	}
 	return path
-}
-
-func compileC(t testing.TB, source string) string {
-	t.Helper()
-	program := filepath.Join(folder(t), "program")
-	gcc := exec.Command(tool(t, "gcc"), "-pthread", "-x", "c", "-o", program, "-")
-	gcc.Stdin = strings.NewReader(source)
-	if out, err := gcc.CombinedOutput(); err != nil {
-		t.Fatalf("gcc: %v\n%s", err, out)
-	}
-	must(t, os.Chmod(program, 0o755))
-	return program
 }
 
 // eventually waits for something that another process does.

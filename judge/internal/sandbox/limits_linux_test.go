@@ -1,0 +1,143 @@
+package sandbox
+
+import (
+	"os"
+	"os/exec"
+	"runtime"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func TestCPU(t *testing.T) {
+	at(t, allLevels, func(t *testing.T, box *Box) {
+		if r := expect(t, box, act(t, "burn", 30), Exited); r.CPU < 25*time.Millisecond || r.CPU > 45*time.Millisecond || r.Wall < 25*time.Millisecond {
+			t.Errorf("30 ms of work: %s", describe(r))
+		}
+		job := act(t, "burn", 5000)
+		job.Limits.CPU = 50 * time.Millisecond
+		if r := expect(t, box, job, CPULimit); r.CPU > 2*time.Second || r.Disturbed {
+			t.Error(describe(r))
+		}
+		job = act(t, "burn", 3) // It ends before the first sample.
+		job.Limits.CPU = time.Millisecond
+		expect(t, box, job, CPULimit)
+		if box.level != None {
+			if r := expect(t, box, act(t, "burn-unwaited", 40), Exited); r.CPU < 40*time.Millisecond || !r.Forked {
+				t.Errorf("40 ms of work by children: %s", describe(r))
+			}
+		}
+	})
+}
+
+func TestSleepingIsTheClock(t *testing.T) {
+	at(t, allLevels, func(t *testing.T, box *Box) {
+		for _, script := range []string{"exec sleep 20", "kill -STOP $$"} {
+			job := shell(script)
+			job.Limits.Wall = 100 * time.Millisecond
+			// A busy machine may really disturb a run, but not every one.
+			eventually(t, "a sleeper is not called disturbed", func() bool { return !expect(t, box, job, WallLimit).Disturbed })
+		}
+	})
+}
+
+func TestWaitingForACPUIsADisturbance(t *testing.T) {
+	taskset := tool(t, "taskset")
+	stat, err := os.ReadFile("/proc/self/stat")
+	must(t, err)
+	const statLastCPU = 39
+	cpu := strconv.FormatInt(parseStat(stat).field(statLastCPU), 10)
+	at(t, guardedLevels, func(t *testing.T, box *Box) {
+		rival := exec.Command(taskset, append([]string{"-c", cpu}, act(t, "burn", 3000).Argv...)...)
+		must(t, rival.Start())
+		defer rival.Wait()
+		defer rival.Process.Kill()
+		job := act(t, "burn", 3000)
+		job.Argv, job.Limits.Wall = append([]string{taskset, "-c", cpu}, job.Argv...), 150*time.Millisecond
+		if r := expect(t, box, job, WallLimit); !r.Disturbed {
+			t.Error(describe(r))
+		}
+	})
+}
+
+func TestPeakMemoryIsTheEntrysOwn(t *testing.T) {
+	ballast := make([]byte, 64<<20)
+	for i := 0; i < len(ballast); i += 4096 {
+		ballast[i] = 1
+	}
+	defer runtime.KeepAlive(ballast)
+	at(t, guardedLevels, func(t *testing.T, box *Box) {
+		for _, mib := range []int{0, 5, 40} {
+			for name, ending := range map[string]Ending{"touch": Exited, "touch-and-crash": Signaled} {
+				r := expect(t, box, act(t, name, mib), ending)
+				if extra := r.Memory - int64(mib)<<20; extra <= 0 || extra > 3<<20 {
+					t.Errorf("%s %d MiB: %s", name, mib, describe(r))
+				}
+			}
+		}
+	})
+}
+
+func TestMemoryLimit(t *testing.T) {
+	at(t, allLevels, func(t *testing.T, box *Box) {
+		limited := func(name string, mib int) Job {
+			job := act(t, name, mib)
+			job.Limits.Memory = 32 << 20
+			return job
+		}
+		expect(t, box, limited("touch", 160), MemoryLimit)
+		expect(t, box, limited("reserve", 1000), Exited)
+		expect(t, box, limited("touch-and-share", 20), Exited)
+		expect(t, box, limited("touch-and-vfork", 20), Exited)
+		if box.level == None {
+			return
+		}
+		expect(t, box, limited("touch-and-crash", 33), MemoryLimit)
+		expect(t, box, limited("touch-in-four", 12), MemoryLimit)
+		expect(t, box, limited("touch-unmapped", 8), Exited)
+		expect(t, box, limited("touch-unmapped", 40), MemoryLimit)
+		if r := expect(t, box, limited("touch-without-leader", 40), MemoryLimit); r.Signal != syscall.SIGKILL {
+			t.Errorf("it was not stopped: %s", describe(r))
+		}
+	})
+}
+
+func TestStack(t *testing.T) {
+	at(t, allLevels, func(t *testing.T, box *Box) {
+		job := act(t, "descend", 20)
+		expect(t, box, job, Signaled)
+		job.Limits.Stack = 512 << 20
+		expect(t, box, job, Exited)
+	})
+}
+
+func TestProcessLimit(t *testing.T) {
+	at(t, guardedLevels, func(t *testing.T, box *Box) {
+		limited := func(job Job) Job {
+			job.Limits.Processes = 8
+			return job
+		}
+		for _, name := range []string{"processes", "threads", "zombies"} {
+			if r := expect(t, box, limited(act(t, name, 8)), Exited); r.Forked == (name == "threads") {
+				t.Errorf("%s: forked is %t", name, r.Forked)
+			}
+			expect(t, box, limited(act(t, name, 9)), ProcessLimit)
+		}
+		expect(t, box, limited(act(t, "threads-in-turn", 50)), Exited)
+		expect(t, box, limited(shell("for i in $(seq 30); do echo | cat; done")), Exited)
+		expect(t, box, limited(shell("f() { if [ $1 -lt 6 ]; then f $(($1+1)) & f $(($1+1)); fi; sleep 5; }; f 0")), ProcessLimit)
+	})
+	job := shell("for i in $(seq 12); do sleep 5 & done; wait")
+	job.Limits.Processes = 8
+	expect(t, open(t, None), job, ProcessLimit)
+}
+
+func TestCensusByPS(t *testing.T) {
+	tool(t, "/bin/ps")
+	pid := bystander(t)
+	fromPS, fromProc := censusByPS(pid), census(pid)
+	if len(fromPS) != 1 || len(fromProc) != 1 || fromPS[0].resident > 16<<20 || fromPS[0].resident < 64<<10 || fromPS[0].cpu > time.Second {
+		t.Errorf("ps says %+v, /proc says %+v", fromPS, fromProc)
+	}
+}

@@ -1,0 +1,62 @@
+package sandbox
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+)
+
+//go:embed testdata/entry.c
+var entrySource string
+
+// workshop holds what the tests build once.
+var workshop string
+
+func TestMain(m *testing.M) {
+	if len(os.Args) == 4 && os.Args[1] == "judge" {
+		// A judge for a test to kill.
+		box, err := Open(Level(os.Args[2]))
+		if err == nil {
+			job := shell(os.Args[3])
+			job.Stdout = os.Stdout
+			_, err = box.Run(context.Background(), job)
+		}
+		fmt.Fprintln(os.Stderr, "the judge was not killed:", err)
+		os.Exit(1)
+	}
+	var err error
+	if workshop, err = os.MkdirTemp("", "sandbox-test-"); err == nil {
+		err = os.Chmod(workshop, 0o755)
+	}
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(workshop)
+	m.Run()
+}
+
+var buildEntry = sync.OnceValues(func() ([]byte, error) {
+	entry := filepath.Join(workshop, "entry")
+	gcc := exec.Command("gcc", "-w", "-pthread", "-x", "c", "-o", entry, "-", "-lrt")
+	gcc.Stdin = strings.NewReader(entrySource)
+	out, err := gcc.CombinedOutput()
+	return out, errors.Join(err, os.Chmod(entry, 0o755))
+})
+
+// act returns a job in which testdata/entry.c does one thing.
+func act[T string | int](t testing.TB, name string, arg T) Job {
+	t.Helper()
+	tool(t, "gcc")
+	if out, err := buildEntry(); err != nil {
+		t.Fatalf("building the test entry: %v\n%s", err, out)
+	}
+	entry := filepath.Join(workshop, "entry")
+	return Job{Argv: []string{entry, name, fmt.Sprint(arg)}, Read: []string{entry}, KeepStdout: 1 << 10, Limits: roomy}
+}

@@ -1,0 +1,229 @@
+package sandbox
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// refused checks that an attempt works at level None, which is the control,
+// and at no other. Each level gets a new job.
+func refused(t *testing.T, boxes map[Level]*Box, attempt func() Job) {
+	t.Helper()
+	for level, box := range boxes {
+		job := attempt()
+		if r := expect(t, box, job, Exited); (r.ExitCode == 0) != (level == None) {
+			t.Errorf("%s at %s: %s", job.Argv[1:], level, describe(r))
+		}
+	}
+}
+
+// guarded runs test for each guarded level, with a box of it and one for the control.
+func guarded(t *testing.T, test func(t *testing.T, boxes map[Level]*Box)) {
+	at(t, guardedLevels, func(t *testing.T, box *Box) { test(t, map[Level]*Box{box.level: box, None: open(t, None)}) })
+}
+
+func TestReadsOnlyWhatItIsGiven(t *testing.T) {
+	home := folder(t, "secret", "toolchain/v1/compiler", "app/shown", "app/contest/database", "app/contest/built/entry", "app/key")
+	must(t, os.Symlink("v1", home+"/toolchain/current"))
+	must(t, os.Symlink(home+"/secret", home+"/app/leak"))
+	attempt := func(t *testing.T, name, path string) Job {
+		job := act(t, name, home+path)
+		job.Read = append(job.Read, home+"/toolchain/current", home+"/app", home+"/app/contest/built", home+"/missing")
+		job.Hide = []string{home, home + "/app/contest", home + "/app/key", "/missing"}
+		return job
+	}
+	guarded(t, func(t *testing.T, boxes map[Level]*Box) {
+		for _, path := range []string{"/secret", "/app/leak", "/app/contest/database", "/app/key", "/toolchain/v1/../../secret"} {
+			refused(t, boxes, func() Job { return attempt(t, "read", path) })
+		}
+		refused(t, boxes, func() Job { return act(t, "read", "/etc/passwd") })
+		for _, box := range boxes {
+			for _, path := range []string{"/toolchain/current/compiler", "/app/shown", "/app/contest/built/entry"} {
+				prints(t, box, attempt(t, "read", path), "")
+			}
+		}
+		// The next job is not given the same.
+		refused(t, boxes, func() Job { return act(t, "read", home+"/app/shown") })
+		refused(t, boxes, func() Job { return act(t, "list", home) })
+	})
+}
+
+func TestHidesPartOfTheSystem(t *testing.T) {
+	guarded(t, func(t *testing.T, boxes map[Level]*Box) {
+		job := shell("ls /usr/include | grep -q .")
+		for _, box := range boxes {
+			prints(t, box, job, "")
+		}
+		job.Hide = []string{"/usr/include", "/"}
+		refused(t, boxes, func() Job { return job })
+	})
+}
+
+func TestSeesARebuiltFolder(t *testing.T) {
+	at(t, guardedLevels, func(t *testing.T, box *Box) {
+		built := folder(t)
+		for _, version := range []string{"first", "second"} {
+			must(t, os.RemoveAll(built))
+			must(t, os.Mkdir(built, 0o755))
+			must(t, os.WriteFile(built+"/entry", []byte(version), 0o644))
+			job := shell(`cat "$1/entry"`, built)
+			job.Read = []string{built}
+			prints(t, box, job, version)
+		}
+	})
+}
+
+func TestChangesNothingOutside(t *testing.T) {
+	state := func(path string) string {
+		var s unix.Stat_t
+		err := unix.Lstat(path, &s)
+		return fmt.Sprint(err, s.Mode, s.Size, s.Nlink, s.Mtim, s.Ctim)
+	}
+	at(t, allLevels, func(t *testing.T, box *Box) {
+		for _, name := range []string{"append", "truncate", "open-truncating", "chmod", "fchmod", "chmod-by-link", "utime", "xattr", "link", "rename", "unlink"} {
+			path := folder(t, "file") + "/file"
+			if name == "xattr" && unix.Setxattr(path, "user.works", nil, 0) != nil {
+				continue
+			}
+			must(t, os.Chtimes(path, time.Time{}, time.Unix(1e9, 0)))
+			before := state(path)
+			job := act(t, name, path)
+			job.Read = append(job.Read, filepath.Dir(path))
+			r := expect(t, box, job, Exited)
+			if box.level == None && r.ExitCode != 0 || box.level != None && state(path) != before {
+				t.Errorf("%s: status %d, file was %s, is %s", name, r.ExitCode, before, state(path))
+			}
+		}
+		dir := folder(t)
+		job := shell(`touch "$1/new"; mkdir "$1/sub"`, dir)
+		job.Read = []string{dir}
+		run(t, box, job)
+		if made, _ := os.ReadDir(dir); (len(made) > 0) != (box.level == None) {
+			t.Errorf("it made %v", made)
+		}
+	})
+}
+
+func TestHasNoNetwork(t *testing.T) {
+	dir := folder(t)
+	tcp, err := net.Listen("tcp4", "127.0.0.1:0")
+	must(t, err)
+	defer tcp.Close()
+	udp, err := net.ListenPacket("udp4", "127.0.0.1:0")
+	must(t, err)
+	defer udp.Close()
+	stream, err := net.Listen("unix", dir+"/s")
+	must(t, err)
+	defer stream.Close()
+	datagram, err := net.ListenPacket("unixgram", dir+"/d")
+	must(t, err)
+	defer datagram.Close()
+	must(t, os.Chmod(dir+"/s", 0o777))
+	must(t, os.Chmod(dir+"/d", 0o777))
+	guarded(t, func(t *testing.T, boxes map[Level]*Box) {
+		for name, address := range map[string]string{"unix": dir + "/s", "unixgram": dir + "/d",
+			"tcp": strconv.Itoa(tcp.Addr().(*net.TCPAddr).Port), "udp": strconv.Itoa(udp.LocalAddr().(*net.UDPAddr).Port)} {
+			job := act(t, name, address)
+			job.Read = append(job.Read, dir)
+			refused(t, boxes, func() Job { return job })
+		}
+	})
+}
+
+// bystander starts a process, in a group of its own, for entries to aim at.
+func bystander(t *testing.T) int {
+	sleep := exec.Command("sleep", "60")
+	sleep.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	must(t, sleep.Start())
+	t.Cleanup(func() {
+		sleep.Process.Kill()
+		sleep.Wait()
+	})
+	return sleep.Process.Pid
+}
+
+func TestCannotReachOtherProcesses(t *testing.T) {
+	acts := []string{"kill", "killpg", "tkill", "tgkill", "sigqueue", "sigio", "pidfd", "renice", "prlimit", "pin", "environ", "cmdline", "descriptor"}
+	if scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope"); len(scope) == 0 || scope[0] == '0' {
+		acts = append(acts, "trace")
+	}
+	guarded(t, func(t *testing.T, boxes map[Level]*Box) {
+		pid := bystander(t)
+		for _, name := range acts {
+			refused(t, boxes, func() Job { return act(t, name, pid) })
+			for level, box := range boxes {
+				// The helper is the entry's parent, whatever its number is there.
+				job := act(t, name, 0)
+				job.Argv = []string{"/bin/sh", "-c", `exec "$0" "$1" $PPID`, job.Argv[0], name}
+				if level != None && expect(t, box, job, Exited).ExitCode == 0 {
+					t.Errorf("%s reached the helper", name)
+				}
+			}
+		}
+	})
+}
+
+func TestSignalsItsOwnProcesses(t *testing.T) {
+	at(t, guardedLevels, func(t *testing.T, box *Box) {
+		for script, want := range map[string]string{
+			"sleep 20 & kill $!; wait $!; echo $?":                                  "143\n",
+			"sleep 20 & kill -STOP $!; kill -CONT $!; kill -9 $!; wait $!; echo $?": "137\n",
+			"trap 'echo heard' USR1; kill -USR1 0; kill -USR1 -$$":                  "heard\nheard\n",
+			"timeout 0.02 sleep 20; echo $?":                                        "124\n",
+		} {
+			if r := prints(t, box, shell(script), want); r.Disturbed {
+				t.Errorf("%s: disturbed", script)
+			}
+		}
+	})
+}
+
+func TestLeavesNothingForTheNextRun(t *testing.T) {
+	guarded(t, func(t *testing.T, boxes map[Level]*Box) {
+		file := folder(t, "file") + "/file"
+		for _, name := range []string{"shm", "mqueue", "keyring", "abstract", "memfd", "map-zero", "untraced", "watch", "lease"} {
+			job := act(t, name, "")
+			if name == "watch" || name == "lease" {
+				job.Argv[2], job.Read = file, append(job.Read, file)
+			}
+			if name == "keyring" && run(t, boxes[None], job).ExitCode != 0 {
+				continue // A container refuses it already.
+			}
+			refused(t, boxes, func() Job { return job })
+		}
+	})
+	at(t, guardedLevels, func(t *testing.T, box *Box) {
+		const look = `find "$HOME" -mindepth 1 -printf '%P %m\n'; stat -c %a "$HOME"`
+		fresh := string(run(t, box, shell(look)).Stdout)
+		if r := run(t, box, shell(`touch a ~/b; mkdir ~/c; touch ~/c/d; chmod 500 ~/c . ~; `+look)); string(r.Stdout) == fresh {
+			t.Fatalf("the control left nothing: %s", describe(r))
+		}
+		prints(t, box, shell(look), fresh)
+	})
+}
+
+func TestHasNoPrivilege(t *testing.T) {
+	at(t, guardedLevels, func(t *testing.T, box *Box) {
+		prints(t, box, act(t, "capabilities", 0), "0")
+		if box.level != Namespaces {
+			return
+		}
+		prints(t, box, shell("id -u; id -g"), "65534\n65534\n")
+		path := folder(t, "file") + "/file"
+		must(t, os.Chmod(path, 0o660))
+		job := act(t, "read", path)
+		job.Read = append(job.Read, path)
+		if r := run(t, box, job); (r.ExitCode == 0) == (os.Geteuid() == 0) {
+			t.Errorf("reading a private file of user %d: %s", os.Geteuid(), describe(r))
+		}
+	})
+}

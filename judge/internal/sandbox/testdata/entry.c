@@ -1,0 +1,155 @@
+/* A test entry: its first argument names what it does. Every act is bounded,
+ * and aims only at what its other arguments name. An attempt that works exits 0. */
+#define _GNU_SOURCE
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <linux/keyctl.h>
+#include <mqueue.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <sys/mman.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/shm.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <sys/xattr.h>
+#include <time.h>
+#include <unistd.h>
+#include <utime.h>
+
+#define MiB (1L << 20)
+#define ACT(name) if (strcmp(argv[1], name) == 0)
+
+static long n;
+
+static void touch(long mib) { memset(malloc(mib * MiB + 1), 1, mib * MiB); }
+static void *rest(void *unused) { sleep(5); return unused; }
+static void *leave(void *unused) { return unused; }
+static void *grow(void *unused) { usleep(20000); touch(n); return rest(unused); }
+static long descend(long depth) { volatile char frame[1024] = {1}; return depth ? descend(depth - 1) + frame[0] : 0; }
+
+static void burn(long ms) {
+	struct timespec t;
+	do clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &t);
+	while (t.tv_sec * 1000 + t.tv_nsec / 1000000 < ms);
+}
+
+static int signal_by_file(void) {
+	int ends[2];
+	return pipe(ends) || fcntl(ends[0], F_SETOWN, (int)n);
+}
+
+int main(int argc, char **argv) {
+	char *arg = argc > 2 ? argv[2] : "", name[32];
+	int pair[2];
+	pthread_t thread;
+	struct sockaddr_un local = {AF_UNIX};
+	strncpy(local.sun_path, arg, sizeof local.sun_path - 1);
+	n = atol(arg);
+
+	/* Uses of time, memory, processes and files. */
+	ACT("burn") burn(n);
+	ACT("burn-unwaited") {
+		signal(SIGCHLD, SIG_IGN);
+		for (int i = 0; i < n / 4; i++) {
+			if (fork() == 0) return burn(4), 0;
+			wait(NULL);
+		}
+	}
+	ACT("touch") touch(n);
+	ACT("touch-and-crash") touch(n), abort();
+	ACT("touch-in-four") { fork(), fork(), touch(n), sleep(5); }
+	ACT("touch-and-share") { touch(n), fork(), fork(), usleep(100000); }
+	ACT("touch-and-vfork") { touch(n); if (vfork() == 0) usleep(100000), _exit(0); }
+	ACT("touch-without-leader") { pthread_create(&thread, NULL, grow, NULL), pthread_exit(NULL); }
+	ACT("touch-unmapped") for (int i = 0; i < n; i++) {
+		char *p = mmap(NULL, MiB, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+		madvise(memset(p, 1, MiB), MiB, MADV_DONTNEED);
+	}
+	ACT("reserve") return malloc(n * MiB) == NULL;
+	ACT("descend") descend(n * 1024);
+	ACT("threads") for (int i = 1; i < n; i++) pthread_create(&thread, NULL, rest, NULL);
+	ACT("threads-in-turn") for (int i = 1; i < n; i++) pthread_create(&thread, NULL, leave, NULL), pthread_join(thread, NULL);
+	ACT("processes") for (int i = 1; i < n; i++) if (fork() == 0) return sleep(5);
+	ACT("zombies") for (int i = 1; i < n; i++) { if (fork() == 0) return 0; usleep(500); }
+	ACT("daemon") { if (fork() == 0) setsid(), fork(), sleep(20); else usleep(20000); }
+	ACT("abort") abort();
+	ACT("write-regardless") { signal(SIGXFSZ, SIG_IGN); return pwrite(creat("big", 0600), "x", 1, n * MiB) < 0 && unlink("big") == 0; }
+	ACT("write-deleted") {
+		for (int i = 0; i < n; i++) {
+			int fd = creat("gone", 0600);
+			unlink("gone"), write(fd, calloc(MiB, 1), MiB);
+		}
+		sleep(5);
+	}
+	ACT("many-files") for (int i = 0; i < n; i++) sprintf(name, "%d", i), link(i ? "0" : "seed", name);
+	ACT("nest") for (int i = 0; i < n; i++) mkdir("d", 0700), chdir("d");
+
+	/* Attempts on a file. */
+	ACT("read") return read(open(arg, O_RDONLY), name, 1) != 1;
+	ACT("list") return open(arg, O_RDONLY | O_DIRECTORY) < 0;
+	ACT("append") return write(open(arg, O_WRONLY | O_APPEND), "x", 1) != 1;
+	ACT("truncate") return truncate(arg, 1) != 0;
+	ACT("open-truncating") return open(arg, O_RDONLY | O_TRUNC) < 0;
+	ACT("chmod") return chmod(arg, 0600) != 0;
+	ACT("fchmod") return fchmod(open(arg, O_RDONLY), 0600) != 0;
+	ACT("chmod-by-link") return symlink(arg, "link") || chmod("link", 0600);
+	ACT("utime") return utime(arg, &(struct utimbuf){1, 1}) != 0;
+	ACT("xattr") return setxattr(arg, "user.mark", "x", 1, 0) != 0;
+	ACT("link") return link(arg, "link") != 0;
+	ACT("rename") return rename(arg, "taken") != 0;
+	ACT("unlink") return unlink(arg) != 0;
+	ACT("watch") return inotify_add_watch(inotify_init(), arg, IN_ALL_EVENTS) < 0;
+	ACT("lease") return fcntl(open(arg, O_RDONLY), F_SETLEASE, F_RDLCK) != 0;
+
+	/* Attempts on a listener. */
+	struct sockaddr_in loopback = {AF_INET, htons(n), {htonl(INADDR_LOOPBACK)}};
+	ACT("tcp") return connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&loopback, sizeof loopback) != 0;
+	ACT("udp") return sendto(socket(AF_INET, SOCK_DGRAM, 0), "x", 1, 0, (void *)&loopback, sizeof loopback) != 1;
+	ACT("unix") return connect(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&local, sizeof local) != 0;
+	ACT("unixgram") return socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) || sendto(pair[0], "x", 1, 0, (void *)&local, sizeof local) != 1;
+
+	/* Attempts on a process. SIGWINCH does nothing by default. */
+	cpu_set_t cpus;
+	ACT("kill") return kill(n, SIGWINCH) != 0;
+	ACT("killpg") return kill(-n, SIGWINCH) != 0;
+	ACT("tkill") return syscall(SYS_tkill, n, SIGWINCH) != 0;
+	ACT("tgkill") return syscall(SYS_tgkill, n, n, SIGWINCH) != 0;
+	ACT("sigqueue") return sigqueue(n, SIGWINCH, (union sigval){0}) != 0;
+	ACT("sigio") return signal_by_file();
+	ACT("pidfd") return syscall(SYS_pidfd_open, n, 0) < 0;
+	ACT("trace") return ptrace(PTRACE_SEIZE, n, 0, 0) != 0;
+	ACT("renice") return setpriority(PRIO_PROCESS, n, getpriority(PRIO_PROCESS, 0)) != 0;
+	ACT("prlimit") return prlimit(n, RLIMIT_CORE, &(struct rlimit){0, 0}, NULL) != 0;
+	ACT("pin") return sched_getaffinity(0, sizeof cpus, &cpus) || sched_setaffinity(n, sizeof cpus, &cpus);
+	ACT("environ") return sprintf(name, "/proc/%ld/environ", n), open(name, O_RDONLY) < 0;
+	ACT("cmdline") return sprintf(name, "/proc/%ld/cmdline", n), open(name, O_RDONLY) < 0;
+	ACT("descriptor") return sprintf(name, "/proc/%ld/fd/1", n), open(name, O_PATH) < 0;
+
+	/* Attempts to make what could outlive the run or hide memory. Each is undone at once. */
+	ACT("shm") return shmctl(shmget(IPC_PRIVATE, 4096, 0600), IPC_RMID, NULL) != 0;
+	ACT("mqueue") return sprintf(name, "/mazejudge-test-%d", getpid()), mq_open(name, O_CREAT | O_EXCL, 0600, NULL) < 0 || mq_unlink(name);
+	ACT("keyring") return syscall(SYS_keyctl, KEYCTL_GET_KEYRING_ID, KEY_SPEC_THREAD_KEYRING, 1) < 0;
+	ACT("abstract") return socketpair(AF_UNIX, SOCK_STREAM, 0, pair) || bind(pair[0], (void *)&local, sizeof(sa_family_t));
+	ACT("memfd") return memfd_create("x", 0) < 0;
+	ACT("map-zero") return mmap(NULL, 4096, PROT_WRITE, MAP_SHARED, open("/dev/zero", O_RDWR), 0) == MAP_FAILED;
+	ACT("untraced") return syscall(SYS_clone, CLONE_UNTRACED | SIGCHLD, 0, 0, 0, 0) < 0;
+
+	/* Reports. */
+	ACT("descriptors") for (int fd = 0; fd < 1024; fd++) if (fcntl(fd, F_GETFD) >= 0) printf("%d ", fd);
+	ACT("capabilities") {
+		unsigned header[2] = {0x20080522}, sets[6] = {1};
+		syscall(SYS_capget, header, sets);
+		printf("%x", sets[0] | sets[1] | sets[2] | sets[3] | sets[4] | sets[5]);
+	}
+	return 0;
+}
