@@ -1,5 +1,7 @@
 package tour
 
+import "slices"
+
 // head is the vertex of a block's own graph at which the walk enters it.
 const head = 0
 
@@ -139,3 +141,19 @@ func splice(blocks []*block, vertices int, start, end int32) (walk []int32) {
 	}
 	return walk
 }
+
+// loops returns the number of independent cycles in the block.
+func (b *block) loops() int {
+	ends := 0
+	for _, neighbours := range b.graph {
+		for _, w := range neighbours {
+			if w != none {
+				ends++
+			}
+		}
+	}
+	return ends/2 - len(b.graph) + 1
+}
+
+// places returns the vertices to put in order: head, the stops, and last.
+func (b *block) places() []int32 { return slices.Concat([]int32{head}, b.stops, []int32{b.last}) }

@@ -138,19 +138,45 @@ func (r *relaxation) ascend(length int, patience int) (best int64) {
 		if stale == patience {
 			damping, stale = 2*damping, 0
 		}
-		// Keeping part of the last heading damps the zigzag between equal trees.
-		var norm int64
-		for stop := 1; stop < r.n-1; stop++ {
-			heading[stop] = (r.degree[stop]-2)*256 + heading[stop]*7/10
-			norm += heading[stop] * heading[stop]
-		}
-		gap := int64(length)*scale - bound
-		for stop, h := range heading {
-			r.toll[stop] += gap * h * 256 / (max(norm, 1) * damping)
-		}
+		r.raiseTolls(heading, stride{gap: int64(length)*scale - bound, norm: r.steer(heading), damping: damping})
 	}
 	copy(r.toll, bestToll)
 	return r.span()
+}
+
+// unit is the heading that one surplus link gives.
+const unit = 256
+
+// turn keeps part of the last heading, which damps the zigzag between equal trees.
+func turn(heading, surplus int64) int64 { return surplus*unit + heading*3/4 }
+
+// steer turns each stop's heading by its surplus links, and returns the sum of
+// the headings' squares.
+func (r *relaxation) steer(heading []int64) (norm int64) {
+	for stop := 1; stop < r.n-1; stop++ {
+		heading[stop] = turn(heading[stop], r.degree[stop]-2)
+		norm += heading[stop] * heading[stop]
+	}
+	return norm
+}
+
+// A stride is Polyak's step: what would close the gap if the bound were linear.
+type stride struct{ gap, norm, damping int64 }
+
+func (s stride) along(heading int64) int64 {
+	return s.gap * heading * unit / (max(s.norm, unit*unit) * s.damping)
+}
+
+func (r *relaxation) raiseTolls(heading []int64, s stride) {
+	for stop, h := range heading {
+		r.toll[stop] += s.along(h)
+	}
+}
+
+// charge adds to the cost of a link.
+func (r *relaxation) charge(l pair, amount int64) {
+	r.row(l.a)[l.b] += amount
+	r.row(l.b)[l.a] += amount
 }
 
 // rulesOut reports whether a bound shows that no order is shorter than length.

@@ -17,16 +17,24 @@ type prover struct {
 func prove(d *distances, order []int32, work int64) (lowerBound int) {
 	p := prover{relaxation: newRelaxation(d, work), distances: d, order: order, length: d.length(order), kept: make([]int, d.n)}
 	bound := p.ascend(p.length, rootPatience)
+	toll := slices.Clone(p.toll)
+
+	// Branching seldom finishes on many places, so there it gets little of the work.
+	reserve := p.work / 8
+	if d.n > 100 {
+		reserve = p.work - p.work/16
+	}
+	p.work -= reserve
 	if p.exhaust(bound) {
 		return p.length
 	}
+	p.toll, p.work = toll, reserve
+	bound = max(bound, p.tighten(p.length))
 	return roundUp(int((bound+scale-1)/scale), p.length)
 }
 
-var (
-	rootPatience   = 50
-	branchPatience = 3
-)
+// The patience of ascend from nothing, and from the tolls of a branch's parent.
+const rootPatience, branchPatience = 25, 3
 
 // exhaust searches all orders that obey the present decrees, given their
 // cheapest tree and its bound. It reports false if the work ran out first.
@@ -41,67 +49,62 @@ func (p *prover) exhaust(bound int64) bool {
 	if p.work <= 0 {
 		return false
 	}
-	a, b := p.forkLink()
+	link := p.forkLink()
 	toll := slices.Clone(p.toll)
 
-	p.charge(a, b, decree)
+	p.charge(link, decree)
 	finished := p.exhaust(p.ascend(p.length, branchPatience))
-	p.charge(a, b, -decree)
+	p.charge(link, -decree)
 	if !finished {
 		return false
 	}
 
 	copy(p.toll, toll)
-	defer p.require(a, b)()
+	defer p.require(link)()
 	return p.exhaust(p.ascend(p.length, branchPatience))
 }
 
 // forkLink returns the longest link of the tree that is at a fork and is not
 // required.
-func (p *prover) forkLink() (a, b int32) {
+func (p *prover) forkLink() (link pair) {
 	longest := int64(-1)
 	for place, parent := range p.parent {
 		if parent == none || max(p.degree[place], p.degree[parent]) <= 2 {
 			continue
 		}
 		if cost := p.row(parent)[place]; cost > longest {
-			longest, a, b = cost, int32(place), parent
+			longest, link = cost, pair{int32(place), parent}
 		}
 	}
-	return a, b
+	return link
 }
 
 // require forces a link into every tree, forbids the other links of a stop that
 // now has two, and returns a function that undoes both.
-func (p *prover) require(a, b int32) (undo func()) {
-	var forbidden [][2]int32
-	p.charge(a, b, -decree)
+func (p *prover) require(link pair) (undo func()) {
+	var forbidden []pair
+	p.charge(link, -decree)
 	p.required++
-	for _, place := range [...]int32{a, b} {
+	for _, place := range [...]int32{link.a, link.b} {
 		if p.kept[place]++; p.kept[place] < 2 {
 			continue
 		}
 		for other, cost := range p.row(place) {
 			if cost >= 0 && cost < decree && int32(other) != place {
-				p.charge(place, int32(other), decree)
-				forbidden = append(forbidden, [2]int32{place, int32(other)})
+				p.charge(pair{place, int32(other)}, decree)
+				forbidden = append(forbidden, pair{place, int32(other)})
 			}
 		}
 	}
 	return func() {
-		for _, link := range forbidden {
-			p.charge(link[0], link[1], -decree)
+		for _, l := range forbidden {
+			p.charge(l, -decree)
 		}
-		p.charge(a, b, decree)
+		p.charge(link, decree)
 		p.required--
-		p.kept[a]--
-		p.kept[b]--
+		p.kept[link.a]--
+		p.kept[link.b]--
 	}
-}
-
-func (p *prover) charge(a, b int32, amount int64) {
-	p.row(a)[b] += amount
-	p.row(b)[a] += amount
 }
 
 // adoptTree makes the tree, which must be a path, the shortest order so far.

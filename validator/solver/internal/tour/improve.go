@@ -5,7 +5,6 @@ import "math/rand/v2"
 const (
 	maxChain = 6    // Reversals in one move.
 	maxSpan  = 2000 // Places in one reversal, whose cost must not grow with the order.
-	kickSpan = 50   // Places that one kick disturbs.
 )
 
 // An improver shortens an order in the manner of Lin and Kernighan: by chains of
@@ -102,9 +101,13 @@ func (im *improver) chain(anchor, loose int32, credit, depth int) (gain int) {
 // and returns the length that this adds.
 func (im *improver) kick(random rand.Source) (loss int) {
 	below := func(n int) int { return int(random.Uint64() % uint64(n)) }
+	reach := im.n / 2
+	if im.table == nil {
+		reach = 3 * nearCount // Places further apart have no known distance.
+	}
 	a := 1 + below(im.n-3)
-	b := a + 1 + below(min(kickSpan/2, im.n-2-a))
-	c := b + 1 + below(min(kickSpan/2, im.n-1-b))
+	b := a + 1 + below(min(reach, im.n-2-a))
+	c := b + 1 + below(min(reach, im.n-1-b))
 	links := func(positions ...int) (sum int) {
 		for _, i := range positions {
 			sum += im.between(im.order[i-1], im.order[i])

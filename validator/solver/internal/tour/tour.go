@@ -3,10 +3,15 @@
 //
 // The grid is first cut into biconnected blocks. A walk enters and leaves a
 // block only at known cells, so each block is a problem of its own, and a grid
-// without loops leaves nothing to choose. Within a block, local search finds a
-// good order for the stops. Branch and bound on spanning trees then tries to
-// prove it or to better it, and where that fails for a few stops, dynamic
-// programming settles the matter.
+// without loops leaves nothing to choose. A block gets the first of these that fits:
+//
+//   - With few loops, a sweep across its corridors finds the optimum (sweep.go).
+//   - With few stops, dynamic programming over their subsets does (exact.go).
+//   - With up to a thousand, local search finds a good order (improve.go), and
+//     branch and bound on spanning trees tries to prove it (bound.go, branch.go).
+//     If that fails, the bound is tightened as far as it will go (blossom.go).
+//   - With more, local search knows only the distances between near stops, and
+//     the bound is a plain spanning tree (distances.go).
 //
 // Effort is counted in elementary steps and all arithmetic is in integers, so a
 // grid gets the same walk on every machine.
@@ -63,8 +68,14 @@ func (b *block) choices() int {
 
 // solve sets b.walk and returns a lower bound on its length.
 func (b *block) solve(e effort) (lowerBound int) {
+	// Few stops are quicker to put in order than even a narrow block is to sweep.
+	if n := int64(min(b.choices(), maxTable)); n > 0 {
+		if b.walk = sweep(b, min(e.proof, 500*n*n*n)); b.walk != nil {
+			return len(b.walk)
+		}
+	}
 	s := newSearcher(b.graph, b.locked)
-	places := append(append([]int32{head}, b.stops...), b.last)
+	places := b.places()
 	order := []int32{0, 1}
 	if len(b.stops) > 0 {
 		order, lowerBound = arrange(s, places, e)
@@ -92,7 +103,7 @@ func arrange(s *searcher, places []int32, e effort) (order []int32, lowerBound i
 
 	d := measureAll(s, places)
 	order, _ = s.nearestFirst(places)
-	improve(d, order, len(places)*len(places)/4, e.search)
+	improve(d, order, len(places)*len(places)*len(places)/128, e.search)
 	if e.exact {
 		e.proof /= 50 // Beyond this, dynamic programming is the safer bet.
 	}
