@@ -30,6 +30,7 @@ type drawing struct {
 	Fault     int    `json:"fault,omitempty"`
 	Departure int    `json:"departure,omitempty"`
 	Step      int    `json:"step,omitempty"` // of the departure
+	Goal      int    `json:"goal,omitempty"` // of the optimal route at that step
 }
 
 // A detour spells a route by how it differs from the maze's own: it keeps the
@@ -43,7 +44,10 @@ type detour struct {
 func (c *content) draw(m *maze.Maze, optimal maze.Route, run *standings.Run, answer []byte) drawing {
 	marked := validator.Marked(m, answer)
 	compared := picture.Compare(picture.Scene{Maze: m, Marked: marked, Optimal: optimal})
-	d := drawing{Path: c.pack(c.style.encode(m, marked)), Optimal: c.detour(optimal, compared.Route), Step: compared.Step}
+	d := drawing{Path: c.pack(c.style.encode(m, marked)), Optimal: c.detour(optimal, compared.Route)}
+	if compared.Step > 0 {
+		d.Step, d.Goal = compared.Step, m.Index(compared.Goal)
+	}
 	if compared.Departure != nil {
 		d.Departure = m.Index(*compared.Departure)
 	}

@@ -11,8 +11,8 @@ import (
 // Most solvers act alike in like situations: what lies on each side (wall, new
 // or visited), how they first entered this cell, and their last step. So each
 // step is guessed to be what the walk last did in its situation, and only wrong
-// guesses are written. A depth-first walk of any length then takes some hundred
-// bytes, where two bits a step would take up to 125 KB.
+// guesses are written. One depth-first sweep of any length then takes under a
+// kilobyte, where two bits a step would take up to 125 KB.
 //
 // The code is a list of varints: the number of steps, then for each wrong guess
 // four times the right guesses before it, plus the direction that was taken.

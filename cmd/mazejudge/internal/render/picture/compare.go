@@ -16,9 +16,11 @@ type Comparison struct {
 	// Departure is the entry's first cell off Route, or nil if it has none.
 	Departure *maze.Point
 
-	// Step is the move of a walk that enters Departure, from 1. It is 0 for
-	// the kinds whose answers have no order.
+	// Step is the move of a walk that enters Departure, from 1, and Goal is the
+	// key or the exit that Route was then heading for. Step is 0 for the kinds
+	// whose answers have no order.
 	Step int
+	Goal maze.Point
 }
 
 // Compare finds where the path of s leaves the optimum.

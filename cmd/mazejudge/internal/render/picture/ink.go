@@ -12,7 +12,9 @@ type ink uint32
 const (
 	paperInk     ink = 0xfcfbf7
 	wallInk      ink = 0x343c50
+	paleWallInk  ink = 0xb9bec9
 	pathInk      ink = 0x6fb1f5
+	deepPathInk  ink = 0x2f7fdc
 	bestInk      ink = 0xb93c00
 	goalInk      ink = 0x0b7a4b
 	keyInk       ink = 0xffc933

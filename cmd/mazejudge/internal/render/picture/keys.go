@@ -32,15 +32,15 @@ func compareWalk(s Scene) Comparison {
 			agreed++
 		}
 		route := slices.Concat(Steps(walk[:agreed+1]), leg.descend(m.Index(walk[agreed])), s.Optimal[step:])
-		return departure(walk, route, agreed)
+		return departure(walk, route, agreed, goal)
 	}
-	return departure(walk, Steps(walk[:agreed+1]), agreed)
+	return departure(walk, Steps(walk[:agreed+1]), agreed, m.End)
 }
 
 // departure describes a walk that shares its first steps with route.
-func departure(walk []maze.Point, route maze.Route, shared int) Comparison {
+func departure(walk []maze.Point, route maze.Route, shared int, goal maze.Point) Comparison {
 	if shared+1 == len(walk) {
 		return Comparison{Route: route}
 	}
-	return Comparison{Route: route, Departure: &walk[shared+1], Step: shared + 1}
+	return Comparison{Route: route, Departure: &walk[shared+1], Step: shared + 1, Goal: goal}
 }

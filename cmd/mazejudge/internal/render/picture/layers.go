@@ -9,31 +9,42 @@ import (
 // A layer is everything that an image draws in one ink, between the paper and the landmarks.
 type layer struct {
 	ink   ink
-	width float64 // of its lines, in cells; 1 fills the cells
+	width float64 // of its lines, in cells
 	label string  // "" for a layer that needs none
 
 	// A layer covers some cells, by their index, and joins some of them to the
-	// next one east or south. Filled cells need no joining southwards.
+	// next one east or south. Cells that are filled whole have no south.
 	covers, east, south func(i int) bool
 }
 
+// fineSide is the size from which a thin line is lost among dark walls.
+const fineSide = 150
+
 // layers returns the layers of s from back to front.
 func (s *sheet) layers() []layer {
-	layers := []layer{filled(wallInk, "", func(i int) bool { return s.Maze.Cells[i] == maze.Wall })}
 	has := func(bits trace) func(int) bool { return func(i int) bool { return s.traces[i]&bits != 0 } }
+	walls := filled(wallInk, "", func(i int) bool { return s.Maze.Cells[i] == maze.Wall })
+	path := layer{pathInk, pathWidth, "the entry's " + s.style().path, has(visitBits), has(pathEast), has(pathSouth)}
 	best := layer{bestInk, bestWidth, s.best() + s.style().caveat, has(onBest), has(bestEast), has(bestSouth)}
+	if side := max(s.Maze.Rows, s.Maze.Cols); side >= fineSide && s.traces != nil {
+		walls.ink, path.ink = paleWallInk, deepPathInk
+		path.width = max(1, float64(side)/500)
+		best.width = path.width / 2
+	}
 	if len(s.Marked) == 0 {
 		best.width *= 2
-	} else {
-		path := layer{pathInk, pathWidth, "the entry's " + s.style().path, has(visitBits), has(pathEast), has(pathSouth)}
-		if s.style().ordered {
-			path.width = 0.44 // It leaves room for the heat to show.
-			for _, h := range heats() {
-				layers = append(layers, filled(h.ink, h.label, func(i int) bool {
-					return h.least <= s.traces[i].visits() && s.traces[i].visits() <= h.most
-				}))
-			}
+	}
+
+	layers := []layer{walls}
+	if len(s.Marked) > 0 && s.style().ordered {
+		path.width *= 0.7 // It leaves room for the heat to show.
+		for _, h := range heats() {
+			layers = append(layers, filled(h.ink, h.label, func(i int) bool {
+				return h.least <= s.traces[i].visits() && s.traces[i].visits() <= h.most
+			}))
 		}
+	}
+	if len(s.Marked) > 0 {
 		layers = append(layers, path)
 	}
 	if len(s.Route) > 0 {

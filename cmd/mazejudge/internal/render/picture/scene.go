@@ -28,7 +28,7 @@ type style struct {
 
 func (s Scene) style() style {
 	if s.Maze.Kind == maze.Keys {
-		return style{"walk", "exit", " (of a player who knows the map)", true, compareWalk}
+		return style{"walk", "exit", " of a player who knows the map", true, compareWalk}
 	}
 	return style{"path", "end", "", false, compareMarks}
 }

@@ -140,12 +140,17 @@ func (s *sheet) remarks() []string {
 	if s.Fault != nil {
 		remarks = append(remarks, fmt.Sprintf("The fault is at %s.", place(*s.Fault)))
 	}
-	if s.Departure != nil {
-		who := "The path"
-		if s.Step > 0 {
-			who = fmt.Sprintf("Step %d", s.Step)
+	switch {
+	case s.Step > 0:
+		// The route may pass the same cell at another time, so say what it does instead.
+		goal := "the key at " + place(s.Goal)
+		if s.Goal == s.Maze.End {
+			goal = "the exit"
 		}
-		remarks = append(remarks, fmt.Sprintf("%s leaves the %s%s at %s.", who, s.best(), s.style().caveat, place(*s.Departure)))
+		remarks = append(remarks, fmt.Sprintf("Step %d, to %s, leaves the %s%s, which heads for %s.",
+			s.Step, place(*s.Departure), s.best(), s.style().caveat, goal))
+	case s.Departure != nil:
+		remarks = append(remarks, fmt.Sprintf("The path leaves the %s at %s.", s.best(), place(*s.Departure)))
 	}
 	return remarks
 }

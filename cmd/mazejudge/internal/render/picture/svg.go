@@ -37,7 +37,7 @@ func SVG(w io.Writer, scene Scene) error {
 	layers := s.layers()
 	for _, l := range layers {
 		for range l.strokes(m) {
-			legend.add(l.label, fmt.Sprintf(`<path d="M-8 0h16" stroke="%v" stroke-width="%.3g"/>`, l.ink, 14*l.width))
+			legend.add(l.label, fmt.Sprintf(`<path d="M-8 0h16" stroke="%v" stroke-width="%.3g"/>`, l.ink, 14*min(1, l.width)))
 			break
 		}
 	}
@@ -69,7 +69,7 @@ func SVG(w io.Writer, scene Scene) error {
 // writeLayer writes one path, in relative moves because they are short.
 func writeLayer(out *bufio.Writer, l layer, m *maze.Maze) {
 	finish := `stroke-linecap="round"`
-	if l.width == 1 {
+	if l.south == nil {
 		finish = `stroke-linecap="square" shape-rendering="crispEdges"`
 	}
 	fmt.Fprintf(out, `<path fill="none" stroke="%v" stroke-width="%.3g" %s d="M0 0`, l.ink, l.width, finish)

@@ -36,15 +36,15 @@ func (t terminal) symbolAt(p maze.Point) symbol {
 	if l, ok := t.landmarkAt[p]; ok {
 		text := string("kK?SE@!"[l])
 		colour := [landmarkCount]string{yellow, gold, magenta, strong, strong, magenta, alarm}[l]
-		order := [landmarkCount]int{7, 8, 9, 1, 2, 10, 11}[l]
+		order := [landmarkCount]int{8, 9, 10, 1, 2, 11, 12}[l]
 		return symbol{text: text, colour: colour, legend: t.label(l), order: order}
 	}
 	kind, trace := t.style(), t.at(p)
 	switch visits := trace.visits(); {
 	case visits == manyVisits:
-		return symbol{text: "+", colour: red, legend: fmt.Sprintf("%d visits or more", manyVisits), order: 5}
+		return symbol{text: "+", colour: red, legend: fmt.Sprintf("%d visits or more", manyVisits), order: 6}
 	case visits > 1:
-		return symbol{text: strconv.Itoa(visits), colour: yellow, legend: "visits", order: 4}
+		return symbol{text: strconv.Itoa(visits), colour: yellow, legend: "visits", order: 5}
 	case visits == 1 && len(t.Route) > 0 && trace&onBest == 0:
 		return symbol{text: "o", colour: yellow, legend: kind.path + " off the " + t.best(), order: 4}
 	case visits == 1:
@@ -52,7 +52,7 @@ func (t terminal) symbolAt(p maze.Point) symbol {
 	case trace&onBest != 0 && len(t.Marked) == 0:
 		return symbol{text: "*", colour: green, legend: t.best(), order: 3}
 	case trace&onBest != 0:
-		return symbol{text: ".", colour: cyan, legend: t.best() + " not taken", order: 6}
+		return symbol{text: ".", colour: cyan, legend: t.best() + " not taken", order: 7}
 	case t.Maze.At(p) == maze.Wall:
 		return symbol{text: "█", padding: "█", colour: faint}
 	}
@@ -62,7 +62,7 @@ func (t terminal) symbolAt(p maze.Point) symbol {
 // legend explains the symbols in used. Those of one meaning share an item.
 func (t terminal) legend(used map[symbol]bool) []string {
 	symbols := slices.SortedFunc(maps.Keys(used), func(a, b symbol) int {
-		return cmp.Or(a.order-b.order, cmp.Compare(a.legend, b.legend), cmp.Compare(a.text, b.text))
+		return cmp.Or(a.order-b.order, cmp.Compare(a.text, b.text))
 	})
 	symbols = slices.DeleteFunc(symbols, func(s symbol) bool { return s.legend == "" })
 	var items []string

@@ -17,14 +17,14 @@ type Window struct {
 	Colour        bool
 }
 
-// leastSide is the fewest cells that a picture shows each way, however small the window.
-const leastSide = 5
+// However small the window, a picture takes so many columns and shows so many rows of the maze.
+const leastColumns, leastRows = 20, 5
 
 // Terminal draws s in text, with rulers and a legend of the symbols that it
 // used. A maze too large for the window is cropped around the fault, else the
 // departure from the optimum, else the start.
 func Terminal(w io.Writer, s Scene, win Window) error {
-	win.Columns, win.Rows = cmp.Or(win.Columns, 80), cmp.Or(win.Rows, 100)
+	win.Columns, win.Rows = max(leastColumns, cmp.Or(win.Columns, 80)), cmp.Or(win.Rows, 100)
 	t := terminal{sheet: newSheet(s), Window: win, landmarkAt: map[maze.Point]landmark{}}
 	for l, points := range t.shown() {
 		for _, p := range points {
@@ -33,10 +33,10 @@ func Terminal(w io.Writer, s Scene, win Window) error {
 	}
 
 	// The legend depends on what is in view, and takes rows from the view.
-	rows := min(s.Maze.Rows, max(leastSide, win.Rows))
+	rows := min(s.Maze.Rows, max(leastRows, win.Rows))
 	lines := t.draw(rows)
-	for len(lines) > win.Rows && rows > leastSide {
-		rows = max(leastSide, rows-(len(lines)-win.Rows))
+	for len(lines) > win.Rows && rows > leastRows {
+		rows = max(leastRows, rows-(len(lines)-win.Rows))
 		lines = t.draw(rows)
 	}
 	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
@@ -52,7 +52,7 @@ type terminal struct {
 // draw returns the lines of a picture that shows so many rows of the maze.
 func (t terminal) draw(rows int) []string {
 	gutter := len(strconv.Itoa(t.Maze.Rows)) + 1
-	room := max(leastSide, t.Columns-gutter)
+	room := t.Columns - gutter
 	width := 1
 	if 2*t.Maze.Cols <= room {
 		width = 2 // Cells are then about square.

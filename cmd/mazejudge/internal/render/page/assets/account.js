@@ -31,11 +31,13 @@ function remarksOf(run, scene, pointAt) {
 
   const place = (cell, step) => html("button", { type: "button", class: "plain link", click: () => pointAt(cell, step) },
     `line ${scene.row(cell) + 1}, column ${scene.col(cell) + 1}`);
-  const { fault, departure, departureStep } = scene;
-  const who = departureStep ? `Step ${whole(departureStep)}` : "The path";
+  const { fault, departure, departureStep: step, goal } = scene;
+  const route = `the ${bestName(scene.maze)} route`;
   return [
     fault && html("p", {}, "The fault is at ", place(fault, scene.steps), "."),
-    departure && html("p", {}, `${who} leaves the ${bestName(scene.maze)} route at `, place(departure, departureStep), "."),
+    departure && !step && html("p", {}, `The path leaves ${route} at `, place(departure), "."),
+    step && html("p", {}, `Step ${whole(step)}, to `, place(departure, step), `, leaves ${route}, which heads for `,
+      goal === scene.end ? "the exit" : ["the key at ", place(goal, step)], "."),
   ];
 }
 

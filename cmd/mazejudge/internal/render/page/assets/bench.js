@@ -8,7 +8,7 @@ async function showBench(packed) {
   const facts = [bench.kind, date, bench.machine, bench.isolation && `isolation: ${bench.isolation}`];
   setChildren(article,
     html("h3", {}, bench.ladder ? "Timing on mazes of growing size" : "Timing on the same mazes"),
-    html("p", { class: "lead" }, `${facts.filter(Boolean).join(" · ")}. Entries that cannot be told apart share a rank.`),
+    html("p", { class: "lead" }, `${facts.filter(Boolean).join(" · ")}. Ratios are to the fastest; entries that cannot be told apart share a rank.`),
     bench.warnings?.map((warning) => html("p", { class: "notice sentence" }, warning)),
     html("div", { class: "card scroll", tabindex: 0 }, benchTable(entries, bench.ladder)),
     entries.some((entry) => entry.cases.some(isTimed)) &&
@@ -30,7 +30,7 @@ function benchTable(entries, ladder) {
     html("td", { class: "remarks" }, benchRemarks(entry).map((remark) => html("p", { class: "sentence" }, remark))));
   return html("table", {},
     html("thead", {}, html("tr", {},
-      header("Rank"), header("Entry", ""), header("Time"), ladder && header("Growth"), header("Start-up"), header("Remarks", ""))),
+      header("Rank"), header("Entry", ""), header("Time ratio"), ladder && header("Growth"), header("Start-up"), header("Remarks", ""))),
     html("tbody", {}, entries.map(row)));
 }
 

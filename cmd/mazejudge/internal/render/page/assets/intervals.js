@@ -21,7 +21,7 @@ function intervalPlot(entries) {
   return html("figure", { class: "card" },
     html("div", { class: "heading" }, html("h4", {}, "Time"), chooser("Maze", mazes, mazes.indexOf(largest), draw)),
     plot,
-    html("figcaption", {}, "The dot is the median, the whiskers its 95% interval (from six samples), and the ticks beneath are the samples. The scale is logarithmic."));
+    html("figcaption", {}, "The dot is the median, the whiskers its 95% interval (given six samples or more), and the ticks beneath are the samples. The scale is logarithmic."));
 }
 
 function intervalRow(entry, timing, ticks, x) {
@@ -31,7 +31,8 @@ function intervalRow(entry, timing, ticks, x) {
   if (timing && isTimed(timing)) {
     const { median_ms: median, low_ms: low, high_ms: high } = timing;
     const bounded = low > 0 && high > 0;
-    summary = bounded ? `${rounded(median)} ms (${rounded(low)}–${rounded(high)})` : `${rounded(median)} ms`;
+    const unit = median >= 1000 ? 1000 : 1;
+    summary = duration(median) + (bounded ? ` (${rounded(low / unit)}–${rounded(high / unit)})` : "");
     marks = [
       timing.times_ms?.map((time) => upright("sample", time, 29, 35)),
       bounded && [

@@ -9,7 +9,7 @@ function paint(context, scene, view, inks, shown) {
   const lines = view.scale >= leastScaleForLines;
   paintCells(context, scene, view, inks, shown, lines);
   if (lines && !shown.heat) paintTrace(context, scene, view, scene.path, inks.path, pathWidth);
-  if (shown.best) paintTrace(context, scene, view, scene.best, inks.best, Math.max(bestWidth, 1 / view.scale));
+  if (shown.best) paintTrace(context, scene, view, scene.best, inks.best, Math.max(bestWidth, 1.5 / view.scale));
   if (shown.heat && view.scale >= 16 * devicePixelRatio) paintVisits(context, scene, view, inks);
 
   for (const [name, cells] of Object.entries(scene.landmarks())) {
@@ -39,7 +39,8 @@ function heatLevel(visits) {
 
 // paintCells draws an image of one pixel a cell, enlarged.
 function paintCells(context, scene, view, inks, shown, lines) {
-  const [floor, wall, path] = [inks.floor, inks.wall, inks.path].map((ink) => pixel(ink));
+  const [floor, path] = [pixel(inks.floor), pixel(inks.path)];
+  const wall = pixel(inks.wall, inks.floor, lines ? 0 : 0.6); // Fine walls fade, or they would hide the lines.
   const [foggyFloor, foggyWall] = [pixel(inks.fog, inks.floor, 0.12), pixel(inks.fog, inks.wall, 0.12)];
   const heat = heatLevels.map((_, level) => pixel(inks[`heat-${level}`]));
 

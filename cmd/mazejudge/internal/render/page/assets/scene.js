@@ -29,9 +29,9 @@ class Scene {
     return scene;
   }
 
-  constructor(maze, cells, { fault, departure, step }) {
+  constructor(maze, cells, { fault, departure, step, goal }) {
     const { start, end } = maze.layout;
-    Object.assign(this, { maze, cells, start, end, fault, departure, departureStep: step ?? 0, stride: maze.cols + 2 });
+    Object.assign(this, { maze, cells, start, end, fault, departure, departureStep: step ?? 0, goal, stride: maze.cols + 2 });
     this.path = new Uint8Array(cells.length);
     this.best = new Uint8Array(cells.length);
     this.keys = [];

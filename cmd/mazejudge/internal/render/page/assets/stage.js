@@ -35,6 +35,7 @@ class Stage {
     const walked = Boolean(scene.walk);
     this.shown = { best: checked("best"), fog: walked && checked("fog"), heat: walked && checked("heat") };
     this.inks = readInks();
+    if (this.shown.heat) this.inks.best = this.inks.text; // Its own colour is among those of the heat.
     setChildren(byId("legend"), legendOf(scene, this.inks, this.shown));
     this.draw();
   }

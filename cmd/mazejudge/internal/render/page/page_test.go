@@ -1,0 +1,136 @@
+package page
+
+import (
+	"bytes"
+	"compress/flate"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mazejudge/mazejudge/generator"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+func unpack(p packed) string { return string(must(io.ReadAll(flate.NewReader(bytes.NewReader(p))))) }
+
+// readable returns a page followed by the runs and benchmarks that are packed in it.
+func readable(t *testing.T, page []byte) string {
+	_, rest, _ := bytes.Cut(page, []byte(`<script id="data" type="application/json">`))
+	var d data
+	if err := json.NewDecoder(bytes.NewReader(rest)).Decode(&d); err != nil {
+		t.Fatal(err)
+	}
+	text := string(page)
+	for _, e := range d.Entries {
+		text += unpack(e.Runs)
+	}
+	for _, b := range d.Benches {
+		text += unpack(b)
+	}
+	return text
+}
+
+func TestPublicPageHoldsNoSecrets(t *testing.T) {
+	r := judged(t, generator.Spec{Kind: maze.Keys}, 3, field())
+	r.Benches = []standings.Bench{ladder("shortest")}
+	r.Benches[0].Entries[0].Cases[0].Message = "secret of a benchmark"
+	s := &r.Board.Standings[0]
+	s.Runs[0].Message, s.Runs[0].Line, s.Notes = "secret of a run", 7, []string{"secret of a note"}
+	secrets := []string{"secret of a benchmark", "secret of a run", "secret of a note", "speed bonus",
+		`"line":`, `"cells":"`, `"route":"`, `"path":"`, `"stderr":"`}
+
+	// The public page comes first, to show that it leaves the report as it was.
+	for _, r.Public = range []bool{true, false} {
+		text := readable(t, written(t, r, maxBytes))
+		for _, secret := range secrets {
+			if found := strings.Contains(text, secret); found == r.Public {
+				t.Errorf("public %v: holds %s: %v", r.Public, secret, found)
+			}
+		}
+	}
+}
+
+func TestFailureWritesNothing(t *testing.T) {
+	r := judged(t, generator.Spec{Kind: maze.Potm}, 1, field())
+	broken := errors.New("broken disk")
+	r.Output = func(int64) (record.Output, error) { return record.Output{}, broken }
+	var page bytes.Buffer
+	if err := Write(&page, r); !errors.Is(err, broken) || !strings.Contains(err.Error(), "shortest on maze 01") || page.Len() > 0 {
+		t.Errorf("got %v, and %d bytes", err, page.Len())
+	}
+}
+
+func TestBudgetTakesFromTheGreediest(t *testing.T) {
+	sizes := [][]int{{90, 10, 40}, {30, 20}, {5}, {60, 10}}
+	b := budget{shares: make([]share, len(sizes))}
+	var all []*attachment
+	for entry := range sizes {
+		for _, size := range sizes[entry] {
+			all = append(all, &attachment{data: make([]byte, size)})
+			b.add(entry, all[len(all)-1])
+		}
+	}
+	b.trim(120)
+	var kept []int
+	for _, a := range all {
+		if !a.leftOut {
+			kept = append(kept, len(a.data))
+		}
+	}
+	if want := []int{10, 40, 30, 20, 5, 10}; !slices.Equal(kept, want) || b.total != 115 {
+		t.Errorf("kept %v of %d bytes, want %v", kept, b.total, want)
+	}
+}
+
+// crowded returns a contest in which only the wanderers have bulky replays.
+func crowded(t *testing.T) Report {
+	players := field()[:2]
+	for i := range 8 {
+		players = append(players, player{name: fmt.Sprint("wanderer-", i), play: depthFirst(uint64(i), true)})
+	}
+	return judged(t, generator.Spec{Kind: maze.Keys, Rows: 120, Algorithm: generator.Caves}, 4, players)
+}
+
+func TestPageKeepsToItsLimit(t *testing.T) {
+	r := crowded(t)
+	whole := written(t, r, maxBytes)
+	if bytes.Contains(whole, []byte(`id="omissions"`)) {
+		t.Error("a page with room to spare leaves something out")
+	}
+	limit := len(whole) - 30_000
+	page := string(written(t, r, limit))
+	if len(page) > limit || len(page) < limit-15_000 {
+		t.Errorf("the page takes %d bytes of %d", len(page), limit)
+	}
+	losers := regexp.MustCompile(`<bdi>([a-z]+)[^<]*</bdi>: no replay on 0`).FindAllStringSubmatch(page, -1)
+	if len(losers) < 4 || slices.ContainsFunc(losers, func(match []string) bool { return match[1] != "wanderer" }) {
+		t.Errorf("the loss should be spread over the wanderers, but the page lists %v", losers)
+	}
+}
+
+func TestMazesTakeAtMostHalfThePage(t *testing.T) {
+	c := newContent(judged(t, generator.Spec{Kind: maze.Potm, Rows: 75}, 12, field()[:1]))
+	if err := c.attach(20_000); err != nil {
+		t.Fatal(err)
+	}
+	first := slices.IndexFunc(c.mazes, func(m mazeData) bool { return m.Layout == nil })
+	if o := c.omissions(); first < 1 || len(o) != 1 || len(o[0].Drawings) != 12-first {
+		t.Errorf("mazes are left out from number %d, and the page reports %v", first, o)
+	}
+}
+
+func TestDepthFirstWalkIsTiny(t *testing.T) {
+	m := must(generator.Generate(generator.Spec{Kind: maze.Keys, Rows: 500, Algorithm: generator.Caves, Keys: new(int)}))
+	walk := validator.Marked(m, m.Answer(depthFirst(1, false)(m, nil)))
+	if code := encodeWalk(m, walk); len(walk) < 50_000 || len(code) > 1000 {
+		t.Errorf("%d steps take %d bytes", len(walk), len(code))
+	}
+}
