@@ -53,15 +53,12 @@ func argIs(index, mask uint32, values ...uint32) condition {
 	}
 }
 
-// compile makes a filter from the rules for each system call. Any other call
+// allowList makes a filter from the rules for each system call. Any other call
 // appears not to exist, and a call of another architecture is fatal.
-func compile(rules map[uint32]rule) rule {
+func allowList(rules map[uint32]rule) rule {
 	var spans []span
 	for number := range slices.Max(slices.Collect(maps.Keys(rules))) + 2 {
-		r, known := rules[number]
-		if !known {
-			r = fail(unix.ENOSYS)
-		}
+		r := rules[number].orMissing()
 		if number == 0 || !slices.Equal(r, spans[len(spans)-1].rule) {
 			spans = append(spans, span{number, r})
 		}
@@ -69,6 +66,28 @@ func compile(rules map[uint32]rule) rule {
 	native := slices.Concat(load(numberOffset), search(spans))
 	return slices.Concat(load(archOffset), branch(unix.BPF_JEQ, []uint32{auditArch}, native, verdict(unix.SECCOMP_RET_KILL_PROCESS)))
 }
+
+// exceptions makes a filter that allows any call without a rule. It is meant
+// to be laid over an allowList, which has checked the architecture.
+func exceptions(rules map[uint32]rule) rule {
+	filter := verdict(unix.SECCOMP_RET_ALLOW)
+	for numbers := slices.Sorted(maps.Keys(rules)); len(numbers) > 0; {
+		r := rules[numbers[0]]
+		alike := slices.DeleteFunc(slices.Clone(numbers), func(n uint32) bool { return !slices.Equal(rules[n], r) })
+		numbers = slices.DeleteFunc(numbers, func(n uint32) bool { return slices.Contains(alike, n) })
+		filter = branch(unix.BPF_JEQ, alike, r.orMissing(), filter)
+	}
+	return slices.Concat(load(numberOffset), filter)
+}
+
+func (r rule) orMissing() rule {
+	if r == nil {
+		return fail(unix.ENOSYS)
+	}
+	return r
+}
+
+func (r rule) program() *unix.SockFprog { return &unix.SockFprog{Len: uint16(len(r)), Filter: &r[0]} }
 
 // A span is a run of system call numbers with one rule.
 type span struct {

@@ -41,15 +41,10 @@ func init() {
 
 // A jail is what a level does in the helper.
 type jail interface {
-	// prepare makes an empty scratch space, and whatever else can be made
-	// before the job is known.
-	prepare() (*scratch, error)
-	// admit sets up the entry's view of the file system.
-	admit(r *request, s *scratch) error
+	// admit sets up the entry's view of the file system, and returns its empty scratch space.
+	admit(r *request) (*scratch, error)
 	// start starts the entry with fds as its descriptors.
-	start(r *request, s *scratch, fds []int) (family, error)
-	// clear removes all that a run has left.
-	clear(s *scratch) error
+	start(r *request, fds []int) (family, error)
 }
 
 // A startError is the entry's failure to be a program that can be executed.
@@ -76,10 +71,6 @@ func serve(w *wire, level Level, path string) error {
 	if err != nil {
 		return err
 	}
-	s, err := j.prepare()
-	if err != nil {
-		return err
-	}
 	dog := new(watchdog)
 	go dog.patrol()
 	if err := send(w, &reply{}, nil); err != nil {
@@ -91,6 +82,10 @@ func serve(w *wire, level Level, path string) error {
 		if err != nil {
 			return err
 		}
+		s, err := j.admit(&r)
+		if err != nil {
+			return err
+		}
 		result, err := execute(j, dog, s, &r, fds)
 		if err != nil {
 			return err
@@ -98,10 +93,7 @@ func serve(w *wire, level Level, path string) error {
 		if err := send(w, &reply{Result: result}, nil); err != nil {
 			return err
 		}
-		if err := j.clear(s); err != nil {
-			return fmt.Errorf("clearing the scratch space: %w", err)
-		}
-		if s, err = j.prepare(); err != nil {
+		if err := s.reset(); err != nil {
 			return err
 		}
 	}
@@ -111,15 +103,11 @@ func serve(w *wire, level Level, path string) error {
 func execute(j jail, dog *watchdog, s *scratch, r *request, fds []int) (Result, error) {
 	defer closeAll(fds...)
 	r.expand(s)
-	s.plan(r)
-	if err := j.admit(r, s); err != nil {
-		return Result{}, err
-	}
 	if err := s.fill(r.Files); err != nil {
 		return Result{}, fmt.Errorf("filling the scratch folder: %w", err)
 	}
 	var result Result
-	entry, err := j.start(r, s, fds)
+	entry, err := j.start(r, fds)
 	if err == nil {
 		result, err = dog.watch(r, s, entry)
 	}

@@ -21,10 +21,10 @@ const (
 // landlockJail is level Landlock. An entry of root's keeps user id 0, without
 // any capability: as another user it could not reach a toolchain below /root.
 type landlockJail struct {
-	hostSpace
+	space   *scratch
 	abi     int
 	filter  rule
-	system  []string
+	system  *view
 	key     viewKey
 	ruleset int // For the view that key describes.
 }
@@ -57,7 +57,13 @@ func newLandlockJail(path string) (jail, error) {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("becoming a reaper: %w", err)
 	}
-	return &landlockJail{hostSpace: hostSpace{path}, abi: abi, filter: newFilter(Landlock), system: systemPaths(), ruleset: -1}, nil
+	space, err := hostScratch(path)
+	if err != nil {
+		return nil, err
+	}
+	j := &landlockJail{space: space, abi: abi, system: systemView(), ruleset: -1}
+	j.filter, err = installFilter(Landlock)
+	return j, err
 }
 
 // handled returns all that this kernel's Landlock can forbid and we know of.
@@ -75,13 +81,18 @@ func (j *landlockJail) handled() unix.LandlockRulesetAttr {
 	return attr
 }
 
-func (j *landlockJail) admit(r *request, _ *scratch) error {
-	key := newViewKey(r)
-	if j.key.equal(key) {
-		return nil
+func (j *landlockJail) admit(r *request) (*scratch, error) {
+	j.space.plan(r)
+	if key := newViewKey(r); !j.key.equal(key) {
+		j.key = key
+		return j.space, j.buildRuleset(r)
 	}
+	return j.space, nil
+}
+
+func (j *landlockJail) buildRuleset(r *request) error {
 	// Other boxes have their scratch spaces beside this one.
-	v, err := newView(slices.Concat(j.system, r.Read), append(r.Hide, filepath.Dir(j.path)))
+	v, err := j.system.with(r.Read, append(r.Hide, filepath.Dir(j.space.path)))
 	if err != nil {
 		return err
 	}
@@ -91,9 +102,9 @@ func (j *landlockJail) admit(r *request, _ *scratch) error {
 		return fmt.Errorf("making a Landlock ruleset: %w", errno)
 	}
 	unix.Close(j.ruleset)
-	j.ruleset, j.key = int(ruleset), key
+	j.ruleset = int(ruleset)
 	for path, access := range map[string]uint64{
-		j.path:         attr.Access_fs &^ devices,
+		j.space.path:   attr.Access_fs &^ devices,
 		"/dev/null":    readFile | unix.LANDLOCK_ACCESS_FS_WRITE_FILE,
 		"/dev/zero":    readFile, // Opened for writing, it could map memory that no sample shows.
 		"/dev/random":  readFile,
@@ -148,8 +159,8 @@ func (j *landlockJail) allow(path string, access uint64) error {
 	return nil
 }
 
-func (j *landlockJail) start(r *request, space *scratch, fds []int) (family, error) {
-	return spawn(r, space, fds, j.filter, func(s *script) {
+func (j *landlockJail) start(r *request, fds []int) (family, error) {
+	return spawn(r, j.space, fds, j.filter, func(s *script) {
 		s.add("entering the Landlock domain", unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(j.ruleset))
 	})
 }

@@ -27,7 +27,7 @@ func newJail(level Level, path string) (jail, error) {
 	case Landlock:
 		return newLandlockJail(path)
 	}
-	return noJail{hostSpace{path}}, nil
+	return newNoJail(path)
 }
 
 // advice ends the error of a level that does not work.

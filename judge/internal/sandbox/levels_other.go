@@ -16,6 +16,6 @@ func helperCommand(level Level) (*exec.Cmd, error) {
 	return &exec.Cmd{Path: path, SysProcAttr: new(syscall.SysProcAttr)}, err
 }
 
-func newJail(_ Level, path string) (jail, error) { return noJail{hostSpace{path}}, nil }
+func newJail(_ Level, path string) (jail, error) { return newNoJail(path) }
 func advice(Level) string                        { return "" }
 func kernelGaps(Level) []string                  { return nil }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/bits"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -55,84 +56,79 @@ func identityMap(name string) (ranges []syscall.SysProcIDMap) {
 // take toolchains from, and each entry is shut in a root of its own below it.
 type namespaceJail struct {
 	filter rule
-	system []string
-	owner  int // As in scratch.
+	system *view
+	space  scratch
 	key    viewKey
-	view   *view
-	size   string // The size options of the scratch space, kept from job to job.
+	size   string // The size options of the scratch space.
 }
 
 func newNamespaceJail() (jail, error) {
-	j := &namespaceJail{filter: newFilter(Namespaces), system: systemPaths(), size: "size=1m"}
+	j := &namespaceJail{system: systemView(), space: scratch{fd: -1, path: "/tmp", tmpfs: true}}
 	if os.Getuid() == 0 {
-		j.owner = nobody
+		j.space.owner = nobody
 	}
-	if err := mount("", "/", "", unix.MS_REC|unix.MS_SLAVE, ""); err != nil {
-		return nil, err
+	err := mount("", "/", "", unix.MS_REC|unix.MS_SLAVE, "")
+	if err == nil {
+		err = mount("proc", "/proc", "proc", inert, "")
 	}
-	if err := mount("proc", "/proc", "proc", inert, ""); err != nil {
-		return nil, err
+	if err == nil {
+		err = buildStage()
 	}
-	return j, buildStage()
+	if err == nil {
+		j.filter, err = installFilter(Namespaces)
+	}
+	return j, err
 }
 
-func (j *namespaceJail) prepare() (*scratch, error) {
-	options := fmt.Sprintf("mode=755,uid=%d,gid=%d,%s", nobody, nobody, j.size)
-	if err := mount("scratch", stagedSpace, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, options); err != nil {
-		return nil, err
-	}
-	fd, err := unix.Open(stagedSpace, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return nil, err
-	}
-	s := &scratch{fd: fd, path: "/tmp", tmpfs: true, owner: j.owner}
-	return s, s.furnish()
-}
-
-func (j *namespaceJail) admit(r *request, s *scratch) error {
-	if key := newViewKey(r); !j.key.equal(key) {
-		v, err := newView(slices.Concat(j.system, r.Read), r.Hide)
-		if err != nil {
-			return err
-		}
-		if err := buildRoot(v, j.view != nil); err != nil {
-			return err
-		}
-		j.key, j.view = key, v
-	}
+func (j *namespaceJail) admit(r *request) (*scratch, error) {
+	s := &j.space
+	s.plan(r)
 	// The tmpfs is only a backstop, at least twice the limit, so that the
 	// watchdog sees an excess before the entry sees a full disk.
 	roomFor := func(n int64) int64 { return 2 << bits.Len64(uint64(n)) }
-	if size := fmt.Sprintf("nr_blocks=%d,nr_inodes=%d", roomFor(s.pages+s.files), roomFor(s.files)); size != j.size {
-		if err := mount("", stagedSpace, "", unix.MS_REMOUNT|unix.MS_NOSUID|unix.MS_NODEV, size); err != nil {
-			return err
+	size := fmt.Sprintf("nr_blocks=%d,nr_inodes=%d", roomFor(s.pages+s.files), roomFor(s.files))
+	key := newViewKey(r)
+	if j.key.equal(key) && size == j.size {
+		return s, nil
+	}
+	v, err := j.system.with(r.Read, r.Hide)
+	if err != nil {
+		return nil, err
+	}
+	if s.fd >= 0 {
+		unix.Close(s.fd)
+		if err := unix.Unmount(root, unix.MNT_DETACH); err != nil {
+			return nil, fmt.Errorf("unmounting the last root: %w", err)
 		}
-		j.size = size
 	}
-	if err := mount(stagedSpace, root+s.path, "", unix.MS_MOVE, ""); err != nil {
-		return err
+	if err := buildRoot(v, size); err != nil {
+		return nil, err
 	}
-	return place(j.view, true)
+	if s.fd, err = unix.Open(rootTmp, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err != nil {
+		return nil, err
+	}
+	j.key, j.size = key, size
+	for link := range v.links {
+		if filepath.Dir(inRoot(link)) == rootTmp {
+			j.key = nil // No mount holds this link in place, so it lasts for one run.
+		}
+	}
+	return s, s.mkdirAll(workName)
 }
 
-func (j *namespaceJail) start(r *request, space *scratch, fds []int) (family, error) {
+func (j *namespaceJail) start(r *request, fds []int) (family, error) {
 	for _, fd := range fds {
 		// To open /dev/stdout, the entry needs permission on the pipe.
-		if stat := new(unix.Stat_t); j.owner != 0 && unix.Fstat(fd, stat) == nil && stat.Mode&unix.S_IFMT == unix.S_IFIFO {
+		if stat := new(unix.Stat_t); j.space.owner != 0 && unix.Fstat(fd, stat) == nil && stat.Mode&unix.S_IFMT == unix.S_IFIFO {
 			unix.Fchmod(fd, 0o666)
 		}
 	}
-	return spawn(r, space, fds, j.filter, func(s *script) {
+	return spawn(r, &j.space, fds, j.filter, func(s *script) {
 		s.add("changing the root", unix.SYS_CHROOT, s.text(root))
-		if j.owner != 0 {
+		if j.space.owner != 0 {
 			s.add("leaving root's groups", unix.SYS_SETGROUPS, 0, 0)
 			s.add("changing group", unix.SYS_SETRESGID, nobody, nobody, nobody)
 			s.add("changing user", unix.SYS_SETRESUID, nobody, nobody, nobody)
 		}
 	})
-}
-
-func (j *namespaceJail) clear(s *scratch) error {
-	unix.Close(s.fd)
-	return unix.Unmount(root+s.path, unix.MNT_DETACH)
 }

@@ -12,11 +12,20 @@ import (
 )
 
 // noJail is level None. It needs nothing beyond POSIX.
-type noJail struct{ hostSpace }
+type noJail struct{ space *scratch }
 
-func (noJail) admit(*request, *scratch) error { return nil }
+func newNoJail(path string) (jail, error) {
+	space, err := hostScratch(path)
+	return noJail{space}, err
+}
 
-func (noJail) start(r *request, s *scratch, fds []int) (family, error) {
+func (j noJail) admit(r *request) (*scratch, error) {
+	j.space.plan(r)
+	return j.space, nil
+}
+
+func (j noJail) start(r *request, fds []int) (family, error) {
+	s := j.space
 	// Go runs no code of ours between fork and exec, so the helper takes on the
 	// limits itself for a moment, and the entry inherits them.
 	for resource, value := range map[int]int64{unix.RLIMIT_STACK: r.Limits.Stack, unix.RLIMIT_FSIZE: s.bytes + 1, unix.RLIMIT_CORE: 0} {

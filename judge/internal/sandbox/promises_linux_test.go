@@ -202,12 +202,14 @@ func TestLeavesNothingForTheNextRun(t *testing.T) {
 		}
 	})
 	at(t, guardedLevels, func(t *testing.T, box *Box) {
-		const look = `find "$HOME" -mindepth 1 -printf '%P %m\n'; stat -c %a "$HOME"`
+		const look = `find "$HOME" -mindepth 1 -printf '%P %m\n'; stat -c %a "$HOME"; find . ~ -maxdepth 0 -atime +1`
 		fresh := string(run(t, box, shell(look)).Stdout)
-		if r := run(t, box, shell(`touch a ~/b; mkdir ~/c; touch ~/c/d; chmod 500 ~/c . ~; `+look)); string(r.Stdout) == fresh {
-			t.Fatalf("the control left nothing: %s", describe(r))
+		for _, script := range []string{"touch a ~/b; touch -d 2001-01-01 . ~", "mkdir ~/c; touch ~/c/d; chmod 500 ~/c . ~", "w=$PWD; cd; rmdir $w; ln -s /usr $w"} {
+			if r := run(t, box, shell(script+"; "+look)); string(r.Stdout) == fresh {
+				t.Fatalf("the control left nothing: %s", describe(r))
+			}
+			prints(t, box, shell(look), fresh)
 		}
-		prints(t, box, shell(look), fresh)
 	})
 }
 

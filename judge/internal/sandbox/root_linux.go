@@ -14,21 +14,21 @@ import (
 // The helper builds on a stage, a tmpfs that covers a folder it has no use for.
 // Nothing is made on the host, so nothing can be left there.
 const (
-	stage       = "/sys"
-	root        = stage + "/root"
-	stagedSpace = stage + "/space" // The next scratch space waits here for its job.
-	stagedProc  = stage + "/proc"
-	stagedDev   = stage + "/dev"
+	stage      = "/sys"
+	root       = stage + "/root"
+	rootTmp    = root + "/tmp" // The scratch space.
+	stagedProc = stage + "/proc"
+	stagedDev  = stage + "/dev"
 
 	inert = unix.MS_NOSUID | unix.MS_NODEV | unix.MS_NOEXEC
 )
 
 // buildStage makes the parts that every root shares.
 func buildStage() error {
-	if err := mount("stage", stage, "tmpfs", inert, "mode=755"); err != nil {
+	if err := cover(stage); err != nil {
 		return err
 	}
-	for _, path := range []string{root, stagedSpace, stagedProc, stagedDev} {
+	for _, path := range []string{root, stagedProc, stagedDev} {
 		if err := os.Mkdir(path, 0o755); err != nil {
 			return err
 		}
@@ -45,65 +45,56 @@ func buildStage() error {
 	return errors.Join(errs...)
 }
 
-// buildRoot makes a read-only root that shows v, in place of any earlier one.
-func buildRoot(v *view, replace bool) error {
-	if replace {
-		if err := unix.Unmount(root, unix.MNT_DETACH); err != nil {
-			return fmt.Errorf("unmounting the last root: %w", err)
-		}
-	}
-	if err := mount("root", root, "tmpfs", inert, "mode=755"); err != nil {
+// buildRoot makes a root that shows v. Only its /tmp, a tmpfs with the given
+// size options, is writable.
+func buildRoot(v *view, size string) error {
+	if err := cover(root); err != nil {
 		return err
 	}
-	err := errors.Join(os.Mkdir(root+"/tmp", 0o755), bind(stagedProc, root+"/proc"), bind(stagedDev, root+"/dev"), place(v, false))
+	options := fmt.Sprintf("mode=700,uid=%d,gid=%d,%s", nobody, nobody, size)
+	err := errors.Join(bind(stagedProc, root+"/proc"), bind(stagedDev, root+"/dev"), unix.Mkdir(rootTmp, 0o755),
+		mount("scratch", rootTmp, "tmpfs", unix.MS_NODEV, options))
 	if err != nil {
 		return err
 	}
-	return seal(root)
-}
-
-// inScratch returns where a host path appears in the root, and whether that is
-// within the scratch space, which is the entry's /tmp and its /dev/shm.
-func inScratch(path string) (target string, inside bool) {
-	if below(path, "/dev/shm") {
-		path = "/tmp" + path[len("/dev/shm"):]
-	}
-	return root + path, below(path, "/tmp")
-}
-
-// place mounts either the part of v that lies within the scratch space, which
-// is new for each run, or else the rest.
-func place(v *view, scratch bool) error {
-	var mounted []string
 	for _, path := range v.paths() {
-		target, inside := inScratch(path)
-		if inside != scratch {
-			continue
-		}
-		var err error
 		if v.marks[path] {
-			err = bind(path, target)
-		} else if err = mount("hidden", target, "tmpfs", inert, "mode=755"); errors.Is(err, unix.ENOTDIR) {
-			err = bind("/dev/null", target)
+			err = bind(path, inRoot(path))
+		} else {
+			err = cover(inRoot(path))
 		}
 		if err != nil {
 			return err
 		}
-		mounted = append(mounted, target)
 	}
 	for path, destination := range v.links {
-		if target, inside := inScratch(path); inside == scratch {
-			if err := withParents(target, func() error { return unix.Symlink(destination, target) }); err != nil {
-				return err
-			}
-		}
-	}
-	for i := 0; scratch && i < len(mounted); i++ {
-		if err := seal(mounted[i]); err != nil {
+		if err := withParents(inRoot(path), func() error { return unix.Symlink(destination, inRoot(path)) }); err != nil {
 			return err
 		}
 	}
-	return nil
+	// Being private keeps out the host's later mounts, which would be writable.
+	sealed := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID, Propagation: unix.MS_PRIVATE}
+	if err = unix.MountSetattr(unix.AT_FDCWD, root, unix.AT_RECURSIVE, &sealed); err == nil {
+		err = unix.MountSetattr(unix.AT_FDCWD, rootTmp, 0, &unix.MountAttr{Attr_clr: unix.MOUNT_ATTR_RDONLY})
+	}
+	return os.NewSyscallError("mount_setattr", err)
+}
+
+// inRoot returns where a host path appears. The entry's /dev/shm is its /tmp.
+func inRoot(path string) string {
+	if below(path, "/dev/shm") {
+		return rootTmp + path[len("/dev/shm"):]
+	}
+	return root + path
+}
+
+// cover puts an empty folder or file over target.
+func cover(target string) error {
+	err := mount("empty", target, "tmpfs", inert, "mode=755")
+	if errors.Is(err, unix.ENOTDIR) {
+		return bind("/dev/null", target)
+	}
+	return err
 }
 
 // bind shows a file or folder at target too.
@@ -132,20 +123,16 @@ func withParents(path string, create func() error) error {
 		if err := withParents(parent, func() error { return unix.Mkdir(parent, 0o755) }); err != nil {
 			return err
 		}
+		if filepath.Dir(parent) == rootTmp {
+			// As a mount point, the folder is beyond the entry's reach and survives a reset.
+			if err := cover(parent); err != nil {
+				return err
+			}
+		}
 		err = create()
 	}
 	if err != nil && err != unix.EEXIST {
 		return fmt.Errorf("making %s: %w", path, err)
-	}
-	return nil
-}
-
-// seal makes every mount at or below path read-only, and deaf to the host's
-// later mounts, which would be writable.
-func seal(path string) error {
-	attr := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID, Propagation: unix.MS_PRIVATE}
-	if err := unix.MountSetattr(unix.AT_FDCWD, path, unix.AT_RECURSIVE, &attr); err != nil {
-		return fmt.Errorf("making %s read-only: %w", path, err)
 	}
 	return nil
 }

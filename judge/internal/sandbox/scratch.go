@@ -30,13 +30,30 @@ type scratch struct {
 
 }
 
-// furnish makes the scratch folder in an empty space.
-func (s *scratch) furnish() error {
-	if err := s.mkdirAll(workName); err != nil {
-		return fmt.Errorf("making a scratch folder in %s: %w", s.path, err)
+// reset leaves the space with an empty scratch folder and nothing else. The
+// folder itself stays if it can, because on a disk, making and removing one
+// costs a third of a small run.
+func (s *scratch) reset() error {
+	var stat unix.Stat_t
+	err := errors.Join(unix.Fchmod(s.fd, 0o700), renew(s.fd))
+	keep := unix.Fstatat(s.fd, workName, &stat, unix.AT_SYMLINK_NOFOLLOW) == nil &&
+		isFolder(&stat) && stat.Mode&0o7777 == 0o755 && stat.Size <= 4096
+	if err == nil && keep {
+		var work int
+		if work, err = openBelow(s.fd, workName, &stat); err == nil {
+			err = errors.Join(empty(work, ""), renew(work), unix.Close(work), empty(s.fd, workName))
+		}
+	} else if err == nil {
+		err = errors.Join(empty(s.fd, ""), s.mkdirAll(workName))
+	}
+	if err != nil {
+		return fmt.Errorf("clearing the scratch space %s: %w", s.path, err)
 	}
 	return nil
 }
+
+// renew forgets the times of a folder, in which one run could leave word for the next.
+func renew(dir int) error { return unix.UtimesNanoAt(dir, ".", nil, 0) }
 
 func (s *scratch) workPath() string { return s.path + "/" + workName }
 

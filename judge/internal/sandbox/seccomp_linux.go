@@ -2,7 +2,12 @@
 
 package sandbox
 
-import "golang.org/x/sys/unix"
+import (
+	"fmt"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
 
 // harmlessCalls reach only the entry itself, or files that the level guards.
 // Left out are, among others, sockets, System V and POSIX IPC, keyrings, memfd,
@@ -46,8 +51,8 @@ func harmlessCalls() []uint32 {
 	)
 }
 
-// newFilter returns the seccomp filter of a level.
-func newFilter(level Level) rule {
+// policy returns the rule for each system call that exists at a level.
+func policy(level Level) map[uint32]rule {
 	const (
 		whole     = 1<<32 - 1
 		fionread  = 0x541b
@@ -90,7 +95,7 @@ func newFilter(level Level) rule {
 	stamps := append(oldStampCalls(), unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT)
 	if level == Namespaces {
 		set(allow, append(modes, stamps...)...)
-		return compile(rules)
+		return rules
 	}
 	// Landlock guards no file's mode, owner or times, nor before ABI 3 its length.
 	set(refer, modes...)
@@ -99,5 +104,26 @@ func newFilter(level Level) rule {
 	for number, flags := range openCalls() {
 		set(argIs(flags, unix.O_ACCMODE|unix.O_TRUNC, unix.O_TRUNC, unix.O_ACCMODE|unix.O_TRUNC)(deny, allow), number)
 	}
-	return compile(rules)
+	return rules
+}
+
+// installFilter enforces a level's policy in two layers, because the kernel
+// takes a fifth of a small run to compile all of it. The helper itself takes on
+// the large layer, which spares the calls that it needs, and every entry
+// inherits that. The small layer, which is returned, covers those calls.
+func installFilter(level Level) (rule, error) {
+	large, small := policy(level), make(map[uint32]rule)
+	for _, number := range append(oldModeCalls(), unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_KILL, unix.SYS_TGKILL,
+		unix.SYS_PTRACE, unix.SYS_SENDMSG, unix.SYS_SECCOMP, unix.SYS_CAPSET, unix.SYS_SETGROUPS, unix.SYS_CHROOT,
+		unix.SYS_MOUNT, unix.SYS_UMOUNT2, unix.SYS_MOUNT_SETATTR,
+		unix.SYS_LANDLOCK_CREATE_RULESET, unix.SYS_LANDLOCK_ADD_RULE, unix.SYS_LANDLOCK_RESTRICT_SELF) {
+		small[number], large[number] = large[number], verdict(unix.SECCOMP_RET_ALLOW)
+	}
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return nil, fmt.Errorf("forbidding new privileges: %w", err)
+	}
+	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(allowList(large).program()))); errno != 0 {
+		return nil, fmt.Errorf("installing the seccomp filter: %w", errno)
+	}
+	return exceptions(small), nil
 }

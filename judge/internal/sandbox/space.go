@@ -60,7 +60,7 @@ func lockSpace(path string) (*os.File, error) {
 // removeSpace removes the scratch space that is open as fd, if it still exists.
 func removeSpace(fd int, path string) error {
 	unix.Fchmod(fd, 0o700)
-	err := empty(fd)
+	err := empty(fd, "")
 	if err == nil {
 		err = unix.Rmdir(path)
 	}
@@ -89,12 +89,8 @@ func sweep() {
 	}
 }
 
-// A hostSpace is the part of a jail that keeps its scratch space on the host.
-type hostSpace struct{ path string }
-
-func (h hostSpace) prepare() (*scratch, error) {
-	s := &scratch{fd: spaceFD, path: h.path}
-	return s, s.furnish()
+// hostScratch is the helper's view of the space that the judge claimed for it.
+func hostScratch(path string) (*scratch, error) {
+	s := &scratch{fd: spaceFD, path: path}
+	return s, s.reset()
 }
-
-func (h hostSpace) clear(s *scratch) error { return empty(s.fd) }

@@ -39,13 +39,11 @@ func spawn(r *request, space *scratch, fds []int, filter rule, confine func(*scr
 	s.resetSignals()
 	s.add("starting a session", unix.SYS_SETSID)
 	s.addLimits(r.Limits.Stack, space.bytes)
-	s.add("forbidding new privileges", unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1)
 	confine(s)
 	s.add("dropping capabilities", unix.SYS_CAPSET,
 		pin(s, &unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}), pin(s, new([2]unix.CapUserData)))
 	s.add("entering the scratch folder", unix.SYS_CHDIR, s.text(space.workPath()))
-	s.add("installing the seccomp filter", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0,
-		pin(s, &unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}))
+	s.add("installing the seccomp filter", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, pin(s, filter.program()))
 
 	// The child goes on only once it is traced. If the helper dies first, the read finds nothing.
 	s.add("closing the gate", unix.SYS_CLOSE, uintptr(opener))

@@ -82,10 +82,10 @@ func walk(dir int, prefix string, visit func(dir int, name string, stat *unix.St
 	return nil
 }
 
-// empty removes everything below top.
-func empty(top int) error {
+// empty removes everything below top but the name keep, and mount points.
+func empty(top int, keep string) error {
 	for {
-		r := remover{top: top}
+		r := remover{top: top, keep: keep}
 		if err := r.empty(top, 0); err != nil || !r.moved {
 			return err
 		}
@@ -96,21 +96,29 @@ func empty(top int) error {
 // tree can make it run out of descriptors.
 type remover struct {
 	top   int
+	keep  string
 	moved bool
 }
 
 func (r *remover) empty(dir, depth int) error {
 	names, err := list(dir)
 	for i := 0; err == nil && i < len(names); i++ {
-		err = r.remove(dir, names[i], depth)
+		if depth > 0 || names[i] != r.keep {
+			err = r.remove(dir, names[i], depth)
+		}
 	}
 	return err
 }
 
 func (r *remover) remove(dir int, name string, depth int) error {
 	err := unix.Unlinkat(dir, name, 0)
-	var stat unix.Stat_t
-	if err == nil || unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil || !isFolder(&stat) {
+	var stat, parent unix.Stat_t
+	switch {
+	case err == nil || unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil || unix.Fstat(dir, &parent) != nil:
+		return err
+	case stat.Dev != parent.Dev:
+		return nil
+	case !isFolder(&stat):
 		return err
 	}
 	if stat.Mode&0o700 != 0o700 {

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// systemPaths returns what every entry may read.
-func systemPaths() []string {
+// systemView shows what every entry may read.
+func systemView() *view {
 	paths := []string{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc/alternatives", "/etc/localtime",
 		"/etc/perl", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies"}
 	names, _ := os.ReadDir("/etc")
@@ -25,7 +25,13 @@ func systemPaths() []string {
 			}
 		}
 	}
-	return paths
+	v := &view{marks: make(map[string]bool), links: make(map[string]string)}
+	for _, path := range paths {
+		if real, found := v.resolve(path); found && real != "/" {
+			v.marks[real] = true
+		}
+	}
+	return v
 }
 
 // A view is the part of the host's file system that an entry sees.
@@ -36,16 +42,17 @@ type view struct {
 	links map[string]string // The symbolic links on the way to shown paths.
 }
 
-func newView(shown, hidden []string) (*view, error) {
-	v := &view{marks: make(map[string]bool), links: make(map[string]string)}
+// with returns a view that also shows and hides these paths. Of the two, showing wins.
+func (v *view) with(shown, hidden []string) (*view, error) {
+	v = &view{maps.Clone(v.marks), maps.Clone(v.links)}
 	for _, path := range hidden {
-		if real, err := filepath.EvalSymlinks(path); err == nil {
+		if real, err := filepath.EvalSymlinks(path); err == nil && !v.marks[real] {
 			v.marks[real] = false
 		}
 	}
 	for _, path := range shown {
 		switch real, found := v.resolve(path); {
-		case real == "/" || real == "/tmp":
+		case real == "/" || real == "/tmp" || real == "/dev/shm":
 			return nil, fmt.Errorf("an entry cannot be allowed to read all of %s", real)
 		case found:
 			v.marks[real] = true
