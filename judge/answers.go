@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
@@ -50,18 +49,6 @@ func (c *Contest) readAnswers(dir, name string, round record.Round) (submission,
 		return s, fmt.Errorf("%s holds no answer; name each file for its maze, as in %s.txt", dir, round.Mazes[0].Name)
 	}
 	return s, nil
-}
-
-// takeAnswers stores answers as a version. That of a known entry keeps the size of its source.
-func (c *Contest) takeAnswers(r *registry, s submission) (pick, error) {
-	if known := r.byName[s.name]; known != nil {
-		s.version.SourceBytes = standings.Newest(*known).SourceBytes
-	}
-	e, err := c.register(r, s, record.Competing)
-	if err != nil {
-		return pick{}, err
-	}
-	return pick{entry: *e}, nil
 }
 
 // checkAnswers judges a version that consists of answers on the given mazes.

@@ -44,7 +44,7 @@ func Init(dir string, kind maze.Kind) (made, kept []string, err error) {
 	}
 	c.settings.Kind = cmp.Or(kind, c.settings.Kind)
 	round := c.sampleTerms(last, []string{c.path(entriesFolder)})
-	c.settings.Kind = maze.Kind(round.Kind)
+	c.settings.Kind, c.settings.Limits = maze.Kind(round.Kind), round.Limits
 
 	h := handout{Settings: c.settings, Round: round, Count: cmp.Or(round.Plan.Count, generator.DefaultCount(c.settings.Kind)), Seed: DrawSeed()}
 	if last.Plan.Seed != nil {

@@ -1,12 +1,15 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
@@ -35,7 +38,7 @@ func (c *Contest) entryRules(round record.Round) entry.Rules {
 
 // An argument is an ENTRY on a command line: files that were read, or a stored entry.
 type argument struct {
-	read   *entry.Submission
+	read   *submission
 	stored pick
 }
 
@@ -60,7 +63,7 @@ func (c *Contest) readArguments(args []string, round record.Round) ([]argument, 
 		if err != nil {
 			return nil, err
 		}
-		arguments = append(arguments, argument{read: &read})
+		arguments = append(arguments, argument{read: c.submissionOf(read)})
 	}
 	return arguments, nil
 }
@@ -70,7 +73,10 @@ func (c *Contest) takeArguments(r *registry, arguments []argument, newcomer reco
 	var picks []pick
 	for _, a := range arguments {
 		if a.read != nil {
-			e, err := c.take(r, *a.read, false, newcomer)
+			e, err := c.offer(r, a.read, newcomer)
+			if err == nil {
+				err = r.promote(e, *a.read)
+			}
 			if err != nil {
 				return nil, err
 			}
@@ -84,36 +90,35 @@ func (c *Contest) takeArguments(r *registry, arguments []argument, newcomer reco
 // takeAll stores the entries in a folder or zip. It goes on past those whose
 // names clash, and returns those clashes.
 func (c *Contest) takeAll(ctx context.Context, r *registry, path string, round record.Round) (clashes []error, err error) {
-	take := func(s entry.Submission, superseded bool) error {
-		e, err := c.take(r, s, superseded, record.Competing)
-		if clash := new(*nameClash); errors.As(err, clash) {
+	last := map[string]submission{} // by place, since a download holds a student's resubmissions too
+	for read, err := range entry.Scan(path, c.entryRules(round)) {
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		s := c.submissionOf(read)
+		if _, err := c.offer(r, s, record.Competing); errors.As(err, new(*nameClash)) {
 			clashes = append(clashes, err)
-			return ctx.Err()
+			continue
+		} else if err != nil {
+			return nil, err
 		}
-		if err == nil && e.Status == record.Guest {
-			err = r.admit(e)
-		}
-		return errors.Join(err, ctx.Err())
+		s.files = nil
+		last[s.version.Place] = *s
 	}
-	// Each waits for the next, which shows whether it is its student's last.
-	var waiting *entry.Submission
-	for s, err := range entry.Scan(path, c.entryRules(round)) {
-		if err == nil && waiting != nil {
-			err = take(*waiting, waiting.Place == s.Place)
+	for _, place := range slices.Sorted(maps.Keys(last)) {
+		e := r.byPlace[place]
+		if err = r.promote(e, last[place]); err == nil && e.Status == record.Guest {
+			err = r.admit(e)
 		}
 		if err != nil {
 			return nil, err
 		}
-		waiting = &s
 	}
-	if waiting != nil {
-		err = take(*waiting, false)
-	}
-	return clashes, err
+	return clashes, nil
 }
 
-func (c *Contest) take(r *registry, read entry.Submission, superseded bool, newcomer record.Status) (*record.Entry, error) {
-	s := submission{name: read.Name, named: read.Named, superseded: superseded, files: read.Files, version: record.Version{
+func (c *Contest) submissionOf(read entry.Submission) *submission {
+	s := &submission{name: read.Name, named: read.Named, files: read.Files, version: record.Version{
 		Place: read.Place, Form: record.Source, Main: read.Main, SourceBytes: totalSize(read.Files),
 		Problem: read.Problem, Notes: read.Notes, Late: read.Late, Modified: read.Modified}}
 	if _, isStudent := standings.StudentNumber(read.Place); !isStudent {
@@ -122,13 +127,17 @@ func (c *Contest) take(r *registry, read entry.Submission, superseded bool, newc
 	if read.Prebuilt {
 		s.version.Form = record.Prebuilt
 	}
-	return c.register(r, s, newcomer)
+	return s
 }
 
-func (c *Contest) register(r *registry, s submission, newcomer record.Status) (*record.Entry, error) {
-	e, err := r.owner(s, newcomer)
+// offer finds whose s is, completes it from that entry's settings, and offers it to the registry.
+func (c *Contest) offer(r *registry, s *submission, newcomer record.Status) (*record.Entry, error) {
+	e, err := r.owner(*s, newcomer)
 	if err != nil {
 		return nil, err
+	}
+	if s.version.Form == record.Answers && len(e.Versions) > 0 {
+		s.version.SourceBytes = standings.Newest(*e).SourceBytes
 	}
 	if path := c.settings.Entries[e.Name].Source; path != "" {
 		source, err := readTree(c.path(path), declaredSource)
@@ -141,7 +150,7 @@ func (c *Contest) register(r *registry, s submission, newcomer record.Status) (*
 		}
 	}
 	s.version.Digest = program.Digest(s.files, s.version.Main, s.version.Problem)
-	return e, r.add(e, s)
+	return e, r.offer(e, *s)
 }
 
 // readTree reads a file, or the visible files below a folder, and puts prefix before their names.

@@ -35,11 +35,10 @@ func openRegistry(db *store.Store) (*registry, error) {
 
 // A submission is a version that may or may not be known yet.
 type submission struct {
-	name       string
-	named      bool // the name was given outright
-	superseded bool // a newer one from the same place follows
-	version    record.Version
-	files      []record.File
+	name    string
+	named   bool // the name was given outright
+	version record.Version
+	files   []record.File
 }
 
 // A nameClash is a submission that was not taken in because its name is another's.
@@ -69,26 +68,43 @@ func (r *registry) owner(s submission, newcomer record.Status) (*record.Entry, e
 	return &record.Entry{Name: name, Status: newcomer}, nil
 }
 
-// add stores s as a new version of e unless e has it already.
-func (r *registry) add(e *record.Entry, s submission) error {
-	for i, v := range slices.Backward(e.Versions) {
-		if v.Place != s.version.Place {
-			continue
-		}
-		// Handing in the same bytes again cannot make them late.
-		same := v.Digest == s.version.Digest && (!v.Late || s.version.Late)
-		if same && (!s.named || i == len(e.Versions)-1 && r.byPlace[v.Place] == e) {
-			return nil
-		}
-		if !s.superseded {
-			break
-		}
+// offer stores s as a new version of e, unless e has had it before from the same place.
+func (r *registry) offer(e *record.Entry, s submission) error {
+	if _, known := s.findIn(e); known {
+		return nil
 	}
-	if err := r.db.AddVersion(e, s.version, s.files); err != nil {
+	return r.add(e, s.version, s.files)
+}
+
+// promote makes s, which was offered, the newest version from its place, and
+// the newest of all if it was named. That matters when an entrant goes back to earlier bytes.
+func (r *registry) promote(e *record.Entry, s submission) error {
+	old, _ := s.findIn(e)
+	overtaken := slices.ContainsFunc(e.Versions[old.Number:], func(v record.Version) bool { return s.named || v.Place == old.Place })
+	if !overtaken && r.byPlace[old.Place] == e {
+		return nil
+	}
+	files, err := r.db.Files(old.ID)
+	if err != nil {
 		return err
 	}
-	r.byName[e.Name], r.byPlace[s.version.Place] = e, e
-	return nil
+	return r.add(e, s.version, files)
+}
+
+// findIn returns the newest version of e that s repeats. The same bytes cannot
+// become late by being handed in again, but an extension can make them punctual.
+func (s submission) findIn(e *record.Entry) (record.Version, bool) {
+	for _, v := range slices.Backward(e.Versions) {
+		if v.Place == s.version.Place && v.Digest == s.version.Digest && (!v.Late || s.version.Late) {
+			return v, true
+		}
+	}
+	return record.Version{}, false
+}
+
+func (r *registry) add(e *record.Entry, v record.Version, files []record.File) error {
+	r.byName[e.Name], r.byPlace[v.Place] = e, e
+	return r.db.AddVersion(e, v, files)
 }
 
 // admit lets an entry compete.

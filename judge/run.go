@@ -95,7 +95,6 @@ type runPlan struct {
 	last, round record.Round // round has the ID 0 if it is a new one
 	before      *standings.Board
 	arguments   []argument
-	answers     *submission
 	from        string
 }
 
@@ -134,7 +133,7 @@ func (c *Contest) planRun(request Request) (plan runPlan, err error) {
 		if err != nil {
 			return plan, err
 		}
-		plan.answers = &answers
+		plan.arguments = []argument{{read: &answers}}
 	}
 	return plan, c.guardResults(&plan, request)
 }
@@ -172,12 +171,6 @@ func (c *Contest) takeIn(ctx context.Context, plan runPlan, out *Outcome) ([]pic
 	picks, err := c.takeArguments(r, plan.arguments, record.Competing)
 	if err != nil {
 		return nil, err
-	}
-	if plan.answers != nil {
-		picks = make([]pick, 1)
-		if picks[0], err = c.takeAnswers(r, *plan.answers); err != nil {
-			return nil, err
-		}
 	}
 	for _, p := range picks {
 		if err := r.admit(r.byName[p.entry.Name]); err != nil {

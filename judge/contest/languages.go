@@ -147,6 +147,7 @@ func checkLanguages(c *checker, tables map[string]languageTable) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(tables)) {
 		t := tables[name]
+		c.commands("language."+name, t.Build, t.Run)
 		c.require(known.index(name) >= 0 || len(t.Extensions) > 0 && t.Build+t.Run != "", "language."+name,
 			"a new language needs extensions, and build or run; the built-in ones are "+strings.Join(names, ", "))
 	}

@@ -5,13 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -65,9 +69,15 @@ func Load(dir string) (Settings, error) {
 	} else if err != nil {
 		return Settings{}, err
 	}
+	return parseSettings(path, data)
+}
 
+func parseSettings(path string, data []byte) (Settings, error) {
+	if text := maze.DecodeText(data); !utf8.Valid(text) {
+		data, _ = charmap.Windows1252.NewDecoder().Bytes(text)
+	}
 	var doc document
-	if err := toml.NewDecoder(bytes.NewReader(maze.DecodeText(data))).DisallowUnknownFields().Decode(&doc); err != nil {
+	if err := toml.NewDecoder(bytes.NewReader(maze.TidyText(data))).DisallowUnknownFields().Decode(&doc); err != nil {
 		return Settings{}, explainDecoding(path, err)
 	}
 	settings, err := doc.settings()
@@ -106,6 +116,9 @@ func (d document) settings() (Settings, error) {
 	s.Limits.Processes = inRange(&c, "limits.processes", d.Limits.Processes, 1, 4096)
 	d.Scoring.check(&c)
 	checkLanguages(&c, d.Language)
+	for _, name := range slices.Sorted(maps.Keys(d.Entry)) {
+		c.commands("entry."+name, d.Entry[name].Build, d.Entry[name].Run)
+	}
 	for i, a := range d.Adjustment {
 		key := fmt.Sprintf("adjustment %d", i+1)
 		c.require(a.Entry != "", key, `it needs an entry, such as entry = "bfs"`)
@@ -131,11 +144,13 @@ func (c *checker) deadline(value any) time.Time {
 }
 
 // ForEntrants returns a contest.toml with the same rules, but nothing that
-// reveals the mazes or concerns other people.
+// reveals the mazes or concerns other people. The Limits must all be set.
 func (s Settings) ForEntrants() ([]byte, error) {
 	d := s.written
 	d.Kind, d.Roster, d.Entry, d.Adjustment = string(s.Kind), "", nil, nil
 	d.Mazes.Seed, d.Mazes.Path = nil, ""
+	d.Limits.Time, d.Limits.Processes = &scalar{s.Limits.Time.String()}, &s.Limits.Processes
+	d.Limits.Memory, d.Limits.Output = &scalar{FormatSize(s.Limits.Memory)}, &scalar{FormatSize(s.Limits.Output)}
 	d.Trusted = true // entrants run only their own code
 	return toml.Marshal(d)
 }

@@ -18,6 +18,11 @@ func (c *checker) require(ok bool, key, rule string) {
 	}
 }
 
+func (c *checker) commands(table, build, run string) {
+	c.require(build == "" || strings.TrimSpace(build) != "", table+".build", "the command is empty")
+	c.require(run == "" || strings.TrimSpace(run) != "", table+".run", "the command is empty")
+}
+
 // parse reads an optional value, and yields the zero value for a missing one.
 func parse[T any](c *checker, key string, value *scalar, read func(string) (T, error)) (parsed T) {
 	if value != nil {

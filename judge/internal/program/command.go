@@ -30,6 +30,9 @@ func (t toolchain) argv(command string, words placeholders) []string {
 			argv = append(argv, words.expand(field))
 		}
 	}
+	if len(argv) == 0 {
+		argv = []string{command} // only empty placeholders; starting it fails with their names
+	}
 	argv[0] = t.resolve(argv[0])
 	return argv
 }

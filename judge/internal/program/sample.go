@@ -16,7 +16,7 @@ import (
 // Check builds and runs a language's sample, once. An error means that the
 // toolchain is missing or broken, and that no entry can be blamed for failing with it.
 func (b *Builder) Check(ctx context.Context, box *sandbox.Box, language contest.Language) error {
-	if language.Sample == "" {
+	if language.Sample == "" || len(language.Extensions) == 0 {
 		_, err := b.toolchain(language.Build, language.Run)
 		return err
 	}

@@ -2,7 +2,7 @@
  * of it. Always right, and seldom shortest. Written as in 1993: no includes,
  * implicit int, and parameters declared after the parentheses. */
 char maze[75 * 76];
-int step[4];
+int step[4], trail[75 * 75], depth;
 
 turn(at, facing)
 {
@@ -22,12 +22,13 @@ char **argv;
         ;
     step[0] = -line, step[1] = 1, step[2] = line, step[3] = -1;
 
-    maze[1] = maze[at = 1 + line] = '*';
-    for (facing = 2; at != size - 3; maze[at] = '*') {
-        facing = turn(at, facing);
-        if (maze[at + step[facing]] == '*')
-            maze[at] = ' ';
-        at += step[facing];
+    maze[1] = '*';
+    for (at = 1 + line, facing = 2; ; at += step[facing = turn(at, facing)]) {
+        while (maze[at] == '*')
+            maze[trail[--depth]] = ' ';
+        maze[trail[depth++] = at] = '*';
+        if (at == size - 3)
+            break;
     }
 
     lseek(file, 0L, 0);

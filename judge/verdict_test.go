@@ -1,0 +1,93 @@
+package judge
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/internal/program"
+	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator"
+)
+
+// Each entry lies in a folder named for its verdict, and may say in a comment
+// what its message must hold. They are judged together, as a contest would.
+func TestEntriesGetTheVerdictsTheyAreFiledUnder(t *testing.T) {
+	expectation := regexp.MustCompile(`expect: (.*?)( \*/)?\n`)
+	files := must(filepath.Glob("../testdata/verdicts/*/*"))
+	atBothLevels(t, func(t *testing.T, options Options) {
+		t.Parallel()
+		// Only the entries that wait for a limit get a tight one, so that a slow machine fails no other.
+		slow, rest := Request{}, Request{}
+		for _, file := range files {
+			if filepath.Base(filepath.Dir(file)) == string(record.TimeLimit) {
+				slow.Entries = append(slow.Entries, file)
+			} else {
+				rest.Entries = append(rest.Entries, file)
+			}
+		}
+		options.Limits.Memory = 160 << 20
+		results := judgeAll(t, t.TempDir(), options, rest)
+		options.Limits.Time = 200 * time.Millisecond
+		for name, standing := range judgeAll(t, t.TempDir(), options, slow) {
+			results[name] = standing
+		}
+
+		for _, file := range files {
+			t.Run(stem(file), func(t *testing.T) {
+				needsToolFor(t, file)
+				var message string
+				if found := expectation.FindSubmatch(must(os.ReadFile(file))); found != nil {
+					message = string(found[1])
+				}
+				wantRun(t, results[stem(file)], record.Verdict(filepath.Base(filepath.Dir(file))), message)
+			})
+		}
+	})
+}
+
+func TestEveryLanguageFindsTheOptimum(t *testing.T) {
+	atBothLevels(t, func(t *testing.T, options Options) {
+		t.Parallel()
+		options.Plan = record.Plan{Path: "../testdata/mazes/potm.txt"}
+		results := judgeAll(t, t.TempDir(), options, Request{From: "../testdata/languages"})
+		for _, file := range must(filepath.Glob("../testdata/languages/*")) {
+			t.Run(stem(file), func(t *testing.T) {
+				needsToolFor(t, file)
+				s := results[stem(file)]
+				if wantRun(t, s, record.Accepted, ""); s.Length != 85 || s.Runs[0].Isolation != options.Isolation {
+					t.Errorf("length %d at isolation %s, want 85 at %s", s.Length, s.Runs[0].Isolation, options.Isolation)
+				}
+			})
+		}
+	})
+}
+
+func TestRunsNearTheTimeLimitAreDoubtful(t *testing.T) {
+	m := match{program: new(program.Program), limits: record.Limits{Time: time.Second}}
+	const ms = time.Millisecond
+	tests := []struct {
+		result   sandbox.Result
+		verdict  record.Verdict
+		doubtful bool
+	}{
+		{sandbox.Result{CPU: 899 * ms}, record.Accepted, false},
+		{sandbox.Result{CPU: 900 * ms}, record.Accepted, true},
+		{sandbox.Result{CPU: 1000 * ms}, record.Accepted, true},
+		{sandbox.Result{CPU: 1001 * ms}, record.TimeLimit, true},
+		{sandbox.Result{CPU: 1100 * ms}, record.TimeLimit, true},
+		{sandbox.Result{CPU: 1101 * ms, Ending: sandbox.CPULimit}, record.TimeLimit, false},
+		{sandbox.Result{Wall: 3900 * ms}, record.Accepted, true},
+		{sandbox.Result{Wall: 4000 * ms, Ending: sandbox.WallLimit}, record.TimeLimit, false},
+		{sandbox.Result{Ending: sandbox.Signaled, Signal: 9, Disturbed: true}, record.RuntimeError, true},
+	}
+	for _, test := range tests {
+		p := played{Result: test.result, answer: validator.Result{Valid: true}}
+		if verdict, doubtful := m.result(p).Verdict, m.doubtful(p); verdict != test.verdict || doubtful != test.doubtful {
+			t.Errorf("%+v: %s, doubtful %t; want %s, %t", test.result, verdict, doubtful, test.verdict, test.doubtful)
+		}
+	}
+}
