@@ -71,10 +71,14 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 
 // suggest offers the candidate that word is a likely slip for, or else the fallback.
 func suggest(word string, candidates []string, prefix, fallback string) string {
-	likeness := 0.75
+	nearest := 3 // two edits, such as a pair of swapped letters, and no more
 	for _, candidate := range candidates {
-		if score := smetrics.JaroWinkler(word, candidate, 0.5, 4); score > likeness {
-			likeness, fallback = score, "did you mean "+prefix+candidate+"?"
+		edits := smetrics.WagnerFischer(strings.ToLower(word), candidate, 1, 1, 2)
+		if len(word) >= 3 && strings.HasPrefix(candidate, word) {
+			edits = 1
+		}
+		if edits < nearest && len(candidate) > 1 {
+			nearest, fallback = edits, "did you mean "+prefix+candidate+"?"
 		}
 	}
 	return fallback

@@ -1,0 +1,207 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/standings"
+)
+
+// These benchmarks use the program as an organiser does, and report ratios to
+// a peer that is measured in the same run.
+
+// A workshop is a folder with a real build of the program, and a cold cache.
+type workshop struct {
+	*testing.B
+	dir string
+}
+
+func newWorkshop(b *testing.B, tools ...string) workshop {
+	needs(b, tools...)
+	w := workshop{b, must(os.MkdirTemp("", "workshop"))}
+	b.Cleanup(func() { os.RemoveAll(w.dir) })
+	if out, err := exec.Command("go", "build", "-o", w.dir+"/mazejudge", ".").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	return w
+}
+
+func (w workshop) write(name string, data []byte) {
+	path := filepath.Join(w.dir, name)
+	check(os.MkdirAll(filepath.Dir(path), 0o755))
+	check(os.WriteFile(path, data, 0o755))
+}
+
+// A cost is what a command took and printed.
+type cost struct {
+	seconds float64
+	peakMiB float64
+	output  []byte
+}
+
+func (w workshop) run(line string) cost {
+	w.Helper()
+	var stderr strings.Builder
+	words := strings.Fields(line)
+	command := exec.Command(words[0], words[1:]...)
+	command.Dir, command.Env, command.Stderr = w.dir, append(os.Environ(), "XDG_CACHE_HOME="+w.dir+"/cache"), &stderr
+	began := time.Now()
+	output, err := command.Output()
+	if err != nil {
+		w.Fatalf("%s: %v: %s", line, err, &stderr)
+	}
+	return cost{time.Since(began).Seconds(), float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024, output}
+}
+
+// judge runs a contest from nothing, and checks that every run was accepted.
+func (w workshop) judge(flags string, runs int) cost {
+	w.Helper()
+	check(os.RemoveAll(w.dir + "/mazejudge.db"))
+	c := w.run("./mazejudge run --seed 1 --format json " + flags)
+	if accepted := strings.Count(string(c.output), `"accepted"`); accepted != runs {
+		w.Fatalf("%d runs were accepted, want %d", accepted, runs)
+	}
+	return c
+}
+
+func BenchmarkWholeRunAgainstBubblewrap(b *testing.B) {
+	const mazes = 2000
+	w := newWorkshop(b, "cc", "bwrap")
+	w.write("entries/solver.c", must(os.ReadFile(testdata+"/potm/entries/breadth-first.c")))
+	w.run("cc -O2 -o solver entries/solver.c")
+	for _, level := range []string{"namespaces", "landlock"} {
+		b.Run(level, func(b *testing.B) {
+			var ours, peer float64
+			for b.Loop() {
+				check(os.RemoveAll(w.dir + "/cache"))
+				ours += w.judge(fmt.Sprintf("--jobs 1 --rows 21 --cols 39 --count %d --isolation %s", mazes, level), mazes).seconds
+				began := time.Now()
+				for range mazes {
+					// Without a maze the solver exits at once, with status 1, so this is its start alone.
+					start := exec.Command("bwrap", "--unshare-all", "--ro-bind", "/", "/", w.dir+"/solver")
+					if out, _ := start.CombinedOutput(); len(out) > 0 {
+						b.Fatalf("bwrap: %s", out)
+					}
+				}
+				peer += time.Since(began).Seconds()
+			}
+			b.ReportMetric(ours/float64(b.N), "judge-s")
+			b.ReportMetric(peer/float64(b.N), "bwrap-s")
+			b.ReportMetric(ours/peer, "x-bwrap")
+		})
+	}
+}
+
+func BenchmarkJavaClassAgainstPlainLoop(b *testing.B) {
+	const students = 100
+	w := newWorkshop(b, "javac")
+	for i := range students {
+		source := must(os.ReadFile(testdata + "/digits/entries/" + []string{"recursive", "shortest", "chatty"}[i%3] + "/Homework2.java"))
+		plain := strings.NewReplacer("package homework;", "", "MazeSolver", "Homework2").Replace(string(source))
+		w.write(fmt.Sprintf("entries/%d/Homework2.java", i), fmt.Appendf(nil, "%s// Student %d\n", plain, i))
+	}
+	w.run("./mazejudge generate --kind digits --seed 1 --count 10 --out drawn")
+	w.write("loop.sh", []byte(`mkdir -p work && cd work && for entry in ../entries/*; do
+		javac -d . $entry/Homework2.java || exit
+		for maze in ../drawn/*; do cp $maze in.txt && java Homework2 >out.txt || exit; done
+	done`))
+	var ours, peer float64
+	for b.Loop() {
+		check(os.RemoveAll(w.dir + "/cache"))
+		ours += w.judge("", students*10).seconds
+		peer += w.run("sh loop.sh").seconds
+	}
+	b.ReportMetric(ours/float64(b.N), "judge-s")
+	b.ReportMetric(peer/float64(b.N), "loop-s")
+	b.ReportMetric(peer/ours, "times-faster")
+}
+
+// BenchmarkLargeClass judges 300 entries on ten mazes, and then ten times as
+// many runs, both ways. The entries are prebuilt, so that no compiler hides the judge's own growth.
+func BenchmarkLargeClass(b *testing.B) {
+	w := newWorkshop(b, "cc")
+	w.write("solver.c", must(os.ReadFile(testdata+"/potm/entries/breadth-first.c")))
+	w.run("cc -O2 -o solver solver.c")
+	solver := must(os.ReadFile(w.dir + "/solver"))
+	for i := range 3000 {
+		if w.write(fmt.Sprint("3000/e", i), fmt.Append(solver, i)); i < 300 {
+			w.write(fmt.Sprint("300/e", i), fmt.Append(solver, i))
+		}
+	}
+	judge := func(entries, mazes int) cost {
+		check(os.RemoveAll(w.dir + "/cache"))
+		return w.judge(fmt.Sprintf("--entries %d --count %d", entries, mazes), entries*mazes)
+	}
+	for _, size := range []struct{ entries, mazes int }{{3000, 10}, {300, 100}} {
+		b.Run(fmt.Sprintf("%dx%d", size.entries, size.mazes), func(b *testing.B) {
+			for b.Loop() {
+				small, large := judge(300, 10), judge(size.entries, size.mazes)
+				b.ReportMetric(small.seconds, "300x10-s")
+				b.ReportMetric(large.seconds/small.seconds, "x-300x10")
+				b.ReportMetric(large.peakMiB, "peak-MiB")
+				b.ReportMetric(w.run("./mazejudge leaderboard").seconds, "leaderboard-s")
+			}
+		})
+	}
+}
+
+// worker is a solver that first does an amount of work which WORK sets, from the maze's size.
+const worker = `#include <stdio.h>
+int main(int argc, char **argv) {
+	static char maze[1 << 22];
+	FILE *file = fopen(argv[1], "r+");
+	long size = fread(maze, 1, sizeof maze, file);
+	unsigned long state = 1;
+	for (long i = 0; i < WORK; i++) state = (state ^ state >> 7) * 6364136223846793005UL + 1;
+	for (long i = 0; i < size; i++) if (maze[i] == ' ') maze[i] = '*';
+	rewind(file);
+	fwrite(maze, 1, size, file);
+	return state == 0;
+}`
+
+func (w workshop) bench(flags string, work map[string]string) map[string]standings.BenchEntry {
+	for name, amount := range work {
+		w.write("entries/"+name+".c", []byte(strings.Replace(worker, "WORK", amount, 1)))
+	}
+	var bench standings.Bench
+	check(json.Unmarshal(w.run("./mazejudge bench --format json "+flags).output, &bench))
+	byName := map[string]standings.BenchEntry{}
+	for _, e := range bench.Entries {
+		byName[e.Entry] = e
+	}
+	return byName
+}
+
+func BenchmarkTrustInRanks(b *testing.B) {
+	w := newWorkshop(b, "cc")
+	for b.Loop() {
+		var shared, separated float64
+		for range 20 {
+			e := w.bench("", map[string]string{"one": "4000000", "twin": "4000000", "more": "5000000"})
+			if *e["one"].Rank == *e["twin"].Rank {
+				shared++
+			}
+			if *e["more"].Rank == 3 {
+				separated++
+			}
+		}
+		b.ReportMetric(shared, "twins-tied-of-20")
+		b.ReportMetric(separated, "25%-more-told-of-20")
+	}
+}
+
+func BenchmarkGrowthExponents(b *testing.B) {
+	w := newWorkshop(b, "cc")
+	for b.Loop() {
+		e := w.bench("--sizes 25,51,75,101,151", map[string]string{"linear": "size * 1000", "quadratic": "size * size / 4"})
+		b.ReportMetric(*e["linear"].Exponent, "linear")
+		b.ReportMetric(*e["quadratic"].Exponent, "quadratic")
+	}
+}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A package may import only those that come after it here. A name stands for
+// the packages below it too, unless they are listed themselves.
+var layers = []string{
+	"cmd/mazejudge",
+	"cmd/mazejudge/internal/render",
+	"judge",
+	"judge/standings",
+	"judge/course",
+	"judge/internal/entry",
+	"judge/internal/program",
+	"judge/internal/referee",
+	"judge/contest",
+	"judge/internal/sandbox",
+	"generator",
+	"validator",
+	"validator/solver",
+	"validator/maze",
+	"store",
+	"store/record",
+}
+
+func TestImportsPointDown(t *testing.T) {
+	const module = "github.com/mazejudge/mazejudge/"
+	layer := func(path string) int {
+		for path != "" && !slices.Contains(layers, path) {
+			path = path[:max(0, strings.LastIndex(path, "/"))]
+		}
+		return slices.Index(layers, path)
+	}
+	listing := must(exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output())
+	for line := range strings.Lines(string(listing)) {
+		fields := strings.Fields(line)
+		from := strings.TrimPrefix(fields[0], module)
+		if layer(from) < 0 {
+			t.Errorf("%s belongs to no layer", from)
+		}
+		for _, imported := range fields[1:] {
+			if to, own := strings.CutPrefix(imported, module); own && layer(to) < layer(from) {
+				t.Errorf("%s imports %s, which lies above it", from, to)
+			}
+			if imported == "database/sql" && from != "store" {
+				t.Errorf("%s has SQL, which belongs in store", from)
+			}
+		}
+	}
+}

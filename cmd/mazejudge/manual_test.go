@@ -1,0 +1,94 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var (
+	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
+	exitRemark   = regexp.MustCompile(`# exits (\d+)`)
+)
+
+// TestManual types each page's console blocks into one shell, in a folder that
+// stands for the checkout. A command must succeed unless its comment says
+// otherwise, and must print each line that the page shows after it.
+func TestManual(t *testing.T) {
+	for _, page := range append(must(filepath.Glob("../../docs/*.md")), "../../README.md") {
+		text := string(must(os.ReadFile(page)))
+		if !consoleBlock.MatchString(text) {
+			continue
+		}
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			needs(t, "cc")
+			if strings.Contains(text, "--kind digits") {
+				needs(t, "javac")
+			}
+			var steps []string
+			for _, block := range consoleBlock.FindAllStringSubmatch(text, -1) {
+				steps = append(steps, strings.Split("\n"+block[1], "\n$ ")[1:]...)
+			}
+			const separator = "\x01"
+			script := "go() { shift 2; mazejudge \"$@\"; }\n" // for go run ./cmd/mazejudge
+			for _, step := range steps {
+				command, _, _ := strings.Cut(step, "\n")
+				script += command + "\necho \"status $?" + separator + "\"\n"
+			}
+			shell := exec.Command("sh", "-c", script)
+			shell.Dir = readersFolder(t)
+			outputs := strings.Split(string(must(shell.CombinedOutput())), separator)
+
+			for i, step := range steps {
+				command, shown, _ := strings.Cut(step, "\n")
+				status := "0"
+				if remark := exitRemark.FindStringSubmatch(command); remark != nil {
+					status = remark[1]
+				}
+				for line := range strings.Lines(shown + "\nstatus " + status) {
+					if line = squeeze(line); line != "..." && !strings.Contains(squeeze(outputs[i]), line) {
+						t.Fatalf("$ %s\nshould print %q, but printed:\n%s", command, line, outputs[i])
+					}
+				}
+			}
+		})
+	}
+}
+
+func squeeze(text string) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(text, "─", "")), " ")
+}
+
+// readersFolder holds the examples, and the two files that the guides assume a teacher has downloaded.
+func readersFolder(t *testing.T) string {
+	dir, download := t.TempDir(), t.TempDir()
+	check(copyContest(testdata, filepath.Join(dir, "testdata")))
+	for name, entry := range map[string]string{"onestudent_101_1": "shortest", "twostudent_102_2": "wrong-file"} {
+		source := must(os.ReadFile(filepath.Join(testdata, "digits/entries", entry, "Homework2.java")))
+		check(os.WriteFile(filepath.Join(download, name+"_Homework2.java"), source, 0o644))
+	}
+	check(zipFolder(filepath.Join(dir, "submissions.zip"), download))
+	check(os.WriteFile(filepath.Join(dir, "gradebook.csv"), []byte("Student,ID,Section,Maze (7)\n\"One, Student\",101,A,\n\"Two, Student\",102,A,\n"), 0o644))
+	return dir
+}
+
+func TestEveryCommandAndFlagIsDocumented(t *testing.T) {
+	reference := string(must(os.ReadFile("../../docs/commands.md")))
+	for _, command := range new(session).app().Commands {
+		if !strings.Contains(command.Description, examplesHeading) {
+			t.Errorf("the help of %s has no examples", command.Name)
+		}
+		if !strings.Contains(reference, "`"+command.Name) {
+			t.Errorf("the reference lacks %s", command.Name)
+		}
+		for _, o := range optionsOf(command) {
+			if !strings.Contains(reference, "--"+o.name) {
+				t.Errorf("the reference lacks --%s", o.name)
+			}
+		}
+	}
+}
