@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -27,12 +28,10 @@ func BenchmarkLargePage(b *testing.B) {
 		{"2000-mazes", generator.Spec{Kind: maze.Potm}, 30, 2000, true},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			var players []player
-			for i := range c.entries {
-				players = append(players, player{name: fmt.Sprint("entry-", i), play: depthFirst(uint64(i), c.fickle)})
-			}
-			r := judged(b, c.spec, c.mazes, players)
-			file, writing := timeWrite(b, r)
+			r := class(b, c.spec, c.entries, c.mazes, c.fickle)
+			start := time.Now()
+			file := written(b, r, maxBytes)
+			writing := time.Since(start)
 			address := save(b, file)
 
 			page := newTab(b, browser)
@@ -58,15 +57,22 @@ func BenchmarkLargePage(b *testing.B) {
 	}
 }
 
-// timeWrite returns a page and the time that it took, less the players' own.
-func timeWrite(b *testing.B, r Report) ([]byte, time.Duration) {
-	var playing time.Duration
-	play := r.Output
-	r.Output = func(id int64) (record.Output, error) {
-		defer func(start time.Time) { playing += time.Since(start) }(time.Now())
-		return play(id)
+// class returns a large contest quickly, by repeating five players. A page
+// shares nothing between entries, so it gains nothing by that.
+func class(b *testing.B, spec generator.Spec, entries, mazes int, fickle bool) Report {
+	players := make([]player, 5)
+	for i := range players {
+		players[i] = player{name: fmt.Sprint(i), play: depthFirst(uint64(i), fickle)}
 	}
-	start := time.Now()
-	file := written(b, r, maxBytes)
-	return file, time.Since(start) - playing
+	r := judged(b, spec, mazes, players)
+	var outputs []record.Output
+	for i := range len(players) * mazes {
+		outputs = append(outputs, must(r.Output(int64(i+1))))
+	}
+	r.Output = func(id int64) (record.Output, error) { return outputs[id-1], nil }
+	r.Board.Standings = slices.Repeat(r.Board.Standings, entries/len(players))
+	for i := range r.Board.Standings {
+		r.Board.Standings[i].Entry = fmt.Sprint("entry-", i)
+	}
+	return r
 }

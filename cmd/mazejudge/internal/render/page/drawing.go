@@ -12,14 +12,15 @@ type style struct {
 	Length   string // what the length of an answer is called
 	Picture  string // what a run's drawing is called
 	Replayed bool   // an answer is a walk, in order
+	marked   func(m *maze.Maze, answer []byte, run *standings.Run) []maze.Point
 	encode   func(*maze.Maze, []maze.Point) []byte
 }
 
 func styleOf(kind maze.Kind) style {
 	if kind == maze.Keys {
-		return style{"Steps", "replay", true, encodeWalk}
+		return style{"Steps", "replay", true, new(walker).walk, encodeWalk}
 	}
-	return style{"Length", "picture", false, encodeMarks}
+	return style{"Length", "picture", false, marks, encodeMarks}
 }
 
 // A drawing is what the picture of a run adds to its maze. Cells are numbered
@@ -42,7 +43,7 @@ type detour struct {
 }
 
 func (c *content) draw(m *maze.Maze, optimal maze.Route, run *standings.Run, answer []byte) drawing {
-	marked := validator.Marked(m, answer)
+	marked := c.style.marked(m, answer, run)
 	compared := picture.Compare(picture.Scene{Maze: m, Marked: marked, Optimal: optimal})
 	d := drawing{Path: c.pack(c.style.encode(m, marked)), Optimal: c.detour(optimal, compared.Route)}
 	if compared.Step > 0 {
@@ -75,11 +76,15 @@ func (c *content) detour(from, to maze.Route) detour {
 	return d
 }
 
+func marks(m *maze.Maze, answer []byte, _ *standings.Run) []maze.Point {
+	return validator.Marked(m, answer)
+}
+
 // encodeMarks returns a byte for each cell, which is 1 if it is marked.
 func encodeMarks(m *maze.Maze, marked []maze.Point) []byte {
-	marks := make([]byte, len(m.Cells))
+	cells := make([]byte, len(m.Cells))
 	for _, p := range marked {
-		marks[m.Index(p)] = 1
+		cells[m.Index(p)] = 1
 	}
-	return marks
+	return cells
 }

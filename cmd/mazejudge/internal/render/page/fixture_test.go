@@ -17,8 +17,7 @@ import (
 	"github.com/mazejudge/mazejudge/validator/solver"
 )
 
-// A player stands for an entry. It is asked again whenever its output is read,
-// so that a large contest takes no memory.
+// A player stands for an entry. It is asked again whenever its output is read.
 type player struct {
 	name string
 	play func(m *maze.Maze, best maze.Route) maze.Route // nil if it has not run yet

@@ -1,10 +1,38 @@
 package page
 
 import (
+	"bytes"
 	"encoding/binary"
+	"slices"
 
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
+
+// A walker turns answers into walks. A class may take a billion steps, so it
+// reuses its memory, and does not play again what the judge has accepted.
+type walker struct{ cells []maze.Point }
+
+// walk returns what validator.Marked does. The result lasts until the next call.
+func (w *walker) walk(m *maze.Maze, answer []byte, run *standings.Run) []maze.Point {
+	letters := bytes.TrimSpace(answer)
+	if run.Length == nil || *run.Length != len(letters) {
+		return validator.Marked(m, answer)
+	}
+	var steps [256]maze.Point
+	for _, d := range maze.Directions() {
+		steps[d] = maze.Point{}.Step(d)
+		steps[d+'a'-'A'] = steps[d]
+	}
+	p := m.Start
+	w.cells = append(slices.Grow(w.cells[:0], len(letters)+1), p)
+	for _, letter := range letters {
+		p = maze.Point{Row: p.Row + steps[letter].Row, Col: p.Col + steps[letter].Col}
+		w.cells = append(w.cells, p)
+	}
+	return w.cells
+}
 
 // encodeWalk spells a walk by its surprises; assets/walk.js reads it back.
 //

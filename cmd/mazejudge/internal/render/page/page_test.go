@@ -134,3 +134,17 @@ func TestDepthFirstWalkIsTiny(t *testing.T) {
 		t.Errorf("%d steps take %d bytes", len(walk), len(code))
 	}
 }
+
+func TestWalkerAgreesWithTheValidator(t *testing.T) {
+	m := must(maze.Parse("", []byte("2130\n1114\n"), maze.Keys))
+	var w walker
+	for _, answer := range []string{"SNEESWEE\n", "eeSE", "E E\r\nS E", "\ufeffEESE", "EEE", "SEEE", "E?"} {
+		var run standings.Run
+		if result := validator.Check(m, []byte(answer), validator.Options{}); result.Valid {
+			run.Length = &result.Length
+		}
+		if got, want := w.walk(m, []byte(answer), &run), validator.Marked(m, []byte(answer)); !slices.Equal(got, want) {
+			t.Errorf("%q: got %v, want %v", answer, got, want)
+		}
+	}
+}
