@@ -66,7 +66,7 @@ func TestSVG(t *testing.T) {
 		t.Errorf("the legend is %q, want %q", svg.Labels, want)
 	}
 
-	walls, route := cellsUnder(svg.Paths[0].Data), cellsUnder(svg.Paths[1].Data)
+	walls, route := cellsUnder(svg.Paths[1].Data), cellsUnder(svg.Paths[2].Data)
 	onRoute := map[maze.Point]bool{}
 	for _, p := range cellsOf(m.Start, s.Optimal) {
 		onRoute[p] = true

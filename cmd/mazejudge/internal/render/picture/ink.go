@@ -13,6 +13,7 @@ const (
 	paperInk     ink = 0xfcfbf7
 	wallInk      ink = 0x343c50
 	paleWallInk  ink = 0xb9bec9
+	edgeInk      ink = 0xd5d7dc // Not every maze has a wall round it.
 	pathInk      ink = 0x6fb1f5
 	deepPathInk  ink = 0x2f7fdc
 	bestInk      ink = 0xb93c00

@@ -26,10 +26,9 @@ func (s *sheet) layers() []layer {
 	walls := filled(wallInk, "", func(i int) bool { return s.Maze.Cells[i] == maze.Wall })
 	path := layer{pathInk, pathWidth, "the entry's " + s.style().path, has(visitBits), has(pathEast), has(pathSouth)}
 	best := layer{bestInk, bestWidth, s.best() + s.style().caveat, has(onBest), has(bestEast), has(bestSouth)}
-	if side := max(s.Maze.Rows, s.Maze.Cols); side >= fineSide && s.traces != nil {
+	if max(s.Maze.Rows, s.Maze.Cols) >= fineSide && s.traces != nil {
 		walls.ink, path.ink = paleWallInk, deepPathInk
-		path.width = max(1, float64(side)/500)
-		best.width = path.width / 2
+		path.width, best.width = 1, 0.5
 	}
 	if len(s.Marked) == 0 {
 		best.width *= 2

@@ -23,6 +23,9 @@ func PNG(w io.Writer, scene Scene) error {
 	c.Paletted = image.NewPaletted(image.Rect(0, 0, (m.Cols+2*c.margin)*c.scale, (m.Rows+2*c.margin)*c.scale), nil)
 	c.index(paperInk.rgba()) // The first colour is that of every pixel to begin with.
 
+	whole := c.cell(maze.Point{}).Union(c.cell(maze.Point{Row: m.Rows - 1, Col: m.Cols - 1}))
+	c.fill(whole.Inset(-1), c.index(edgeInk.rgba()))
+	c.fill(whole, c.index(paperInk.rgba()))
 	for _, l := range s.layers() {
 		c.drawLayer(l, m)
 	}
@@ -70,12 +73,15 @@ func (c canvas) drawLayer(l layer, m *maze.Maze) {
 	colour := c.index(l.ink.rgba())
 	inset := min((c.scale-1)/2, int(math.Round(float64(c.scale)*(1-l.width)/2)))
 	for s := range l.strokes(m) {
-		from, to := c.cell(s.from).Min, c.cell(s.to).Max
-		for y := from.Y + inset; y < to.Y-inset; y++ {
-			row := c.Pix[y*c.Stride:][from.X+inset : to.X-inset]
-			for x := range row {
-				row[x] = colour
-			}
+		c.fill(image.Rectangle{c.cell(s.from).Min, c.cell(s.to).Max}.Inset(inset), colour)
+	}
+}
+
+func (c canvas) fill(r image.Rectangle, colour uint8) {
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		row := c.Pix[y*c.Stride:][r.Min.X:r.Max.X]
+		for x := range row {
+			row[x] = colour
 		}
 	}
 }

@@ -37,7 +37,7 @@ func SVG(w io.Writer, scene Scene) error {
 	layers := s.layers()
 	for _, l := range layers {
 		for range l.strokes(m) {
-			legend.add(l.label, fmt.Sprintf(`<path d="M-8 0h16" stroke="%v" stroke-width="%.3g"/>`, l.ink, 14*min(1, l.width)))
+			legend.add(l.label, fmt.Sprintf(`<path d="M-8 0h16" stroke="%v" stroke-width="%.3g"/>`, l.ink, 14*l.width))
 			break
 		}
 	}
@@ -52,6 +52,7 @@ func SVG(w io.Writer, scene Scene) error {
 <rect width="100%%" height="100%%" rx="8" fill="%v"/>
 <g transform="translate(%d %d) scale(%d) translate(.5 .5)">
 `, legend.width, legend.y+legendLine, strings.Join(title, " "), paperInk, (legend.width-m.Cols*scale)/2, margin*scale, scale)
+	fmt.Fprintf(out, `<path d="M-.5-.5h%dv%dH-.5z" fill="none" stroke="%v" stroke-width="%.3g"/>`+"\n", m.Cols, m.Rows, edgeInk, 2/float64(scale))
 	for _, l := range layers {
 		writeLayer(out, l, m)
 	}

@@ -8,6 +8,8 @@ function paint(context, scene, view, inks, shown) {
   context.clearRect(0, 0, context.canvas.width, context.canvas.height);
   const lines = view.scale >= leastScaleForLines;
   paintCells(context, scene, view, inks, shown, lines);
+  context.strokeStyle = inks.fog; // Not every maze has a wall round it.
+  context.strokeRect(view.x - 0.5, view.y - 0.5, scene.maze.cols * view.scale + 1, scene.maze.rows * view.scale + 1);
   if (lines && !shown.heat) paintTrace(context, scene, view, scene.path, inks.path, pathWidth);
   if (shown.best) paintTrace(context, scene, view, scene.best, inks.best, Math.max(bestWidth, 1.5 / view.scale));
   if (shown.heat && view.scale >= 16 * devicePixelRatio) paintVisits(context, scene, view, inks);
@@ -40,7 +42,8 @@ function heatLevel(visits) {
 // paintCells draws an image of one pixel a cell, enlarged.
 function paintCells(context, scene, view, inks, shown, lines) {
   const [floor, path] = [pixel(inks.floor), pixel(inks.path)];
-  const wall = pixel(inks.wall, inks.floor, lines ? 0 : 0.6); // Fine walls fade, or they would hide the lines.
+  // Fine walls fade, or they would hide the lines; but not in fog, which they would then resemble.
+  const wall = pixel(inks.wall, inks.floor, lines || shown.fog ? 0 : 0.6);
   const [foggyFloor, foggyWall] = [pixel(inks.fog, inks.floor, 0.12), pixel(inks.fog, inks.wall, 0.12)];
   const heat = heatLevels.map((_, level) => pixel(inks[`heat-${level}`]));
 
