@@ -102,6 +102,14 @@ func TestOutputIsCut(t *testing.T) {
 	})
 }
 
+func TestReadingItsOwnOutputDoesNotStallTheJudge(t *testing.T) {
+	at(t, allLevels, func(t *testing.T, box *Box) {
+		for range 4 {
+			expect(t, box, shell("exec 3</dev/stdout; cat <&3 >/dev/null & for i in $(seq 2000); do echo; done"), Exited)
+		}
+	})
+}
+
 func TestPipesAndStopping(t *testing.T) {
 	at(t, allLevels, func(t *testing.T, box *Box) {
 		questions, ask, err := os.Pipe()

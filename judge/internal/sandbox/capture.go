@@ -3,8 +3,6 @@ package sandbox
 import (
 	"fmt"
 	"slices"
-
-	"golang.org/x/sys/unix"
 )
 
 const (
@@ -23,25 +21,18 @@ type capture struct {
 	head, tail []byte
 }
 
-func (c *capture) read(buffer []byte) error {
-	n, err := descriptor(c.fd).Read(buffer)
+// read takes what is in the pipe without waiting, and says whether there was anything.
+func (c *capture) read(buffer []byte) bool {
+	n, _ := descriptor(c.fd).Read(buffer) // An open pipe fails only by being empty.
 	c.add(buffer[:n])
-	return err
+	return n > 0
 }
 
-// finish reads what is left in the pipe. It gives up after the most that a
-// pipe can hold, because at level None a writer may have got away.
-func (c *capture) finish(buffer []byte) error {
-	polls := []unix.PollFd{{Fd: int32(c.fd), Events: unix.POLLIN}}
-	for end := c.size + 1<<20; c.size < end; {
-		if n, err := retry(func() (int, error) { return unix.Poll(polls, 0) }); n <= 0 {
-			return err
-		}
-		if err := c.read(buffer); err != nil {
-			return err
-		}
+// finish reads what is left. It gives up after the most that a pipe can hold,
+// because at level None a writer may have got away.
+func (c *capture) finish(buffer []byte) {
+	for end := c.size + 1<<20; c.size < end && c.read(buffer); {
 	}
-	return nil
 }
 
 func (c *capture) add(p []byte) {

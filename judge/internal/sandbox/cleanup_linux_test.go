@@ -109,7 +109,7 @@ func TestNothingOutlivesTheJudge(t *testing.T) {
 // whenReady runs a job that sleeps, and calls f once it has started.
 func whenReady(t *testing.T, box *Box, f func()) (Result, error) {
 	r, w := newPipe(t)
-	job := shell("echo; exec sleep 3")
+	job := shell("echo; exec sleep 15")
 	job.Stdout = w
 	go func() {
 		if n, _ := r.Read(make([]byte, 1)); n == 1 {

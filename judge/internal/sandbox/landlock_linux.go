@@ -27,6 +27,7 @@ type landlockJail struct {
 	system  *view
 	key     viewKey
 	ruleset int // For the view that key describes.
+	runs    int
 }
 
 func landlockABI() (int, error) {
@@ -160,7 +161,22 @@ func (j *landlockJail) allow(path string, access uint64) error {
 }
 
 func (j *landlockJail) start(r *request, fds []int) (family, error) {
-	return spawn(r, j.space, fds, j.filter, func(s *script) {
+	return spawn(r, j.space, fds, confinement{filter: j.filter, born: j.showOwnFigures, enter: func(s *script) {
 		s.add("entering the Landlock domain", unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(j.ruleset))
-	})
+	}})
+}
+
+// showOwnFigures lets the first process read about its own memory, as runtimes
+// do. All of /proc would show every command line, and with it a contest's seed.
+func (j *landlockJail) showOwnFigures(pid int) error {
+	// The rules of dead processes grant nothing, but they pile up.
+	if j.runs++; j.runs%32 == 0 {
+		j.key = nil
+	}
+	for _, name := range []string{"stat", "statm", "status", "maps"} {
+		if err := j.allow(procPath(pid, name), readFile); err != nil {
+			return err
+		}
+	}
+	return nil
 }

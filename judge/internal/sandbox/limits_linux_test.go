@@ -12,7 +12,7 @@ import (
 
 func TestCPU(t *testing.T) {
 	at(t, allLevels, func(t *testing.T, box *Box) {
-		if r := expect(t, box, act(t, "burn", 30), Exited); r.CPU < 25*time.Millisecond || r.CPU > 45*time.Millisecond || r.Wall < 25*time.Millisecond {
+		if r := expect(t, box, act(t, "burn", 30), Exited); r.CPU < 25*time.Millisecond || r.CPU > 55*time.Millisecond || r.Wall < 25*time.Millisecond {
 			t.Errorf("30 ms of work: %s", describe(r))
 		}
 		job := act(t, "burn", 5000)

@@ -123,12 +123,12 @@ func (j *namespaceJail) start(r *request, fds []int) (family, error) {
 			unix.Fchmod(fd, 0o666)
 		}
 	}
-	return spawn(r, &j.space, fds, j.filter, func(s *script) {
+	return spawn(r, &j.space, fds, confinement{filter: j.filter, enter: func(s *script) {
 		s.add("changing the root", unix.SYS_CHROOT, s.text(root))
 		if j.space.owner != 0 {
 			s.add("leaving root's groups", unix.SYS_SETGROUPS, 0, 0)
 			s.add("changing group", unix.SYS_SETRESGID, nobody, nobody, nobody)
 			s.add("changing user", unix.SYS_SETRESUID, nobody, nobody, nobody)
 		}
-	})
+	}})
 }

@@ -26,8 +26,12 @@ func (l *link) run(ctx context.Context, job *Job) (Result, error) {
 		defer unix.Close(r)
 		if i == 0 {
 			unix.Close(w)
-		} else {
-			defer unix.Close(w)
+			continue
+		}
+		defer unix.Close(w)
+		// An entry can open its own output for reading, and take what poll has just announced.
+		if _, err := unix.FcntlInt(uintptr(r), unix.F_SETFL, unix.O_NONBLOCK); err != nil {
+			return Result{}, err
 		}
 	}
 	fds := []int{fdOr(job.Stdin, pipes[0].r), fdOr(job.Stdout, pipes[1].w), pipes[2].w}
@@ -94,13 +98,13 @@ func (l *link) drain(wall time.Duration, stdout, stderr *capture) (absent time.D
 		absent += max(0, now.Sub(last)-2*beat)
 		last = now
 		if polls[2].Revents != 0 {
-			return absent, errors.Join(stdout.finish(l.buffer), stderr.finish(l.buffer))
+			stdout.finish(l.buffer)
+			stderr.finish(l.buffer)
+			return absent, nil
 		}
 		for i, c := range []*capture{stdout, stderr} {
 			if polls[i].Revents != 0 {
-				if err := c.read(l.buffer); err != nil {
-					return 0, err
-				}
+				c.read(l.buffer)
 			}
 		}
 	}

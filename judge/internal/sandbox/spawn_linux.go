@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"errors"
 	"fmt"
 	"syscall"
 
@@ -17,9 +18,15 @@ const (
 		unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACECLONE
 )
 
-// spawn starts a traced entry. The level's confine adds its own calls to the
-// script, and may use the helper's capabilities for them.
-func spawn(r *request, space *scratch, fds []int, filter rule, confine func(*script)) (*tracer, error) {
+// A confinement is a level's part in starting an entry.
+type confinement struct {
+	filter rule
+	enter  func(*script)       // It adds calls, which still have the helper's capabilities.
+	born   func(pid int) error // If set, the helper calls it before the child makes them.
+}
+
+// spawn starts a traced entry.
+func spawn(r *request, space *scratch, fds []int, c confinement) (family, error) {
 	argv, err := syscall.SlicePtrFromStrings(r.Argv)
 	if err != nil {
 		return nil, fmt.Errorf("command %q: %w", r.Argv, err)
@@ -39,16 +46,17 @@ func spawn(r *request, space *scratch, fds []int, filter rule, confine func(*scr
 	s.resetSignals()
 	s.add("starting a session", unix.SYS_SETSID)
 	s.addLimits(r.Limits.Stack, space.bytes)
-	confine(s)
-	s.add("dropping capabilities", unix.SYS_CAPSET,
-		pin(s, &unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}), pin(s, new([2]unix.CapUserData)))
-	s.add("entering the scratch folder", unix.SYS_CHDIR, s.text(space.workPath()))
-	s.add("installing the seccomp filter", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, pin(s, filter.program()))
 
 	// The child goes on only once it is traced. If the helper dies first, the read finds nothing.
 	s.add("closing the gate", unix.SYS_CLOSE, uintptr(opener))
 	s.add("waiting at the gate", unix.SYS_READ, uintptr(gate), pin(s, new(byte)), 1)
 	s.calls[len(s.calls)-1].least = 1
+
+	c.enter(s)
+	s.add("dropping capabilities", unix.SYS_CAPSET,
+		pin(s, &unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}), pin(s, new([2]unix.CapUserData)))
+	s.add("entering the scratch folder", unix.SYS_CHDIR, s.text(space.workPath()))
+	s.add("installing the seccomp filter", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, pin(s, c.filter.program()))
 	for i, fd := range fds {
 		s.add("passing a descriptor", unix.SYS_DUP3, uintptr(fd), uintptr(i))
 	}
@@ -61,15 +69,18 @@ func spawn(r *request, space *scratch, fds []int, filter rule, confine func(*scr
 		return nil, fmt.Errorf("starting a process: %w", err)
 	}
 	t.tasks[t.first] = &task{process: true}
-	if err = ptrace(unix.PTRACE_SEIZE, t.first, 0, traceOptions); err == nil {
+	if err = ptrace(unix.PTRACE_SEIZE, t.first, 0, traceOptions); err != nil {
+		err = fmt.Errorf("tracing the entry: %w", err)
+	} else if c.born != nil {
+		err = c.born(t.first)
+	}
+	if err == nil {
 		_, err = unix.Write(opener, []byte{0})
 	}
 	if err != nil {
 		t.kill(Stopped)
-		if _, cause := t.wait(); cause != nil {
-			return nil, cause
-		}
-		return nil, fmt.Errorf("tracing the entry: %w", err)
+		_, cause := t.wait()
+		return nil, errors.Join(cause, err)
 	}
 	return t, nil
 }

@@ -19,7 +19,7 @@ func TestToolchains(t *testing.T) {
 		{tool: "javac", file: "A.java", source: `class A { public static void main(String[] a) throws Exception {
 			java.nio.file.Files.createTempFile(java.nio.file.Path.of("."), "t", ""); System.out.println("ok"); } }`,
 			script: "javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 A.java && java -XX:+UseSerialGC A", home: `dirname "$(dirname "$(realpath "$(which javac)")")"`},
-		{tool: "node", file: "a.js", source: `process.stdout.write(require("child_process").execSync("echo ok"))`, script: "node a.js",
+		{tool: "node", file: "a.js", source: `process.memoryUsage(); process.stdout.write(require("child_process").execSync("echo ok"))`, script: "exec node a.js",
 			home: `node -p 'path.resolve(process.execPath, "../..")'`},
 		{tool: "python3", file: "a.py", source: "import subprocess, tempfile\ntempfile.TemporaryFile()\nsubprocess.run(['echo', 'ok'])", script: "python3 a.py",
 			home: "python3 -c 'import sys; print(sys.base_prefix)'"},
