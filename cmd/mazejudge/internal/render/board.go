@@ -57,7 +57,11 @@ func (p *Printer) Board(b standings.Board) {
 	}
 	p.Line("%s", title)
 	p.Line("")
-	p.table(boardTable(b))
+	t := boardTable(b, b.Mazes[:min(len(b.Mazes), maxMazeColumns)])
+	if len(b.Mazes) > maxMazeColumns || p.roomForProse(t) < narrowestProse {
+		t = boardTable(b, nil)
+	}
+	p.table(t)
 	p.Line("")
 	p.Line("%s", b.Rule)
 	if _, proven := b.Best(); !proven {
@@ -65,11 +69,8 @@ func (p *Printer) Board(b standings.Board) {
 	}
 }
 
-func boardTable(b standings.Board) *table {
-	mazes := b.Mazes
-	if len(mazes) > maxMazeColumns {
-		mazes = nil
-	}
+// boardTable has a column for each of the given mazes, which are b's first.
+func boardTable(b standings.Board, mazes []standings.Maze) *table {
 	t := new(table).right("Rank").left("Entry").right("Solved")
 	optimum := []string{"", "(optimum)", ""}
 	for _, m := range mazes {

@@ -175,8 +175,11 @@ func (p *Printer) answer(kind maze.Kind, m standings.Maze, run standings.Run, ou
 	if len(output.Answer) > 0 {
 		scene.Marked = validator.Marked(grid, output.Answer)
 	}
+	if len(scene.Marked) == 0 && !p.format.IsPicture() {
+		p.Line("It gave no path, so this is the maze with the reference solver's.")
+	}
 	if run.Fault != "" {
-		// Whichever test of marks found the fault, the strict one finds it first.
+		// The strict test of marks finds every fault that the lenient one does, and at the same cell.
 		scene.Fault = validator.Check(grid, output.Answer, validator.Options{Marks: validator.PathMarks}).Cell
 	}
 	p.picture(scene)

@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/csv"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -54,8 +55,12 @@ func (p *Printer) table(t *table) {
 		return
 	}
 
-	if p.format != Markdown && p.window.Rows > 0 {
-		wrapLastColumn(rows, p.window.Columns)
+	width := max(p.roomForProse(t), narrowestProse)
+	for _, row := range t.rows {
+		if prose := &row[len(row)-1]; twwidth.Width(*prose) > width {
+			lines, _ := twwarp.WrapString(*prose, width)
+			*prose = strings.Join(lines, "\n")
+		}
 	}
 	var text strings.Builder
 	alignment := tw.CellAlignment{PerColumn: t.aligns}
@@ -73,23 +78,24 @@ func (p *Printer) table(t *table) {
 	}
 }
 
-// wrapLastColumn folds the prose at the end of each row, so that the table fits a terminal.
-func wrapLastColumn(rows [][]string, room int) {
-	const padding, narrowest = 2, 24
-	last := len(rows[0]) - 1
-	for column := range last {
-		widest := 0
-		for _, row := range rows {
+// narrowestProse is the least width that a table's last column is folded to.
+const narrowestProse = 14
+
+// roomForProse returns the width that a terminal leaves for t's last column.
+func (p *Printer) roomForProse(t *table) int {
+	if p.format == Markdown || p.window.Rows == 0 {
+		return math.MaxInt
+	}
+	const padding = 2
+	room := p.window.Columns - padding
+	for column, heading := range t.headings[:len(t.headings)-1] {
+		widest := twwidth.Width(heading)
+		for _, row := range t.rows {
 			widest = max(widest, twwidth.Width(row[column]))
 		}
 		room -= widest + padding
 	}
-	for _, row := range rows {
-		if width := max(room-padding, narrowest); twwidth.Width(row[last]) > width {
-			lines, _ := twwarp.WrapString(row[last], width)
-			row[last] = strings.Join(lines, "\n")
-		}
-	}
+	return room
 }
 
 func (p *Printer) tableRenderer() tw.Renderer {
