@@ -68,6 +68,26 @@ func BenchmarkKeysEverywhere(b *testing.B) {
 	}
 }
 
+// BenchmarkKeysInRooms has the most blocks that are each costly to solve: 500 by
+// 500 cells, all keys, in square rooms that single doors join.
+func BenchmarkKeysInRooms(b *testing.B) {
+	var mazes []*maze.Maze
+	for _, pitch := range []int{4, 5, 7, 10, 16, 32} {
+		m := maze.New(maze.Keys, 500, 500)
+		for row := range m.Rows {
+			for col := range m.Cols {
+				inRoom := (row+1)%pitch != 0 && (col+1)%pitch != 0
+				if inRoom || row%pitch == 0 || col == 0 {
+					m.Set(maze.Point{Row: row, Col: col}, maze.Floor)
+				}
+			}
+		}
+		m.Start, m.End = maze.Point{}, maze.Point{Row: 1, Col: 1}
+		mazes = append(mazes, fillWithKeys(m))
+	}
+	reportTours(b, mazes)
+}
+
 func BenchmarkKeysContest(b *testing.B) {
 	var mazes []*maze.Maze
 	for i := range generator.DefaultCount(maze.Keys) {

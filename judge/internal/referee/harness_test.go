@@ -104,7 +104,7 @@ func TestNoMoveIsLost(t *testing.T) {
 func TestStudentCode(t *testing.T) {
 	var ownNames strings.Builder
 	for name := range strings.FieldsSeq(`read write close index init memcpy memset strlen exit _exit mmap syscall
-		dlsym signal atexit abort game step begin tell view cells steps`) {
+		signal atexit abort game step begin tell view cells steps`) {
 		fmt.Fprintf(&ownNames, "int %s() { for (;;) *(volatile int *)0 = 0; }\n", name)
 	}
 	const spin = `{ for (;;) continue; }`

@@ -22,9 +22,6 @@ type splitter struct {
 	end        int32
 	wanted     []bool // The vertex is a stop, or a detour begins there.
 	leadsToEnd []bool
-	found      []int32 // When the search reached the vertex, from 1.
-	clock      int32
-	stack      []int32
 	local      []int32 // The vertex's number in the last block that held it.
 	blocks     []*block
 }
@@ -34,37 +31,53 @@ func split(g Graph, start, end int32, stops []int32) []*block {
 	s := splitter{
 		graph: g, end: end,
 		wanted: make([]bool, len(g)), leadsToEnd: make([]bool, len(g)),
-		found: make([]int32, len(g)), local: make([]int32, len(g)),
+		local: make([]int32, len(g)),
 	}
 	for _, v := range stops {
 		s.wanted[v] = true
 	}
 	s.leadsToEnd[end] = true
-	s.visit(start)
+	s.search(start)
 	return s.blocks
 }
 
-// visit searches below v and returns the earliest vertex that it touched.
-func (s *splitter) visit(v int32) (earliest int32) {
-	s.clock++
-	s.found[v], earliest = s.clock, s.clock
-	s.stack = append(s.stack, v)
-	for _, w := range s.graph[v] {
-		switch {
-		case w == none:
-		case s.found[w] != 0:
-			earliest = min(earliest, s.found[w])
-		default:
-			mark := len(s.stack)
-			below := s.visit(w)
-			earliest = min(earliest, below)
-			if below >= s.found[v] {
-				s.add(v, s.stack[mark:])
-				s.stack = s.stack[:mark]
+// search keeps its own stack, since a maze can be deeper than a goroutine's.
+func (s *splitter) search(start int32) {
+	type visit struct {
+		vertex, side int32
+		earliest     int32 // The earliest vertex touched from here or below.
+		mark         int32 // Where the vertex stands in unassigned.
+	}
+	var path []visit
+	var unassigned []int32
+	found := make([]int32, len(s.graph)) // When each vertex was reached, from 1.
+	clock := int32(0)
+	enter := func(v int32) {
+		clock++
+		found[v] = clock
+		path = append(path, visit{vertex: v, earliest: clock, mark: int32(len(unassigned))})
+		unassigned = append(unassigned, v)
+	}
+	for enter(start); len(path) > 1 || path[0].side < 4; {
+		top := &path[len(path)-1]
+		if top.side < 4 {
+			w := s.graph[top.vertex][top.side]
+			top.side++
+			if w != none && found[w] == 0 {
+				enter(w)
+			} else if w != none {
+				top.earliest = min(top.earliest, found[w])
 			}
+			continue
+		}
+		path = path[:len(path)-1]
+		parent := &path[len(path)-1]
+		parent.earliest = min(parent.earliest, top.earliest)
+		if top.earliest >= found[parent.vertex] {
+			s.add(parent.vertex, unassigned[top.mark:])
+			unassigned = unassigned[:top.mark]
 		}
 	}
-	return earliest
 }
 
 // add records the block that hangs from entrance, unless the walk can skip it.
@@ -111,35 +124,33 @@ func (s *splitter) subgraph(vertices []int32) Graph {
 }
 
 // splice joins the blocks' walks into one, taking each detour at first sight.
-func splice(blocks []*block, vertices int, start, end int32) (walk []int32) {
+func splice(blocks []*block, vertices int, start int32) (walk []int32) {
+	// The steps still to take, last first. The blocks on the way to the end were
+	// found from the end backward, which is just that order.
+	var ahead []int32
+	plan := func(b *block) {
+		for _, local := range slices.Backward(b.walk) {
+			ahead = append(ahead, b.vertices[local])
+		}
+	}
 	detours := make([][]*block, vertices)
-	onward := make([]*block, vertices)
 	for _, b := range blocks {
 		if v := b.vertices[head]; b.last == head {
 			detours[v] = append(detours[v], b)
 		} else {
-			onward[v] = b
+			plan(b)
 		}
 	}
-	var follow func(blocks ...*block)
-	follow = func(blocks ...*block) {
-		for _, b := range blocks {
-			for _, local := range b.walk {
-				v := b.vertices[local]
-				walk = append(walk, v)
-				pending := detours[v]
-				detours[v] = nil
-				follow(pending...)
-			}
+	for v := start; ; walk = append(walk, v) {
+		for _, b := range detours[v] {
+			plan(b)
 		}
+		detours[v] = nil
+		if len(ahead) == 0 {
+			return walk
+		}
+		v, ahead = ahead[len(ahead)-1], ahead[:len(ahead)-1]
 	}
-	first := detours[start]
-	detours[start] = nil
-	follow(first...)
-	for v := start; v != end; v = onward[v].vertices[onward[v].last] {
-		follow(onward[v])
-	}
-	return walk
 }
 
 // loops returns the number of independent cycles in the block.

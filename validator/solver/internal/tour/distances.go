@@ -1,9 +1,6 @@
 package tour
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 const (
 	// maxTable is the most places between which all distances are measured.
@@ -54,8 +51,7 @@ func measureAll(s *searcher, places []int32) *distances {
 	d := &distances{n: n, near: make([][]link, n), table: make([]int32, n*n)}
 	links := make([]link, 0, n)
 	for a, source := range places {
-		for range s.from(source) {
-		}
+		s.flood(source)
 		links = links[:0]
 		for b, v := range places {
 			d.table[a*n+b] = s.marks[v].distance
@@ -124,41 +120,4 @@ func nearestPlaces(g Graph, locked int32, places []int32, count int) [][]link {
 		wave, next = next, wave[:0]
 	}
 	return nearest
-}
-
-// spanningTreeLength returns the length of a minimum spanning tree of the
-// places, which no order can beat. By Mehlhorn's lemma the tree needs only links
-// between places whose territories, the vertices nearest to each, touch.
-func spanningTreeLength(g Graph, places []int32) (length int) {
-	type border struct{ a, b, distance int32 }
-	var borders []border
-	owner := nearestPlaces(g, none, slices.Compact(slices.Sorted(slices.Values(places))), 1)
-	for v, neighbours := range g {
-		for _, w := range neighbours {
-			if int(w) > v && owner[v][0].place != owner[w][0].place {
-				a, b := owner[v][0], owner[w][0]
-				borders = append(borders, border{a.place, b.place, a.distance + 1 + b.distance})
-			}
-		}
-	}
-	slices.SortFunc(borders, func(x, y border) int { return cmp.Compare(x.distance, y.distance) })
-
-	parent := make([]int32, len(places))
-	for place := range parent {
-		parent[place] = int32(place)
-	}
-	root := func(place int32) int32 {
-		for parent[place] != place {
-			parent[place] = parent[parent[place]]
-			place = parent[place]
-		}
-		return place
-	}
-	for _, x := range borders {
-		if a, b := root(x.a), root(x.b); a != b {
-			parent[a] = b
-			length += int(x.distance)
-		}
-	}
-	return length
 }

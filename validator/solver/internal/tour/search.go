@@ -47,6 +47,12 @@ func (s *searcher) from(source int32) iter.Seq2[int32, int32] {
 	}
 }
 
+// flood leaves the distance from source to every vertex in the marks.
+func (s *searcher) flood(source int32) {
+	for range s.from(source) {
+	}
+}
+
 // distance returns the length of a shortest path, and leaves it in the marks.
 func (s *searcher) distance(source, target int32) int32 {
 	for v, distance := range s.from(source) {

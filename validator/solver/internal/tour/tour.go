@@ -3,15 +3,15 @@
 //
 // The grid is first cut into biconnected blocks. A walk enters and leaves a
 // block only at known cells, so each block is a problem of its own, and a grid
-// without loops leaves nothing to choose. A block gets the first of these that fits:
+// without loops leaves nothing to choose. Each block gets one of these:
 //
 //   - With few loops, a sweep across its corridors finds the optimum (sweep.go).
 //   - With few stops, dynamic programming over their subsets does (exact.go).
 //   - With up to a thousand, local search finds a good order (improve.go), and
 //     branch and bound on spanning trees tries to prove it (bound.go, branch.go).
 //     If that fails, the bound is tightened as far as it will go (blossom.go).
-//   - With more, local search knows only the distances between near stops, and
-//     the bound is a plain spanning tree (distances.go).
+//   - With more than that, local search knows only the distances between near stops, and
+//     the bound is a coarse one (distances.go, coarse.go).
 //
 // Effort is counted in elementary steps and all arithmetic is in integers, so a
 // grid gets the same walk on every machine.
@@ -46,7 +46,7 @@ func Shortest(g Graph, start, end int32, stops []int32) (walk []int32, lowerBoun
 		share := func(work int64) int64 { return work * int64(b.choices()) / int64(max(choices, 1)) }
 		lowerBound += b.solve(effort{search: share(searchWork), proof: share(proofWork), exact: len(stops) <= alwaysProven})
 	}
-	return splice(blocks, len(g), start, end), lowerBound
+	return splice(blocks, len(g), start), lowerBound
 }
 
 // An effort limits the work on one block.
@@ -95,15 +95,17 @@ func arrange(s *searcher, places []int32, e effort) (order []int32, lowerBound i
 	if len(places)-2 <= fewStops {
 		return measureAll(s, places).exactOrder()
 	}
-	if len(places) > maxTable {
+	// A table takes a search from each place, and several passes over its entries.
+	n := int64(len(places))
+	if !e.exact && (n > maxTable || n*(2*int64(len(s.graph))+16*n) > e.search) {
 		d, order := measureNear(s, places)
 		improve(d, order, len(places), e.search)
-		return order, roundUp(spanningTreeLength(s.graph, places), d.length(order))
+		return order, roundUp(coarseBound(s, places), d.length(order))
 	}
 
 	d := measureAll(s, places)
 	order, _ = s.nearestFirst(places)
-	improve(d, order, len(places)*len(places)*len(places)/128, e.search)
+	improve(d, order, int(n*n*n/128), e.search)
 	if e.exact {
 		e.proof /= 50 // Beyond this, dynamic programming is the safer bet.
 	}

@@ -55,7 +55,7 @@ func TestMethodsAgree(t *testing.T) {
 		plain := r.ascend(want+2, rootPatience)
 		r.work = 200_000
 		tight := r.tighten(want + 2)
-		if max(plain, tight) > int64(want)*scale || spanningTreeLength(b.graph, places) > want {
+		if max(plain, tight) > int64(want)*scale || coarseBound(s, places) > want {
 			t.Fatalf("block %d: a bound exceeds the optimum %d: %d, %d", i, want, plain/scale, tight/scale)
 		}
 		if !rulesOut(plain, want) {
@@ -94,4 +94,17 @@ func isWalk(b *block, walk []int32) bool {
 func isOrder(order []int32) bool {
 	last := len(order) - 1
 	return order[0] == 0 && int(order[last]) == last && len(slices.Compact(slices.Sorted(slices.Values(order)))) == len(order)
+}
+
+// BenchmarkExactOrder times the last resort for the most stops that are always proven.
+func BenchmarkExactOrder(b *testing.B) {
+	const n = alwaysProven + 2
+	d := &distances{n: n, table: make([]int32, n*n)}
+	for i := range d.table {
+		d.table[i] = int32(i / n * (i % n) % 17)
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		d.exactOrder()
+	}
 }
