@@ -30,9 +30,8 @@ func init() {
 	}
 	w := newWire(socketFD)
 	level, path := Level(os.Args[1]), os.Args[2]
-	if err := serve(w, level, path); err != nil {
-		send(w, &reply{Failure: err.Error()}, nil) // This fails only if the judge is gone.
-	}
+	err := serve(w, level, path)
+	send(w, &reply{Failure: err.Error()}, nil) // Nobody hears this if the judge has hung up.
 	if path != "" {
 		removeSpace(spaceFD, path) // The judge, or else a sweep, tries again.
 	}
@@ -61,7 +60,7 @@ func execError(errno syscall.Errno) error {
 	return startError{errno}
 }
 
-// serve runs jobs until the judge hangs up.
+// serve runs jobs until something fails or the judge hangs up, and says which.
 func serve(w *wire, level Level, path string) error {
 	if err := keepDescriptorsPrivate(); err != nil {
 		return err
