@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,6 +41,9 @@ func (c *Contest) readAnswers(dir, name string, round record.Round) (submission,
 		data, err := readSmallFile(path)
 		if err != nil {
 			return s, err
+		}
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(s.version.Modified) {
+			s.version.Modified = info.ModTime()
 		}
 		if !slices.ContainsFunc(s.files, func(f record.File) bool { return f.Name == m.Digest }) {
 			s.files = append(s.files, record.File{Name: m.Digest, Data: data})

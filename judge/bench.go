@@ -167,6 +167,9 @@ func (c *Contest) benchPlayers(ctx context.Context, args []string, round record.
 	return players, baselines, err
 }
 
+// benchPicks takes in what is to be timed. An entry's own files are taken as Run
+// would take them. Anything else that is named is a guest, so that an
+// experiment can never displace an entry.
 func (c *Contest) benchPicks(ctx context.Context, args []string, round record.Round) ([]pick, error) {
 	arguments, err := c.readArguments(args, round)
 	if err != nil {
@@ -179,21 +182,32 @@ func (c *Contest) benchPicks(ctx context.Context, args []string, round record.Ro
 	if err := c.persist(); err != nil {
 		return nil, err
 	}
-	r, err := openRegistry(c.db)
-	if err != nil {
+	members, errMembers := openRegistry(c.db, record.Competing)
+	guests, errGuests := openRegistry(c.db, record.Guest)
+	if err := cmp.Or(errMembers, errGuests); err != nil {
 		return nil, err
 	}
-	if len(args) > 0 {
-		return c.takeArguments(r, arguments, record.Guest)
+	picks := make([]pick, len(arguments))
+	for i, a := range arguments {
+		r := guests
+		if a.read != nil && !a.read.named && members.byPlace[a.read.version.Place] != nil {
+			r = members
+		}
+		if picks[i], err = c.take(r, a); err != nil {
+			return nil, err
+		}
 	}
+	if len(args) > 0 {
+		return picks, nil
+	}
+
 	if exists(folder) {
-		clashes, err := c.takeAll(ctx, r, folder, round)
+		clashes, err := c.takeAll(ctx, members, folder, round)
 		if err := cmp.Or(err, errors.Join(clashes...)); err != nil {
 			return nil, err
 		}
 	}
 	entries, err := c.db.Entries()
-	var picks []pick
 	for _, e := range entries {
 		if e.Status == record.Competing {
 			picks = append(picks, pick{entry: e})

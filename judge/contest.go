@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -91,6 +92,15 @@ func (c *Contest) loadSettings(dir string) (err error) {
 	}
 	c.settings.Choices = c.options.Or(c.settings.Choices)
 	return nil
+}
+
+// Holds reports whether path is a file that the contest depends on: its database, its settings or its roster.
+func (c *Contest) Holds(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc([]string{databaseFile, contest.FileName, c.settings.Roster}, func(name string) bool {
+		own, err := os.Stat(c.path(name))
+		return err == nil && name != "" && os.SameFile(info, own)
+	})
 }
 
 // Close releases the contest.

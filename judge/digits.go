@@ -39,7 +39,7 @@ func playDigits(ctx context.Context, box *sandbox.Box, m match) (p played, err e
 
 	// Students often catch the exception and print it, or words of their own.
 	switch log := slices.Concat(p.StderrLog, p.StdoutLog); {
-	case fileNotFound.Match(log) && (p.answer.Fault == validator.NoAnswer || p.ExitCode != 0):
+	case fileNotFound.Match(log) && !bytes.Contains(log, []byte("Read-only")) && (p.answer.Fault == validator.NoAnswer || p.ExitCode != 0):
 		p.hint = "the maze is the file " + digitsFile + " in the working folder"
 		if p.ExitCode == 0 {
 			p.hint = fmt.Sprintf("it said %q; %s", program.TellingLine(bytes.TrimSpace(log), fileNotFound), p.hint)

@@ -27,7 +27,8 @@ const declaredSource = ".source/"
 func (c *Contest) entryRules(round record.Round) entry.Rules {
 	k := kindOf(maze.Kind(round.Kind))
 	rules := entry.Rules{Expected: k.expected, Sole: k.sole,
-		Custom: func(name string) bool { return c.settings.Entries[name].HasCommands() }}
+		Custom: func(name string) bool { return c.settings.Entries[name].HasCommands() },
+		Builds: func(name string) bool { return c.settings.Entries[name].Build != "" }}
 	for _, l := range c.settings.Languages() {
 		if l.Name != contest.HeaderLanguage {
 			rules.Languages = append(rules.Languages, entry.Language{Name: l.Name, Extensions: l.Extensions, Compiled: l.Build != ""})
@@ -44,7 +45,7 @@ type argument struct {
 
 // readArguments resolves each of PATH, NAME=PATH, ENTRY and ENTRY@N, changing nothing.
 func (c *Contest) readArguments(args []string, round record.Round) ([]argument, error) {
-	entries, err := c.db.Entries()
+	entries, err := entriesOf(c.db, false)
 	if err != nil {
 		return nil, err
 	}
@@ -68,23 +69,20 @@ func (c *Contest) readArguments(args []string, round record.Round) ([]argument, 
 	return arguments, nil
 }
 
-// takeArguments stores what was read, and returns all the arguments as stored entries.
-func (c *Contest) takeArguments(r *registry, arguments []argument, newcomer record.Status) ([]pick, error) {
-	var picks []pick
-	for _, a := range arguments {
-		if a.read != nil {
-			e, err := c.offer(r, a.read, newcomer)
-			if err == nil {
-				err = r.promote(e, *a.read)
-			}
-			if err != nil {
-				return nil, err
-			}
-			a.stored = pick{entry: *e}
-		}
-		picks = append(picks, a.stored)
+// take stores an argument that was read, and returns any argument as a stored entry.
+func (c *Contest) take(r *registry, a argument) (pick, error) {
+	if a.read == nil {
+		return a.stored, nil
 	}
-	return picks, nil
+	e, err := c.offer(r, a.read)
+	if err == nil && e.Status != record.Guest {
+		err = r.promote(e, *a.read)
+	}
+	if err != nil {
+		return pick{}, err
+	}
+	version, _ := a.read.findIn(e)
+	return pick{*e, &version}, nil
 }
 
 // takeAll stores the entries in a folder or zip. It goes on past those whose
@@ -96,7 +94,7 @@ func (c *Contest) takeAll(ctx context.Context, r *registry, path string, round r
 			return nil, err
 		}
 		s := c.submissionOf(read)
-		if _, err := c.offer(r, s, record.Competing); errors.As(err, new(*nameClash)) {
+		if _, err := c.offer(r, s); errors.As(err, new(*nameClash)) {
 			clashes = append(clashes, err)
 			continue
 		} else if err != nil {
@@ -106,11 +104,7 @@ func (c *Contest) takeAll(ctx context.Context, r *registry, path string, round r
 		last[s.version.Place] = *s
 	}
 	for _, place := range slices.Sorted(maps.Keys(last)) {
-		e := r.byPlace[place]
-		if err = r.promote(e, last[place]); err == nil && e.Status == record.Guest {
-			err = r.admit(e)
-		}
-		if err != nil {
+		if err := r.promote(r.byPlace[place], last[place]); err != nil {
 			return nil, err
 		}
 	}
@@ -131,8 +125,8 @@ func (c *Contest) submissionOf(read entry.Submission) *submission {
 }
 
 // offer finds whose s is, completes it from that entry's settings, and offers it to the registry.
-func (c *Contest) offer(r *registry, s *submission, newcomer record.Status) (*record.Entry, error) {
-	e, err := r.owner(*s, newcomer)
+func (c *Contest) offer(r *registry, s *submission) (*record.Entry, error) {
+	e, err := r.owner(*s)
 	if err != nil {
 		return nil, err
 	}

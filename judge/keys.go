@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/program"
@@ -28,9 +27,6 @@ func keysKind() kind {
 		maxSide: maxSide, starter: referee.Course}
 }
 
-// farewell is how long an entry may take to end by itself after it is told "done".
-const farewell = time.Second
-
 // playKeys connects the entry to a referee: a MazeSolver.h over a channel of
 // its own, and any other program over its standard input and output.
 func playKeys(ctx context.Context, box *sandbox.Box, m match) (p played, err error) {
@@ -45,7 +41,7 @@ func playKeys(ctx context.Context, box *sandbox.Box, m match) (p played, err err
 		return p, err
 	}
 
-	job, serve := m.job(program.Input{}), referee.ServeLines
+	job, serve := m.job(program.Input{Interactive: true}), referee.ServeLines
 	overLines := m.program.Language.Name != contest.HeaderLanguage
 	if overLines {
 		job.Stdin, job.Stdout = entryReads, entryWrites
@@ -59,10 +55,8 @@ func playKeys(ctx context.Context, box *sandbox.Box, m match) (p played, err err
 	go func() {
 		outcome := serve(m.maze, requests, replies)
 		replies.Close()
-		if outcome.Foul != referee.NoFoul {
+		if outcome.Foul != referee.NoFoul || overLines && outcome.Result.Valid {
 			stop()
-		} else if overLines && outcome.Result.Valid {
-			time.AfterFunc(farewell, stop)
 		}
 		outcomes <- outcome
 	}()

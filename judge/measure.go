@@ -106,11 +106,15 @@ func (s sitting) match(position int) (m match, family string, err error) {
 	return m, "", err
 }
 
-// finish returns the standings after a run, first timing the entries if the speed bonus waits for that.
-func (c *Contest) finish(ctx context.Context) (standings.Board, error) {
+// finish returns the standings after a run, first timing the entries if the speed bonus waits
+// for that. After new runs it always does, since all must be timed side by side.
+func (c *Contest) finish(ctx context.Context, newRuns bool) (standings.Board, error) {
 	facts, err := c.facts()
 	if err != nil {
 		return standings.Board{}, err
+	}
+	if newRuns {
+		facts.Timing = record.Bench{}
 	}
 	board, err := standings.Compute(facts)
 	if err != nil || !standings.NeedsTiming(facts, board) {

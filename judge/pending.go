@@ -63,6 +63,9 @@ func (c *Contest) judgePending(ctx context.Context, facts standings.Facts, picks
 	return imported + len(tasks), c.judge(ctx, facts, players, tasks)
 }
 
+// stdoutRecipe begins the recipe of a run whose answer had to be printed.
+const stdoutRecipe = "stdout:"
+
 // players returns the versions that need results: of each entry the one that
 // counts, and a newer one that came late, which a grader may want to see.
 func (c *Contest) players(facts standings.Facts, picks []pick) []*player {
@@ -72,10 +75,7 @@ func (c *Contest) players(facts standings.Facts, picks []pick) []*player {
 	add := func(e record.Entry, v record.Version) {
 		recipe := program.Recipe(languages, v.Main, c.settings.Entries[e.Name])
 		if facts.Scoring.AnswerOnStdout {
-			recipe += "answer on stdout"
-		}
-		if recipe != "" {
-			recipe = program.Digest(nil, recipe)
+			recipe = stdoutRecipe + recipe
 		}
 		if !listed[v.ID] {
 			players, listed[v.ID] = append(players, &player{name: e.Name, version: v, recipe: recipe}), true

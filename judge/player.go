@@ -78,6 +78,9 @@ func (w *crew) play(ctx context.Context, box *sandbox.Box, p *player, m match) s
 			result = judgeError(errOverloaded)
 			return true
 		}
+		if err == nil && played.Ending == sandbox.NotStarted && !p.program.AnswersForStart(played.StartError) {
+			err = errors.New("start the entry: " + played.StartError)
+		}
 		if result = m.result(played); err == nil && result.Verdict == record.RuntimeError {
 			err = w.builder.Check(ctx, box, p.program.Language)
 		}

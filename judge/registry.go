@@ -11,16 +11,24 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// A registry decides whose a submission is, and whether it is new.
+// A registry decides whose a submission is, and whether it is new. The
+// contest's entries have one, and the guests of benchmarks another.
 type registry struct {
-	db      *store.Store
-	byName  map[string]*record.Entry
-	byPlace map[string]*record.Entry
+	db       *store.Store
+	newcomer record.Status
+	byName   map[string]*record.Entry
+	byPlace  map[string]*record.Entry
 }
 
-func openRegistry(db *store.Store) (*registry, error) {
+// entriesOf returns the guests of benchmarks, or else the contest's own entries.
+func entriesOf(db *store.Store, guests bool) ([]record.Entry, error) {
 	entries, err := db.Entries()
-	r := &registry{db, map[string]*record.Entry{}, map[string]*record.Entry{}}
+	return slices.DeleteFunc(entries, func(e record.Entry) bool { return (e.Status == record.Guest) != guests }), err
+}
+
+func openRegistry(db *store.Store, newcomer record.Status) (*registry, error) {
+	entries, err := entriesOf(db, newcomer == record.Guest)
+	r := &registry{db, newcomer, map[string]*record.Entry{}, map[string]*record.Entry{}}
 	claimed := map[string]int64{} // the newest version from each place decides whose it is
 	for i, e := range entries {
 		r.byName[e.Name] = &entries[i]
@@ -50,7 +58,7 @@ func (e *nameClash) Error() string {
 }
 
 // owner returns the entry that a submission belongs to, which may be new.
-func (r *registry) owner(s submission, newcomer record.Status) (*record.Entry, error) {
+func (r *registry) owner(s submission) (*record.Entry, error) {
 	name, place := s.name, s.version.Place
 	if known := r.byPlace[place]; known != nil && !s.named {
 		return known, nil
@@ -58,22 +66,28 @@ func (r *registry) owner(s submission, newcomer record.Status) (*record.Entry, e
 	if namesake := r.byName[name]; namesake != nil {
 		number, isStudent := standings.StudentNumber(place)
 		switch {
-		case s.named:
+		case s.named || r.newcomer == record.Guest:
 			return namesake, nil
 		case !isStudent || r.byName[name+"-"+number] != nil:
 			return nil, &nameClash{name, standings.Newest(*namesake).Place, place}
 		}
 		name += "-" + number
 	}
-	return &record.Entry{Name: name, Status: newcomer}, nil
+	return &record.Entry{Name: name, Status: r.newcomer}, nil
 }
 
 // offer stores s as a new version of e, unless e has had it before from the same place.
 func (r *registry) offer(e *record.Entry, s submission) error {
-	if _, known := s.findIn(e); known {
-		return nil
+	old, known := s.findIn(e)
+	switch modified := s.version.Modified; {
+	case !known:
+		return r.add(e, s.version, s.files)
+	case !modified.IsZero() && modified.Before(old.Modified):
+		// The time that was stored was that of a careless copy.
+		e.Versions[old.Number-1].Modified = modified
+		return r.db.SetModified(old.ID, modified)
 	}
-	return r.add(e, s.version, s.files)
+	return nil
 }
 
 // promote makes s, which was offered, the newest version from its place, and

@@ -63,7 +63,7 @@ func (c *Contest) facts() (f standings.Facts, err error) {
 		return f, err
 	}
 	var errs [5]error
-	f.Entries, errs[0] = c.db.Entries()
+	f.Entries, errs[0] = entriesOf(c.db, false)
 	f.Builds, errs[1] = c.db.Builds()
 	f.Runs, errs[2] = c.db.Runs(f.Round.ID)
 	if f.Scoring.FastestByTime {

@@ -27,7 +27,8 @@ func (c *Contest) terms(last record.Round, entryPaths []string) record.Round {
 	flagged := c.options.Plan
 	flagged.Path = ""
 	generatorFlags := flagged != record.Plan{}
-	if generatorFlags {
+	// Asking for other generated mazes ends the use of a path that is only remembered.
+	if generatorFlags || !reflect.DeepEqual(c.settings.Or(remembered).Plan, remembered.Plan) {
 		remembered.Plan.Path = ""
 	}
 	chosen := c.settings.Or(remembered).Or(contest.Choices{Limits: contest.DefaultLimits()})

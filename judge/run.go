@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/standings"
@@ -24,6 +26,9 @@ type Request struct {
 	// Rejudge allows a change of mazes or limits, and repeats every run. With no
 	// such change, and with Entries, it repeats only theirs.
 	Rejudge bool
+	// Forget lets mazes and limits fall back to their defaults, not to those of
+	// the last run. The kind and the seed are still remembered.
+	Forget bool
 }
 
 // An Outcome is what Run has achieved.
@@ -80,7 +85,7 @@ func (c *Contest) Run(ctx context.Context, request Request) (out Outcome, err er
 	if out.Judged, err = c.judgePending(ctx, facts, picks, request.Rejudge); err != nil {
 		return out, err
 	}
-	if out.Board, err = c.finish(ctx); err != nil {
+	if out.Board, err = c.finish(ctx, out.Judged > 0); err != nil {
 		return out, err
 	}
 	if plan.before != nil {
@@ -99,7 +104,7 @@ type runPlan struct {
 }
 
 func (c *Contest) planRun(request Request) (plan runPlan, err error) {
-	if request.Answers != "" && (len(request.Entries) != 1 || request.From != "") {
+	if request.Answers != "" && (len(request.Entries) != 1 || strings.TrimSpace(request.Entries[0]) == "" || request.From != "") {
 		return plan, errors.New("--answers needs one name to store the answers under: mazejudge run --answers DIR NAME")
 	}
 	if plan.from = request.From; plan.from != "" && !exists(plan.from) {
@@ -111,8 +116,13 @@ func (c *Contest) planRun(request Request) (plan runPlan, err error) {
 	if plan.last, err = c.db.Round(); err != nil {
 		return plan, err
 	}
-	plan.round = c.terms(plan.last, append(slices.Clone(request.Entries), plan.from))
-	if _, err := c.settings.Scoring(maze.Kind(plan.round.Kind)); err != nil {
+	remembered := plan.last
+	if request.Forget {
+		remembered.Plan, remembered.Limits = record.Plan{Seed: plan.last.Plan.Seed}, record.Limits{}
+	}
+	plan.round = c.terms(remembered, append(slices.Clone(request.Entries), plan.from))
+	scoring, err := c.settings.Scoring(maze.Kind(plan.round.Kind))
+	if err != nil {
 		return plan, err
 	}
 	if request.Answers == "" {
@@ -121,9 +131,11 @@ func (c *Contest) planRun(request Request) (plan runPlan, err error) {
 		}
 	}
 	// With nothing to go by, remembering the default kind would only get in the way.
-	if !c.onDisk && len(request.Entries) == 0 && isEmpty(plan.from) &&
+	if plan.last.ID == 0 && len(request.Entries) == 0 && isEmpty(plan.from) &&
 		c.settings.Choices == (contest.Choices{}) && plan.round.Plan.Path == "" {
-		return plan, ErrNoEntries
+		if entries, err := entriesOf(c.db, false); len(entries) == 0 {
+			return plan, cmp.Or(err, ErrNoEntries)
+		}
 	}
 	if err := c.furnish(&plan.round, plan.last); err != nil {
 		return plan, err
@@ -135,17 +147,20 @@ func (c *Contest) planRun(request Request) (plan runPlan, err error) {
 		}
 		plan.arguments = []argument{{read: &answers}}
 	}
-	return plan, c.guardResults(&plan, request)
+	return plan, c.guardResults(&plan, request, scoring)
 }
 
 // guardResults decides whether the last round goes on or a new one opens.
-func (c *Contest) guardResults(plan *runPlan, request Request) error {
+func (c *Contest) guardResults(plan *runPlan, request Request, scoring contest.Scoring) error {
 	runs, err := c.db.Runs(plan.last.ID)
 	plan.round.ID = plan.last.ID
 	if err != nil || len(runs) == 0 {
 		return err
 	}
 	displaced := displaces(plan.round, plan.last)
+	if strings.HasPrefix(runs[0].Recipe, stdoutRecipe) != scoring.AnswerOnStdout {
+		displaced = cmp.Or(displaced, "scoring.answer has changed")
+	}
 	if !request.Rejudge {
 		if displaced != "" {
 			return fmt.Errorf("this would displace the stored results: %s.\nAdd --rejudge to judge every entry again; the old results stay in the database", displaced)
@@ -164,15 +179,17 @@ func (c *Contest) guardResults(plan *runPlan, request Request) error {
 
 // takeIn stores the plan's entries, and returns those that were named.
 func (c *Contest) takeIn(ctx context.Context, plan runPlan, out *Outcome) ([]pick, error) {
-	r, err := openRegistry(c.db)
+	r, err := openRegistry(c.db, record.Competing)
 	if err != nil {
 		return nil, err
 	}
-	picks, err := c.takeArguments(r, plan.arguments, record.Competing)
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range picks {
+	var picks []pick
+	for _, a := range plan.arguments {
+		p, err := c.take(r, a)
+		if err != nil {
+			return nil, err
+		}
+		picks = append(picks, p)
 		if err := r.admit(r.byName[p.entry.Name]); err != nil {
 			return nil, err
 		}

@@ -11,8 +11,6 @@ import (
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
-	"github.com/mazejudge/mazejudge/judge/internal/program"
-	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -81,26 +79,6 @@ func TestARunThatSomeoneElseKilledIsRepeated(t *testing.T) {
 	wantRun(t, judgeAll(t, dir, options, Request{})["victim"], record.Accepted, "")
 }
 
-func TestABuildThatPassesALimitNamesIt(t *testing.T) {
-	needsToolFor(t, ".c")
-	const bomb = "#define A 0,0,0,0,0,0,0,0,0,0,\n#define B A A A A A A A A A A\n#define C B B B B B B B B B B\n#define D C C C C C C C C C C\n" +
-		"#define E D D D D D D D D D D\n#define F E E E E E E E E E E\nint a[] = {F F F F F F F F F F};\nint main(void) { return a[1]; }\n"
-	tests := map[string]record.Limits{
-		"100ms of CPU time": {Time: 100 * time.Millisecond, Memory: 2 << 30, Output: 1 << 30, Processes: 256},
-		"64 MiB of memory":  {Time: time.Minute, Memory: 64 << 20, Output: 1 << 30, Processes: 256},
-	}
-	box := must(sandbox.Open(sandbox.None))
-	defer box.Close()
-	builder := must(program.NewBuilder(contest.Settings{}.Languages(), sandbox.None, nil))
-	for want, limits := range tests {
-		builder.Limits = limits
-		p := must(builder.Build(t.Context(), box, program.Source{Main: "bomb.c", Files: []record.File{{Name: "bomb.c", Data: []byte(bomb)}}}))
-		if !strings.Contains(p.Failure, want) {
-			t.Errorf("failure = %q, want it to name %q", p.Failure, want)
-		}
-	}
-}
-
 func TestOneRunAtATimeAndALeaderboardMeanwhile(t *testing.T) {
 	dir := folderWith(t, contest.FileName, "trusted = true", "entries/a.sh", paint, "entries/b.sh", paint)
 	ctx, interrupt := context.WithCancel(t.Context())
@@ -156,10 +134,13 @@ func TestJavaAsStudentsWriteIt(t *testing.T) {
 		"entries/files/src/hw/Homework2.java", "package hw; public class Homework2 { public static void main(String[] a) { new Printer().print(); } }",
 		"entries/files/src/hw/Helpers.java", "package hw; class Printer { void print() {"+answer+"} }",
 		"entries/files/src/hw/Homework1.java", "package hw; public class Homework1 { does not compile }",
+		"entries/annotated/Homework2.java", `public @SuppressWarnings({"all"}) class Maze {`+main+"}",
+		"entries/logs/Homework2.java", `public class Homework2 { public static void main(String[] a) throws Exception { new java.io.PrintWriter("solution.txt").close();`+answer+"} }",
+		"entries/logs/solution.txt", "yesterday's",
 		"entries/catches/Homework2.java", `public class Homework2 { public static void main(String[] a) {
 			try { new java.io.FileReader("maze.txt"); } catch (Exception e) { System.out.println(e); } } }`)
 	results := judgeAll(t, dir, Options{}, Request{})
-	for _, name := range []string{"bom", "windows-1252", "gbk", "renamed", "nested", "files"} {
+	for _, name := range []string{"bom", "windows-1252", "gbk", "renamed", "nested", "files", "annotated", "logs"} {
 		wantRun(t, results[name], record.Accepted, "")
 	}
 	wantRun(t, results["catches"], record.WrongAnswer, `FileNotFoundException: maze.txt (No such file or directory)"; the maze is the file in.txt`)

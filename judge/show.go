@@ -76,7 +76,7 @@ func (c *Contest) Remove(reference string) (string, error) {
 	if !c.onDisk {
 		return "", ErrNoResults
 	}
-	entries, err := c.db.Entries()
+	entries, err := entriesOf(c.db, false)
 	if err != nil {
 		return "", err
 	}

@@ -27,7 +27,7 @@ func (s *Store) Entries() ([]record.Entry, error) {
 		return err
 	}, `SELECT e.id, name, status, v.id, number, place, digest, form, main,
 			source_bytes, problem, notes, late, modified, removed
-		FROM entries e JOIN versions v ON v.entry_id = e.id ORDER BY name, number`)
+		FROM entries e JOIN versions v ON v.entry_id = e.id ORDER BY name, e.id, number`)
 
 	var entries []record.Entry
 	for _, r := range rows {
@@ -53,7 +53,7 @@ func (s *Store) AddVersion(e *record.Entry, v record.Version, files []record.Fil
 		}
 		v.ID, err = insert(tx, `INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			entryID, v.Number, v.Place, v.Digest, v.Form, v.Main, v.SourceBytes, v.Problem,
-			joinNotes(v.Notes), v.Late, v.Modified.UTC().Format(time.RFC3339Nano), v.Removed)
+			joinNotes(v.Notes), v.Late, formatMoment(v.Modified), v.Removed)
 		if err != nil {
 			return err
 		}
@@ -76,6 +76,13 @@ func (s *Store) SetStatus(entryID int64, status record.Status) error {
 func (s *Store) SetRemoved(versionID int64, removed bool) error {
 	return s.exec(`UPDATE versions SET removed = ? WHERE id = ?`, removed, versionID)
 }
+
+// SetModified corrects when a version's files were last changed.
+func (s *Store) SetModified(versionID int64, modified time.Time) error {
+	return s.exec(`UPDATE versions SET modified = ? WHERE id = ?`, formatMoment(modified), versionID)
+}
+
+func formatMoment(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
 
 // Files returns a version's files in order of name.
 func (s *Store) Files(versionID int64) ([]record.File, error) {

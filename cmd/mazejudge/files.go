@@ -54,9 +54,6 @@ func (s *session) write(do func(io.Writer) error) error {
 		}
 		return do(s.stdout)
 	}
-	if base := filepath.Base(s.out); base == contest.FileName || base == "mazejudge.db" {
-		return fmt.Errorf("--out %s would overwrite a part of the contest", s.out)
-	}
 	if info, err := os.Lstat(s.out); err == nil && !info.Mode().IsRegular() {
 		return writeTo(s.out, os.O_TRUNC, do) // a device, a pipe or a link must stay what it is
 	}

@@ -27,7 +27,7 @@ func (s *session) gradesCommand() *cli.Command {
 			switch {
 			case column != "" && gradebook == "":
 				return usageError(c, "--column needs --gradebook")
-			case sameFile(gradebook, s.out) || sameFile(s.options.Roster, s.out):
+			case sameFile(gradebook, s.out):
 				return fmt.Errorf("--out %s would overwrite the file that is being read; choose another name", s.out)
 			}
 			if err := wantArguments(c, 0, 0); err != nil {
@@ -59,7 +59,7 @@ func (s *session) fillGradebook(path, column string, grades []standings.Grade) e
 	var final []course.Grade
 	for _, g := range grades {
 		if g.Points == nil {
-			s.notify("warning: " + g.Student + " is left out, since a result is missing")
+			s.notify("warning: " + g.Student + " is left out: " + g.Note)
 			continue
 		}
 		final = append(final, course.Grade{Student: g.Student, Entry: g.Entry, Place: g.Place, Points: *g.Points, Feedback: g.Note})

@@ -39,6 +39,9 @@ func (s *session) withContest(do func(*judge.Contest) error) error {
 		return err
 	}
 	defer c.Close()
+	if c.Holds(s.out) {
+		return fmt.Errorf("--out %s would overwrite a part of the contest; choose another name", s.out)
+	}
 	s.judging.Store(true)
 	return do(c)
 }

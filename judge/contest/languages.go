@@ -16,8 +16,9 @@ import (
 type Language struct {
 	Name       string   `toml:"name"`
 	Extensions []string `toml:"extensions"`
-	Build      string   `toml:"build"`     // "" if it is interpreted
-	Fallbacks  []string `toml:"fallbacks"` // other dialects to try when Build rejects a program
+	Companions []string `toml:"companions"` // other extensions that are built along with them
+	Build      string   `toml:"build"`      // "" if it is interpreted
+	Fallbacks  []string `toml:"fallbacks"`  // other dialects to try when Build rejects a program
 	Run        string   `toml:"run"`
 	Env        []string `toml:"env"`
 
@@ -50,8 +51,10 @@ var languagesFile string
 
 func builtinLanguages() Languages {
 	flags := strings.NewReplacer(
-		"{old_c}", "-w -fpermissive -Wno-implicit-int -Wno-implicit-function-declaration -Wno-int-conversion "+
-			"-Wno-incompatible-pointer-types -Wno-return-type -fcommon -fno-strict-aliasing -fwrapv -U_FORTIFY_SOURCE -no-pie",
+		"{any_c}", "-fcommon -fno-strict-aliasing -fwrapv -U_FORTIFY_SOURCE -iquote . -iquote include -o {program} {sources} -lm -pthread",
+		"{modern_c}", "-O2 -Werror=implicit-int -Werror=implicit-function-declaration -Werror=return-type -Werror=int-conversion",
+		"{old_c}", "-O0 -w -fpermissive -Wno-implicit-int -Wno-implicit-function-declaration -Wno-int-conversion "+
+			"-Wno-incompatible-pointer-types -Wno-return-type -no-pie",
 		"{quick_jvm}", "-J-XX:+IgnoreUnrecognizedVMOptions -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g")
 	var file struct{ Language Languages }
 	if err := toml.Unmarshal([]byte(flags.Replace(languagesFile)), &file); err != nil {
@@ -118,6 +121,11 @@ func (all Languages) ForFile(name string) (Language, bool) {
 // Owns reports whether a file has one of the language's extensions.
 func (l Language) Owns(name string) bool {
 	return slices.Contains(l.Extensions, strings.ToLower(path.Ext(name)))
+}
+
+// Compiles reports whether a file is one of the {sources} of an entry in this language.
+func (l Language) Compiles(name string) bool {
+	return l.Owns(name) || slices.Contains(l.Companions, strings.ToLower(path.Ext(name)))
 }
 
 func (all Languages) index(name string) int {

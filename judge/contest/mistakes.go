@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -19,8 +21,19 @@ func (c *checker) require(ok bool, key, rule string) {
 }
 
 func (c *checker) commands(table, build, run string) {
-	c.require(build == "" || strings.TrimSpace(build) != "", table+".build", "the command is empty")
-	c.require(run == "" || strings.TrimSpace(run) != "", table+".run", "the command is empty")
+	c.command(table+".build", build, "{main}", "{entry}", "{program}", "{sources}", "{siblings}", "{heap}", "{warm}")
+	c.command(table+".run", run, "{main}", "{entry}", "{program}", "{maze}", "{heap}", "{class}", "{in_place}")
+}
+
+// Braces within single quotes, or after a $, are the shell's or awk's.
+var braces = regexp.MustCompile(`'[^']*'|\$?\{\w+\}`)
+
+func (c *checker) command(key, command string, placeholders ...string) {
+	c.require(command == "" || strings.TrimSpace(command) != "", key, "the command is empty")
+	for _, found := range braces.FindAllString(command, -1) {
+		c.require(found[0] != '{' || slices.Contains(placeholders, found), key,
+			fmt.Sprintf("unknown placeholder %s; allowed: %s", found, strings.Join(placeholders, " ")))
+	}
 }
 
 // parse reads an optional value, and yields the zero value for a missing one.

@@ -32,12 +32,13 @@ func (r race) winners(in func(*Standing) bool) []*Standing {
 // awardSpeedBonus gives each maze's bonus to the fastest entry with an eligible
 // member. Students with an A are out from the start. Then every holder whose
 // bonuses together leave their letter unchanged drops out, until nobody does.
-func (b *Board) awardSpeedBonus(class []*student, f Facts) {
+// It returns false if the timing that it needs is missing.
+func (b *Board) awardSpeedBonus(class []*student, f Facts) bool {
 	races, ok := b.races(f)
 	if !ok {
 		b.Complete = false
 		b.warn("these standings are incomplete: the speed bonus awaits its timing; `mazejudge run` takes it")
-		return
+		return false
 	}
 	groups := map[*Standing][]*student{}
 	for _, s := range class {
@@ -87,6 +88,7 @@ func (b *Board) awardSpeedBonus(class []*student, f Facts) {
 			s.add(0, "no speed bonus: fastest on no maze")
 		}
 	}
+	return true
 }
 
 func (s *student) helpedBy(bonus float64, scoring contest.Scoring) bool {

@@ -93,6 +93,9 @@ func findContenders(bench record.Bench, entries []record.Entry) []*contender {
 			if rivals > 1 {
 				c.Entry = fmt.Sprintf("%s@%d", entry.Name, v.Number)
 			}
+			if entry.Status == record.Guest && slices.ContainsFunc(entries, func(e record.Entry) bool { return e.Name == entry.Name && e.ID != entry.ID }) {
+				c.Entry += " (guest)"
+			}
 			if !t.baseline {
 				contenders = append(contenders, c)
 			}

@@ -179,10 +179,19 @@ func TestBonusesCountTogetherAndGroupsShareThem(t *testing.T) {
 	wantOrder(t, b, "1 pair 51", "2 last 48", "3 guest 45", "4 solo 45")
 }
 
+func TestASlipInTheRosterGivesNoGrade(t *testing.T) {
+	f := contestOf(maze.Digits, entrant{"depth-first", 1, []int{12}})
+	f.Roster = []course.Member{{Student: "W", Entry: "depthfirst"}}
+	wantGrades(t, compute(t, f), map[string]float64{"depth-first": 10})
+	// Once every entry is claimed, it can only be that W handed in nothing.
+	f.Roster = append(f.Roster, course.Member{Student: "X", Entry: "depth-first"})
+	wantGrades(t, compute(t, f), map[string]float64{"W": 0, "X": 10})
+}
+
 func TestFastestByTimeTiesWhatItCannotTellApart(t *testing.T) {
 	f := contestOf(maze.Keys, entrant{"a", 1, []int{99}}, entrant{"b", 1, []int{98}}, entrant{"slow", 1, []int{10}})
 	f.Scoring.FastestByTime = true
-	if b := compute(t, f); b.Complete || !NeedsTiming(f, b) {
+	if b := compute(t, f); b.Complete || b.Grades[0].Points != nil || !NeedsTiming(f, b) {
 		t.Error("the bonus was settled without a timing")
 	}
 	f.Timing = benchOf(1, f.Round.Mazes, steady(100), steady(101), steady(130))

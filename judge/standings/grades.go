@@ -14,6 +14,7 @@ type student struct {
 	course.Member
 	standing *Standing // nil if they have no entry in the contest
 	unlisted bool      // stands in for an entry that the roster leaves out
+	unknown  bool      // the roster gives them an entry that does not exist
 	barred   string    // why they get no speed bonus, or ""
 }
 
@@ -33,6 +34,7 @@ func (b *Board) enrol(roster []course.Member, names Directory) []*student {
 		}
 		entry, err := names.Find(member.Entry)
 		if err != nil {
+			s.unknown = true
 			b.warn("roster line %d (%s): %v", member.Line, member.Student, err)
 			continue
 		}
@@ -52,7 +54,7 @@ func (b *Board) enrol(roster []course.Member, names Directory) []*student {
 	return class
 }
 
-func (b *Board) grade(class []*student, scoring contest.Scoring) {
+func (b *Board) grade(class []*student, scoring contest.Scoring, bonusSettled bool) {
 	groupSize := map[*Standing]int{}
 	for _, s := range class {
 		groupSize[s.standing]++
@@ -63,6 +65,9 @@ func (b *Board) grade(class []*student, scoring contest.Scoring) {
 		entry := s.standing
 		if entry == nil {
 			grade.Points, grade.Note = new(float64), "no entry in the contest"
+			if s.unknown && slices.ContainsFunc(class, func(other *student) bool { return other.unlisted }) {
+				grade.Points, grade.Note = nil, "no entry has this name, which may be a slip for one that is not on the roster"
+			}
 			b.Grades = append(b.Grades, grade)
 			continue
 		}
@@ -81,7 +86,9 @@ func (b *Board) grade(class []*student, scoring contest.Scoring) {
 			notes = append(notes, "no share in the speed bonus: "+s.barred)
 		}
 		// A missing result must not reach a gradebook as a low mark.
-		if !entry.Incomplete {
+		if entry.Incomplete || !bonusSettled && entry.Solved > 0 {
+			notes = append(notes, "a result is missing")
+		} else {
 			grade.Points = &points
 		}
 		if groupSize[entry] == 1 {

@@ -31,9 +31,7 @@ func (b *Board) score(f Facts) error {
 		b.addMazePoints(s, f.Scoring)
 	}
 	class := b.enrol(f.Roster, names)
-	if f.Scoring.SpeedBonus > 0 {
-		b.awardSpeedBonus(class, f)
-	}
+	bonusSettled := f.Scoring.SpeedBonus == 0 || b.awardSpeedBonus(class, f)
 	for i := range b.Standings {
 		s := &b.Standings[i]
 		for _, a := range adjustments[s.Entry] {
@@ -46,7 +44,7 @@ func (b *Board) score(f Facts) error {
 		total = roundPoints(total)
 		s.Points = &total
 	}
-	b.grade(class, f.Scoring)
+	b.grade(class, f.Scoring, bonusSettled)
 	return nil
 }
 

@@ -1,10 +1,13 @@
--- Times are nanoseconds, moments are nanoseconds since 1970, and sizes are bytes.
+-- Times are nanoseconds, a benchmark's start counts them from 1970, and sizes are bytes.
 
 CREATE TABLE entries (
     id     INTEGER PRIMARY KEY,
-    name   TEXT NOT NULL UNIQUE,
+    name   TEXT NOT NULL,
     status TEXT NOT NULL
 ) STRICT;
+
+-- A guest of a benchmark may share its name with an entry of the contest.
+CREATE UNIQUE INDEX entries_by_name ON entries (name, status = 'guest');
 
 CREATE TABLE versions (
     id           INTEGER PRIMARY KEY,

@@ -78,6 +78,7 @@ func TestWhatIsKept(t *testing.T) {
 		{"player beside course files", keys, tree{"play.py": "", "Main.c": keysMain, "Maze.h": ""}, "play.py*", "Main.c"},
 
 		{"own commands", custom, tree{"Makefile": "", "src/a.zig": "", "lib/x.jar": "", ".DS_Store": ""}, "Makefile* lib/x.jar src/a.zig", ""},
+		{"an own build starts clean", ownBuild, tree{"Makefile": "", "a.c": cMain, "a.o": "", "solver": "\x7fELF", "report.pdf": ""}, "Makefile a.c*", "report.pdf"},
 		{"own commands keep paths", custom, tree{"src/a.c": cMain, "src/B.C": cMain}, "src/B.C* src/a.c", ""},
 	}
 	for _, test := range tests {

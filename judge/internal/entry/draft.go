@@ -53,9 +53,16 @@ func (d *draft) assemble(nodes []node) (Submission, error) {
 // keepAll assembles an entry with its own commands, whose paths must stay as
 // the organiser sees them: only the wrapping of an archive is taken off.
 func (d *draft) keepAll() (Submission, error) {
-	if len(d.files) == 0 {
+	builds := d.rules.Builds != nil && d.rules.Builds(d.name)
+	kept := where(d.files, func(f *file) bool {
+		stale := builds && (f.role == roleImage || product(f.name))
+		return !stale && (f.role != roleOmitted || !paperwork(f.name) && !document(f.name))
+	})
+	if len(kept) == 0 {
 		return Submission{}, d.nothingUsable()
 	}
+	d.noteOmissions(kept)
+	d.files = kept
 	notes := d.notes
 	main, err := d.chooseMain()
 	if err != nil {

@@ -42,6 +42,9 @@ type Rules struct {
 	// Custom reports whether the named entry has its own build and run commands.
 	// Such an entry keeps everything but litter. It may be nil.
 	Custom func(name string) bool
+	// Builds reports whether those commands include a build, which old build
+	// products would mislead. It may be nil.
+	Builds func(name string) bool
 }
 
 // A Submission is one version of one entry.

@@ -33,10 +33,11 @@ var (
 		{"shell", []string{".sh"}, false},
 		{"awk", []string{".awk"}, false},
 	}
-	potm   = Rules{Languages: languages}
-	digits = Rules{Languages: languages, Expected: digitsFile}
-	keys   = Rules{Languages: languages, Expected: keysFile, Sole: true}
-	custom = Rules{Languages: languages, Custom: func(string) bool { return true }}
+	potm     = Rules{Languages: languages}
+	digits   = Rules{Languages: languages, Expected: digitsFile}
+	keys     = Rules{Languages: languages, Expected: keysFile, Sole: true}
+	ownBuild = Rules{Languages: languages, Custom: custom.Custom, Builds: custom.Custom}
+	custom   = Rules{Languages: languages, Custom: func(string) bool { return true }}
 )
 
 // A tree maps paths to contents. A path that ends in a slash is a folder, and

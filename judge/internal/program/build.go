@@ -1,13 +1,14 @@
 package program
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
@@ -19,9 +20,7 @@ import (
 // A Builder builds entries at one level of isolation. It is safe for
 // concurrent use, each caller bringing its own Box.
 type Builder struct {
-	// Limits bound each build.
-	Limits record.Limits
-
+	limits    record.Limits
 	languages contest.Languages
 	level     sandbox.Level
 	hide      []string
@@ -38,7 +37,7 @@ func NewBuilder(languages contest.Languages, level sandbox.Level, hide []string)
 	if err != nil {
 		return nil, fmt.Errorf("open the build cache: %w", err)
 	}
-	return &Builder{Limits: contest.BuildLimits(), languages: languages, level: level,
+	return &Builder{limits: contest.BuildLimits(), languages: languages, level: level,
 		hide: append(slices.Clip(hide), string(cache)), cache: cache}, nil
 }
 
@@ -48,7 +47,7 @@ func (b *Builder) Build(ctx context.Context, box *sandbox.Box, src Source) (*Pro
 }
 
 func (b *Builder) build(ctx context.Context, box *sandbox.Box, src Source, language contest.Language) (p *Program, err error) {
-	p = &Program{Language: language, main: src.Main, hide: b.hide}
+	p = &Program{Language: language, main: src.Main, data: b.dataFiles(src), hide: b.hide}
 	if language.Run == "" {
 		p.Failure = "no language is known for " + src.Main + "; contest.toml can add one"
 		return p, nil
@@ -88,7 +87,8 @@ func (b *Builder) build(ctx context.Context, box *sandbox.Box, src Source, langu
 }
 
 // compile returns the entry's folder as the first dialect that accepts it
-// leaves it. If none does, the first one's complaint becomes p's Failure.
+// leaves it. If none does, the complaint of the one that found the fewest
+// errors becomes p's Failure.
 func (b *Builder) compile(ctx context.Context, box *sandbox.Box, p *Program, files []record.File) ([]record.File, []byte, error) {
 	warm, err := b.warmUp(ctx, box, p)
 	if err != nil {
@@ -108,20 +108,29 @@ func (b *Builder) compile(ctx context.Context, box *sandbox.Box, p *Program, fil
 
 		log := slices.Concat(result.StdoutLog, result.StderrLog)
 		if result.Ending == sandbox.Exited && result.ExitCode == 0 {
+			if p.Failure != "" {
+				log = fmt.Appendf(nil, "%s\nIt was therefore built in another dialect: %s\n%s", p.Failure, dialect(command), log)
+			}
 			p.Failure = ""
 			return fromSandbox(result.Files), log, nil
 		}
 		if result.Ending == sandbox.NotStarted {
 			return nil, nil, errors.New("start the build: " + result.StartError)
 		}
-		if p.Failure == "" || result.Disturbed {
-			p.Failure, p.Log, p.Disturbed = explainBuild(result, log, b.Limits), log, result.Disturbed
+		if p.Failure == "" || result.Ending != sandbox.Exited || countErrors(log) < countErrors(p.Log) {
+			p.Failure, p.Log, p.Disturbed = explainBuild(result, log, b.limits), log, result.Disturbed
 		}
 		if result.Ending != sandbox.Exited {
 			break
 		}
 	}
 	return nil, nil, nil
+}
+
+// dialect returns the start of a build command, where the table of languages puts the standard and the optimisation.
+func dialect(command string) string {
+	words := strings.Fields(command)
+	return strings.Join(words[:min(len(words), 3)], " ")
 }
 
 // The sources have a folder to themselves, so that it alone is collected.
@@ -136,9 +145,9 @@ func (b *Builder) buildJob(p *Program, command string, files []record.File) sand
 		"{program}": {"./" + executableName},
 		"{main}":    {"./" + p.main},
 		"{warm}":    {sandbox.Dir + "/" + warmFolder},
-		"{heap}":    {heapMiB(b.Limits.Memory)},
+		"{heap}":    {heapMiB(b.limits.Memory)},
 	}
-	job := sandbox.Job{Read: p.read, Hide: b.hide, Limits: sandboxLimits(b.Limits),
+	job := sandbox.Job{Read: p.read, Hide: b.hide, Limits: sandboxLimits(b.limits),
 		Files: []sandbox.File{{Name: warmFolder + "/.keep"}}}
 	var texts [][]byte
 	for _, f := range files {
@@ -146,7 +155,7 @@ func (b *Builder) buildJob(p *Program, command string, files []record.File) sand
 		texts = append(texts, f.Data)
 	}
 	for _, f := range files {
-		if f.Name != p.main && (!p.Language.Owns(f.Name) || isIncluded(f.Name, texts)) {
+		if f.Name != p.main && (!p.Language.Compiles(f.Name) || isIncluded(f.Name, texts)) {
 			continue
 		}
 		words["{sources}"] = append(words["{sources}"], "./"+f.Name)
@@ -161,8 +170,8 @@ func (b *Builder) buildJob(p *Program, command string, files []record.File) sand
 
 // isIncluded reports whether a C file is pulled into another, and so must not be compiled again.
 func isIncluded(name string, texts [][]byte) bool {
-	directive := []byte(`#include "` + path.Base(name) + `"`)
-	return slices.ContainsFunc(texts, func(text []byte) bool { return bytes.Contains(text, directive) })
+	directive, err := regexp.Compile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<](.*/)?` + regexp.QuoteMeta(path.Base(name)) + `[">]`)
+	return err == nil && slices.ContainsFunc(texts, directive.Match)
 }
 
 func fromSandbox(collected []sandbox.File) []record.File {

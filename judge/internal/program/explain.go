@@ -29,8 +29,12 @@ func explainBuild(result sandbox.Result, log []byte, limits record.Limits) strin
 
 var (
 	exhaustedPattern  = regexp.MustCompile(`(?m)^(cc1\w*: out of memory|virtual memory exhausted)|java\.lang\.OutOfMemoryError`)
-	diagnosticPattern = regexp.MustCompile(`\berror(\[\w+\])?:|undefined reference|multiple definition|^\S+:\d+:\d+: [^wn]`)
+	diagnosticPattern = regexp.MustCompile(`\berror(\[\w+\])?:|undefined reference|multiple definition|\bld: [^\x60]*$|^\S+:\d+:\d+: [^wn]`)
 )
+
+var errorPattern = regexp.MustCompile(`\berror(\[\w+\])?:|treated as errors`)
+
+func countErrors(log []byte) int { return len(errorPattern.FindAllIndex(log, -1)) }
 
 // ExplainLimit says, without a subject, which limit ended a run. It returns "" if none did.
 func ExplainLimit(ending sandbox.Ending, limits record.Limits) string {

@@ -100,9 +100,13 @@ func scanJava(file record.File) javaFile {
 
 	var scopes []string // the type that each open brace belongs to, or ""
 	var opening string
-	public := false
+	public, parentheses := false, 0
 	for i, token := range tokens {
 		f.mentions[token] = true
+		parentheses += strings.Count(token, "(") - strings.Count(token, ")")
+		if parentheses > 0 {
+			continue // an annotation's braces open no scope
+		}
 		rest := tokens[i+1:]
 		switch token {
 		case "package":

@@ -7,10 +7,12 @@ package program
 
 import (
 	"bytes"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
@@ -28,6 +30,7 @@ type Program struct {
 
 	dir        string   // holds its files, read-only to it
 	names      []string // of what lies directly in dir
+	data       []string // those that are small data files
 	main       string
 	class      string // Java's main class
 	tools      toolchain
@@ -39,14 +42,15 @@ const executableName = "program.out"
 
 // An Input says how a run receives its maze.
 type Input struct {
-	File     string // the maze's name in the working folder; "" if it gets none
-	Text     []byte
-	Argument bool // the maze's path is an argument, even if the command has no {maze}
-	InPlace  bool // the answer replaces the maze
+	File        string // the maze's name in the working folder; "" if it gets none
+	Text        []byte
+	Argument    bool // the maze's path is an argument, even if the command has no {maze}
+	InPlace     bool // the answer replaces the maze
+	Interactive bool // the maze is played over a pipe, a line at a time
 }
 
 // Job returns the job that runs p once. Beside the maze, its working folder
-// has links to the entry's files, so that relative paths work.
+// has the entry's files, so that relative paths work.
 func (p *Program) Job(in Input, limits record.Limits) sandbox.Job {
 	words := placeholders{
 		"{entry}":    {p.dir},
@@ -67,7 +71,7 @@ func (p *Program) Job(in Input, limits record.Limits) sandbox.Job {
 	}
 	for _, name := range p.names {
 		if name != in.File && !(name == executableName && p.Language.Run == "{program}") {
-			files = append(files, sandbox.File{Name: name, Link: filepath.Join(p.dir, name)})
+			files = append(files, p.lend(name))
 		}
 	}
 	run := p.Language.Run
@@ -77,11 +81,37 @@ func (p *Program) Job(in Input, limits record.Limits) sandbox.Job {
 
 	job := sandbox.Job{Argv: p.tools.argv(run, words), Env: p.tools.env(p.Language, words), Files: files,
 		Read: append(slices.Clip(p.read), p.dir), Hide: p.hide, Limits: sandboxLimits(limits)}
+	if in.Interactive && isMawk(job.Argv[0]) {
+		job.Argv = slices.Insert(job.Argv, 1, "-W", "interactive") // or it waits to fill its buffer
+	}
 	job.Limits.Stack = 64 << 20
 	if p.Language.DeepStack {
 		job.Limits.Stack = limits.Memory
 	}
 	return job
+}
+
+// lend returns a link to one of the entry's files. Of a small data file it
+// returns a copy, since that may be yesterday's output, which the entry writes again.
+func (p *Program) lend(name string) sandbox.File {
+	path := filepath.Join(p.dir, name)
+	if slices.Contains(p.data, name) {
+		if data, err := os.ReadFile(path); err == nil {
+			return sandbox.File{Name: name, Data: data, Executable: true}
+		}
+	}
+	return sandbox.File{Name: name, Link: path}
+}
+
+func isMawk(path string) bool {
+	real, _ := filepath.EvalSymlinks(path)
+	return filepath.Base(real) == "mawk"
+}
+
+// AnswersForStart reports whether it can be the entry's own fault that its
+// program could not be started, and not that of an interpreter or of the disk that it lies on.
+func (p *Program) AnswersForStart(cause string) bool {
+	return len(toolsOf(p.Language.Run)) == 0 && !strings.Contains(cause, syscall.EACCES.Error())
 }
 
 // inPlaceFlag carries a suffix because BSD's sed insists on one.

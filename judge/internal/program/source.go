@@ -26,7 +26,10 @@ type Source struct {
 // main file is built and run. It is "" while all is as built in.
 func Recipe(languages contest.Languages, main string, own contest.Entry) string {
 	language, _ := languages.ForFile(main)
-	return language.With(own.Build, own.Run).Changes + strings.Join(own.ReadPaths, "\n")
+	if choices := language.With(own.Build, own.Run).Changes + strings.Join(own.ReadPaths, "\n"); choices != "" {
+		return Digest(nil, choices)
+	}
+	return ""
 }
 
 // language decides how a source is built and run. Its Run is "" if nothing does.
@@ -117,8 +120,19 @@ func (b *Builder) mendAll(files []record.File) []record.File {
 	return files
 }
 
-// mend removes a byte order mark, decodes UTF-16, and turns CRLF into LF where
-// every line ends so. Shells, awk and sed would trip over each of them.
+// dataFiles returns the names of the small files that are not source.
+func (b *Builder) dataFiles(src Source) (names []string) {
+	for _, f := range src.Files {
+		_, known := b.languages.ForFile(f.Name)
+		if !known && f.Name != src.Main && path.Ext(f.Name) != ".h" && len(f.Data) <= 1<<20 && !isImage(f.Data) {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}
+
+// mend removes a byte order mark and the end mark of DOS, decodes UTF-16, and turns
+// CRLF into LF where every line ends so. Compilers and shells trip over each of them.
 func mend(text []byte) []byte {
 	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text); err == nil {
 		text = decoded
@@ -126,5 +140,5 @@ func mend(text []byte) []byte {
 	if crlf := []byte("\r\n"); bytes.Count(text, crlf) == bytes.Count(text, []byte("\n")) {
 		text = bytes.ReplaceAll(text, crlf, []byte("\n"))
 	}
-	return text
+	return bytes.TrimRight(text, "\x1a")
 }
