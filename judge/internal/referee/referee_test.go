@@ -3,6 +3,7 @@ package referee
 import (
 	"bytes"
 	"io"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -75,16 +76,16 @@ func TestStepLimit(t *testing.T) {
 	}
 }
 
-func TestFloodsAllocateNothing(t *testing.T) {
+func TestFloodsTakeNoMemory(t *testing.T) {
 	m := parse(t, corner)
 	for flood, serve := range map[string]server{"?": ServeC, "N": ServeLines, " ": ServeLines} {
-		allocations := func(n int) float64 {
-			requests := strings.Repeat(flood, n)
-			return testing.AllocsPerRun(1, func() { serve(m, strings.NewReader(requests), io.Discard) })
-		}
-		// The slack is for the runtime's own; a buffer that grew with the flood would need over twenty.
-		if few, many := allocations(10), allocations(1<<20); many > few+5 {
-			t.Errorf("a flood of %q: %v allocations, against %v for a trickle", flood, many, few)
+		requests := strings.NewReader(strings.Repeat(flood, 1<<20))
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		serve(m, requests, io.Discard)
+		runtime.ReadMemStats(&after)
+		if used := after.TotalAlloc - before.TotalAlloc; used > 1<<18 {
+			t.Errorf("1 MiB of %q took %d bytes of memory", flood, used)
 		}
 	}
 }
