@@ -45,9 +45,11 @@ func (s *Store) Runs(roundID int64) ([]record.Run, error) {
 		FROM runs WHERE round_id = ? ORDER BY id`, roundID)
 }
 
-// Output returns a run's answer and diagnostics.
+// Output returns a run's answer and diagnostics. Where nothing could be built
+// to run, the compiler's output stands for the error output.
 func (s *Store) Output(runID int64) (record.Output, error) {
 	return first(query(s.db, func(rows *sql.Rows, o *record.Output) error {
 		return rows.Scan(&o.Answer, &o.Stdout, &o.Stderr)
-	}, `SELECT answer, stdout, stderr FROM outputs WHERE run_id = ?`, runID))
+	}, `SELECT answer, stdout, iif(verdict = ?, log, stderr)
+		FROM outputs JOIN runs ON id = run_id LEFT JOIN builds USING (version_id) WHERE run_id = ?`, record.CompileError, runID))
 }

@@ -12,7 +12,7 @@ func checkSavedKeys(m *maze.Maze, _, answer []byte, opts Options) Result {
 
 func markedKeys(m *maze.Maze, answer []byte) []maze.Point {
 	g := NewGame(m)
-	walked := []maze.Point{m.Start}
+	walked := append(make([]maze.Point, 0, min(len(answer), 1<<21)+1), m.Start)
 	for _, letter := range string(maze.DecodeText(answer)) {
 		if unicode.IsSpace(letter) {
 			continue

@@ -3,13 +3,13 @@
 
 The judge writes "ROW COL HELD TOTAL NORTH EAST SOUTH WEST", we answer with a
 line of moves, and so on until it writes "done". This entry keeps a map and
-walks to the nearest cell that is worth a visit, sending each walk as one line.
+walks to the nearest cell that it has not entered, sending each walk as one line.
 """
 
 import sys
 from collections import deque
 
-WALL, FLOOR, KEY, EXIT = 0, 1, 3, 4
+WALL, FLOOR, EXIT = 0, 1, 4
 STEPS = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}
 
 
@@ -40,13 +40,14 @@ def walk(seen, start, wanted, exit_open):
 
 def main():
     seen = {}
+    entered = set()
     exit_seen = False
 
     def is_exit(cell):
         return seen[cell] == EXIT
 
-    def is_promising(cell):
-        return seen[cell] == KEY or any(n not in seen for _, n in neighbours(cell))
+    def is_new(cell):
+        return cell not in entered
 
     for line in sys.stdin:
         if line.strip() == "done":
@@ -54,13 +55,14 @@ def main():
         row, col, held, total, *around = map(int, line.split())
         here = row, col
         seen[here] = FLOOR
+        entered.add(here)
         for (_, neighbour), content in zip(neighbours(here), around):
             seen[neighbour] = content
         exit_seen = exit_seen or EXIT in around
 
         leaving = exit_seen and held == total
         # Without the flush the judge would never see the line, and both would wait.
-        print(walk(seen, here, is_exit if leaving else is_promising, leaving), flush=True)
+        print(walk(seen, here, is_exit if leaving else is_new, leaving), flush=True)
 
 
 if __name__ == "__main__":

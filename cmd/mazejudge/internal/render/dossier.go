@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +20,7 @@ type Outputs func(runID int64) (record.Output, error)
 // The lines of a log that are shown in passing, and on request.
 const (
 	briefLog = 20
-	wholeLog = math.MaxInt32
+	fullLog  = 200
 )
 
 // Dossier writes why an entry stands where it does.
@@ -51,7 +50,7 @@ func (p *Printer) Dossier(d judge.Dossier, outputs Outputs) {
 	}
 	p.log("Compiler output", []byte(d.BuildLog), 3*briefLog)
 
-	if i := slices.IndexFunc(d.Runs, func(r standings.Run) bool { return r.Verdict != record.Accepted }); i >= 0 {
+	if i := slices.IndexFunc(d.Runs, func(r standings.Run) bool { return r.Verdict != record.Accepted }); i >= 0 && d.Runs[i].Verdict != record.CompileError {
 		if output, err := outputs(d.Runs[i].ID); p.check(err) {
 			p.log("Error output on maze "+d.Runs[i].Maze, output.Stderr, briefLog)
 		}
@@ -158,11 +157,8 @@ func (p *Printer) Run(d judge.Dossier, position int, outputs Outputs) {
 	p.runs(d.Mazes[position:position+1], d.Runs[position:position+1])
 	p.Line("")
 	p.answer(d.Kind, m, run, output)
-	if run.Verdict == record.CompileError {
-		p.log("Compiler output", []byte(d.BuildLog), wholeLog)
-	}
-	p.log("Output", output.Stdout, 5*briefLog)
-	p.log("Error output", output.Stderr, 5*briefLog)
+	p.log("Output", output.Stdout, fullLog)
+	p.log("Error output", output.Stderr, fullLog)
 }
 
 // answer draws a run's answer against the optimum.

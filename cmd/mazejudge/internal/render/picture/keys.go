@@ -13,7 +13,7 @@ func compareWalk(s Scene) Comparison {
 	m, walk := s.Maze, s.Marked
 	last := len(walk) - 1
 	if last <= len(s.Optimal) && walk[last] == m.End {
-		return Comparison{Route: Steps(walk)}
+		return Comparison{Route: stepsOf(walk)}
 	}
 
 	// Pass over the legs that the walk ends at the same key after as many steps.
@@ -31,10 +31,10 @@ func compareWalk(s Scene) Comparison {
 		for agreed < last && leg.falls(m.Index(walk[agreed]), m.Index(walk[agreed+1])) {
 			agreed++
 		}
-		route := slices.Concat(Steps(walk[:agreed+1]), leg.descend(m.Index(walk[agreed])), s.Optimal[step:])
+		route := slices.Concat(stepsOf(walk[:agreed+1]), leg.descend(m.Index(walk[agreed])), s.Optimal[step:])
 		return departure(walk, route, agreed, goal)
 	}
-	return departure(walk, Steps(walk[:agreed+1]), agreed, m.End)
+	return departure(walk, stepsOf(walk[:agreed+1]), agreed, m.End)
 }
 
 // departure describes a walk that shares its first steps with route.

@@ -51,8 +51,8 @@ func cellsOf(start maze.Point, r maze.Route) iter.Seq2[int, maze.Point] {
 	}
 }
 
-// Steps returns the route of a walk whose every cell is next to the one before.
-func Steps(walk []maze.Point) maze.Route {
+// stepsOf returns the route of a walk whose every cell is next to the one before.
+func stepsOf(walk []maze.Point) maze.Route {
 	route := make(maze.Route, max(0, len(walk)-1))
 	for i := range route {
 		route[i] = towards(walk[i], walk[i+1])
