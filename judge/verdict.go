@@ -44,6 +44,9 @@ func (m match) result(p played) store.Result {
 	default:
 		setAnswer(&r, p.answer)
 	}
+	if p.hint == "" && closedTemp.Match(r.Stderr) {
+		p.hint = "temporary files belong in the working folder or in $TMPDIR"
+	}
 	if r.Verdict != record.Accepted && p.hint != "" {
 		r.Message += "; " + p.hint
 	}
@@ -86,7 +89,10 @@ func explainSignal(signal syscall.Signal) string {
 	return fmt.Sprintf("it was killed by %s (%v)", unix.SignalName(signal), signal)
 }
 
-var crashPattern = regexp.MustCompile(`Exception|Error\b|panic|fatal error|[Aa]ssert`)
+var (
+	crashPattern = regexp.MustCompile(`Exception|Error\b|panic|fatal error|[Aa]ssert`)
+	closedTemp   = regexp.MustCompile(`/tmp/.*Permission denied|Permission denied.*/tmp/`) // Landlock has no private /tmp to offer
+)
 
 func lastWords(stderr []byte) string {
 	if line := program.TellingLine(stderr, crashPattern); line != "" {

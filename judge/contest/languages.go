@@ -55,7 +55,7 @@ func builtinLanguages() Languages {
 		"{modern_c}", "-O2 -Werror=implicit-int -Werror=implicit-function-declaration -Werror=return-type -Werror=int-conversion",
 		"{old_c}", "-O0 -w -fpermissive -Wno-implicit-int -Wno-implicit-function-declaration -Wno-int-conversion "+
 			"-Wno-incompatible-pointer-types -Wno-return-type -no-pie",
-		"{quick_jvm}", "-J-XX:+IgnoreUnrecognizedVMOptions -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g")
+		"{quick_jvm}", "-J-XX:+IgnoreUnrecognizedVMOptions -J-XX:+UseSerialGC -J-XX:ActiveProcessorCount=2 -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g")
 	var file struct{ Language Languages }
 	if err := toml.Unmarshal([]byte(flags.Replace(languagesFile)), &file); err != nil {
 		panic(err) // the file is part of the program

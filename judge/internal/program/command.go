@@ -1,7 +1,9 @@
 package program
 
 import (
+	"fmt"
 	"regexp"
+	"runtime"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
@@ -68,7 +70,8 @@ func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\'
 
 // env returns a run's whole environment. Nothing in it comes from the organiser's.
 func (t toolchain) env(language contest.Language, words placeholders) []string {
-	env := []string{"PATH=" + t.path, "LANG=C.UTF-8"}
+	// Go starts a thread for each core that it sees, which on a large machine would pass the process limit.
+	env := []string{"PATH=" + t.path, "LANG=C.UTF-8", fmt.Sprint("GOMAXPROCS=", min(runtime.NumCPU(), 4))}
 	for _, variable := range language.Env {
 		env = append(env, words.expand(variable))
 	}
