@@ -7,7 +7,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -52,7 +51,7 @@ func (c *Contest) Export(dir string) error {
 		runs[run.VersionID][run.MazeID] = run.ID
 	}
 	for _, e := range facts.Entries {
-		counting, _ := standings.Counting(e, facts.Deadline)
+		counting, _ := facts.Counting(e)
 		for _, v := range e.Versions {
 			name := fileName(e.Name)
 			if v.ID != counting.ID {

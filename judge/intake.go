@@ -118,6 +118,9 @@ func (c *Contest) submissionOf(read entry.Submission) *submission {
 	if _, isStudent := standings.StudentNumber(read.Place); !isStudent {
 		s.version.Place = c.relative(read.Place)
 	}
+	if len(read.Rivals) > 0 {
+		c.notify("warning: %s: %s is judged, and not %s, which may be another solution", read.Name, read.Main, strings.Join(read.Rivals, " or "))
+	}
 	if read.Prebuilt {
 		s.version.Form = record.Prebuilt
 	}

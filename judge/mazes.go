@@ -7,11 +7,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
 
 	"github.com/mazejudge/mazejudge/generator"
 	"github.com/mazejudge/mazejudge/judge/contest"
@@ -73,7 +72,10 @@ func (c *Contest) ownMazes(kind maze.Kind, path string, known []record.Maze) ([]
 	})
 }
 
-var litterPattern = regexp.MustCompile(`(?i)^(\.|readme|thumbs\.db$|desktop\.ini$)|(~|\.md|\.bak|\.png|\.svg)$`)
+var (
+	litterPattern = regexp.MustCompile(`(?i)^(\.|readme|thumbs\.db$|desktop\.ini$)|(~|\.md|\.bak|\.png|\.svg)$`)
+	digitRun      = regexp.MustCompile(`\d+`)
+)
 
 // mazeFiles returns path if it is a file, or else the files in it, with maze2 before maze10.
 func mazeFiles(path string) ([]string, error) {
@@ -90,7 +92,10 @@ func mazeFiles(path string) ([]string, error) {
 			files = append(files, file)
 		}
 	}
-	collate.New(language.Und, collate.Numeric).SortStrings(files)
+	padded := func(name string) string {
+		return digitRun.ReplaceAllStringFunc(name, func(digits string) string { return fmt.Sprintf("%020s", digits) })
+	}
+	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(padded(a), padded(b)) })
 	return files, err
 }
 

@@ -83,7 +83,7 @@ func (c *Contest) players(facts standings.Facts, picks []pick) []*player {
 	}
 	for _, e := range facts.Entries {
 		if e.Status == record.Competing {
-			counting, _ := standings.Counting(e, facts.Deadline)
+			counting, _ := facts.Counting(e)
 			add(e, counting)
 			add(e, standings.Newest(e))
 		}

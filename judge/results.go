@@ -53,6 +53,11 @@ func (c *Contest) Output(runID int64) (record.Output, error) { return c.db.Outpu
 // facts gathers what the standings are derived from.
 func (c *Contest) facts() (f standings.Facts, err error) {
 	f = standings.Facts{Name: c.settings.Name, Deadline: c.settings.Deadline, Adjustments: c.settings.Adjustments}
+	for name, own := range c.settings.Entries {
+		if own.Excused {
+			f.Excused = append(f.Excused, name)
+		}
+	}
 	if f.Round, err = c.db.Round(); err != nil {
 		return f, err
 	}

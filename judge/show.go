@@ -45,16 +45,16 @@ func (c *Contest) Show(reference string) (Dossier, error) {
 	}
 	d := Dossier{Kind: board.Kind, Mazes: board.Mazes, Warnings: board.Warnings}
 
-	counting, counts := standings.Counting(p.entry, facts.Deadline)
+	counting, counts := facts.Counting(p.entry)
 	version := counting
 	if p.version != nil {
 		version = *p.version
 	}
 	if at := slices.IndexFunc(board.Standings, func(s standings.Standing) bool { return s.Entry == p.entry.Name }); at < 0 {
-		d.Standing, counts = standings.Unranked(facts, p.entry, version), false
+		d.Standing, counts = facts.Unranked(p.entry, version), false
 		d.Reason = "not on the leaderboard; naming it to `mazejudge run` puts it there"
 	} else if version.ID != counting.ID {
-		d.Standing = standings.Unranked(facts, p.entry, version)
+		d.Standing = facts.Unranked(p.entry, version)
 		d.Reason = fmt.Sprintf("this version does not count; version %d does", counting.Number)
 	} else {
 		d.Standing = board.Standings[at]
@@ -63,7 +63,7 @@ func (c *Contest) Show(reference string) (Dossier, error) {
 		}
 	}
 	for _, v := range p.entry.Versions {
-		d.Versions = append(d.Versions, VersionInfo{v.Number, v.Place, counts && v.ID == counting.ID, standings.IsLate(v, facts.Deadline), v.Removed})
+		d.Versions = append(d.Versions, VersionInfo{v.Number, v.Place, counts && v.ID == counting.ID, facts.IsLate(v), v.Removed})
 	}
 	log, err := c.db.BuildLog(version.ID)
 	d.BuildLog = string(log)

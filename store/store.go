@@ -9,9 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 
 	_ "github.com/mattn/go-sqlite3" // registers the driver
+	"golang.org/x/sys/unix"
 )
 
 // A Store is an open database. It is safe for concurrent use.
@@ -28,22 +30,34 @@ func Open(path string) (*Store, error) {
 	if err := checkHeader(absolute); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	s, err := open((&url.URL{Scheme: "file", Path: absolute}).String())
+	uri := (&url.URL{Scheme: "file", Path: absolute}).String() + "?"
+	if isFrozen(absolute) {
+		uri += "mode=ro&immutable=1&"
+	}
+	s, err := open(uri)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return s, nil
 }
 
+// isFrozen reports whether a whole database lies in a folder that this user
+// cannot write to, where SQLite could not make the files that go with its log.
+func isFrozen(path string) bool {
+	_, missing := os.Stat(path)
+	_, noLog := os.Stat(path + "-wal")
+	return missing == nil && noLog != nil && unix.Access(filepath.Dir(path), unix.W_OK) != nil
+}
+
 // OpenMemory returns an empty database that is forgotten when it is closed.
-func OpenMemory() (*Store, error) { return open("file::memory:") }
+func OpenMemory() (*Store, error) { return open("file::memory:?") }
 
 func open(uri string) (*Store, error) {
 	if !haveCgo {
 		return nil, errors.New("this mazejudge was built without cgo, which its database needs; " +
 			"install a C compiler and build it again with CGO_ENABLED=1")
 	}
-	db, err := sql.Open("sqlite3", uri+"?_busy_timeout=30000&_txlock=immediate&_foreign_keys=on")
+	db, err := sql.Open("sqlite3", uri+"_busy_timeout=30000&_txlock=immediate&_foreign_keys=on")
 	if err != nil {
 		return nil, err
 	}

@@ -96,7 +96,7 @@ func (k *marking) judgeDigits(grid []byte) Result {
 	case shown(m.Start) != '0':
 		return k.faultIn(m.Start, StartUnmarked, "expected '0' at the start, found %s", spellByte(shown(m.Start)))
 	case shown(m.End) == '2' && k.count == 1:
-		return k.faultIn(m.End, EndUnmarked, "the maze came back unsolved: expected '0' at the end, found '2', and no path is marked")
+		return k.faultIn(m.End, EndUnmarked, "the maze came back unsolved: expected '0' at the end, found '2', and no path of 0s in the last whole grid")
 	case shown(m.End) != '0':
 		return k.faultIn(m.End, EndUnmarked, "expected '0' at the end, found %s", spellByte(shown(m.End)))
 	}

@@ -36,6 +36,14 @@ func lastGrid(m *maze.Maze, output []byte) (g printedGrid, found bool) {
 			g, found, end = f.gridAbove(line)
 		}
 	}
+	after := 0
+	if found {
+		after = g.offset + len(g.text)
+	}
+	if table, ok := lastTable(m, text[after:]); ok {
+		g, found = table, true
+		g.offset += after
+	}
 	g.offset += skipped
 	return g, found
 }

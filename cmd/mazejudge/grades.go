@@ -62,7 +62,7 @@ func (s *session) fillGradebook(path, column string, grades []standings.Grade) e
 			s.notify("warning: " + g.Student + " is left out: " + g.Note)
 			continue
 		}
-		final = append(final, course.Grade{Student: g.Student, Entry: g.Entry, Place: g.Place, Points: *g.Points, Feedback: g.Note})
+		final = append(final, course.Grade{Student: g.Person, Entry: g.Entry, Place: g.Place, Points: *g.Points, Feedback: g.Note})
 	}
 	filled, err := course.FillGradebook(name, data, column, final)
 	if err != nil {
@@ -72,7 +72,7 @@ func (s *session) fillGradebook(path, column string, grades []standings.Grade) e
 		return err
 	}
 
-	s.notify(fmt.Sprintf("wrote %d grades into the column %q", filled.Written, filled.Column))
+	s.notify(fmt.Sprintf("grades written into the column %q: %d", filled.Column, filled.Written))
 	for _, r := range filled.Replaced {
 		s.notify(fmt.Sprintf("replaced the grade of %s: %s is now %s", r.Student, r.Old, r.New))
 	}

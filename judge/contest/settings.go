@@ -41,6 +41,7 @@ type Entry struct {
 	Run       string   `toml:"run"`
 	Source    string   `toml:"source"`     // the file or folder that a prebuilt entry was made from
 	ReadPaths []string `toml:"read_paths"` // what it may read besides its toolchain
+	Excused   bool     `toml:"excused"`    // the deadline does not apply to it
 }
 
 // HasCommands reports whether the entry is built or run in a way of its own.

@@ -116,6 +116,9 @@ func (b gradebook) fill(st student, g Grade, separator string, f *Filled) []edit
 	if maximum, ok := parseNumber(st.maximum); ok && points > maximum {
 		f.warnf("%s has %s points, above the gradebook's maximum of %s", st.name, value, st.maximum)
 	}
+	if points < 0 {
+		f.warnf("%s has %s points, which is below 0", st.name, value)
+	}
 	if st.caution != "" {
 		f.warnf("%s: %s", st.name, st.caution)
 	}

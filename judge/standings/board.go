@@ -16,6 +16,7 @@ type Facts struct {
 	Name        string
 	Scoring     contest.Scoring
 	Deadline    time.Time // zero for none
+	Excused     []string  // the entries that it does not apply to
 	Adjustments []contest.Adjustment
 	Roster      []course.Member // nil for none
 
@@ -68,10 +69,11 @@ type Standing struct {
 	Prebuilt    bool     `json:"prebuilt,omitempty"`
 	Points      *float64 `json:"points"` // nil for a kind without points
 	SpeedBonus  float64  `json:"speed_bonus,omitempty"`
-	Late        bool     `json:"late,omitempty"`       // this version or a newer one came late
-	Incomplete  bool     `json:"incomplete,omitempty"` // a result is missing, through no fault of the entry
-	Reason      string   `json:"reason"`               // why it stands here, in a few words
-	Items       []Item   `json:"items,omitempty"`      // they add up to Points
+	Late        bool     `json:"late,omitempty"`         // this version or a newer one came late
+	LateVersion int      `json:"late_version,omitempty"` // the newer one, which does not count
+	Incomplete  bool     `json:"incomplete,omitempty"`   // a result is missing, through no fault of the entry
+	Reason      string   `json:"reason"`                 // why it stands here, in a few words
+	Items       []Item   `json:"items,omitempty"`        // they add up to Points
 	Notes       []string `json:"notes,omitempty"`
 	Runs        []Run    `json:"runs"` // one for each maze
 
@@ -117,7 +119,8 @@ type Grade struct {
 	Late       bool     `json:"late,omitempty"`
 	Note       string   `json:"note,omitempty"`
 
-	Place string `json:"-"` // of the entry, if this student alone handed it in
+	Person string `json:"-"` // Student, without the number that tells namesakes apart
+	Place  string `json:"-"` // of the entry, if this student alone handed it in
 }
 
 // Best returns the sum of the best known lengths, and whether all are proven optimal.

@@ -3,7 +3,6 @@ package standings
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -20,7 +19,7 @@ func Compute(f Facts) (Board, error) {
 	results := indexResults(f)
 	for _, entry := range f.Entries {
 		if entry.Status == record.Competing {
-			b.Standings = append(b.Standings, results.standing(entry, f.Deadline))
+			b.Standings = append(b.Standings, results.standing(entry, f))
 		}
 	}
 	b.noteGaps()
@@ -38,9 +37,10 @@ func Compute(f Facts) (Board, error) {
 
 // Counting returns the version of an entry that counts: the newest that was
 // neither set aside nor late. If there is none, it returns the newest, and false.
-func Counting(entry record.Entry, deadline time.Time) (record.Version, bool) {
+func (f Facts) Counting(entry record.Entry) (record.Version, bool) {
+	enforced := !f.Deadline.IsZero() && !slices.Contains(f.Excused, entry.Name)
 	for _, v := range slices.Backward(entry.Versions) {
-		if !v.Removed && (deadline.IsZero() || !IsLate(v, deadline)) {
+		if !v.Removed && !(enforced && f.IsLate(v)) {
 			return v, true
 		}
 	}
@@ -58,14 +58,14 @@ func Newest(entry record.Entry) record.Version {
 }
 
 // IsLate reports whether a version was marked late or changed after the deadline.
-func IsLate(v record.Version, deadline time.Time) bool {
-	return v.Late || !deadline.IsZero() && v.Modified.After(deadline)
+func (f Facts) IsLate(v record.Version) bool {
+	return v.Late || !f.Deadline.IsZero() && v.Modified.After(f.Deadline)
 }
 
 // Unranked returns the results of any one version, without rank or points.
-func Unranked(f Facts, entry record.Entry, v record.Version) Standing {
+func (f Facts) Unranked(entry record.Entry, v record.Version) Standing {
 	s := indexResults(f).tally(entry.Name, v)
-	s.Late = IsLate(v, f.Deadline)
+	s.Late = f.IsLate(v)
 	return s
 }
 
@@ -89,15 +89,16 @@ func indexResults(f Facts) results {
 	return r
 }
 
-func (r results) standing(entry record.Entry, deadline time.Time) Standing {
-	version, counts := Counting(entry, deadline)
+func (r results) standing(entry record.Entry, f Facts) Standing {
+	version, counts := f.Counting(entry)
 	newest := Newest(entry)
 	s := r.tally(entry.Name, version)
-	s.Late = IsLate(newest, deadline)
+	s.Late = f.IsLate(newest)
 	switch {
 	case !counts:
 		s.excluded, s.Incomplete = "handed in after the deadline", false
 	case newest.ID != version.ID:
+		s.LateVersion = newest.Number
 		s.Notes = append(s.Notes, fmt.Sprintf("version %d came after the deadline, so version %d counts", newest.Number, version.Number))
 	}
 	return s

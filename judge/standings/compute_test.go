@@ -188,6 +188,18 @@ func TestASlipInTheRosterGivesNoGrade(t *testing.T) {
 	wantGrades(t, compute(t, f), map[string]float64{"W": 0, "X": 10})
 }
 
+func TestNamesakesNeedTheirNumbers(t *testing.T) {
+	f := contestOf(maze.Digits, entrant{"Student One", 1, []int{12}}, entrant{"Student One-8", 1, []int{wrong}})
+	f.Entries[0].Versions[0].Place, f.Entries[1].Versions[0].Place = "moodle:7", "moodle:8"
+	if b := compute(t, f); b.Grades[0].Person != b.Grades[1].Person {
+		t.Errorf("a gradebook would take %+v for two names", b.Grades)
+	}
+	f.Roster = []course.Member{{Student: "W", Entry: "Student One"}}
+	wantGrades(t, compute(t, f), map[string]float64{"Student One-8": 0})
+	f.Roster[0].Entry = "7"
+	wantGrades(t, compute(t, f), map[string]float64{"W": 10, "Student One-8": 0})
+}
+
 func TestFastestByTimeTiesWhatItCannotTellApart(t *testing.T) {
 	f := contestOf(maze.Keys, entrant{"a", 1, []int{99}}, entrant{"b", 1, []int{98}}, entrant{"slow", 1, []int{10}})
 	f.Scoring.FastestByTime = true

@@ -110,7 +110,7 @@ func (b *Board) merits(s *Standing) []string {
 	default:
 		merits = append(merits, fmt.Sprintf("best known %+d", s.Length-best))
 	}
-	if s.cheated && !slices.ContainsFunc(s.Runs, func(r Run) bool { return r.Verdict == record.Cheated }) {
+	if s.cheatedByEye() {
 		merits = append(merits, "cheated")
 	}
 	return merits

@@ -19,8 +19,9 @@ type draft struct {
 	name   string
 	custom bool
 
-	files []*file
-	notes []string
+	files  []*file
+	notes  []string
+	rivals []string
 
 	listed   int   // files and folders met
 	unpacked int64 // what the archives claim to hold
@@ -111,6 +112,12 @@ func (d *draft) noteOmissions(kept []*file) {
 	slices.SortStableFunc(omitted, func(a, b *file) int {
 		return cmp.Compare(unless(a.role == roleSource), unless(b.role == roleSource))
 	})
+	for _, f := range omitted {
+		alike := d.rules.Expected != "" && extension(f.name) == extension(d.rules.Expected) && strings.Contains(strings.ToLower(f.name), strings.ToLower(stem(d.rules.Expected)))
+		if (alike || f.role == roleUnopened) && sideFolders(f.path) == 0 {
+			d.rivals = append(d.rivals, excerpt(f.path))
+		}
+	}
 	if len(omitted) > 0 {
 		d.notef("left out, and not counted as source: %s", paths(omitted))
 	}

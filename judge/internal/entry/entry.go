@@ -65,6 +65,7 @@ type Submission struct {
 
 	Problem  string    // why nothing can be judged, or ""; with a Problem there are no Files
 	Notes    []string  // what was renamed, chosen or left out
+	Rivals   []string  // files that were left out, but may hold another solution
 	Late     bool      // the course system marked it so
 	Modified time.Time // of the newest kept file; zero if unknown
 }

@@ -120,7 +120,7 @@ func entryName(n node) string {
 		if n.packed { // The folder may be the archive itself, or lie directly in it.
 			folder = path.Dir(strings.ReplaceAll(n.place, "!", "/"))
 		}
-		if name := path.Base(projectFolders.ReplaceAllString(folder, "")); name != "." {
+		if name := path.Base(projectFolders.ReplaceAllString(folder, "")); name != "." && !collection(name) {
 			if n.packed && extension(name) == ".zip" {
 				name = stem(name)
 			}

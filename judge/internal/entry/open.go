@@ -73,6 +73,6 @@ func (r Rules) submission(name, place string, nodes []node) Submission {
 	if err != nil {
 		s = Submission{Problem: err.Error()}
 	}
-	s.Name, s.Place, s.Notes = cmp.Or(strings.TrimSpace(name), "unnamed"), place, d.notes
+	s.Name, s.Place, s.Notes, s.Rivals = cmp.Or(strings.TrimSpace(name), "unnamed"), place, d.notes, d.rivals
 	return s
 }

@@ -143,9 +143,9 @@ func TestLaterDownloadComesLast(t *testing.T) {
 func TestNamesThatOnlyLookLikeCanvas(t *testing.T) {
 	dir := tree{
 		"bfs_100_1000_a.c": cMain, "dfs_100_1000_a.c": cMain,
-		"own/main.c": cMain, "own/maze_100_2000_a.txt": "", "own/maze_300_4000_b.txt": "",
+		"solver.py": "", "own/main.c": cMain, "own/maze_100_2000_a.txt": "", "own/maze_300_4000_b.txt": "",
 	}.write(t, "entries")
-	expect(t, scanAll(t, dir, potm), "bfs_100_1000_a: bfs_100_1000_a.c*", "dfs_100_1000_a: dfs_100_1000_a.c*", "own: main.c*")
+	expect(t, scanAll(t, dir, potm), "bfs_100_1000_a: bfs_100_1000_a.c*", "dfs_100_1000_a: dfs_100_1000_a.c*", "own: main.c*", "solver: solver.py*")
 }
 
 func TestScanFailsOnlyForItsPath(t *testing.T) {

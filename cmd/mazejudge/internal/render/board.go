@@ -85,7 +85,9 @@ func boardTable(b standings.Board, mazes []standings.Maze) *table {
 
 	for _, s := range b.Standings {
 		row := []string{cmp.Or(number(s.Rank), "-"), s.Entry, fmt.Sprintf("%d/%d", s.Solved, len(b.Mazes))}
-		if s.Late {
+		if s.LateVersion > 0 {
+			row[1] += fmt.Sprintf(" (@%d late)", s.LateVersion)
+		} else if s.Late {
 			row[1] += " (late)"
 		}
 		for i := range mazes {
