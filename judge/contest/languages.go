@@ -25,7 +25,7 @@ type Language struct {
 	// Sample is a program that must work. If it does not, the toolchain is
 	// broken and an entry's failure is not the entry's fault.
 	Sample string `toml:"sample"`
-	// Warm builds Sample once to fill {warm}, which every Build then starts from.
+	// Warm builds Sample once to fill {warm}, which every Build then starts from and Run may read.
 	Warm string `toml:"warm"`
 
 	Shebang     bool     `toml:"shebang"`       // a #! line overrules Run
@@ -55,7 +55,11 @@ func builtinLanguages() Languages {
 		"{modern_c}", "-O2 -Werror=implicit-int -Werror=implicit-function-declaration -Werror=return-type -Werror=int-conversion",
 		"{old_c}", "-O0 -w -fpermissive -Wno-implicit-int -Wno-implicit-function-declaration -Wno-int-conversion "+
 			"-Wno-incompatible-pointer-types -Wno-return-type -no-pie",
-		"{quick_jvm}", "-J-XX:+IgnoreUnrecognizedVMOptions -J-XX:+UseSerialGC -J-XX:ActiveProcessorCount=2 -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx1g")
+		"{javac}", "-J-XX:+IgnoreUnrecognizedVMOptions -J-XX:+UseSerialGC -J-XX:ActiveProcessorCount=2 -J-XX:TieredStopAtLevel=1 "+
+			"-J-XX:+UnlockDiagnosticVMOptions -J-XX:ArchiveRelocationMode=0 -J-XX:-UsePerfData -J-Xmx1g -encoding UTF-8 -proc:none -nowarn -XDstringConcat=inline -d classes",
+		"{jvm}", "-XX:+IgnoreUnrecognizedVMOptions -Xlog:disable -XX:+UseG1GC -XX:ActiveProcessorCount=2 -XX:-UsePerfData -Dfile.encoding=UTF-8 "+
+			"-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 "+
+			"-XX:Tier3InvocationThreshold=3000 -XX:Tier3MinInvocationThreshold=1500 -XX:Tier3CompileThreshold=20000")
 	var file struct{ Language Languages }
 	if err := toml.Unmarshal([]byte(flags.Replace(languagesFile)), &file); err != nil {
 		panic(err) // the file is part of the program
@@ -90,9 +94,6 @@ func (s Settings) Languages(extra ...Language) Languages {
 func (l Language) With(build, run string) Language {
 	if build != "" {
 		l.Build, l.Fallbacks = build, nil
-		if !strings.Contains(build, "{warm}") {
-			l.Warm = ""
-		}
 		if !strings.Contains(build, "{sources}") && !strings.Contains(build, "{main}") {
 			l.Sample = "" // a command such as make cannot be expected to build it
 		}
@@ -102,6 +103,9 @@ func (l Language) With(build, run string) Language {
 	}
 	if build+run != "" {
 		l.Changes += fmt.Sprintf("%q %q\n", build, run)
+	}
+	if !strings.Contains(l.Build+l.Run, "{warm}") {
+		l.Warm = ""
 	}
 	if l.Run == "" && l.Build != "" {
 		l.Run = "{program}"

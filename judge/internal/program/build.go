@@ -55,7 +55,12 @@ func (b *Builder) build(ctx context.Context, box *sandbox.Box, src Source, langu
 	if p.tools, err = b.toolchain(language.Build, language.Run); err != nil {
 		return p, err
 	}
-	p.read = slices.Concat(p.tools.read, src.ReadPaths)
+	if p.warm, err = b.warmUp(ctx, box, p); err != nil {
+		return p, err
+	}
+	if p.read = slices.Concat(p.tools.read, src.ReadPaths); p.warm.dir != "" {
+		p.read = append(p.read, p.warm.dir)
+	}
 
 	files := b.mendAll(src.Files)
 	switch {
@@ -90,17 +95,10 @@ func (b *Builder) build(ctx context.Context, box *sandbox.Box, src Source, langu
 // leaves it. If none does, the complaint of the one that found the fewest
 // errors becomes p's Failure.
 func (b *Builder) compile(ctx context.Context, box *sandbox.Box, p *Program, files []record.File) ([]record.File, []byte, error) {
-	warm, err := b.warmUp(ctx, box, p)
-	if err != nil {
-		return nil, nil, err
-	}
 	for _, command := range append([]string{p.Language.Build}, p.Language.Fallbacks...) {
 		job := b.buildJob(p, command, files)
 		job.Collect = sourceFolder
-		if warm.dir != "" {
-			job.Read = append(slices.Clip(job.Read), warm.dir)
-			job.Files = append(job.Files, warm.links(warmFolder)...)
-		}
+		job.Files = append(job.Files, p.warm.links(warmFolder)...)
 		result, err := box.Run(ctx, job)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, nil, err

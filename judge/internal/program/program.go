@@ -34,6 +34,7 @@ type Program struct {
 	main       string
 	class      string // Java's main class
 	tools      toolchain
+	warm       item
 	read, hide []string
 }
 
@@ -57,6 +58,7 @@ func (p *Program) Job(in Input, limits record.Limits) sandbox.Job {
 		"{program}":  {filepath.Join(p.dir, executableName)},
 		"{main}":     {filepath.Join(p.dir, p.main)},
 		"{class}":    {p.class},
+		"{warm}":     {p.warm.dir},
 		"{heap}":     {heapMiB(limits.Memory)},
 		"{maze}":     nil,
 		"{in_place}": nil,
@@ -120,7 +122,7 @@ const inPlaceFlag = "-i.orig"
 // heapMiB leaves a collected runtime room for itself, so that it collects its
 // garbage before the garbage passes the memory limit.
 func heapMiB(memory int64) string {
-	return strconv.FormatInt(max(8, (memory>>20-40)*7/8), 10)
+	return strconv.FormatInt(max(16, (memory>>20-64)*7/8), 10)
 }
 
 func sandboxLimits(l record.Limits) sandbox.Limits {

@@ -42,7 +42,7 @@ func (t *tracer) sample() usage {
 			}
 		}
 	}
-	t.result.Memory = s.peak(t.result.Memory, prints)
+	t.result.Memory = s.peak(t.result.Memory, t.limits.Memory, prints)
 	use.memory = t.result.Memory
 	if !t.space.tmpfs {
 		use.deleted = deletedBytes(prints, t.space.path)
@@ -71,14 +71,17 @@ func (s *sampler) footprint(pid int) footprint {
 }
 
 // peak returns the highest use of memory, given the highest before this sample.
-func (s *sampler) peak(peak int64, prints []footprint) int64 {
+func (s *sampler) peak(peak, limit int64, prints []footprint) int64 {
 	var sum int64
 	for _, p := range prints {
 		whole := p.resident + p.tables + p.swap
 		peak, sum = max(peak, p.peak, whole), sum+whole
 	}
-	if sum > peak {
-		// Counting shared pages once is slow, so it waits until it could matter.
+	// Counting shared pages once is slow, and holds up the entry's page faults. So it
+	// waits until it could decide the verdict, or raise the peak by an eighth.
+	if sum <= min(limit, peak+peak/8) {
+		sum = min(sum, peak)
+	} else {
 		sum = 0
 		for _, p := range prints {
 			if rollup := s.read(p.tid, "smaps_rollup"); len(rollup) > 0 {
