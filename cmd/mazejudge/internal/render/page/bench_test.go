@@ -1,7 +1,9 @@
 package page
 
 import (
+	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
@@ -34,27 +36,33 @@ func BenchmarkLargePage(b *testing.B) {
 			writing := time.Since(start)
 			address := save(b, file)
 
-			page := newTab(b, browser)
-			painted := func() { page.eval(`new Promise((done) => requestAnimationFrame(() => setTimeout(done)))`) }
-			var viewing time.Duration
+			debug.FreeOSMemory() // or the collector competes with the browser
+
+			var opening []float64
 			for b.Loop() {
-				page.do(chromedp.Navigate(address))
-				page.expect(`$$("#grid tbody tr").length`, c.entries)
-				painted()
-				b.StopTimer()
-				start := time.Now()
-				page.view("entry-0", "01")
-				painted()
-				viewing += time.Since(start)
-				page.do(chromedp.Navigate(save(b, nil)))
-				b.StartTimer()
+				for range 5 {
+					opening = append(opening, open(b, browser, address, c.entries).Seconds())
+				}
 			}
+			slices.Sort(opening)
 			b.ReportMetric(float64(len(file))/1e6, "MB")
 			b.ReportMetric(writing.Seconds(), "s/write")
-			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/open")
-			b.ReportMetric(viewing.Seconds()/float64(b.N), "s/view")
+			b.ReportMetric(opening[len(opening)/2], "median-s/open")
+			b.ReportMetric(slices.Max(opening), "worst-s/open")
 		})
 	}
+}
+
+// open returns the time until a new tab has painted the page with all its rows.
+func open(b *testing.B, browser context.Context, address string, entries int) time.Duration {
+	ctx, closeTab := context.WithCancel(browser)
+	defer closeTab()
+	page := newTab(b, ctx)
+	start := time.Now()
+	page.do(chromedp.Navigate(address))
+	page.expect(`$$("#grid tbody tr").length`, entries)
+	page.eval(`new Promise((done) => requestAnimationFrame(() => setTimeout(done)))`)
+	return time.Since(start)
 }
 
 // class returns a large contest quickly, by repeating five players. A page

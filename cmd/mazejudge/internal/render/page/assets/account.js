@@ -42,7 +42,7 @@ function remarksOf(run, scene, pointAt) {
 }
 
 const leftOut = (what) => html("p", { class: "notice warning" },
-  `This run's ${what} was left out, to keep the page under 25 MB. The organiser can see it with `, html("code", {}, "mazejudge show"), ".");
+  `This run's ${what} was left out, to keep the page small. The organiser can see it with `, html("code", {}, "mazejudge show"), ".");
 
 async function logsOf({ logs }) {
   if (logs === false) return leftOut("output");
