@@ -11,6 +11,9 @@ import (
 // solveKeys returns the shortest route that it can find for a player who knows
 // the whole map. The exit is locked, so no route crosses it.
 func solveKeys(m *maze.Maze) (Solution, error) {
+	if len(m.Cells) > maxWholeCells {
+		return solveHugeKeys(m)
+	}
 	f := floodFloor(m, m.Index(m.End))
 	end := f.vertex[m.Index(m.End)]
 	if end == unreached {
@@ -24,16 +27,22 @@ func solveKeys(m *maze.Maze) (Solution, error) {
 		}
 		keys = append(keys, v)
 	}
+	return shortestTour(f.graph, 0, end, keys), nil
+}
 
-	walk, lowerBound := tour.Shortest(f.graph, 0, end, keys)
+func shortestTour(graph tour.Graph, start, end int32, keys []int32) Solution {
+	walk, lowerBound := tour.Shortest(graph, start, end, keys)
 	route := make(maze.Route, len(walk))
-	at := int32(0)
+	at := start
 	for i, v := range walk {
-		route[i] = maze.Directions()[slices.Index(f.graph[at][:], v)]
+		route[i] = maze.Directions()[slices.Index(graph[at][:], v)]
 		at = v
 	}
-	return Solution{Route: route, Length: len(route), LowerBound: lowerBound, Proven: lowerBound == len(route)}, nil
+	return Solution{Route: route, Length: len(route), LowerBound: lowerBound, Proven: lowerBound == len(route)}
 }
+
+// steps returns the offsets in Cells of the four maze.Directions.
+func steps(m *maze.Maze) [4]int { return [4]int{-m.Stride(), 1, m.Stride(), -1} }
 
 func unreachableKey(m *maze.Maze, key maze.Point) error {
 	why := "is cut off by walls"
@@ -54,7 +63,7 @@ type floorPlan struct {
 
 // floodFloor returns what can be reached without crossing Cells[locked].
 func floodFloor(m *maze.Maze, locked int) floorPlan {
-	steps := [4]int{-m.Stride(), 1, m.Stride(), -1}
+	steps := steps(m)
 	vertex := slices.Repeat([]int32{unreached}, len(m.Cells))
 	cells := []int{m.Index(m.Start)}
 	vertex[cells[0]] = 0

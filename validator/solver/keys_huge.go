@@ -1,0 +1,91 @@
+package solver
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/solver/internal/tour"
+)
+
+// The search for a tour takes about 120 bytes for each cell of floor. A maze far
+// past the contest's size is therefore first thinned to the shortest paths between
+// its start, keys and exit, which hold an optimal tour. That takes a search for each key.
+const (
+	maxWholeCells = 2003 * 2003
+	maxThinKeys   = 20
+	maxThinFloor  = 3_000_000
+)
+
+func solveHugeKeys(m *maze.Maze) (Solution, error) {
+	keys := m.Keys()
+	if len(keys) > maxThinKeys {
+		return Solution{}, fmt.Errorf("a keys maze larger than 2001 by 2001 can be solved with up to %d keys, and this one has %d", maxThinKeys, len(keys))
+	}
+	cells, err := thin(m, append(append([]maze.Point{m.Start}, keys...), m.End))
+	if err != nil {
+		return Solution{}, err
+	}
+	vertex := func(cell int) int32 {
+		if v, ok := slices.BinarySearch(cells, int32(cell)); ok {
+			return int32(v)
+		}
+		return unreached
+	}
+	graph := make(tour.Graph, len(cells))
+	for v, cell := range cells {
+		for side, step := range steps(m) {
+			graph[v][side] = vertex(int(cell) + step)
+		}
+	}
+	stops := make([]int32, len(keys))
+	for i, key := range keys {
+		stops[i] = vertex(m.Index(key))
+	}
+	return shortestTour(graph, vertex(m.Index(m.Start)), vertex(m.Index(m.End)), stops), nil
+}
+
+// thin returns, in order, the cells of a shortest path between each two of the
+// places. The last place is the exit, which no path crosses.
+func thin(m *maze.Maze, places []maze.Point) ([]int32, error) {
+	// A cell's state is its last step plus one, 0 until it is reached, and two flags.
+	const stepBits, traced, kept = 7, 8, 16
+	state, steps, exit := make([]uint8, len(m.Cells)), steps(m), m.Index(m.End)
+	var cells []int32
+	for i, place := range places[:len(places)-1] {
+		for cell := range state {
+			state[cell] &= kept
+		}
+		source := m.Index(place)
+		state[source] |= stepBits
+		for front, next := []int{source}, []int(nil); len(front) > 0; front, next = next, front[:0] {
+			for _, cell := range front {
+				for side, step := range steps {
+					if to := cell + step; cell != exit && m.Cells[to] != maze.Wall && state[to]&stepBits == 0 {
+						state[to] |= uint8(side + 1)
+						next = append(next, to)
+					}
+				}
+			}
+		}
+
+		for _, target := range places[i+1:] {
+			if state[m.Index(target)]&stepBits == 0 {
+				return nil, fmt.Errorf("%w: line %d, column %d cannot be reached while the exit is locked", ErrUnsolvable, target.Row+1, target.Col+1)
+			}
+			for cell := m.Index(target); state[cell]&traced == 0; {
+				if state[cell]&kept == 0 {
+					cells = append(cells, int32(cell))
+				}
+				if state[cell] |= traced | kept; cell != source {
+					cell -= steps[state[cell]&stepBits-1]
+				}
+			}
+			if len(cells) > maxThinFloor {
+				return nil, fmt.Errorf("this keys maze is too large to solve: the ways between its keys pass the limit of %d cells", maxThinFloor)
+			}
+		}
+	}
+	slices.Sort(cells)
+	return cells, nil
+}
