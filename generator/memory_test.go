@@ -45,11 +45,13 @@ func BenchmarkMemoryAt10001(b *testing.B) {
 			measureMemory(b, s)
 		})
 	}
-	b.Run("digits", func(b *testing.B) {
-		s := square(maze.MaxSide, 1)
-		s.Kind = maze.Digits
-		measureMemory(b, s)
-	})
+	for _, kind := range []maze.Kind{maze.Digits, maze.Keys} {
+		b.Run(string(kind), func(b *testing.B) {
+			s := square(maze.MaxSide, 1)
+			s.Kind = kind
+			measureMemory(b, s)
+		})
+	}
 }
 
 func measureMemory(b *testing.B, s generator.Spec) {
