@@ -41,12 +41,6 @@ func ParseAlgorithm(s string) (Algorithm, error) {
 	return "", fmt.Errorf("unknown algorithm %q: use one of %s", s, strings.Join(names, ", "))
 }
 
-// UnmarshalText sets a as ParseAlgorithm does.
-func (a *Algorithm) UnmarshalText(text []byte) (err error) {
-	*a, err = ParseAlgorithm(string(text))
-	return err
-}
-
 // A plot is the part of a maze that an algorithm fills: all of it, or all but
 // the border. It begins as wall, and ends with its floor in one piece. Unless it
 // is cramped, that floor includes the top left and the bottom right corner.

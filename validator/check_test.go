@@ -138,8 +138,7 @@ func TestSavedLettersMayBeWide(t *testing.T) {
 }
 
 func TestMarksFromText(t *testing.T) {
-	var marks validator.Marks
-	if err := marks.UnmarshalText([]byte("path")); err != nil || marks != validator.PathMarks {
+	if marks, err := validator.ParseMarks("path"); err != nil || marks != validator.PathMarks {
 		t.Errorf("got %q, %v", marks, err)
 	}
 	if _, err := validator.ParseMarks("some"); err == nil || !strings.Contains(err.Error(), "use any or path") {

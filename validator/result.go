@@ -69,9 +69,3 @@ func ParseMarks(s string) (Marks, error) {
 	}
 	return "", fmt.Errorf("unknown marks %q: use %s or %s", s, AnyMarks, PathMarks)
 }
-
-// UnmarshalText sets m as ParseMarks does.
-func (m *Marks) UnmarshalText(text []byte) (err error) {
-	*m, err = ParseMarks(string(text))
-	return err
-}

@@ -40,12 +40,6 @@ func ParseKind(s string) (Kind, error) {
 	return "", fmt.Errorf("unknown kind %q: use %s, %s or %s", s, Potm, Digits, Keys)
 }
 
-// UnmarshalText sets k as ParseKind does.
-func (k *Kind) UnmarshalText(text []byte) (err error) {
-	*k, err = ParseKind(string(text))
-	return err
-}
-
 // Sides returns the fewest and the most rows, and columns, that the contest's
 // rules allow.
 func (k Kind) Sides() (least, most int) {

@@ -48,8 +48,7 @@ func TestCheckSize(t *testing.T) {
 }
 
 func TestKindFromText(t *testing.T) {
-	var kind maze.Kind
-	if err := kind.UnmarshalText([]byte("Digits")); err != nil || kind != maze.Digits {
+	if kind, err := maze.ParseKind("Digits"); err != nil || kind != maze.Digits {
 		t.Errorf("got %q, %v", kind, err)
 	}
 	if _, err := maze.Parse("test", []byte(smallPotm), "hex"); err == nil || err.Error() != `unknown kind "hex": use potm, digits or keys` {
