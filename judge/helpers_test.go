@@ -70,7 +70,7 @@ func wantRun(t *testing.T, s standings.Standing, verdict record.Verdict, message
 // needsToolFor skips a test if the toolchain for a source file is missing.
 func needsToolFor(t *testing.T, file string) {
 	t.Helper()
-	tool := map[string]string{".c": "cc", ".cpp": "c++", ".go": "go", ".rs": "rustc", ".java": "javac",
+	tool := map[string]string{".c": "cc", ".h": "cc", ".cpp": "c++", ".go": "go", ".rs": "rustc", ".java": "javac",
 		".py": "python3", ".js": "node", ".pl": "perl", "": "bash"}[filepath.Ext(file)]
 	if _, err := exec.LookPath(tool); tool != "" && err != nil {
 		t.Skip("needs " + tool)

@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -9,8 +11,10 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/internal/program"
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
+	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 // Each entry lies in a folder named for its verdict, and may say in a comment
@@ -20,34 +24,40 @@ func TestEntriesGetTheVerdictsTheyAreFiledUnder(t *testing.T) {
 	files := must(filepath.Glob("../testdata/verdicts/*/*"))
 	atBothLevels(t, func(t *testing.T, options Options) {
 		t.Parallel()
-		// Only the entries that wait for a limit get a tight one, so that a slow machine fails no other.
-		slow, rest := Request{}, Request{}
-		for _, file := range files {
-			if filepath.Base(filepath.Dir(file)) == string(record.TimeLimit) {
-				slow.Entries = append(slow.Entries, file)
-			} else {
-				rest.Entries = append(rest.Entries, file)
-			}
-		}
+		// Only the entries that wait for a limit get a tight one, so that a slow
+		// machine fails no other. Cheating needs a keys contest.
 		options.Limits.Memory = 160 << 20
-		results := judgeAll(t, t.TempDir(), options, rest)
-		options.Limits.Time = 200 * time.Millisecond
-		for name, standing := range judgeAll(t, t.TempDir(), options, slow) {
-			results[name] = standing
+		tight, keys := options, options
+		tight.Limits.Time, keys.Kind = 200*time.Millisecond, maze.Keys
+		contests := map[record.Verdict]*Options{record.TimeLimit: &tight, record.Cheated: &keys}
+		entries := map[*Options][]string{}
+		for _, file := range files {
+			contest := cmp.Or(contests[filedUnder(file)], &options)
+			entries[contest] = append(entries[contest], file)
+		}
+		results := map[string]standings.Standing{}
+		for contest, files := range entries {
+			maps.Copy(results, judgeAll(t, t.TempDir(), *contest, Request{Entries: files}))
 		}
 
 		for _, file := range files {
 			t.Run(stem(file), func(t *testing.T) {
-				needsToolFor(t, file)
+				source := file
+				if filedUnder(file) == record.Cheated {
+					source += "/MazeSolver.h"
+				}
+				needsToolFor(t, source)
 				var message string
-				if found := expectation.FindSubmatch(must(os.ReadFile(file))); found != nil {
+				if found := expectation.FindSubmatch(must(os.ReadFile(source))); found != nil {
 					message = string(found[1])
 				}
-				wantRun(t, results[stem(file)], record.Verdict(filepath.Base(filepath.Dir(file))), message)
+				wantRun(t, results[stem(file)], filedUnder(file), message)
 			})
 		}
 	})
 }
+
+func filedUnder(file string) record.Verdict { return record.Verdict(filepath.Base(filepath.Dir(file))) }
 
 func TestEveryLanguageFindsTheOptimum(t *testing.T) {
 	atBothLevels(t, func(t *testing.T, options Options) {

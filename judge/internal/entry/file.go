@@ -2,10 +2,11 @@ package entry
 
 import (
 	"bytes"
-	"encoding/binary"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/internal/program"
 )
 
 // A role is what a file is to an entry, as far as its name and first bytes tell.
@@ -67,7 +68,7 @@ func (r Rules) classify(f *file) error {
 		switch {
 		case err != nil:
 			return err
-		case isImage(head):
+		case program.IsImage(head):
 			f.role, f.executable = roleImage, true
 		case bytes.HasPrefix(head, []byte("#!")):
 			f.role, f.executable = roleSource, true
@@ -84,22 +85,6 @@ func (r Rules) makeSource(f *file, name string) {
 	if f.language != nil && !slices.Contains(f.language.Extensions, path.Ext(name)) {
 		f.name = strings.TrimSuffix(name, path.Ext(name)) + extension(name)
 	}
-}
-
-// isImage recognises ELF and Mach-O executables.
-func isImage(head []byte) bool {
-	if len(head) < 4 {
-		return false
-	}
-	switch binary.BigEndian.Uint32(head) {
-	case 0x7F454C46, 0xCEFAEDFE, 0xCFFAEDFE:
-		return true
-	case 0xCAFEBABE:
-		// A universal binary goes on with its few architectures, a Java class
-		// with a version of at least 45.
-		return len(head) >= 8 && binary.BigEndian.Uint32(head[4:]) < 45
-	}
-	return false
 }
 
 // where returns the files for which wanted is true.

@@ -62,7 +62,7 @@ func (d *draft) enter(n node, at string, nesting int) error {
 	if err := d.count(n.members); err != nil {
 		return err
 	}
-	if n.refusal == nil && n.list == nil && strings.HasPrefix(at, ".") && !systemLitter(at) && (program(at) || n.isZip()) {
+	if n.refusal == nil && n.list == nil && strings.HasPrefix(at, ".") && !systemLitter(at) && (programName(at) || n.isZip()) {
 		return d.add(n, at, nesting) // It is hidden, but was handed in by itself.
 	}
 	return d.walk(n, at, nesting)

@@ -73,5 +73,5 @@ func voteOfName(name string) (expected string, cast bool) {
 		name = a.file
 	}
 	name, _ = original(name)
-	return "", program(name) && extension(name) != ".java" && name != "Main.c" && name != "Maze.c" && !recipe(name)
+	return "", programName(name) && extension(name) != ".java" && name != "Main.c" && name != "Maze.c" && !recipe(name)
 }

@@ -52,7 +52,7 @@ func isNoEntry(n node) bool {
 		return false
 	case n.list != nil:
 		return isSystemLitter(n.name)
-	case strings.HasPrefix(n.name, ".") && (program(n.name) || n.isZip()):
+	case strings.HasPrefix(n.name, ".") && (programName(n.name) || n.isZip()):
 		return systemLitter(n.name)
 	}
 	return isSystemLitter(n.name) || paperwork(n.name) || slices.Contains([]string{"Makefile", "contest.toml", "in.txt"}, n.name)
@@ -60,7 +60,7 @@ func isNoEntry(n node) bool {
 
 // program matches the source files of well-known languages, for where the
 // contest's own table is not at hand.
-var program = anyOf(`.*\.(c|cc|cpp|cxx|go|rs|java|py|js|pl|rb|sh|awk|sed)`)
+var programName = anyOf(`.*\.(c|cc|cpp|cxx|go|rs|java|py|js|pl|rb|sh|awk|sed)`)
 
 // sideFolders counts the folders on a path that set their contents aside.
 func sideFolders(filePath string) int {

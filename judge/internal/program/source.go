@@ -2,6 +2,7 @@ package program
 
 import (
 	"bytes"
+	"encoding/binary"
 	"os/exec"
 	"path"
 	"slices"
@@ -44,7 +45,7 @@ func (b *Builder) language(src Source) contest.Language {
 	isScript = isScript && strings.TrimSpace(interpreter) != ""
 
 	switch {
-	case isImage(start):
+	case IsImage(start):
 		language = b.anyLanguage("executable", "{main}")
 	case isScript && !known:
 		language = b.anyLanguage("script", shebangCommand(interpreter))
@@ -69,9 +70,20 @@ func (b *Builder) anyLanguage(name, run string) contest.Language {
 	return language
 }
 
-func isImage(data []byte) bool {
-	return slices.ContainsFunc([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"},
-		func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) })
+// IsImage recognises ELF and Mach-O executables.
+func IsImage(head []byte) bool {
+	if len(head) < 4 {
+		return false
+	}
+	switch binary.BigEndian.Uint32(head) {
+	case 0x7F454C46, 0xCEFAEDFE, 0xCFFAEDFE:
+		return true
+	case 0xCAFEBABE:
+		// A universal binary goes on with its few architectures, a Java class
+		// with a version of at least 45.
+		return len(head) >= 8 && binary.BigEndian.Uint32(head[4:]) < 45
+	}
+	return false
 }
 
 // shebangCommand turns the rest of a #! line into a command. The interpreter
@@ -113,7 +125,7 @@ func (b *Builder) mendAll(files []record.File) []record.File {
 	files = slices.Clone(files)
 	for i, f := range files {
 		_, known := b.languages.ForFile(f.Name)
-		if text := mend(f.Data); !isImage(f.Data) && (known || path.Ext(f.Name) == ".h" || bytes.HasPrefix(text, []byte("#!"))) {
+		if text := mend(f.Data); !IsImage(f.Data) && (known || path.Ext(f.Name) == ".h" || bytes.HasPrefix(text, []byte("#!"))) {
 			files[i].Data = text
 		}
 	}
@@ -124,7 +136,7 @@ func (b *Builder) mendAll(files []record.File) []record.File {
 func (b *Builder) dataFiles(src Source) (names []string) {
 	for _, f := range src.Files {
 		_, known := b.languages.ForFile(f.Name)
-		if !known && f.Name != src.Main && path.Ext(f.Name) != ".h" && len(f.Data) <= 1<<20 && !isImage(f.Data) {
+		if !known && f.Name != src.Main && path.Ext(f.Name) != ".h" && len(f.Data) <= 1<<20 && !IsImage(f.Data) {
 			names = append(names, f.Name)
 		}
 	}

@@ -1,0 +1,1 @@
+void solveMaze() { readMaze("maze.txt"); }
