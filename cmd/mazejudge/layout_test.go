@@ -17,6 +17,7 @@ var layers = []string{
 	"judge/course",
 	"judge/internal/entry",
 	"judge/internal/program",
+	"judge/internal/java",
 	"judge/internal/referee",
 	"judge/contest",
 	"judge/internal/sandbox",

@@ -1,0 +1,32 @@
+package java
+
+import (
+	"fmt"
+	"unicode"
+	"unicode/utf8"
+)
+
+// ToUTF8 makes a source in an unknown encoding acceptable to javac. Each byte
+// outside ASCII becomes a letter of its own, so comments, strings and names
+// compile, and names that differ stay different. UTF-8 is returned as it is.
+func ToUTF8(src []byte) []byte {
+	if utf8.Valid(src) {
+		return src
+	}
+	out := make([]byte, 0, 2*len(src))
+	for i := 0; i < len(src); i++ {
+		switch c := src[i]; {
+		case c < utf8.RuneSelf:
+			out = append(out, c)
+		case i > 0 && i+2 < len(src) && src[i-1] == '\'' && src[i+1] != '\'' && src[i+2] == '\'':
+			// A character literal holds one character, even if it takes two bytes.
+			out = fmt.Appendf(out, `\u%02x%02x`, c, src[i+1])
+			i++
+		case unicode.IsLetter(rune(c)):
+			out = utf8.AppendRune(out, rune(c))
+		default:
+			out = utf8.AppendRune(out, 0x100+rune(c)) // U+0180 to U+01FF are all letters.
+		}
+	}
+	return out
+}
