@@ -52,14 +52,10 @@ type style struct {
 	separates func(*maze.Maze) bool
 }
 
-func styleOf(kind maze.Kind) style {
-	switch kind {
-	case maze.Digits:
-		return digitsStyle()
-	case maze.Keys:
-		return keysStyle()
-	}
-	return potmStyle()
+var styles = maze.Table[style]{
+	maze.Potm:   potmStyle(),
+	maze.Digits: digitsStyle(),
+	maze.Keys:   keysStyle(),
 }
 
 // Generate returns the maze that s describes.
@@ -67,12 +63,16 @@ func Generate(s Spec) (*maze.Maze, error) {
 	if err := s.normalise(); err != nil {
 		return nil, err
 	}
-	st := styleOf(s.Kind)
+	st := styles.Must(s.Kind)
 	return s.build(st, &random{s.Seed}, s.apply(st.single))
 }
 
-// DefaultCount returns the number of mazes in a contest of the given kind.
-func DefaultCount(kind maze.Kind) int { return len(styleOf(kind).contest) }
+// DefaultCount returns the number of mazes in a contest of the given kind, or 0
+// if the kind is unknown.
+func DefaultCount(kind maze.Kind) int {
+	st, _ := styles.Of(kind)
+	return len(st.contest)
+}
 
 // Nth returns maze i, from 0, of the contest whose seed is s.Seed. What s leaves
 // unset comes from the kind's plan for that position, which repeats after
@@ -87,7 +87,7 @@ func Nth(s Spec, i int) (Generated, error) {
 	if i < 0 {
 		return Generated{}, fmt.Errorf("there is no maze number %d", i)
 	}
-	st := styleOf(s.Kind)
+	st := styles.Must(s.Kind)
 	d := s.apply(st.contest[i%len(st.contest)])
 	r := &random{mazeSeed(s.Seed, i)}
 	for left := d.attempts(); ; left-- {

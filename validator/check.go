@@ -1,6 +1,7 @@
 // Package validator decides whether an answer to a maze is right, and holds the
 // rules of the keys game. It does no input or output, and trusts nothing in an
-// answer: whatever the bytes, the outcome is a Result.
+// answer: whatever the bytes, the outcome is a Result. A maze of an unknown
+// kind is a mistake in the calling program, and causes a panic.
 package validator
 
 import "github.com/mazejudge/mazejudge/validator/maze"
@@ -12,21 +13,17 @@ type checker struct {
 	marked func(m *maze.Maze, answer []byte) []maze.Point
 }
 
-func checkerOf(kind maze.Kind) checker {
-	switch kind {
-	case maze.Digits:
-		return checker{checkDigits, checkSavedDigits, markedDigits}
-	case maze.Keys:
-		return checker{checkKeys, checkSavedKeys, markedKeys}
-	}
-	return checker{checkPotm, checkSavedPotm, markedPotm}
+var checkers = maze.Table[checker]{
+	maze.Potm:   {checkPotm, checkSavedPotm, markedPotm},
+	maze.Digits: {checkDigits, checkSavedDigits, markedDigits},
+	maze.Keys:   {checkKeys, checkSavedKeys, markedKeys},
 }
 
 // Check judges the raw bytes that a run produced: the rewritten file for potm,
 // all that was printed for digits, the letters for keys. For digits, lines and
 // columns are those of the last grid, as Result.Answer holds it.
 func Check(m *maze.Maze, output []byte, opts Options) Result {
-	return checkerOf(m.Kind).check(m, output, opts)
+	return checkers.Must(m.Kind).check(m, output, opts)
 }
 
 // CheckSaved judges an answer that a person saved; m was parsed from mazeFile.
@@ -34,12 +31,12 @@ func Check(m *maze.Maze, output []byte, opts Options) Result {
 // kinds may have any encoding and line ends that maze.Parse accepts. Lines and
 // columns are those of the answer as saved, and Result.Answer is its clean form.
 func CheckSaved(m *maze.Maze, mazeFile, answer []byte, opts Options) Result {
-	return checkerOf(m.Kind).saved(m, mazeFile, answer, opts)
+	return checkers.Must(m.Kind).saved(m, mazeFile, answer, opts)
 }
 
 // Marked returns the cells that an answer marks, right or wrong, for drawing
 // it. For keys they are the cells walked, in order, from the start up to the
 // first blocked move. All of them lie inside the maze.
 func Marked(m *maze.Maze, answer []byte) []maze.Point {
-	return checkerOf(m.Kind).marked(m, answer)
+	return checkers.Must(m.Kind).marked(m, answer)
 }

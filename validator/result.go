@@ -29,6 +29,9 @@ type Result struct {
 	Length int   // As the maze's kind counts it; 0 unless Valid.
 	Fault  Fault // Empty if Valid.
 
+	// Score is set for a valid answer in a kind that does not rank by Length.
+	Score *Score
+
 	// Line and Column place the fault in the answer, from 1. They are 0 for a
 	// fault that has no one place.
 	Line, Column int
@@ -44,6 +47,14 @@ type Result struct {
 	// Answer is the part of the output that is worth keeping: Check gives it
 	// the same verdict. It may share memory with the output.
 	Answer []byte
+}
+
+// A Score is what a Micromouse run cost. Lower is better.
+type Score struct {
+	Total    float64 // BestTrip plus a tenth of the cost of everything done.
+	BestTrip float64 // The cost of the cheapest trip from the start to the goal.
+	Turns    int     // In the whole run.
+	Distance float64 // In the whole run, in cells.
 }
 
 // Options holds the rulings that a contest may change.

@@ -1,65 +1,62 @@
 package maze
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
-// MaxSide is the most rows or columns that a maze of any kind may have.
-const MaxSide = 10001
+// A Kind names a contest, and with it a text format and a set of rules.
+type Kind string
 
-// A format holds everything in this package that differs by kind.
-type format struct {
-	least, most int // The contest's limits on rows and on columns.
-	parse       func(source) (*Maze, *SyntaxError)
-	write       func(*Maze) []byte
-	answer      func(*Maze, Route) []byte
-}
-
-// format treats a kind that nobody stated as Potm.
-func (k Kind) format() format {
-	switch k {
-	case Digits:
-		return format{2, 40, parseDigits, writeDigits, answerDigits}
-	case Keys:
-		return format{1, 500, parseKeys, writeKeys, answerKeys}
-	}
-	return format{9, 75, parsePotm, writePotm, answerPotm}
-}
+// The kinds of contest.
+const (
+	Potm   Kind = "potm"
+	Digits Kind = "digits"
+	Keys   Kind = "keys"
+)
 
 // Kinds lists the kinds of contest.
 func Kinds() []Kind { return []Kind{Potm, Digits, Keys} }
 
 // ParseKind returns the kind that s names, in any letter case.
 func ParseKind(s string) (Kind, error) {
+	k := Kind(strings.ToLower(s))
+	if !slices.Contains(Kinds(), k) {
+		return "", unknownKind(s)
+	}
+	return k, nil
+}
+
+func unknownKind(name string) error {
+	var names []string
 	for _, k := range Kinds() {
-		if strings.EqualFold(s, string(k)) {
-			return k, nil
-		}
+		names = append(names, string(k))
 	}
-	return "", fmt.Errorf("unknown kind %q: use %s, %s or %s", s, Potm, Digits, Keys)
+	last := len(names) - 1
+	return fmt.Errorf("unknown kind %q: use %s or %s", name, strings.Join(names[:last], ", "), names[last])
 }
 
-// Sides returns the fewest and the most rows, and columns, that the contest's
-// rules allow.
-func (k Kind) Sides() (least, most int) {
-	f := k.format()
-	return f.least, f.most
-}
+// A Table holds all that a package does differently for each kind.
+type Table[T any] map[Kind]T
 
-// CheckSize reports whether m is within the Sides of its kind.
-func (m *Maze) CheckSize() error {
-	least, most := m.Kind.Sides()
-	if min(m.Rows, m.Cols) < least || max(m.Rows, m.Cols) > most {
-		return fmt.Errorf("the maze is %dx%d, but a %s maze has %d to %d rows and columns", m.Rows, m.Cols, m.Kind, least, most)
+// Of returns the row of a kind, or an error if the table has none. The zero
+// Kind means Potm, as it does in the settings.
+func (t Table[T]) Of(k Kind) (T, error) {
+	row, ok := t[cmp.Or(k, Potm)]
+	if !ok {
+		return row, unknownKind(string(k))
 	}
-	return nil
+	return row, nil
 }
 
-// Bytes returns m in the clean form that entries get.
-func (m *Maze) Bytes() []byte { return m.Kind.format().write(m) }
-
-// Answer returns what an entry that takes route r hands in: the maze with
-// stars for potm, the grid with 0s for digits, a line of letters for keys.
-// The route must stay inside the maze.
-func (m *Maze) Answer(r Route) []byte { return m.Kind.format().answer(m, r) }
+// Must is Of for the kind of a maze that was parsed or generated, which is
+// always known. It panics for any other.
+func (t Table[T]) Must(k Kind) T {
+	row, err := t.Of(k)
+	if err != nil {
+		panic(err)
+	}
+	return row
+}

@@ -1,16 +1,9 @@
 // Package maze holds the grid that every contest is played on, and reads and
-// writes its three text formats.
+// writes its text formats.
 package maze
 
-// A Kind names a contest, and with it a text format and a set of rules.
-type Kind string
-
-// The kinds of contest.
-const (
-	Potm   Kind = "potm"
-	Digits Kind = "digits"
-	Keys   Kind = "keys"
-)
+// MaxSide is the most rows or columns that a maze of any kind may have.
+const MaxSide = 10001
 
 // A Cell is what one square of a maze holds. The start and the end are Floor.
 type Cell uint8

@@ -6,7 +6,7 @@ import "bytes"
 // the kind from the content. The name is used in errors only.
 //
 // A file gives the same maze however it was saved: with any line ends, a byte
-// order mark, UTF-16, blank lines around it, trailing spaces or an indent. For
+// order mark for UTF-8 or UTF-16, blank lines around it, trailing spaces or an indent. For
 // anything else the error is a *SyntaxError. Parse does not check that the maze
 // can be solved, or that its size is within the rules.
 func Parse(name string, data []byte, kind Kind) (*Maze, error) {
@@ -16,10 +16,14 @@ func Parse(name string, data []byte, kind Kind) (*Maze, error) {
 		if err != nil {
 			return nil, err
 		}
-		parse = known.format().parse
+		parse = formats.Must(known).parse
 	}
-	m, err := parse(TidyText(data))
+	text := TidyText(data)
+	m, err := parse(text)
 	if err != nil {
+		if bytes.IndexByte(text, 0) >= 0 {
+			err.Cause += " (the file has NUL bytes: save it as UTF-8, or as UTF-16 with a byte order mark)"
+		}
 		err.File = name
 		return nil, err
 	}

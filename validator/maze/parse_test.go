@@ -56,7 +56,6 @@ func savings(clean string) map[string]string {
 		"clean": clean, "CRLF": ends("\r\n"), "CR": ends("\r"), "CRLF twice over": ends("\r\r\n"),
 		"BOM": "\uFEFF" + clean, "DOS end mark": ends("\r\n") + "\x1a",
 		"UTF-16LE": inUTF16("\uFEFF"+ends("\r\n"), false), "UTF-16BE": inUTF16("\uFEFF"+clean, true),
-		"UTF-16LE unmarked": inUTF16(clean, false), "UTF-16BE unmarked": inUTF16(clean, true),
 		"no last newline": strings.TrimSuffix(clean, "\n"), "blank lines": "\n \n" + clean + "\t\n\n",
 		"trailing spaces": ends(" \t \n"), "indent": indented("    "), "tab indent": indented("\t"),
 		"lower case": strings.ToLower(clean), "no-break spaces": strings.ReplaceAll(clean, " ", "\u00a0"),
@@ -73,6 +72,15 @@ func TestUntidyFilesReadLikeCleanOnes(t *testing.T) {
 					t.Errorf("%s saved with %s, read as kind %q: %v", kind, name, stated, err)
 				}
 			}
+		}
+	}
+}
+
+func TestNoEncodingIsGuessed(t *testing.T) {
+	for _, bigEndian := range []bool{false, true} {
+		_, err := maze.Parse("test", []byte(inUTF16(smallKeys, bigEndian)), "")
+		if err == nil || !strings.Contains(err.Error(), "UTF-16 with a byte order mark") {
+			t.Errorf("UTF-16 without a mark: %v", err)
 		}
 	}
 }

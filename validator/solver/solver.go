@@ -22,13 +22,24 @@ type Solution struct {
 	// it, which only a keys maze with many keys can fail to do.
 	LowerBound int
 	Proven     bool
+
+	// OptimalTrip is the cost of Route in a kind that ranks by a score, and not
+	// by Length. It is 0 in the others.
+	OptimalTrip float64
+}
+
+var solvers = maze.Table[func(*maze.Maze) (Solution, error)]{
+	maze.Potm:   solvePath,
+	maze.Digits: solvePath,
+	maze.Keys:   solveKeys,
 }
 
 // Solve returns the best answer to m that it can find. It does not change m,
 // gives one maze the same solution every time, and is safe for concurrent use.
 func Solve(m *maze.Maze) (Solution, error) {
-	if m.Kind == maze.Keys {
-		return solveKeys(m)
+	solve, err := solvers.Of(m.Kind)
+	if err != nil {
+		return Solution{}, err
 	}
-	return solvePath(m)
+	return solve(m)
 }
