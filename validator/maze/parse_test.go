@@ -126,7 +126,7 @@ func TestErrorsGivePlaceAndCause(t *testing.T) {
 		"\n hello":                            "2:2: expected a maze of X and spaces, or one of digits, found 'h'",
 		"X XXX\nX # X\nXXX X":                 "2:3: expected X or a space, found '#'",
 		"\uFEFF\r\n  X XXX\r\n  X \x1b X\r\n": `3:5: expected X or a space, found '\x1b'`,
-		inUTF16("X XXX\nX é X", false):        `2:3: expected X or a space, found '\u00e9'`,
+		inUTF16("\uFEFFX XXX\nX é X", false):  `2:3: expected X or a space, found '\u00e9'`,
 		"X XXX\nX \xff X":                     "2:3: expected X or a space, found the byte 0xFF",
 		"X*XXX\nX***X\nXXX*X":                 "1:2: expected X or a space, found '*': this maze already has a path",
 		"X XXX\nX  X\nXXX X":                  "2:5: expected a row of 5 characters that ends in X",
