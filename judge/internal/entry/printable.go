@@ -1,0 +1,54 @@
+package entry
+
+import (
+	"fmt"
+	"path"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// printable returns a name in composed Unicode, with nothing in it that a
+// terminal would act on or that would reorder the text around it.
+func printable(name string) string {
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == '\\' {
+			return '_'
+		}
+		return r
+	}, decodeName(name)))
+}
+
+// excerpt makes any name fit for a message.
+func excerpt(name string) string {
+	const most = 120
+	runes := []rune(printable(strings.ReplaceAll(name, `\`, "/")))
+	if len(runes) > most {
+		return string(runes[:most/2]) + "..." + string(runes[len(runes)-most/2:])
+	}
+	return string(runes)
+}
+
+// enumerate lists the first few names for a message.
+func enumerate(names []string) string {
+	const most = 8
+	var shown []string
+	for _, name := range names[:min(len(names), most)] {
+		shown = append(shown, excerpt(name))
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
+	}
+	return strings.Join(shown, ", ")
+}
+
+func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+// stem returns a name less its extension, unless nothing would be left.
+func stem(name string) string {
+	if s := strings.TrimSuffix(name, path.Ext(name)); strings.Trim(s, ".") != "" {
+		return s
+	}
+	return name
+}
