@@ -17,6 +17,7 @@ import (
 	"syscall"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/handout"
 	"github.com/mazejudge/mazejudge/store"
 )
 
@@ -25,7 +26,7 @@ const (
 	databaseFile  = "mazejudge.db"
 	entriesFolder = "entries"
 	mazesFolder   = "mazes"
-	samplesFolder = "samples"
+	samplesFolder = handout.SamplesFolder
 )
 
 // Options say how to run a contest this once. The zero value is ready for use.

@@ -14,7 +14,7 @@ import (
 
 func digitsKind() kind {
 	// A larger grid, with its digits spaced, would not fit the output that is searched.
-	return kind{play: playDigits, expected: "Homework2.java", maxSide: 700, starter: embeddedStarter("Homework2.java")}
+	return kind{play: playDigits, expected: "Homework2.java", maxSide: 700}
 }
 
 const (

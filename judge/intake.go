@@ -22,7 +22,7 @@ import (
 
 // declaredSource is the folder, among a version's files, of the source that
 // contest.toml gives for it. It is kept and measured, but not built.
-const declaredSource = ".source/"
+const declaredSource = entry.DeclaredSource
 
 func (c *Contest) entryRules(round record.Round) entry.Rules {
 	k := kindOf(maze.Kind(round.Kind))

@@ -24,7 +24,7 @@ func keysKind() kind {
 		DeepStack:  true,
 	}
 	return kind{play: playKeys, expected: "MazeSolver.h", sole: true, languages: []contest.Language{header},
-		maxSide: maxSide, starter: referee.Course}
+		maxSide: maxSide}
 }
 
 // playKeys connects the entry to a referee: a MazeSolver.h over a channel of

@@ -20,7 +20,6 @@ type kind struct {
 	sole      bool               // that file is the whole entry
 	languages []contest.Language // beside the built-in ones
 	maxSide   int                // the largest maze that the format can carry
-	starter   func() []record.File
 }
 
 func kindOf(k maze.Kind) kind {

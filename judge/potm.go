@@ -12,7 +12,7 @@ import (
 )
 
 func potmKind() kind {
-	return kind{play: playPotm, maxSide: maze.MaxSide, starter: embeddedStarter("solver.c")}
+	return kind{play: playPotm, maxSide: maze.MaxSide}
 }
 
 const potmFile = "maze.txt"

@@ -12,7 +12,6 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/store/record"
-	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 func TestAnEntryAndItsCompilerSeeNothingOfTheContest(t *testing.T) {
@@ -144,22 +143,6 @@ func TestJavaAsStudentsWriteIt(t *testing.T) {
 		wantRun(t, results[name], record.Accepted, "")
 	}
 	wantRun(t, results["catches"], record.WrongAnswer, `FileNotFoundException: maze.txt (No such file or directory)"; the maze is the file in.txt`)
-}
-
-func TestEveryStarterSolvesItsContest(t *testing.T) {
-	for kind, source := range map[maze.Kind]string{maze.Potm: ".c", maze.Digits: ".java", maze.Keys: ".c"} {
-		t.Run(string(kind), func(t *testing.T) {
-			needsToolFor(t, source)
-			dir := t.TempDir()
-			if _, _, err := Init(dir, kind); err != nil {
-				t.Fatal(err)
-			}
-			s := judgeAll(t, dir, Options{}, Request{Entries: []string{dir + "/handout/starter"}})["starter"]
-			if s.Solved == 0 || s.Solved != len(s.Runs) {
-				t.Errorf("%s, in a contest with these settings:\n%s", s.Reason, must(os.ReadFile(filepath.Join(dir, contest.FileName))))
-			}
-		})
-	}
 }
 
 func TestDoctorTellsAMissingToolchainFromABrokenOne(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -15,7 +16,8 @@ func (s *session) initCommand() *cli.Command {
 	return &cli.Command{
 		Name: "init", ArgsUsage: "[DIR]", Usage: "make a contest, with a handout for the entrants",
 		Description: "Writes contest.toml, entries/ and handout/, and overwrites nothing. The handout\n" +
-			"follows an existing contest.toml, and reveals nothing of the real mazes.\n\n" +
+			"follows an existing contest.toml, and reveals nothing of the real mazes. A graded\n" +
+			"kind's starter solves nothing; a solution for the organiser goes in solution/.\n\n" +
 			examples("mazejudge init spring --kind digits"),
 		Flags: []cli.Flag{s.kindFlag(), s.dirFlag()},
 		Action: func(c *cli.Context) error {
@@ -33,6 +35,9 @@ func (s *session) initCommand() *cli.Command {
 				}
 				p.Line("Wrote %d files. The rules are in %s, which is for you alone; give the entrants %s.",
 					len(made), filepath.Join(s.dir, "contest.toml"), filepath.Join(s.dir, "handout")+"/")
+				if slices.ContainsFunc(made, func(name string) bool { return filepath.Dir(name) == "solution" }) {
+					p.Line("%s/ holds a solution, which is for you alone too.", filepath.Join(s.dir, "solution"))
+				}
 				p.Line("")
 				p.Block(s.nextSteps())
 			})

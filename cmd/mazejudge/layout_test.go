@@ -13,6 +13,8 @@ var layers = []string{
 	"cmd/mazejudge",
 	"cmd/mazejudge/internal/render",
 	"judge",
+	"judge/internal/handout",
+	"judge/internal/results",
 	"judge/standings",
 	"judge/course",
 	"judge/internal/entry",

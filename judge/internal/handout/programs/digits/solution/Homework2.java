@@ -2,7 +2,7 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.util.Scanner;
 
-/** A starter: a recursive search. It finds a way, but seldom the shortest. */
+/** A solution by recursive search. It finds a way, but seldom the shortest. */
 public class Homework2 {
     static char[][] maze;
     static boolean[][] tried;

@@ -1,0 +1,102 @@
+package handout
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/internal/entry"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// Export writes a contest's seed, mazes, sources and answers into dir, laid
+// out as judge.Contest.Export describes. It overwrites nothing.
+func Export(dir string, facts standings.Facts, db *store.Store) error {
+	out, err := newFolder(dir)
+	if err != nil {
+		return err
+	}
+	defer out.root.Close()
+	if err := exportMazes(out, facts.Round); err != nil {
+		return err
+	}
+
+	runIDs := map[int64]map[int64]int64{} // by version, then by maze
+	for _, run := range facts.Runs {
+		if runIDs[run.VersionID] == nil {
+			runIDs[run.VersionID] = map[int64]int64{}
+		}
+		runIDs[run.VersionID][run.MazeID] = run.ID
+	}
+	for _, e := range facts.Entries {
+		counting, _ := facts.Counting(e)
+		for _, v := range e.Versions {
+			name := fileName(e.Name)
+			if v.ID != counting.ID {
+				name += fmt.Sprint("@", v.Number)
+			}
+			if err := exportSource(out, db, name, v); err != nil {
+				return err
+			}
+			if err := exportAnswers(out, db, name, facts.Round.Mazes, runIDs[v.ID]); err != nil {
+				return err
+			}
+		}
+	}
+	if len(out.kept) > 0 {
+		return fmt.Errorf("two entries or mazes would both be exported as %s", out.kept[0])
+	}
+	return out.err
+}
+
+func exportMazes(out *folder, round record.Round) error {
+	if round.Plan.Path == "" {
+		out.write("", record.File{Name: "seed.txt", Data: fmt.Appendln(nil, *round.Plan.Seed)}, shared)
+	}
+	for _, m := range round.Mazes {
+		grid, err := maze.Parse("maze "+m.Name, m.Text, maze.Kind(round.Kind))
+		if err != nil {
+			return err
+		}
+		out.write("mazes/", record.File{Name: m.Name + ".txt", Data: m.Text}, shared)
+		out.write("reference/", record.File{Name: m.Name + ".txt", Data: grid.Answer(maze.Route(m.Route))}, shared)
+	}
+	return nil
+}
+
+func exportSource(out *folder, db *store.Store, name string, v record.Version) error {
+	files, err := db.Files(v.ID)
+	for _, file := range files {
+		if rest, declared := strings.CutPrefix(file.Name, entry.DeclaredSource); declared {
+			file.Name = "source/" + rest
+		} else if v.Form == record.Answers {
+			continue
+		}
+		out.write("sources/"+name+"/", file, shared)
+	}
+	return err
+}
+
+func exportAnswers(out *folder, db *store.Store, name string, mazes []record.Maze, runIDs map[int64]int64) error {
+	for _, m := range mazes {
+		output, err := db.Output(runIDs[m.ID])
+		if err != nil {
+			return err
+		}
+		if len(output.Answer) > 0 {
+			out.write("answers/"+name+"/", record.File{Name: m.Name + ".txt", Data: output.Answer}, shared)
+		}
+	}
+	return nil
+}
+
+// fileName makes an entry's name one element of a path.
+func fileName(name string) string {
+	name = strings.NewReplacer("%", "%25", "/", "%2F").Replace(name)
+	if strings.Trim(name, ".") == "" {
+		return strings.ReplaceAll(name, ".", "%2E")
+	}
+	return name
+}

@@ -1,0 +1,52 @@
+package handout
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/mazejudge/mazejudge/judge/internal/referee"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+var (
+	//go:embed programs/potm/starter/solver.c
+	potmStarter []byte
+	//go:embed programs/digits/starter/Homework2.java
+	digitsStarter []byte
+	//go:embed programs/digits/solution/Homework2.java
+	digitsSolution []byte
+	//go:embed programs/keys/starter/MazeSolver.h
+	keysStarter []byte
+)
+
+// A kit is what a new contest of one kind is given.
+type kit struct {
+	// template names a file in templates/. It is the entrants' README.md, and
+	// defines the blocks that contest.toml.tmpl leaves to the kind.
+	template string
+	// The starter of a graded kind solves nothing, since it would earn the
+	// grade. The solution is then for the organiser; other kinds have none.
+	starter, solution []record.File
+}
+
+var kits = map[maze.Kind]kit{
+	maze.Potm: {
+		template: "potm.md.tmpl",
+		starter:  []record.File{{Name: "solver.c", Data: potmStarter}},
+	},
+	maze.Digits: {
+		template: "digits.md.tmpl",
+		starter:  []record.File{{Name: "Homework2.java", Data: digitsStarter}},
+		solution: []record.File{{Name: "Homework2.java", Data: digitsSolution}},
+	},
+	maze.Keys: {
+		template: "keys.md.tmpl",
+		starter:  replaceFile(referee.Course(), record.File{Name: "MazeSolver.h", Data: keysStarter}),
+		solution: referee.Course(),
+	},
+}
+
+func replaceFile(files []record.File, file record.File) []record.File {
+	return append(slices.DeleteFunc(files, func(f record.File) bool { return f.Name == file.Name }), file)
+}
