@@ -17,6 +17,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -28,6 +29,7 @@ type document struct {
 	Deadline any    `toml:"deadline,omitempty"` // TOML has three types of moment
 	Roster   string `toml:"roster,omitempty"`
 	Trusted  bool   `toml:"trusted,omitempty"`
+	Encoding string `toml:"encoding,omitempty"`
 	Mazes    struct {
 		Seed      *scalar  `toml:"seed,omitempty"`
 		Count     *int     `toml:"count,omitempty"`
@@ -96,6 +98,9 @@ func (d document) settings() (Settings, error) {
 	var c checker
 	if d.Kind != "" {
 		s.Kind = parse(&c, "kind", &scalar{d.Kind}, maze.ParseKind)
+	}
+	if d.Encoding != "" {
+		s.Encoding = parse(&c, "encoding", &scalar{d.Encoding}, text.ParseEncoding)
 	}
 	if d.Scoring.Marks != "" {
 		s.Marks = parse(&c, "scoring.marks", &scalar{d.Scoring.Marks}, validator.ParseMarks)

@@ -19,7 +19,8 @@ type Settings struct {
 	Choices
 	Name        string
 	Deadline    time.Time
-	Trusted     bool // entries may run without isolation where none is to be had
+	Trusted     bool   // entries may run without isolation where none is to be had
+	Encoding    string // of files that are not UTF-8
 	Entries     map[string]Entry
 	Adjustments []Adjustment
 
