@@ -145,7 +145,7 @@ func (b *Builder) buildJob(p *Program, command string, files []record.File) sand
 		"{warm}":    {sandbox.Dir + "/" + warmFolder},
 		"{heap}":    {heapMiB(b.limits.Memory)},
 	}
-	job := sandbox.Job{Read: p.read, Hide: b.hide, Limits: sandboxLimits(b.limits),
+	job := sandbox.Job{Read: p.read, Private: b.hide, Limits: sandboxLimits(b.limits),
 		Files: []sandbox.File{{Name: warmFolder + "/.keep"}}}
 	var texts [][]byte
 	for _, f := range files {

@@ -82,7 +82,7 @@ func (p *Program) Job(in Input, limits record.Limits) sandbox.Job {
 	}
 
 	job := sandbox.Job{Argv: p.tools.argv(run, words), Env: p.tools.env(p.Language, words), Files: files,
-		Read: append(slices.Clip(p.read), p.dir), Hide: p.hide, Limits: sandboxLimits(limits)}
+		Read: append(slices.Clip(p.read), p.dir), Private: p.hide, Limits: sandboxLimits(limits)}
 	if in.Interactive && isMawk(job.Argv[0]) {
 		job.Argv = slices.Insert(job.Argv, 1, "-W", "interactive") // or it waits to fill its buffer
 	}

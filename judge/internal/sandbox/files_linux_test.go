@@ -3,6 +3,7 @@ package sandbox
 import (
 	"fmt"
 	"reflect"
+	"runtime"
 	"testing"
 )
 
@@ -22,6 +23,20 @@ func TestFilesGoInAndComeBack(t *testing.T) {
 			t.Errorf("collected %+v %s", r.Files, r.CollectProblem)
 		}
 	})
+}
+
+func TestALargeFileIsCollectedWithoutCopies(t *testing.T) {
+	const size = 32 << 20
+	box := open(t, None)
+	job := shell(fmt.Sprintf("truncate -s %d big", size))
+	job.Collect = "big"
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	r := prints(t, box, job, "")
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; len(r.Files[0].Data) != size || allocated > size*3/2 {
+		t.Errorf("collecting %d bytes allocated %d", len(r.Files[0].Data), allocated)
+	}
 }
 
 func TestGivenFilesAreNotCounted(t *testing.T) {

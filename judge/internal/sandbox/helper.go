@@ -31,7 +31,7 @@ func init() {
 	w := newWire(socketFD)
 	level, path := Level(os.Args[1]), os.Args[2]
 	err := serve(w, level, path)
-	send(w, &reply{Failure: err.Error()}, nil) // Nobody hears this if the judge has hung up.
+	w.send(&reply{Failure: err.Error()}, nil) // Nobody hears this if the judge has hung up.
 	if path != "" {
 		removeSpace(spaceFD, path) // The judge, or else a sweep, tries again.
 	}
@@ -72,12 +72,12 @@ func serve(w *wire, level Level, path string) error {
 	}
 	dog := new(watchdog)
 	go dog.patrol()
-	if err := send(w, &reply{}, nil); err != nil {
+	if err := w.send(&reply{}, nil); err != nil {
 		return err
 	}
 	for {
 		var r request
-		fds, err := receive(w, &r)
+		fds, err := w.receive(&r)
 		if err != nil {
 			return err
 		}
@@ -89,7 +89,7 @@ func serve(w *wire, level Level, path string) error {
 		if err != nil {
 			return err
 		}
-		if err := send(w, &reply{Result: result}, nil); err != nil {
+		if err := w.send(&reply{Result: result}, nil); err != nil {
 			return err
 		}
 		if err := s.reset(); err != nil {

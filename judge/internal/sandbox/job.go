@@ -23,8 +23,9 @@ type Job struct {
 	// Read lists host files and folders that the entry may read and execute,
 	// beside the system's own. Those that do not exist are left out.
 	Read []string
-	// Hide lists folders that stay unreadable even below something readable.
-	// A Read path at or below one of them is still readable.
+	// Private lists folders that are unreadable, except for Read paths strictly inside them.
+	Private []string
+	// Hide lists files and folders that are unreadable, whatever Read says.
 	Hide []string
 	// Files are put in the scratch folder first. They are writable, and do not
 	// count against Limits.Output.
@@ -91,8 +92,14 @@ type Result struct {
 	CPU, Wall time.Duration
 	Memory    int64 // Peak bytes.
 	Forked    bool  // More than one process was seen.
-	// Disturbed means that the run used up its clock while waiting for a CPU,
-	// or that someone else killed it. It should be repeated alone.
+	// Refused is the size in bytes of the largest allocation that the kernel
+	// refused, or 0. Those under 256 MiB, and all at level None, go unnoticed.
+	Refused int64
+	// Waited is the part of Wall in which the entry wanted a CPU that others
+	// had, or the judge was suspended. It is a lower bound, and 0 for a brief run.
+	Waited time.Duration
+	// Disturbed means that the run passed its wall limit and Waited is over a
+	// third of it, or that someone else signalled it. An entry cannot cause either.
 	Disturbed bool
 
 	Stdout     []byte // The last Job.KeepStdout bytes.
@@ -120,7 +127,7 @@ func (j *Job) check() error {
 	if len(j.Extra) > maxExtra {
 		return errors.New("too many extra files")
 	}
-	for _, path := range slices.Concat(j.Read, j.Hide) {
+	for _, path := range slices.Concat(j.Read, j.Private, j.Hide) {
 		if !filepath.IsAbs(path) {
 			return fmt.Errorf("path %q is not absolute", path)
 		}

@@ -93,7 +93,7 @@ func (j *landlockJail) admit(r *request) (*scratch, error) {
 
 func (j *landlockJail) buildRuleset(r *request) error {
 	// Other boxes have their scratch spaces beside this one.
-	v, err := j.system.with(r.Read, append(r.Hide, filepath.Dir(j.space.path)))
+	v, err := j.system.with(r.Read, append(r.Private, filepath.Dir(j.space.path)), r.Hide)
 	if err != nil {
 		return err
 	}

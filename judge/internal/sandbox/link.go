@@ -76,7 +76,7 @@ func (l *link) start(level Level) error {
 
 func (l *link) reply() (Result, error) {
 	var r reply
-	if _, err := receive(l.wire, &r); err != nil {
+	if _, err := l.wire.receive(&r); err != nil {
 		return Result{}, fmt.Errorf("the helper died: %w", err)
 	}
 	if r.Failure != "" {

@@ -91,7 +91,7 @@ func (j *namespaceJail) admit(r *request) (*scratch, error) {
 	if j.key.equal(key) && size == j.size {
 		return s, nil
 	}
-	v, err := j.system.with(r.Read, r.Hide)
+	v, err := j.system.with(r.Read, r.Private, r.Hide)
 	if err != nil {
 		return nil, err
 	}

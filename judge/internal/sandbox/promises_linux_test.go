@@ -38,7 +38,7 @@ func TestReadsOnlyWhatItIsGiven(t *testing.T) {
 	attempt := func(t *testing.T, name, path string) Job {
 		job := act(t, name, home+path)
 		job.Read = append(job.Read, home+"/toolchain/current", home+"/app", home+"/app/contest/built", home+"/missing")
-		job.Hide = []string{home, home + "/app/contest", home + "/app/key", "/missing"}
+		job.Private, job.Hide = []string{home, home + "/app/contest"}, []string{home + "/app/key", "/missing"}
 		return job
 	}
 	guarded(t, func(t *testing.T, boxes map[Level]*Box) {
@@ -57,13 +57,36 @@ func TestReadsOnlyWhatItIsGiven(t *testing.T) {
 	})
 }
 
+func TestHiddenStaysHiddenWhateverIsRead(t *testing.T) {
+	top := folder(t, "contest/data", "contest/notes", "contest/database", "contest/entries/rival/main.c")
+	contest := top + "/contest"
+	must(t, os.Symlink("contest/entries", top+"/alias"))
+	attempt := func(t *testing.T, granted, path string) Job {
+		job := act(t, "read", contest+path)
+		job.Read = append(job.Read, top+granted)
+		job.Private, job.Hide = []string{contest}, []string{contest + "/database", top + "/alias"}
+		return job
+	}
+	guarded(t, func(t *testing.T, boxes map[Level]*Box) {
+		for _, granted := range []string{"", "/contest", "/contest/data", "/contest/database", "/contest/entries",
+			"/contest/entries/rival", "/contest/entries/rival/main.c", "/alias/rival", "/contest/entries/.."} {
+			for _, path := range []string{"/notes", "/database", "/entries/rival/main.c"} {
+				refused(t, boxes, func() Job { return attempt(t, granted, path) })
+			}
+		}
+		for _, box := range boxes {
+			prints(t, box, attempt(t, "/contest/data", "/data"), "")
+		}
+	})
+}
+
 func TestHidesPartOfTheSystem(t *testing.T) {
 	guarded(t, func(t *testing.T, boxes map[Level]*Box) {
 		job := shell("ls /usr/include | grep -q .")
 		for _, box := range boxes {
 			prints(t, box, job, "")
 		}
-		job.Hide = []string{"/usr/include", "/"}
+		job.Hide, job.Private = []string{"/usr/include"}, []string{"/"}
 		refused(t, boxes, func() Job { return job })
 	})
 }

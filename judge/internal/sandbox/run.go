@@ -40,7 +40,7 @@ func (l *link) run(ctx context.Context, job *Job) (Result, error) {
 	}
 
 	l.serial++
-	err := send(l.wire, &request{l.serial, job.Argv, job.Env, job.Read, job.Hide, job.Files, job.Collect, job.Limits}, fds)
+	err := l.wire.send(&request{l.serial, job.Argv, job.Env, job.Read, job.Private, job.Hide, job.Files, job.Collect, job.Limits}, fds)
 	runtime.KeepAlive(job)
 	if err != nil {
 		return Result{}, fmt.Errorf("the helper died: %w", err)

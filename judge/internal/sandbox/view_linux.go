@@ -42,21 +42,22 @@ type view struct {
 	links map[string]string // The symbolic links on the way to shown paths.
 }
 
-// with returns a view that also shows and hides these paths. Of the two, showing wins.
-func (v *view) with(shown, hidden []string) (*view, error) {
+// with returns the view for a job: v with the job's Read, Private and Hide paths applied.
+func (v *view) with(read, private, hide []string) (*view, error) {
+	system := v.marks
 	v = &view{maps.Clone(v.marks), maps.Clone(v.links)}
-	for _, path := range hidden {
-		if real, err := filepath.EvalSymlinks(path); err == nil && !v.marks[real] {
-			v.marks[real] = false
-		}
-	}
-	for _, path := range shown {
-		switch real, found := v.resolve(path); {
-		case real == "/" || real == "/tmp" || real == "/dev/shm":
+	private, hide = realPaths(private), realPaths(hide)
+	for _, path := range read {
+		real, found := v.resolve(path)
+		if real == "/" || real == "/tmp" || real == "/dev/shm" {
 			return nil, fmt.Errorf("an entry cannot be allowed to read all of %s", real)
-		case found:
+		}
+		if found && !slices.ContainsFunc(hide, func(hidden string) bool { return below(real, hidden) }) {
 			v.marks[real] = true
 		}
+	}
+	for _, path := range slices.Concat(private, hide) {
+		v.marks[path] = system[path] // A system account's home may be /usr/sbin, which has to stay.
 	}
 	// Only marks that differ from their surroundings have any effect.
 	for _, path := range v.paths() {
@@ -66,6 +67,16 @@ func (v *view) with(shown, hidden []string) (*view, error) {
 	}
 	maps.DeleteFunc(v.links, func(path, _ string) bool { return v.shows(path) })
 	return v, nil
+}
+
+// realPaths returns those of paths that exist, without symbolic links.
+func realPaths(paths []string) (reals []string) {
+	for _, path := range paths {
+		if real, err := filepath.EvalSymlinks(path); err == nil {
+			reals = append(reals, real)
+		}
+	}
+	return reals
 }
 
 // resolve follows the links in path, and notes each of them.
@@ -105,25 +116,34 @@ func (v *view) shows(path string) bool {
 // paths returns the marked paths, each before those below it.
 func (v *view) paths() []string { return slices.Sorted(maps.Keys(v.marks)) }
 
-func below(path, folder string) bool { return strings.HasPrefix(path, folder+"/") }
+func below(path, folder string) bool {
+	return strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/")
+}
 
 // A viewKey tells whether one job's view will do for the next. It holds the
 // identity of each path, since a folder may be rebuilt under the same name.
 type viewKey []pathKey
 
 type pathKey struct {
-	path          string
-	shown         bool
-	device, inode uint64
-	changed       unix.Timespec
+	path         string
+	list         int // Read, Private or Hide.
+	major, minor uint32
+	inode        uint64
+	stamp        unix.StatxTimestamp // Tells apart two files that had the same inode number.
 }
 
 func newViewKey(r *request) viewKey {
 	key := viewKey{}
-	for i, path := range slices.Concat(r.Read, r.Hide) {
-		var stat unix.Stat_t
-		unix.Stat(path, &stat) // A missing path has an identity too: zero.
-		key = append(key, pathKey{path, i < len(r.Read), stat.Dev, stat.Ino, stat.Ctim})
+	for list, paths := range [][]string{r.Read, r.Private, r.Hide} {
+		for _, path := range paths {
+			var stat unix.Statx_t // A missing path has an identity too: zero.
+			unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_INO|unix.STATX_CTIME|unix.STATX_BTIME, &stat)
+			stamp := stat.Ctime
+			if list > 0 && stat.Mask&unix.STATX_BTIME != 0 {
+				stamp = stat.Btime // The hidden database changes after every run.
+			}
+			key = append(key, pathKey{path, list, stat.Dev_major, stat.Dev_minor, stat.Ino, stamp})
+		}
 	}
 	return key
 }

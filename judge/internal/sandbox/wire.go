@@ -14,11 +14,12 @@ import (
 // A request is the part of a Job that the helper needs. The entry's
 // descriptors travel beside it.
 type request struct {
-	Serial                uint64 // Counts from 1; it names the run on the stop pipe.
-	Argv, Env, Read, Hide []string
-	Files                 []File
-	Collect               string
-	Limits                Limits
+	Serial              uint64 // Counts from 1; it names the run on the stop pipe.
+	Argv, Env           []string
+	Read, Private, Hide []string
+	Files               []File
+	Collect             string
+	Limits              Limits
 }
 
 // A reply answers a request. The helper also sends one when it is ready.
@@ -28,7 +29,8 @@ type reply struct {
 }
 
 // A wire is one end of the socket between judge and helper. A message is a
-// length and that many bytes of a gob stream.
+// length and that many bytes: a value in a gob stream, and then the contents of
+// its files, each after its length. Gob would copy the contents several times.
 type wire struct {
 	fd      int
 	in, out bytes.Buffer
@@ -44,13 +46,29 @@ func newWire(fd int) *wire {
 	return w
 }
 
-func send[M request | reply](w *wire, message *M, fds []int) error {
-	defer release(&w.out)
-	w.out.Write(make([]byte, lengthSize))
-	if err := w.encoder.Encode(message); err != nil {
+// A message is a request or a reply.
+type message interface{ files() *[]File }
+
+func (r *request) files() *[]File { return &r.Files }
+func (r *reply) files() *[]File   { return &r.Result.Files }
+
+// send writes m, and takes the contents out of its files.
+func (w *wire) send(m message, fds []int) error {
+	files, size := *m.files(), 0
+	headers := slices.Clone(files)
+	for i, f := range files {
+		headers[i].Data = nil
+		size += lengthSize + len(f.Data)
+	}
+	*m.files() = headers
+	w.out.Reset()
+	if err := w.encoder.Encode(m); err != nil {
 		return err
 	}
-	data := w.out.Bytes()
+	data := append(make([]byte, lengthSize, lengthSize+w.out.Len()+size), w.out.Bytes()...)
+	for _, f := range files {
+		data = append(binary.NativeEndian.AppendUint64(data, uint64(len(f.Data))), f.Data...)
+	}
 	binary.NativeEndian.PutUint64(data, uint64(len(data)-lengthSize))
 	var rights []byte
 	if len(fds) > 0 {
@@ -66,8 +84,7 @@ func send[M request | reply](w *wire, message *M, fds []int) error {
 	return nil
 }
 
-func receive[M request | reply](w *wire, message *M) (fds []int, err error) {
-	defer release(&w.in)
+func (w *wire) receive(m message) (fds []int, err error) {
 	var length [lengthSize]byte
 	rights := make([]byte, unix.CmsgSpace(4*(3+maxExtra)))
 	n, err := retry(func() (int, error) {
@@ -86,13 +103,21 @@ func receive[M request | reply](w *wire, message *M) (fds []int, err error) {
 	if _, err := io.ReadFull(descriptor(w.fd), length[n:]); err != nil {
 		return nil, err
 	}
-	size := int(binary.NativeEndian.Uint64(length[:]))
-	data := slices.Grow(w.in.AvailableBuffer(), size)[:size]
+	data := make([]byte, binary.NativeEndian.Uint64(length[:]))
 	if _, err := io.ReadFull(descriptor(w.fd), data); err != nil {
 		return nil, err
 	}
 	w.in = *bytes.NewBuffer(data)
-	return fds, w.decoder.Decode(message)
+	defer func() { w.in = bytes.Buffer{} }()
+	if err := w.decoder.Decode(m); err != nil {
+		return nil, err
+	}
+	files := *m.files()
+	for i := range files {
+		size := binary.NativeEndian.Uint64(w.in.Next(lengthSize))
+		files[i].Data = slices.Clip(w.in.Next(int(size)))
+	}
+	return fds, nil
 }
 
 func parseRights(rights []byte) ([]int, error) {
@@ -105,11 +130,4 @@ func parseRights(rights []byte) ([]int, error) {
 		syscall.CloseOnExec(fd)
 	}
 	return fds, err
-}
-
-// release empties a buffer, and lets go of one that a large message has grown.
-func release(b *bytes.Buffer) {
-	if b.Reset(); b.Cap() > 1<<20 {
-		*b = bytes.Buffer{}
-	}
 }
