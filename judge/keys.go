@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"io"
 	"os"
 	"strings"
 
@@ -30,45 +31,27 @@ func keysKind() kind {
 // playKeys connects the entry to a referee: a MazeSolver.h over a channel of
 // its own, and any other program over its standard input and output.
 func playKeys(ctx context.Context, box *sandbox.Box, m match) (p played, err error) {
-	requests, entryWrites, err := os.Pipe()
-	if err != nil {
-		return p, err
-	}
-	defer requests.Close()
-	defer entryWrites.Close()
-	entryReads, replies, err := os.Pipe()
-	if err != nil {
-		return p, err
-	}
-
-	job, serve := m.job(program.Input{Interactive: true}), referee.ServeLines
+	job, serve := m.job(program.Input{Interactive: true}), referee.ServeC
 	overLines := m.program.Language.Name != contest.HeaderLanguage
 	if overLines {
-		job.Stdin, job.Stdout = entryReads, entryWrites
-	} else {
-		job.Extra, serve = []*os.File{entryWrites, entryReads}, referee.ServeC
+		serve = referee.ServeLines
 	}
-
-	running, stop := context.WithCancel(ctx)
-	defer stop()
-	outcomes := make(chan referee.Outcome, 1)
-	go func() {
-		outcome := serve(m.maze, requests, replies)
-		replies.Close()
-		if outcome.Foul != referee.NoFoul || overLines && outcome.Result.Valid {
-			stop()
+	var outcome referee.Outcome
+	err = referee.Connect(ctx, func(ctx context.Context, in, out *os.File) (err error) {
+		if overLines {
+			job.Stdin, job.Stdout = in, out
+		} else {
+			job.Extra = []*os.File{out, in}
 		}
-		outcomes <- outcome
-	}()
-	p.Result, err = box.Run(running, job)
-	// With these ends closed too, the referee reads what is left and returns.
-	entryWrites.Close()
-	entryReads.Close()
+		p.Result, err = box.Run(ctx, job)
+		return err
+	}, func(requests io.Reader, replies io.Writer) (stop bool) {
+		outcome = serve(m.maze, requests, replies)
+		return outcome.Foul != referee.NoFoul || overLines && outcome.Result.Valid
+	})
 	if err != nil {
-		requests.Close() // a helper that failed may still hold the other ends
-		replies.Close()
+		return p, err
 	}
-	outcome := <-outcomes
 
 	p.answer = outcome.Result
 	p.answer.Answer = m.maze.Answer(outcome.Route)

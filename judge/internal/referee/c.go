@@ -1,7 +1,6 @@
 package referee
 
 import (
-	"bufio"
 	"encoding/binary"
 	"io"
 
@@ -12,8 +11,8 @@ import (
 const (
 	// viewRequest asks for a view, and is the only request with a reply.
 	viewRequest = '?'
-	// confession is long so that no stray write is taken for cheating.
-	confession = "readMaze() was called"
+	// cheatReport says that readMaze was called. It is long, so that no stray write is taken for cheating.
+	cheatReport = "readMaze() was called"
 )
 
 // ServeC referees an entry that was built with Harness, which writes requests
@@ -26,10 +25,11 @@ const (
 // entry's memory, so none is lost however the entry ends.
 func ServeC(m *maze.Maze, requests io.Reader, replies io.Writer) Outcome {
 	match := newMatch(m)
-	in := bufio.NewReader(eager(requests))
+	conn := NewConn(requests, replies)
+	defer conn.Flush()
 	var view []byte
 	for match.foul == NoFoul {
-		request, err := in.ReadByte()
+		request, err := conn.ReadByte()
 		if err != nil {
 			break
 		}
@@ -40,10 +40,9 @@ func ServeC(m *maze.Maze, requests io.Reader, replies io.Writer) Outcome {
 			}
 		case request == viewRequest:
 			view = match.appendView(view[:0])
-			// An entry that is gone may have left requests behind, and they count.
-			_, _ = replies.Write(view)
-		case request == confession[0] && follows(in, confession[1:]):
-			match.call(Cheated, "the entry called readMaze, which is the organiser's alone")
+			conn.Reply(view)
+		case request == cheatReport[0] && follows(conn, cheatReport[1:]):
+			match.callFoul(Cheated, "the entry called readMaze, which only the organiser may use")
 		default:
 			match.garbledC("something that is not a request")
 		}
@@ -65,7 +64,7 @@ func (m *match) appendView(b []byte) []byte {
 }
 
 func (m *match) garbledC(what string) {
-	m.call(Garbled, "after step %d the referee was sent %s: the entry wrote to descriptor 3, or over the memory of Maze.c",
+	m.callFoul(Garbled, "after step %d the referee was sent %s: the entry wrote to descriptor 3, or over the memory of Maze.c",
 		len(m.route), what)
 }
 

@@ -1,9 +1,8 @@
 package referee
 
 import (
-	"bufio"
-	"fmt"
 	"io"
+	"strconv"
 	"unicode"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -20,25 +19,30 @@ import (
 // Each letter is played as it arrives, so a line may be of any length.
 func ServeLines(m *maze.Maze, requests io.Reader, replies io.Writer) Outcome {
 	match := newMatch(m)
-	in := bufio.NewReader(eager(requests))
+	conn := NewConn(requests, replies)
+	defer conn.Flush()
+	var state []byte
 	for line := 1; ; line++ {
-		match.writeState(replies)
-		if !match.playLine(in, line) {
+		state = match.appendState(state[:0])
+		conn.Reply(state)
+		if !match.playLine(conn, line) {
 			break
 		}
 	}
 	if match.foul == NoFoul && match.game.Complete() {
-		_, _ = io.WriteString(replies, "done\n")
+		conn.Reply([]byte("done\n"))
 	}
 	return match.outcome()
 }
 
-// writeState ignores errors: an entry that is gone may have left moves behind,
-// and they count.
-func (m *match) writeState(w io.Writer) {
+func (m *match) appendState(b []byte) []byte {
 	at, around := m.game.Position(), m.around()
 	held, total := m.game.Keys()
-	_, _ = fmt.Fprintln(w, at.Row, at.Col, held, total, around[0], around[1], around[2], around[3])
+	for _, n := range [...]int{at.Row, at.Col, held, total, int(around[0]), int(around[1]), int(around[2]), int(around[3])} {
+		b = append(strconv.AppendInt(b, int64(n), 10), ' ')
+	}
+	b[len(b)-1] = '\n'
+	return b
 }
 
 // playLine plays one line of moves and reports whether the game goes on.
@@ -59,9 +63,9 @@ func (m *match) playLine(in io.RuneReader, line int) bool {
 				return true
 			}
 			// To answer it or to skip it would leave some entry waiting for ever.
-			m.call(Garbled, "line %d of the output is empty: expected one or more of N, E, S and W", line)
+			m.callFoul(Garbled, "line %d of the output is empty: expected one or more of N, E, S and W", line)
 		default:
-			m.call(Garbled, "line %d, column %d of the output: expected N, E, S or W, found %q (print anything else to standard error)",
+			m.callFoul(Garbled, "line %d, column %d of the output: expected N, E, S or W, found %q (print anything else to standard error)",
 				line, column, r)
 		}
 	}

@@ -40,8 +40,11 @@ func readFile(t testing.TB, path string) string {
 func need(t testing.TB, tool string) string {
 	t.Helper()
 	path, err := exec.LookPath(tool)
-	if err != nil {
-		t.Skipf("%s is not installed", tool)
+	switch {
+	case err != nil && os.Getenv("MAZEJUDGE_REQUIRE_ALL") != "":
+		t.Fatal(err)
+	case err != nil:
+		t.Skip(err)
 	}
 	return path
 }

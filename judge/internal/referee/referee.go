@@ -1,4 +1,8 @@
-// Package referee plays a keys maze with a running entry.
+// Package referee plays a maze with a running entry.
+//
+// Connect and Conn handle the pipes for every interactive kind. A kind supplies
+// one function, which reads requests from a Conn and replies to them. The rest
+// of the package is that function for keys.
 //
 // The maze stays in the judge's process, inside a validator.Game. The entry
 // sends moves and is told what lies beside the player, and nothing else, so it
@@ -6,12 +10,12 @@
 // that it sends is trusted: the first request that breaks the protocol is a
 // foul and ends the game.
 //
-// There are two protocols. ServeLines speaks the public one, for any language.
+// Keys has two protocols. ServeLines speaks the public one, for any language.
 // ServeC speaks a private one with the stub in Harness, which gives a student's
 // MazeSolver.h the functions of the course's Maze.h.
 //
-// A referee keeps no clock. An entry that falls silent or never reads holds it
-// until the caller, who enforces the time limit, closes the pipes.
+// A referee keeps no clock. It waits for a silent entry until the caller, who
+// enforces the time limit, ends that entry.
 package referee
 
 import (
@@ -60,7 +64,7 @@ func (m *match) step(d maze.Direction) bool {
 	}
 	m.route = append(m.route, d)
 	if len(m.route) > maxSteps {
-		m.call(TooManySteps, "the player took more than 2,000,000 steps")
+		m.callFoul(TooManySteps, "the player took more than 2,000,000 steps")
 	}
 	return true
 }
@@ -73,8 +77,8 @@ func (m *match) around() (sights [4]validator.Sight) {
 	return sights
 }
 
-// call records a foul.
-func (m *match) call(foul Foul, format string, args ...any) {
+// callFoul records a foul.
+func (m *match) callFoul(foul Foul, format string, args ...any) {
 	m.foul, m.message = foul, fmt.Sprintf(format, args...)
 }
 

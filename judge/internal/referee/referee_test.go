@@ -26,8 +26,8 @@ func TestServeC(t *testing.T) {
 		{"wall", "ENW", "E", Garbled, validator.EndUnmarked},
 		{"locked exit", "W", "", Garbled, validator.NoAnswer},
 		{"garbage", "EWW\x00", "EWW", Garbled, ""},
-		{"confession", "E" + confession + "\x00W", "E", Cheated, validator.EndUnmarked},
-		{"half a confession", "E" + confession[:9], "E", Garbled, validator.EndUnmarked},
+		{"report of readMaze", "E" + cheatReport + "\x00W", "E", Cheated, validator.EndUnmarked},
+		{"half a report", "E" + cheatReport[:9], "E", Garbled, validator.EndUnmarked},
 	}
 	for _, test := range tests {
 		// The entry has closed its end, which must not stop the referee from reading on.
@@ -79,13 +79,13 @@ func TestStepLimit(t *testing.T) {
 func TestFloodsTakeNoMemory(t *testing.T) {
 	m := parse(t, corner)
 	for flood, serve := range map[string]server{"?": ServeC, "N": ServeLines, " ": ServeLines} {
-		requests := strings.NewReader(strings.Repeat(flood, 1<<20))
+		requests := strings.NewReader(strings.Repeat(flood, 4<<20))
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		serve(m, requests, io.Discard)
 		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; used > 1<<18 {
-			t.Errorf("1 MiB of %q took %d bytes of memory", flood, used)
+		if used := after.TotalAlloc - before.TotalAlloc; used > 1<<19 {
+			t.Errorf("4 MiB of %q took %d bytes of memory", flood, used)
 		}
 	}
 }
@@ -104,7 +104,7 @@ func TestRepliesRevealOnlyNeighbours(t *testing.T) {
 
 func TestEntryThatNeverReads(t *testing.T) {
 	// Far more state lines are due than a pipe holds.
-	r := playLines(t, parse(t, corner), "sh", "-c", "exec <&-; yes N | head -n 20000; echo EWW")
+	r := playLines(t, parse(t, corner), "sh", "-c", "yes N | head -n 20000; echo EWW")
 	if steps := mustSolve(t, r); steps != 3 {
 		t.Errorf("took %d steps, want 3", steps)
 	}
@@ -142,7 +142,7 @@ func TestClosingEndsTheGame(t *testing.T) {
 }
 
 func FuzzServe(f *testing.F) {
-	for _, seed := range []string{"?E?S?E?W?N?WW?S", "e\r\nw w\n", "ES" + confession, "read", "NNN\n\n", "E\xff\x1b"} {
+	for _, seed := range []string{"?E?S?E?W?N?WW?S", "e\r\nw w\n", "ES" + cheatReport, "read", "NNN\n\n", "E\xff\x1b"} {
 		f.Add([]byte(seed))
 	}
 	m := parse(f, "4230\n1011\n1131")
@@ -157,8 +157,8 @@ func FuzzServe(f *testing.F) {
 			if (got.Foul == NoFoul) != (got.Message == "") || strings.ContainsFunc(got.Message, unicode.IsControl) {
 				t.Errorf("foul %d has the message %q", got.Foul, got.Message)
 			}
-			if got.Foul == Cheated && !bytes.Contains(requests, []byte(confession)) {
-				t.Error("accused of cheating without a confession")
+			if got.Foul == Cheated && !bytes.Contains(requests, []byte(cheatReport)) {
+				t.Error("accused of cheating without a report")
 			}
 			if got.Result.Valid != solves(t, m, got.Route) {
 				t.Errorf("valid is %t for the route %s", got.Result.Valid, got.Route)

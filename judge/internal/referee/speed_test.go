@@ -47,8 +47,8 @@ func serveEachCall(m *maze.Maze, requests io.Reader, replies io.Writer) Outcome 
 	}
 }
 
-func serveEachCallEagerly(m *maze.Maze, requests io.Reader, replies io.Writer) Outcome {
-	return serveEachCall(m, eager(requests), replies)
+func serveEachCallPolling(m *maze.Maze, requests io.Reader, replies io.Writer) Outcome {
+	return serveEachCall(m, polling(requests), replies)
 }
 
 func (r run) cpu() time.Duration { return r.state.UserTime() + r.state.SystemTime() }
@@ -67,7 +67,7 @@ func BenchmarkDepthFirst(b *testing.B) {
 				fast = playC(b, ours, m)
 			}
 			b.ReportMetric(fast.cpu().Seconds(), "entry-cpu-s")
-			for unit, serve := range map[string]server{"times-faster": serveEachCall, "times-faster-if-both-poll": serveEachCallEagerly} {
+			for unit, serve := range map[string]server{"times-faster": serveEachCall, "times-faster-if-both-poll": serveEachCallPolling} {
 				began := time.Now()
 				slow := playCWith(b, serve, baseline, m)
 				b.ReportMetric(time.Since(began).Seconds()/b.Elapsed().Seconds()*float64(b.N), unit)

@@ -197,9 +197,9 @@ void printMaze()
 
 void readMaze()
 {
-    static const char confession[] = "readMaze() was called";
+    static const char report[] = "readMaze() was called";
 
-    tell(confession, sizeof confession - 1);
+    tell(report, sizeof report - 1);
     systemExit(1);
 }
 
