@@ -15,25 +15,25 @@ import (
 	"time"
 )
 
-// An arena is a copy of the example contest, with a temporary folder and a cache of its own.
-type arena struct{ dir, temp string }
+// A contestCopy is a copy of the example contest, with a temporary folder and a cache of its own.
+type contestCopy struct{ dir, temp string }
 
-func newArena(t *testing.T) arena {
+func newContestCopy(t *testing.T) contestCopy {
 	needs(t, "cc")
-	a := arena{filepath.Join(t.TempDir(), "contest"), must(os.MkdirTemp("", "arena"))}
+	a := contestCopy{filepath.Join(t.TempDir(), "contest"), must(os.MkdirTemp("", "contest"))}
 	t.Cleanup(func() { os.RemoveAll(a.temp) })
 	check(os.Chmod(a.temp, 0o755))
 	check(copyContest(testdata+"/potm", a.dir))
 	return a
 }
 
-func (a arena) command(args ...string) *exec.Cmd {
+func (a contestCopy) command(args ...string) *exec.Cmd {
 	command := exec.Command("mazejudge", append(args, "--dir", a.dir, "--format", "csv")...)
 	command.Env = append(os.Environ(), "TMPDIR="+a.temp, "XDG_CACHE_HOME="+filepath.Join(a.dir, "..", "cache"))
 	return command
 }
 
-func (a arena) finish(t *testing.T, args ...string) string {
+func (a contestCopy) runToEnd(t *testing.T, args ...string) string {
 	t.Helper()
 	var stderr strings.Builder
 	command := a.command(args...)
@@ -51,8 +51,8 @@ func (a arena) finish(t *testing.T, args ...string) string {
 	return string(standings)
 }
 
-// survivors returns the processes that were started from the arena's cache, as every entry is.
-func (a arena) survivors() (found []string) {
+// survivors returns the processes that were started from the copy's cache, as every entry is.
+func (a contestCopy) survivors() (found []string) {
 	for _, path := range must(filepath.Glob("/proc/[0-9]*/cmdline")) {
 		if line, _ := os.ReadFile(path); bytes.Contains(line, []byte(filepath.Join(a.dir, "..", "cache"))) {
 			found = append(found, string(line))
@@ -61,22 +61,39 @@ func (a arena) survivors() (found []string) {
 	return found
 }
 
+// needsIsolation asks the system, not the judge, whether a level is possible here,
+// so that a broken judge fails the test and does not skip it.
+func needsIsolation(t *testing.T, level string) {
+	t.Helper()
+	var probe *exec.Cmd
+	switch level {
+	case "none":
+		return
+	case "namespaces":
+		probe = exec.Command("unshare", "--user", "--map-root-user", "--mount", "--pid", "--fork", "--mount-proc", "--net", "mount", "-t", "tmpfs", "none", t.TempDir())
+	case "landlock":
+		// 444 is landlock_create_ruleset, which returns its version for the flag 1.
+		probe = exec.Command("perl", "-e", `exit($^O ne "linux" || syscall(444, 0, 0, 1) < 1)`)
+	}
+	if out, err := probe.CombinedOutput(); err != nil {
+		unavailable(t, fmt.Sprintf("needs isolation %s: %v %s", level, err, out))
+	}
+}
+
 func TestAKilledJudgeFinishesWithTheSameStandings(t *testing.T) {
 	for _, level := range []string{"namespaces", "landlock", "none"} {
 		t.Run(level, func(t *testing.T) {
 			t.Parallel()
-			if out, err := exec.Command("mazejudge", "try", testdata+"/potm/entries/flood.awk", "--isolation", level).CombinedOutput(); err != nil {
-				t.Skipf("needs isolation %s: %s", level, out)
-			}
+			needsIsolation(t, level)
 			run := []string{"run", "--count", "30", "--isolation", level}
 			began := time.Now()
-			want := newArena(t).finish(t, run...)
+			want := newContestCopy(t).runToEnd(t, run...)
 			whole := time.Since(began)
 
-			// Each arena is stopped again and again, at moments from its first instant to its last.
+			// Each judge is stopped again and again, at moments from its first instant to its last.
 			random, cut := rand.New(rand.NewPCG(7, 0)), 0
 			for range 3 {
-				a := newArena(t)
+				a := newContestCopy(t)
 				for attempt := range 8 {
 					judge := a.command(run...)
 					check(judge.Start())
@@ -90,11 +107,11 @@ func TestAKilledJudgeFinishesWithTheSameStandings(t *testing.T) {
 						}
 					}
 				}
-				if got := a.finish(t, run...); got != want {
+				if got := a.runToEnd(t, run...); got != want {
 					t.Errorf("got\n%s\nwant\n%s", got, want)
 				}
-				for patience := 100; len(a.survivors())+len(must(os.ReadDir(a.temp))) > 0; patience-- {
-					if patience == 0 {
+				for tries := 100; len(a.survivors())+len(must(os.ReadDir(a.temp))) > 0; tries-- {
+					if tries == 0 {
 						t.Fatalf("left behind: %q %v", a.survivors(), must(os.ReadDir(a.temp)))
 					}
 					time.Sleep(50 * time.Millisecond)
@@ -108,13 +125,11 @@ func TestAKilledJudgeFinishesWithTheSameStandings(t *testing.T) {
 }
 
 func TestAFullDiskLosesNothing(t *testing.T) {
-	if exec.Command("unshare", "--user", "--map-root-user", "--mount", "mount", "-t", "tmpfs", "none", t.TempDir()).Run() != nil {
-		t.Skip("needs unshare and user namespaces, to make a small disk")
-	}
+	needsIsolation(t, "namespaces") // to make a small disk
 	run := []string{"run", "--count", "30", "--isolation", "none"}
-	want := newArena(t).finish(t, run...)
+	want := newContestCopy(t).runToEnd(t, run...)
 	for _, kib := range []int{16, 200, 500} {
-		a := newArena(t)
+		a := newContestCopy(t)
 		// The contest is judged on a disk of its own, and what is left on that is copied back.
 		const script = `small=$1/../small; mkdir "$small" && mount -t tmpfs -o size=$2k none "$small" && cp "$1/contest.toml" "$small" &&
 			ln -s "$1/entries" "$small" || exit 9; from=$1; shift 2; "$@" --dir "$small"; status=$?; cp "$small"/mazejudge.db* "$from"; exit $status`
@@ -125,7 +140,7 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 		if out, err := full.CombinedOutput(); !errors.As(err, &exit) || exit.ExitCode() != statusFailed || !bytes.Contains(out, []byte("disk")) {
 			t.Errorf("with %d KiB: %v: %s", kib, err, out)
 		}
-		if got := a.finish(t, run...); got != want {
+		if got := a.runToEnd(t, run...); got != want {
 			t.Errorf("with %d KiB: got\n%s\nwant\n%s", kib, got, want)
 		}
 	}

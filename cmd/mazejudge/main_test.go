@@ -3,10 +3,12 @@ package main
 import (
 	"archive/zip"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"testing"
 	"time"
@@ -34,7 +36,10 @@ func (m withOwnCache) Run() int {
 }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
+	if requireAll {
+		requireScriptTools(t)
+	}
+	testscript.RunT(scriptT{t}, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", os.Getenv("HOME")) // version managers look there
@@ -98,7 +103,39 @@ func needs(tb testing.TB, tools ...string) {
 	tb.Helper()
 	for _, tool := range tools {
 		if _, err := exec.LookPath(tool); err != nil {
-			tb.Skip("needs " + tool)
+			unavailable(tb, "needs "+tool)
+		}
+	}
+}
+
+// requireAll says that this machine has every tool and level of isolation.
+var requireAll = os.Getenv("MAZEJUDGE_REQUIRE_ALL") != ""
+
+// unavailable ends a test that needs what this machine lacks.
+func unavailable(tb testing.TB, reason string) {
+	tb.Helper()
+	if requireAll {
+		tb.Fatal(reason)
+	}
+	tb.Skip(reason)
+}
+
+// scriptT runs scripts, and takes their skip command to unavailable.
+type scriptT struct{ *testing.T }
+
+func (t scriptT) Skip(args ...any) { unavailable(t.T, fmt.Sprint(args...)) }
+func (t scriptT) Verbose() bool    { return testing.Verbose() }
+func (t scriptT) Run(name string, f func(testscript.T)) {
+	t.T.Run(name, func(t *testing.T) { f(scriptT{t}) })
+}
+
+// requireScriptTools fails unless each tool that a script tests for is installed,
+// since a script can also pass over lines, or stop, without skipping.
+func requireScriptTools(t *testing.T) {
+	condition := regexp.MustCompile(`\[!?exec:([^]]+)]`)
+	for _, script := range must(filepath.Glob("testdata/script/*.txtar")) {
+		for _, match := range condition.FindAllStringSubmatch(string(must(os.ReadFile(script))), -1) {
+			needs(t, match[1])
 		}
 	}
 }

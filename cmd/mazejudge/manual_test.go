@@ -40,7 +40,7 @@ func TestManual(t *testing.T) {
 				script += command + "\necho \"status $?" + separator + "\"\n"
 			}
 			shell := exec.Command("sh", "-c", script)
-			shell.Dir = readersFolder(t)
+			shell.Dir = manualFolder(t)
 			outputs := strings.Split(string(must(shell.CombinedOutput())), separator)
 
 			for i, step := range steps {
@@ -63,8 +63,8 @@ func squeeze(text string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(text, "─", "")), " ")
 }
 
-// readersFolder holds the examples, and the two files that the guides assume a teacher has downloaded.
-func readersFolder(t *testing.T) string {
+// manualFolder holds the examples, and the two files that the guides assume a teacher has downloaded.
+func manualFolder(t *testing.T) string {
 	dir, download := t.TempDir(), t.TempDir()
 	check(copyContest(testdata, filepath.Join(dir, "testdata")))
 	for name, entry := range map[string]string{"onestudent_101_1": "shortest", "twostudent_102_2": "wrong-file"} {
