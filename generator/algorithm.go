@@ -24,7 +24,6 @@ const (
 )
 
 // Algorithms lists the families that a kind of maze can have, the default first.
-// At present every kind has them all.
 func Algorithms(maze.Kind) []Algorithm {
 	return []Algorithm{Backtracker, Prim, Kruskal, Wilson, Division, Rooms, Pillars, Caves}
 }
@@ -41,34 +40,34 @@ func ParseAlgorithm(s string) (Algorithm, error) {
 	return "", fmt.Errorf("unknown algorithm %q: use one of %s", s, strings.Join(names, ", "))
 }
 
-// A plot is the part of a maze that an algorithm fills: all of it, or all but
+// A region is the part of a maze that an algorithm fills: all of it, or all but
 // the border. It begins as wall, and ends with its floor in one piece. Unless it
-// is cramped, that floor includes the top left and the bottom right corner.
-type plot struct {
+// is too small, that floor includes the top left and the bottom right corner.
+type region struct {
 	maze       *maze.Maze
 	border     int
 	rows, cols int
 }
 
-func newPlot(m *maze.Maze, border int) plot {
-	return plot{m, border, m.Rows - 2*border, m.Cols - 2*border}
+func newRegion(m *maze.Maze, border int) region {
+	return region{m, border, m.Rows - 2*border, m.Cols - 2*border}
 }
 
-func (p plot) row(row int) []maze.Cell { return p.maze.Row(row + p.border)[p.border:][:p.cols] }
+func (p region) row(row int) []maze.Cell { return p.maze.Row(row + p.border)[p.border:][:p.cols] }
 
-// index returns the position of a cell of the plot in the maze's Cells.
-func (p plot) index(row, col int) int {
+// index returns the position of a cell of the region in the maze's Cells.
+func (p region) index(row, col int) int {
 	return p.maze.Index(maze.Point{Row: row + p.border, Col: col + p.border})
 }
 
-// cramped reports whether the plot is too small for the families to differ.
-func (p plot) cramped() bool { return min(p.rows, p.cols) < 3 || max(p.rows, p.cols) < 5 }
+// tooSmall reports whether the region is too small for the families to differ.
+func (p region) tooSmall() bool { return min(p.rows, p.cols) < 3 || max(p.rows, p.cols) < 5 }
 
-// fill lays out the plot. Clearings is the number of open areas to cut into a
+// fill lays out the region. Clearings is the number of open areas to cut into a
 // maze of corridors.
-func (p plot) fill(r *random, a Algorithm, loops share, clearings int) {
+func (p region) fill(r *random, a Algorithm, loops share, clearings int) {
 	switch {
-	case p.cramped():
+	case p.tooSmall():
 		p.scatter(r, loops)
 	case a == Pillars:
 		p.pillars(r, loops)

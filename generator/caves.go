@@ -2,21 +2,21 @@ package generator
 
 import "github.com/mazejudge/mazejudge/validator/maze"
 
-// While a plot is worked on, these two values of a cell join Wall and Floor.
+// While a region is worked on, these two values of a cell join Wall and Floor.
 const (
 	tunnel  maze.Cell = 3 // Floor that erosion must leave; odd, like Floor.
-	reached maze.Cell = 4 // Floor that explore has come to.
+	reached maze.Cell = 4 // Floor that keepReachable has come to.
 )
 
 // caves digs a coarse maze of wandering tunnels, which keeps the floor in one
 // piece, and lets a cellular automaton erode the rock around them.
-func (p plot) caves(r *random, loops share) {
+func (p region) caves(r *random, loops share) {
 	const pitch = 8
 	l := newLattice(max(2, p.rows/pitch), max(2, p.cols/pitch))
 	l.backtrack(r)
 	l.addLoops(r, loops)
 
-	// Each node gets a spot in the middle half of its patch of the plot.
+	// Each node gets a spot in the middle half of its patch of the region.
 	within := func(i, patches, side int) int { return (4*i*side + side + r.below(2*side)) / (4 * patches) }
 	spots := make([]maze.Point, len(l.nodes))
 	for row := range l.rows {
@@ -47,11 +47,11 @@ func (p plot) caves(r *random, loops share) {
 	for i, c := range p.maze.Cells {
 		p.maze.Cells[i] = c & maze.Floor
 	}
-	explore(p.maze, p.index(0, 0), func(int, bool) {})
+	keepReachable(p.maze, p.index(0, 0), func(int, bool) {})
 }
 
 // dig cuts a tunnel that wanders, but never away from its goal.
-func (p plot) dig(r *random, from, to maze.Point) {
+func (p region) dig(r *random, from, to maze.Point) {
 	for p.row(from.Row)[from.Col] = tunnel; from != to; p.row(from.Row)[from.Col] = tunnel {
 		down, right := to.Row-from.Row, to.Col-from.Col
 		if rows, cols := max(down, -down), max(right, -right); r.below(rows+cols) < rows {
@@ -63,7 +63,7 @@ func (p plot) dig(r *random, from, to maze.Point) {
 }
 
 // erode makes each cell, tunnels apart, like most of the nine around it.
-func (p plot) erode() {
+func (p region) erode() {
 	cells, stride := p.maze.Cells, p.maze.Stride()
 	// Each column's count of floor in three rows, before this row changed.
 	above, counts := make([]maze.Cell, p.cols+2), make([]maze.Cell, p.cols+2)
@@ -80,16 +80,16 @@ func (p plot) erode() {
 	}
 }
 
-// explore visits the floor that can be reached from a cell, nearest first, and
+// keepReachable visits the floor that can be reached from a cell, nearest first, and
 // walls up the rest. A leaf is a cell without which all others can still be
 // reached; visit is told of some leaves, always including the last cell.
-func explore(m *maze.Maze, from int, visit func(cell int, leaf bool)) {
-	cells, stride := m.Cells, m.Stride()
+func keepReachable(m *maze.Maze, from int, visit func(cell int, leaf bool)) {
+	cells := m.Cells
 	cells[from] = reached
 	for level, next := []int{from}, []int(nil); len(level) > 0; level, next = next, level[:0] {
 		for _, i := range level {
 			before := len(next)
-			for _, n := range [...]int{i - stride, i + 1, i + stride, i - 1} {
+			for _, n := range m.Neighbours(i) {
 				if cells[n] == maze.Floor {
 					cells[n] = reached
 					next = append(next, n)

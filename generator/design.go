@@ -45,7 +45,7 @@ func (s *Spec) normalise() (err error) {
 	}
 	s.Rows, s.Cols = cmp.Or(s.Rows, s.Cols), cmp.Or(s.Cols, s.Rows)
 
-	switch st := styles.Must(s.Kind); {
+	switch st := profiles.Must(s.Kind); {
 	case st.square && s.Rows != s.Cols:
 		return fmt.Errorf("a %s maze is square, so it cannot be %dx%d", s.Kind, s.Rows, s.Cols)
 	case s.Rows*s.Cols == 1:

@@ -2,11 +2,11 @@ package generator
 
 import "github.com/mazejudge/mazejudge/validator/maze"
 
-func digitsStyle() style {
+func digitsProfile() profile {
 	plan := func(side int, a Algorithm) design {
 		return design{rows: side, cols: side, algorithm: a, loops: 12 * percent}
 	}
-	return style{
+	return profile{
 		single: plan(20, Backtracker),
 		contest: []design{
 			plan(3, Backtracker), plan(5, Backtracker), plan(6, Prim), plan(9, Backtracker), plan(12, Kruskal),
@@ -26,7 +26,7 @@ func buildDigits(r *random, d design) (*maze.Maze, error) {
 	}
 	for left := d.attempts(); ; left-- {
 		m := maze.New(maze.Digits, d.rows, d.cols)
-		newPlot(m, 0).fill(r, d.algorithm, d.loops, clearings)
+		newRegion(m, 0).fill(r, d.algorithm, d.loops, clearings)
 		placeEnds(r, m)
 		if d.rows <= 5 || left <= 1 || m.Character().DeadEnds > 0 {
 			return m, nil
@@ -46,9 +46,11 @@ func placeEnds(r *random, m *maze.Maze) (floor int) {
 		start = r.below(len(m.Cells))
 	}
 	end, visited, leaves := 0, 0, 0
-	explore(m, start, func(cell int, leaf bool) {
-		if visited++; leaf && 3*visited > 2*floor {
-			if leaves++; r.below(leaves) == 0 {
+	keepReachable(m, start, func(cell int, leaf bool) {
+		visited++
+		if leaf && 3*visited > 2*floor {
+			leaves++
+			if r.below(leaves) == 0 {
 				end = cell
 			}
 		}

@@ -39,23 +39,23 @@ type Generated struct {
 	Algorithm Algorithm
 }
 
-// A style holds everything in this package that differs by kind.
-type style struct {
+// A profile holds everything in this package that differs by kind.
+type profile struct {
 	single  design   // The defaults of Generate.
 	contest []design // The defaults of Nth.
 	square  bool
 	hasKeys bool
 	build   func(*random, design) (*maze.Maze, error)
 
-	// separates reports whether a maze tells good entries from lazy ones. Nth
+	// isHard reports whether a maze tells good entries from lazy ones. Nth
 	// draws again until it does. It is nil if any maze will do.
-	separates func(*maze.Maze) bool
+	isHard func(*maze.Maze) bool
 }
 
-var styles = maze.Table[style]{
-	maze.Potm:   potmStyle(),
-	maze.Digits: digitsStyle(),
-	maze.Keys:   keysStyle(),
+var profiles = maze.Table[profile]{
+	maze.Potm:   potmProfile(),
+	maze.Digits: digitsProfile(),
+	maze.Keys:   keysProfile(),
 }
 
 // Generate returns the maze that s describes.
@@ -63,14 +63,14 @@ func Generate(s Spec) (*maze.Maze, error) {
 	if err := s.normalise(); err != nil {
 		return nil, err
 	}
-	st := styles.Must(s.Kind)
+	st := profiles.Must(s.Kind)
 	return s.build(st, &random{s.Seed}, s.apply(st.single))
 }
 
 // DefaultCount returns the number of mazes in a contest of the given kind, or 0
 // if the kind is unknown.
 func DefaultCount(kind maze.Kind) int {
-	st, _ := styles.Of(kind)
+	st, _ := profiles.Of(kind)
 	return len(st.contest)
 }
 
@@ -87,7 +87,7 @@ func Nth(s Spec, i int) (Generated, error) {
 	if i < 0 {
 		return Generated{}, fmt.Errorf("there is no maze number %d", i)
 	}
-	st := styles.Must(s.Kind)
+	st := profiles.Must(s.Kind)
 	d := s.apply(st.contest[i%len(st.contest)])
 	r := &random{mazeSeed(s.Seed, i)}
 	for left := d.attempts(); ; left-- {
@@ -95,14 +95,14 @@ func Nth(s Spec, i int) (Generated, error) {
 		if err != nil {
 			return Generated{}, err
 		}
-		if st.separates == nil || d.loops == 0 || left <= 1 || st.separates(m) {
+		if st.isHard == nil || d.loops == 0 || left <= 1 || st.isHard(m) {
 			return Generated{m, d.algorithm}, nil
 		}
 	}
 }
 
 // build makes one maze, and enlarges it if it lacks room and s leaves that open.
-func (s Spec) build(st style, r *random, d design) (*maze.Maze, error) {
+func (s Spec) build(st profile, r *random, d design) (*maze.Maze, error) {
 	for {
 		m, err := st.build(r, d)
 		if !errors.Is(err, errNoRoom) || s.Rows != 0 || min(d.rows, d.cols) == s.mostSide() {

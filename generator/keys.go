@@ -9,8 +9,8 @@ import (
 
 var errNoRoom = errors.New("too many keys")
 
-func keysStyle() style {
-	return style{
+func keysProfile() profile {
+	return profile{
 		single: design{rows: 30, cols: 30, algorithm: Backtracker, loops: 10 * percent, keys: 5},
 		contest: []design{
 			{rows: 5, cols: 9, algorithm: Backtracker, keys: 0},
@@ -36,7 +36,7 @@ func buildKeys(r *random, d design) (*maze.Maze, error) {
 	if min(d.rows, d.cols) < 5 {
 		border = 0
 	}
-	newPlot(m, border).fill(r, d.algorithm, d.loops, 0)
+	newRegion(m, border).fill(r, d.algorithm, d.loops, 0)
 	room := placeEnds(r, m) - 2
 	if !d.keysExact {
 		d.keys = min(d.keys, (room+3)/4)
@@ -45,10 +45,10 @@ func buildKeys(r *random, d design) (*maze.Maze, error) {
 		return nil, fmt.Errorf("%w: this %dx%d maze has floor for %d, not %d", errNoRoom, d.rows, d.cols, room, d.keys)
 	}
 
-	keys := lottery{winners: d.keys, candidates: room}
+	keys := sampler{wanted: d.keys, candidates: room}
 	start, end := m.Index(m.Start), m.Index(m.End)
 	for i, c := range m.Cells {
-		if c == maze.Floor && i != start && i != end && keys.wins(r) {
+		if c == maze.Floor && i != start && i != end && keys.picks(r) {
 			m.Cells[i] = maze.Key
 		}
 	}

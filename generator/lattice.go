@@ -61,7 +61,7 @@ func (l *lattice) addLoops(r *random, loops share) {
 	for _, n := range l.nodes {
 		walls -= int(n&eastOpen + n&southOpen>>1)
 	}
-	// Throwing darts is quick while most walls stand. To open most of them, it
+	// Trying walls at random is quick while most walls stand. To open most of them, it
 	// is quicker to pick the ones that stay.
 	count := loops.of(walls)
 	if 2*count <= walls {
@@ -117,8 +117,8 @@ func (l *lattice) addClearings(r *random, count int) {
 }
 
 // draw turns the lattice into cells. A lattice spans an odd number of them, so
-// where the plot has an even number, one line of walls is drawn twice as thick.
-func (l *lattice) draw(r *random, p plot) {
+// where the region has an even number, one line of walls is drawn twice as thick.
+func (l *lattice) draw(r *random, p region) {
 	thickRow, thickCol := -1, -1
 	if p.rows%2 == 0 {
 		thickRow = r.below(l.rows - 1)

@@ -7,7 +7,7 @@ import (
 )
 
 // paint fills the cells of a with c.
-func (p plot) paint(a area, c maze.Cell) {
+func (p region) paint(a area, c maze.Cell) {
 	for row := range a.rows {
 		cells := p.row(a.top + row)[a.left:][:a.cols]
 		for col := range cells {
@@ -16,10 +16,10 @@ func (p plot) paint(a area, c maze.Cell) {
 	}
 }
 
-// pillars strews an open hall with posts, blocks and bars. None touches another,
+// pillars fills an open hall with posts, blocks and bars. None touches another,
 // even at a corner, or spans the hall, so the floor stays in one piece. Loops is
 // the share of the bars that have a gap.
-func (p plot) pillars(r *random, loops share) {
+func (p region) pillars(r *random, loops share) {
 	p.paint(area{0, 0, p.rows, p.cols}, maze.Floor)
 	shapes := [...]struct{ rows, cols int }{{1, 1}, {1, 1}, {2, 2}, {2, 2}, {1, 3}, {3, 1}, {1, 4}, {4, 1}}
 	for row := range p.rows {
@@ -40,7 +40,7 @@ func (p plot) pillars(r *random, loops share) {
 	}
 }
 
-func (p plot) hasRoomFor(a area) bool {
+func (p region) hasRoomFor(a area) bool {
 	bottom, right := a.top+a.rows, a.left+a.cols
 	edges := 0
 	for _, gap := range [...]int{a.top, a.left, p.rows - bottom, p.cols - right} {
@@ -57,9 +57,9 @@ func (p plot) hasRoomFor(a area) bool {
 	return edges <= 1
 }
 
-// scatter walls up about a third of a cramped plot, one cell at a time, sparing
+// scatter walls up about a third of a very small region, one cell at a time, except for
 // any cell whose neighbours have no short way around it.
-func (p plot) scatter(r *random, loops share) {
+func (p region) scatter(r *random, loops share) {
 	p.paint(area{0, 0, p.rows, p.cols}, maze.Floor)
 	if min(p.rows, p.cols) == 1 {
 		return

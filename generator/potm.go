@@ -5,18 +5,18 @@ import (
 	"github.com/mazejudge/mazejudge/validator/solver"
 )
 
-func potmStyle() style {
+func potmProfile() profile {
 	contest := []design{
 		{rows: 21, cols: 39, algorithm: Backtracker, loops: 8 * percent},
 		{rows: 58, cols: 32, algorithm: Kruskal, loops: 8 * percent},
 		{rows: 75, cols: 75, algorithm: Backtracker, loops: 4 * percent},
 	}
-	return style{single: contest[0], contest: contest, build: buildPotm, separates: defeatsFollowers}
+	return profile{single: contest[0], contest: contest, build: buildPotm, isHard: defeatsFollowers}
 }
 
 func buildPotm(r *random, d design) (*maze.Maze, error) {
 	m := maze.New(maze.Potm, d.rows, d.cols)
-	newPlot(m, 1).fill(r, d.algorithm, d.loops, 0)
+	newRegion(m, 1).fill(r, d.algorithm, d.loops, 0)
 	m.Start, m.End = maze.Point{Row: 0, Col: 1}, maze.Point{Row: d.rows - 1, Col: d.cols - 2}
 	m.Set(m.Start, maze.Floor)
 	m.Set(m.End, maze.Floor)
@@ -34,7 +34,7 @@ func defeatsFollowers(m *maze.Maze) bool {
 // followWall walks from the start to the finish, always trying the given turn
 // first. It returns the cells in its path once every detour is erased.
 func followWall(m *maze.Maze, turn heading) int {
-	offsets := [4]int{-m.Stride(), 1, m.Stride(), -1}
+	offsets := m.Neighbours(0)
 	start, end := m.Index(m.Start), m.Index(m.End)
 	// Leaving each cell the way that the walk last did skips the detours.
 	leftBy := make([]heading, len(m.Cells))

@@ -38,17 +38,17 @@ func (s share) of(n int) int { return int((int64(n)*int64(s) + int64(whole) - 1)
 
 func (r *random) chance(s share) bool { return r.below(int(whole)) < int(s) }
 
-// A lottery picks exactly so many winners among so many candidates, all equally
-// likely, as the candidates come by one at a time.
-type lottery struct{ winners, candidates int }
+// A sampler picks the wanted number of candidates, all equally likely, as they
+// come one at a time (selection sampling).
+type sampler struct{ wanted, candidates int }
 
-func (l *lottery) wins(r *random) bool {
-	won := r.below(l.candidates) < l.winners
+func (l *sampler) picks(r *random) bool {
+	picked := r.below(l.candidates) < l.wanted
 	l.candidates--
-	if won {
-		l.winners--
+	if picked {
+		l.wanted--
 	}
-	return won
+	return picked
 }
 
 // mazeSeed derives the seed of maze i from the seed of its contest, one way.

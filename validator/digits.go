@@ -3,7 +3,6 @@ package validator
 import (
 	"bytes"
 	"fmt"
-	"unicode/utf8"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -22,10 +21,7 @@ func checkSavedDigits(m *maze.Maze, _, answer []byte, _ Options) Result {
 	if !found {
 		return noGrid(m, text)
 	}
-	return checkGrid(m, g.clean(), func(p maze.Point) (line, column int) {
-		before := text[:g.offsetOf(p)]
-		return 1 + bytes.Count(before, []byte("\n")), 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-	})
+	return checkGrid(m, g.clean(), func(p maze.Point) (line, column int) { return placeInText(text, g.offsetOf(p)) })
 }
 
 func markedDigits(m *maze.Maze, answer []byte) []maze.Point {
@@ -81,24 +77,24 @@ func (k *marking) judgeDigits(grid []byte) Result {
 			}
 			switch p := (maze.Point{Row: row, Col: col}); {
 			case cell == maze.Wall:
-				return k.faultIn(p, WallChanged, "expected the wall '3', found %s", spellByte(c))
+				return k.faultIn(p, WallChanged, "expected the wall '3', found %s", describeByte(c))
 			case c == '0':
 				marks[col] = marked
 				k.count++
 			case c == '3':
 				return k.faultIn(p, WallChanged, "expected '%c' or the path's '0', found a new wall '3'", max('1', digitAt(m, p)))
 			case p != m.Start && p != m.End:
-				return k.faultIn(p, BadCharacter, "expected '1' or the path's '0', found %s", spellByte(c))
+				return k.faultIn(p, BadCharacter, "expected '1' or the path's '0', found %s", describeByte(c))
 			}
 		}
 	}
 	switch {
 	case shown(m.Start) != '0':
-		return k.faultIn(m.Start, StartUnmarked, "expected '0' at the start, found %s", spellByte(shown(m.Start)))
+		return k.faultIn(m.Start, StartUnmarked, "expected '0' at the start, found %s", describeByte(shown(m.Start)))
 	case shown(m.End) == '2' && k.count == 1:
 		return k.faultIn(m.End, EndUnmarked, "the maze came back unsolved: expected '0' at the end, found '2', and no path of 0s in the last whole grid")
 	case shown(m.End) != '0':
-		return k.faultIn(m.End, EndUnmarked, "expected '0' at the end, found %s", spellByte(shown(m.End)))
+		return k.faultIn(m.End, EndUnmarked, "expected '0' at the end, found %s", describeByte(shown(m.End)))
 	}
 	return k.judge(PathMarks)
 }

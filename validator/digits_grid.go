@@ -10,8 +10,8 @@ import (
 
 // A digits program prints what it likes, and its answer is the last grid in
 // that. A plain grid, of digits and spaces in one of the forms of the rules,
-// always counts. A dressed one, with a label, brackets or commas, counts only
-// if it resembles the maze, lest a trace of coordinates be taken for the answer.
+// always counts. A decorated one, with a label, brackets or commas, counts only
+// if it resembles the maze, so that a trace of coordinates is not taken for the answer.
 
 // A printedGrid is a stretch of output whose digits are the cells of a grid.
 type printedGrid struct {
@@ -32,7 +32,8 @@ func lastGrid(m *maze.Maze, output []byte) (g printedGrid, found bool) {
 	for end := len(text); end > 0 && !found; {
 		line := lastLine(text[:end])
 		g, found = f.gridIn(line)
-		if end = line.from; line.digits == m.Cols {
+		end = line.from
+		if line.digits == m.Cols {
 			g, found, end = f.gridAbove(line)
 		}
 	}
@@ -60,17 +61,18 @@ func (f gridFinder) gridAbove(last printedLine) (g printedGrid, found bool, resu
 	n := f.maze.Rows
 	rows := []printedLine{last} // From the bottom up.
 	for top := last; !top.label && !top.prose && top.from > 0; {
-		if top = lastLine(f.text[:top.from]); top.digits != n || top.remark || top.prose {
+		top = lastLine(f.text[:top.from])
+		if top.digits != n || top.remark || top.prose {
 			break
 		}
 		rows = append(rows, top)
 	}
 	resume = rows[len(rows)-1].from
 
-	dressed := func(l printedLine) bool { return !l.plain || l.words != 1 && l.words != n }
+	decorated := func(l printedLine) bool { return !l.plain || l.words != 1 && l.words != n }
 	for skip, limit := 0, len(rows)-n; skip <= limit; skip++ {
 		candidate := f.grid(rows[skip+n-1].from, rows[skip].to)
-		plain := !slices.ContainsFunc(rows[skip:skip+n], dressed)
+		plain := !slices.ContainsFunc(rows[skip:skip+n], decorated)
 		if plain && !found && (len(rows)-skip)%n == 0 || candidate.resemblesMaze(plain) {
 			return candidate, true, resume
 		}
@@ -117,7 +119,8 @@ func (g printedGrid) clean() []byte {
 	for _, c := range g.text {
 		if isDigit(c) {
 			grid = append(grid, c)
-			if col++; col == n {
+			col++
+			if col == n {
 				grid, col = append(grid, '\n'), 0
 			}
 		}
@@ -125,23 +128,24 @@ func (g printedGrid) clean() []byte {
 	return grid
 }
 
-// offsetOf returns where the output spells the cell p.
+// offsetOf returns the offset in the output of the cell p.
 func (g printedGrid) offsetOf(p maze.Point) int { return g.offsetOfDigit(p.Row*g.maze.Cols + p.Col) }
 
 // offsetOfDigit returns the offset of the digit that has n others before it.
 func (g printedGrid) offsetOfDigit(n int) int {
 	for i, c := range g.text {
 		if isDigit(c) {
-			if n--; n < 0 {
+			if n == 0 {
 				return g.offset + i
 			}
+			n--
 		}
 	}
 	return g.offset + len(g.text)
 }
 
 // resemblesMaze reports whether nine cells in ten are as in the maze, or marked
-// floor. A tiny dressed grid must also show a wall: 0s and 1s alone could be anything.
+// floor. A tiny decorated grid must also show a wall: 0s and 1s alone could be anything.
 func (g printedGrid) resemblesMaze(plain bool) bool {
 	m := g.maze
 	cell, differences, walls := 0, 0, 0
@@ -153,7 +157,8 @@ func (g printedGrid) resemblesMaze(plain bool) bool {
 		case c == '3' && want == '3':
 			walls++
 		case c != want && (c != '0' || want == '3'):
-			if differences++; differences > m.Rows*m.Cols/10 {
+			differences++
+			if differences > m.Rows*m.Cols/10 {
 				return false
 			}
 		}

@@ -27,7 +27,8 @@ func lastLine(text []byte) printedLine {
 			}
 			continue
 		}
-		if word++; word == 1 {
+		word++
+		if word == 1 {
 			l.words++
 			l.label = l.label || l.remark && l.digits == 0
 			l.prose = l.prose || l.remark && l.digits > 0

@@ -10,7 +10,7 @@ import (
 
 // lastTable finds the last grid in text that is printed as a table: its rows
 // may be labelled, numbered, quoted, and ruled off from one another. Like any
-// dressed grid, it must resemble the maze.
+// decorated grid, it must resemble the maze.
 func lastTable(m *maze.Maze, text []byte) (printedGrid, bool) {
 	const longestNumber = 5
 	var rows []printedLine // An unbroken run of them, from the bottom up.
@@ -18,7 +18,8 @@ func lastTable(m *maze.Maze, text []byte) (printedGrid, bool) {
 		line := lastLine(text[:end])
 		switch extra := line.digits - m.Cols; {
 		case extra >= 0 && extra <= longestNumber:
-			if rows = append(rows, line); len(rows) >= m.Rows {
+			rows = append(rows, line)
+			if len(rows) >= m.Rows {
 				if g, ok := tableOf(m, text, rows[len(rows)-m.Rows:]); ok {
 					return g, true
 				}

@@ -11,51 +11,50 @@ import (
 // checkKeys plays an answer of the letters N, E, S and W, in either case and
 // with any white space between them. The first fault decides.
 func checkKeys(m *maze.Maze, answer []byte, _ Options) Result {
-	result := playLetters(NewGame(m), maze.TidyText(answer))
+	result := playLetters(NewGame(m), maze.TidyText(answer), func(maze.Point) {})
 	result.Answer = answer
 	return result
 }
 
-func playLetters(g *Game, letters []byte) Result {
-	line, column := 1, 0
-	for _, r := range string(letters) {
-		column++
-		if r == '\n' {
-			line, column = line+1, 0
-		}
-		if unicode.IsSpace(r) {
-			continue
-		}
-		if fault := playLetter(g, r); fault.Fault != "" {
-			fault.Line, fault.Column = line, column
-			fault.Message = fmt.Sprintf("line %d, column %d: %s", line, column, fault.Message)
-			return fault
+func checkSavedKeys(m *maze.Maze, _, answer []byte, opts Options) Result {
+	return checkKeys(m, maze.TidyText(answer), opts)
+}
+
+func markedKeys(m *maze.Maze, answer []byte) []maze.Point {
+	walked := append(make([]maze.Point, 0, min(len(answer), 1<<21)+1), m.Start)
+	playLetters(NewGame(m), maze.TidyText(answer), func(p maze.Point) { walked = append(walked, p) })
+	return walked
+}
+
+// playLetters plays up to the first fault, and calls visit after each move.
+func playLetters(g *Game, letters []byte, visit func(maze.Point)) Result {
+	for offset, letter := range string(letters) {
+		d := maze.Direction(unicode.ToUpper(letter))
+		switch {
+		case unicode.IsSpace(letter):
+		case !strings.ContainsRune("NESWnesw", letter):
+			line, column := placeInText(letters, offset)
+			return faultAt(BadCharacter, line, column, "expected N, E, S or W, found %q", letter)
+		case g.Move(g.at.Step(d)):
+			visit(g.at)
+		default:
+			fault, cell, cause := explainBlocked(g, g.at.Step(d))
+			line, column := placeInText(letters, offset)
+			r := faultAt(fault, line, column, "move %d (%c) %s", g.steps+1, d, cause)
+			r.Cell = &cell
+			return r
 		}
 	}
 	return g.Result()
 }
 
-// playLetter makes one move. Its result has a Fault if the move was not made.
-func playLetter(g *Game, letter rune) Result {
-	if !strings.ContainsRune("NESWnesw", letter) {
-		return Result{Fault: BadCharacter, Message: fmt.Sprintf("expected N, E, S or W, found %q", letter)}
+// explainBlocked says why the player cannot move to a neighbour, and which cell is at fault.
+func explainBlocked(g *Game, to maze.Point) (fault Fault, cell maze.Point, cause string) {
+	switch {
+	case g.locked(to):
+		return KeysMissing, to, fmt.Sprintf("tries the exit, which is locked, with %d of %d keys", g.held, g.total)
+	case to.Row < 0 || to.Row >= g.maze.Rows || to.Col < 0 || to.Col >= g.maze.Cols:
+		return BlockedMove, g.at, "walks off the edge from " + mazePlace(g.at)
 	}
-	d := maze.Direction(unicode.ToUpper(letter))
-	if to := g.at.Step(d); !g.Move(to) {
-		return refusedMove(g, d, to)
-	}
-	return Result{}
-}
-
-func refusedMove(g *Game, d maze.Direction, to maze.Point) Result {
-	move := fmt.Sprintf("move %d (%c)", g.steps+1, d)
-	if g.locked(to) {
-		return Result{Fault: KeysMissing, Cell: &to, Message: fmt.Sprintf(
-			"%s tries the exit, which is locked, with %d of %d keys", move, g.held, g.total)}
-	}
-	if to.Row < 0 || to.Row >= g.maze.Rows || to.Col < 0 || to.Col >= g.maze.Cols {
-		from := g.at
-		return Result{Fault: BlockedMove, Cell: &from, Message: move + " walks off the edge from " + mazePlace(from)}
-	}
-	return Result{Fault: BlockedMove, Cell: &to, Message: move + " hits the wall at " + mazePlace(to)}
+	return BlockedMove, to, "hits the wall at " + mazePlace(to)
 }

@@ -17,7 +17,7 @@ const (
 // earns no credit as a design. It measures the box around the cells that the
 // player can reach, so that padding a small maze with wall gains nothing.
 func CheckDesign(m *maze.Maze) (problems []string) {
-	first, last, junction := surveyReachable(m)
+	first, last, junction := measureReachable(m)
 	rows, cols := last.Row-first.Row+1, last.Col-first.Col+1
 	if rows+2 < designSide || cols+2 < designSide {
 		problems = append(problems, fmt.Sprintf(
@@ -47,32 +47,16 @@ func CheckDesign(m *maze.Maze) (problems []string) {
 	return problems
 }
 
-// surveyReachable returns the corners of the box around the cells that can be
+// measureReachable returns the corners of the box around the cells that can be
 // reached without crossing the exit, and whether one of them is a junction.
-func surveyReachable(m *maze.Maze) (first, last maze.Point, junction bool) {
+func measureReachable(m *maze.Maze) (first, last maze.Point, junction bool) {
 	first, last = m.Start, m.Start
-	seen := make([]bool, len(m.Cells))
-	seen[m.Index(m.Start)] = true
-	for queue := []maze.Point{m.Start}; len(queue) > 0; queue = queue[1:] {
-		p := queue[0]
+	exit := m.Index(m.End)
+	for i := range m.Reachable(exit) {
+		p := m.Point(i)
 		first = maze.Point{Row: min(first.Row, p.Row), Col: min(first.Col, p.Col)}
 		last = maze.Point{Row: max(last.Row, p.Row), Col: max(last.Col, p.Col)}
-		if p == m.End {
-			continue
-		}
-		ways := 0
-		for _, d := range maze.Directions() {
-			next := p.Step(d)
-			if m.At(next) == maze.Wall {
-				continue
-			}
-			ways++
-			if !seen[m.Index(next)] {
-				seen[m.Index(next)] = true
-				queue = append(queue, next)
-			}
-		}
-		junction = junction || ways >= 3
+		junction = junction || i != exit && m.Ways(i) >= 3
 	}
 	return first, last, junction
 }

@@ -20,20 +20,11 @@ type marking struct {
 	count int
 
 	mark  byte                                // The character that marks a cell.
-	place func(maze.Point) (line, column int) // Where the answer spells a cell.
+	place func(maze.Point) (line, column int) // Where a cell is in the answer.
 }
 
 func newMarking(m *maze.Maze, mark byte, place func(maze.Point) (line, column int)) marking {
 	return marking{maze: m, cells: make([]byte, len(m.Cells)), mark: mark, place: place}
-}
-
-// placeInGrid places a cell in an answer that holds the grid and nothing else.
-func placeInGrid(p maze.Point) (line, column int) { return p.Row + 1, p.Col + 1 }
-
-// faultAt returns the verdict on a fault that has a place in the answer.
-func faultAt(fault Fault, line, column int, format string, args ...any) Result {
-	message := fmt.Sprintf("line %d, column %d: ", line, column) + fmt.Sprintf(format, args...)
-	return Result{Fault: fault, Line: line, Column: column, Message: message}
 }
 
 // faultIn returns the verdict on a fault in the cell p.
@@ -44,19 +35,6 @@ func (k *marking) faultIn(p maze.Point, fault Fault, format string, args ...any)
 	return r
 }
 
-// spellByte names a byte of an answer in words that are safe to print.
-func spellByte(c byte) string {
-	switch {
-	case c == ' ':
-		return "a space"
-	case c == '\n':
-		return "the end of the line"
-	case c < ' ' || c > '~':
-		return fmt.Sprintf("the byte 0x%02X", c)
-	}
-	return "'" + string(rune(c)) + "'"
-}
-
 // judge gives the verdict on marks that cover the start and the end.
 func (k *marking) judge(marks Marks) Result {
 	m := k.maze
@@ -64,7 +42,7 @@ func (k *marking) judge(marks Marks) Result {
 	switch {
 	case last != m.Index(m.End):
 		return k.faultIn(m.Point(last), PathBroken,
-			"the path from the start stops here: expected another %s next to this one, found none that leads on", spellByte(k.mark))
+			"the path from the start stops here: expected another %s next to this one, found none that leads on", describeByte(k.mark))
 	case needed == k.count:
 		return Result{Valid: true, Length: k.count}
 	case marks == PathMarks:
@@ -87,7 +65,8 @@ func (k *marking) join(goal int) (length, last int) {
 	level, next := append(make([]int, 0, 16), last), make([]int, 0, 16)
 	for length = 1; ; length++ {
 		for _, i := range level {
-			if last = i; i == goal {
+			last = i
+			if i == goal {
 				return length, last
 			}
 			enter := func(n int) {

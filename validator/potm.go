@@ -59,8 +59,8 @@ func checkStars(m *maze.Maze, answer []byte, opts Options, place func(maze.Point
 // readStars compares a line of an answer with a row of the maze, and records
 // its stars in marks. It stops at the first column that is wrong, if any.
 func readStars(line []byte, row []maze.Cell, marks []byte) (stars, col int) {
-	// Eight columns at a time. Floor is 1 and Wall is 0, so multiplying spells
-	// the row, and a star is the only difference allowed, on floor alone.
+	// Eight columns at a time. Floor is 1 and Wall is 0, so multiplying gives
+	// the row's text, and a star is the only difference allowed, on floor alone.
 	const everyByte = 0x0101010101010101
 	for ; col+8 <= len(row); col += 8 {
 		c := row[col : col+8]
@@ -92,13 +92,13 @@ func (k *marking) changedCharacter(p maze.Point, c byte) Result {
 	switch {
 	case p.Col == k.maze.Cols:
 		line, column := k.place(p)
-		return faultAt(BadCharacter, line, column, "expected the end of the line, found %s", spellByte(c))
+		return faultAt(BadCharacter, line, column, "expected the end of the line, found %s", describeByte(c))
 	case k.maze.At(p) == maze.Wall:
-		return k.faultIn(p, WallChanged, "expected the wall 'X', found %s", spellByte(c))
+		return k.faultIn(p, WallChanged, "expected the wall 'X', found %s", describeByte(c))
 	case c == 'X':
 		return k.faultIn(p, WallChanged, "expected a space or '*', found a new wall 'X'")
 	}
-	return k.faultIn(p, BadCharacter, "expected a space or '*', found %s", spellByte(c))
+	return k.faultIn(p, BadCharacter, "expected a space or '*', found %s", describeByte(c))
 }
 
 // explainSize returns the verdict on an answer of the wrong size, naming the
@@ -114,8 +114,9 @@ func explainSize(m *maze.Maze, answer []byte) Result {
 	}
 	row := 0
 	for line := range bytes.Lines(answer) {
+		row++
 		text, ended := bytes.CutSuffix(line, []byte("\n"))
-		switch row++; {
+		switch {
 		case row > m.Rows:
 			return faultAt(SizeChanged, row, 1, "the answer goes on after the maze's %d lines: %s", m.Rows, sizes)
 		case ended && bytes.HasSuffix(text, []byte("\r")):

@@ -36,7 +36,7 @@ func checkSavedPotm(m *maze.Maze, mazeFile, answer []byte, opts Options) Result 
 	}
 	l, text := layoutOf(m, maze.TidyText(mazeFile)), maze.TidyText(answer)
 	want, got := utf8.RuneCount(maze.DecodeText(mazeFile)), utf8.RuneCount(maze.DecodeText(answer))
-	line, column := l.firstMisfit(text)
+	line, column := l.firstMismatch(text)
 	switch {
 	case line == 0 && want == got: // Laid out like the file.
 	case asClean.Fault != SizeChanged: // Laid out like the clean maze.
@@ -77,25 +77,21 @@ func (l savedLayout) place(p maze.Point) (line, column int) {
 	return l.top + p.Row + 1, l.indent + p.Col + 1
 }
 
-// firstMisfit returns the first place at which only one of the file and the
+// firstMismatch returns the first place at which only one of the file and the
 // answer has a line end, or zeros if their lines are equally long throughout.
-func (l savedLayout) firstMisfit(answer []byte) (line, column int) {
-	line, column = 1, 1
+func (l savedLayout) firstMismatch(answer []byte) (line, column int) {
 	for i, c := range l.text {
 		if i == len(answer) || (c == '\n') != (answer[i] == '\n') {
-			return line, column
-		}
-		if column++; c == '\n' {
-			line, column = line+1, 1
+			return placeInText(l.text, i)
 		}
 	}
 	if len(answer) > len(l.text) {
-		return line, column
+		return placeInText(l.text, len(l.text))
 	}
 	return 0, 0
 }
 
-// extract returns the clean form of an answer that has no misfit, or the verdict
+// extract returns the clean form of an answer that has no mismatch, or the verdict
 // on a change that it makes outside the maze.
 func (l savedLayout) extract(answer []byte) (clean []byte, stray *Result) {
 	m := l.maze
@@ -108,13 +104,14 @@ func (l savedLayout) extract(answer []byte) (clean []byte, stray *Result) {
 			clean[p.Row*(m.Cols+1)+p.Col] = answer[i]
 		default:
 			line, column := l.place(p)
-			r := faultAt(BadCharacter, line, column, "expected %s outside the maze, found %s", spellByte(c), spellByte(answer[i]))
+			r := faultAt(BadCharacter, line, column, "expected %s outside the maze, found %s", describeByte(c), describeByte(answer[i]))
 			// The nearest that the clean form comes to this fault is a changed newline.
 			r.Answer = m.Bytes()
 			r.Answer[m.Cols] = answer[i]
 			return nil, &r
 		}
-		if p.Col++; c == '\n' {
+		p.Col++
+		if c == '\n' {
 			p = maze.Point{Row: p.Row + 1, Col: -l.indent}
 		}
 	}

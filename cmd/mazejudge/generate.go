@@ -48,14 +48,15 @@ func (s *session) generateCommand() *cli.Command {
 			if count > 1 && s.out == "" {
 				return usageError(c, "--count needs --out DIR")
 			}
-			if err := g.settle(); err != nil {
+			if err := g.fillSpec(); err != nil {
 				return err
 			}
+			s.formatFromOut()
 			var err error
-			if s.formatFromOut(); s.out == "" || count == 0 && slices.Contains([]string{".txt", ".json", ".svg", ".png"}, filepath.Ext(s.out)) {
-				err = g.emit([]string{s.out}, func(int) (*maze.Maze, error) { return generator.Generate(g.spec) })
+			if s.out == "" || count == 0 && slices.Contains([]string{".txt", ".json", ".svg", ".png"}, filepath.Ext(s.out)) {
+				err = g.writeMazes([]string{s.out}, func(int) (*maze.Maze, error) { return generator.Generate(g.spec) })
 			} else {
-				err = g.folder(count)
+				err = g.writeFolder(count)
 			}
 			if err == nil && s.options.Plan.Seed == nil {
 				s.notify(fmt.Sprintf("seed %d", g.spec.Seed))
@@ -65,8 +66,8 @@ func (s *session) generateCommand() *cli.Command {
 	}
 }
 
-// settle fills in the spec from the flags and from the contest's shape, if there is a contest.
-func (g *generation) settle() error {
+// fillSpec sets the spec from the flags and from the contest's shape, if there is a contest.
+func (g *generation) fillSpec() error {
 	settings, err := contest.Load(g.contestDir())
 	if err != nil {
 		return err
@@ -84,8 +85,8 @@ func (g *generation) settle() error {
 	return nil
 }
 
-// folder writes the mazes that a contest with the same seed would have.
-func (g *generation) folder(count int) error {
+// writeFolder writes the mazes that a contest with the same seed would have.
+func (g *generation) writeFolder(count int) error {
 	extension := "txt"
 	if g.format != "" && g.format != render.Text {
 		extension = string(g.format)
@@ -94,7 +95,7 @@ func (g *generation) folder(count int) error {
 	for i := range paths {
 		paths[i] = filepath.Join(g.out, fmt.Sprintf("%02d.%s", i+1, extension))
 	}
-	return g.emit(paths, func(i int) (*maze.Maze, error) {
+	return g.writeMazes(paths, func(i int) (*maze.Maze, error) {
 		nth, err := generator.Nth(g.spec, i)
 		if err == nil {
 			err = os.MkdirAll(g.out, 0o777)
@@ -103,8 +104,8 @@ func (g *generation) folder(count int) error {
 	})
 }
 
-// emit writes maze i to the new file at paths[i], or to standard output for "".
-func (g *generation) emit(paths []string, source func(i int) (*maze.Maze, error)) error {
+// writeMazes writes maze i to the new file at paths[i], or to standard output for "".
+func (g *generation) writeMazes(paths []string, source func(i int) (*maze.Maze, error)) error {
 	for _, path := range paths {
 		if _, err := os.Lstat(path); err == nil {
 			return fmt.Errorf("%s exists, and generate overwrites nothing", path)
@@ -115,19 +116,19 @@ func (g *generation) emit(paths []string, source func(i int) (*maze.Maze, error)
 		if err != nil {
 			return err
 		}
-		specimen := render.Specimen{Maze: m, Seed: g.spec.Seed}
+		generated := render.Generated{Maze: m, Seed: g.spec.Seed}
 		if g.stats || g.format == render.JSON {
-			if specimen.Solution, err = solver.Solve(m); err != nil {
+			if generated.Solution, err = solver.Solve(m); err != nil {
 				return err
 			}
-			specimen.Character = m.Character()
+			generated.Character = m.Character()
 		}
 		target := &session{stdout: g.stdout, format: g.format, out: path}
-		if err := target.print(func(p *render.Printer) { p.Specimen(specimen) }); err != nil {
+		if err := target.print(func(p *render.Printer) { p.Generated(generated) }); err != nil {
 			return err
 		}
 		if g.stats {
-			io.WriteString(g.stderr, specimen.Summary(path)+"\n")
+			io.WriteString(g.stderr, generated.Summary(path)+"\n")
 		}
 	}
 	return nil

@@ -28,7 +28,8 @@ func (s *session) solveCommand() *cli.Command {
 				return err
 			}
 			path := c.Args().First()
-			switch s.formatFromOut(); {
+			s.formatFromOut()
+			switch {
 			case inPlace && (path == "-" || s.out != "" || s.format.IsPicture()):
 				return usageError(c, "--in-place needs a file, and goes with neither --out nor a picture")
 			case sameFile(path, s.out):
@@ -74,7 +75,8 @@ func overwrite(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(data); err == nil {
+	_, err = file.Write(data)
+	if err == nil {
 		err = file.Truncate(int64(len(data)))
 	}
 	return cmp.Or(err, file.Close())

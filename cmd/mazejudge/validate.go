@@ -46,21 +46,21 @@ func (s *session) validateCommand() *cli.Command {
 				return err
 			}
 
-			var finding render.Validation
+			var validation render.Validation
 			switch {
 			case c.NArg() == 1:
-				finding, err = s.validateMaze(c.Args().First(), design, options)
+				validation, err = s.validateMaze(c.Args().First(), design, options)
 			case design:
 				return usageError(c, "--design checks a maze, and takes no ANSWER")
 			case c.Args().First() == "-" && c.Args().Get(1) == "-":
 				return usageError(c, "only one of MAZE and ANSWER can come from standard input")
 			default:
-				finding, err = s.validateAnswer(c.Args().First(), c.Args().Get(1), options)
+				validation, err = s.validateAnswer(c.Args().First(), c.Args().Get(1), options)
 			}
 			if err == nil {
-				err = s.print(func(p *render.Printer) { p.Validation(finding) })
+				err = s.print(func(p *render.Printer) { p.Validation(validation) })
 			}
-			if err == nil && !finding.Valid {
+			if err == nil && !validation.Valid {
 				return status(statusWrong)
 			}
 			return err
@@ -91,7 +91,8 @@ func (s *session) validateMaze(path string, design bool, options validator.Optio
 	}
 	kind := s.options.Kind
 	if design {
-		if kind = cmp.Or(kind, maze.Keys); kind != maze.Keys {
+		kind = cmp.Or(kind, maze.Keys)
+		if kind != maze.Keys {
 			return v, errors.New("--design is for keys mazes")
 		}
 	}

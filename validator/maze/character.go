@@ -1,5 +1,37 @@
 package maze
 
+import "iter"
+
+// Reachable yields the index of each cell that can be reached from the start,
+// nearest first. No way leads on from the cell at index locked; 0 locks none.
+func (m *Maze) Reachable(locked int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		seen, start := make([]bool, len(m.Cells)), m.Index(m.Start)
+		seen[start] = true
+		for level, next := []int{start}, []int(nil); len(level) > 0; level, next = next, level[:0] {
+			for _, i := range level {
+				if !yield(i) {
+					return
+				}
+				for _, n := range m.Neighbours(i) {
+					if i != locked && m.Cells[n] != Wall && !seen[n] {
+						seen[n] = true
+						next = append(next, n)
+					}
+				}
+			}
+		}
+	}
+}
+
+// Ways returns how many neighbours of the cell at index i are not Wall.
+func (m *Maze) Ways(i int) (ways int) {
+	for _, n := range m.Neighbours(i) {
+		ways += int(min(m.Cells[n], Floor))
+	}
+	return ways
+}
+
 // A Character describes the part of a maze that can be reached from the start.
 type Character struct {
 	Floor     int // Cells that are not wall.
@@ -12,32 +44,18 @@ type Character struct {
 func (m *Maze) Character() Character {
 	var c Character
 	stride, start, end := m.Stride(), m.Index(m.Start), m.Index(m.End)
-	seen := make([]bool, len(m.Cells))
-	seen[start] = true
 	sides, squares := 0, 0
-	for level, next := []int{start}, []int(nil); len(level) > 0; level, next = next, level[:0] {
-		for _, i := range level {
-			ways := 0
-			for _, n := range [...]int{i - stride, i + 1, i + stride, i - 1} {
-				if m.Cells[n] == Wall {
-					continue
-				}
-				ways++
-				if !seen[n] {
-					seen[n] = true
-					next = append(next, n)
-				}
-			}
-			c.Floor++
-			sides += ways
-			if ways >= 3 {
-				c.Junctions++
-			} else if ways == 1 && i != start && i != end {
-				c.DeadEnds++
-			}
-			if m.Cells[i+1] != Wall && m.Cells[i+stride] != Wall && m.Cells[i+stride+1] != Wall {
-				squares++
-			}
+	for i := range m.Reachable(0) {
+		ways := m.Ways(i)
+		c.Floor++
+		sides += ways
+		if ways >= 3 {
+			c.Junctions++
+		} else if ways == 1 && i != start && i != end {
+			c.DeadEnds++
+		}
+		if m.Cells[i+1] != Wall && m.Cells[i+stride] != Wall && m.Cells[i+stride+1] != Wall {
+			squares++
 		}
 	}
 	// Euler's formula counts the faces of the floor's graph. Each is either a

@@ -17,7 +17,7 @@ type digitsLayout struct {
 	size     int
 	body     int  // The offset of the first row.
 	numbered bool // The size is written before the rows.
-	spaced   bool // Spaces part the digits or the rows.
+	spaced   bool // Spaces separate the digits or the rows.
 	oneLine  bool // All the rows share a line.
 }
 
@@ -55,7 +55,7 @@ func (s source) digitsLayout() digitsLayout {
 	return l
 }
 
-// number returns the value of a word, or 0 if it is no number or far too long.
+// number returns the value of a word, or 0 if it is not a number or far too long.
 func (s source) number(word span) int {
 	if word.len() > 9 {
 		return 0

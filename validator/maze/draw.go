@@ -1,6 +1,6 @@
 package maze
 
-// An alphabet spells a maze with one character for each cell.
+// An alphabet gives the character of each kind of cell.
 type alphabet struct {
 	cells      [4]byte // Indexed by Cell, and padded so that a mask bounds the index.
 	start, end byte

@@ -46,6 +46,10 @@ func (m *Maze) Point(index int) Point {
 	return Point{index/m.Stride() - 1, index%m.Stride() - 1}
 }
 
+// Neighbours returns the indexes of the four cells next to the one at index i,
+// in the order of Directions.
+func (m *Maze) Neighbours(i int) [4]int { return [4]int{i - m.Stride(), i + 1, i + m.Stride(), i - 1} }
+
 // At returns the cell at p. Everything outside the maze is Wall.
 func (m *Maze) At(p Point) Cell {
 	if p.Row < 0 || p.Row >= m.Rows || p.Col < 0 || p.Col >= m.Cols {

@@ -1,6 +1,6 @@
 package maze
 
-// A Direction is one step, stored as the letter that spells it.
+// A Direction is one step, stored as its letter.
 type Direction byte
 
 // The four ways to move.
@@ -17,7 +17,7 @@ func Directions() [4]Direction { return [4]Direction{North, East, South, West} }
 // A Route is the steps of a walk that begins at a maze's start.
 type Route []Direction
 
-// String spells the route in the letters N, E, S and W.
+// String writes the route in the letters N, E, S and W.
 func (r Route) String() string { return string(r) }
 
 // Step returns the neighbour of p in direction d.

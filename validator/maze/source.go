@@ -13,7 +13,7 @@ type SyntaxError struct {
 	Cause        string
 }
 
-// Error spells the error as compilers do: file:line:column: cause.
+// Error formats the error as compilers do: file:line:column: cause.
 func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Cause)
 }
@@ -103,7 +103,7 @@ type landmark struct {
 	found bool
 }
 
-// note records that the landmark stands at p, spelled at offset in s.
+// note records that the landmark stands at p, written at offset in s.
 func (l *landmark) note(s source, offset int, p Point) *SyntaxError {
 	if l.found {
 		return s.errorAt(offset, "a second %s; a maze has only one", l.name)

@@ -41,12 +41,9 @@ func shortestTour(graph tour.Graph, start, end int32, keys []int32) Solution {
 	return Solution{Route: route, Length: len(route), LowerBound: lowerBound, Proven: lowerBound == len(route)}
 }
 
-// steps returns the offsets in Cells of the four maze.Directions.
-func steps(m *maze.Maze) [4]int { return [4]int{-m.Stride(), 1, m.Stride(), -1} }
-
 func unreachableKey(m *maze.Maze, key maze.Point) error {
 	why := "is cut off by walls"
-	if floodFloor(m, unreached).vertex[m.Index(key)] != unreached {
+	if floodFloor(m, 0).vertex[m.Index(key)] != unreached {
 		why = "lies behind the exit, which is locked until every key is held"
 	}
 	return fmt.Errorf("%w: the key at line %d, column %d %s", ErrUnsolvable, key.Row+1, key.Col+1, why)
@@ -54,32 +51,25 @@ func unreachableKey(m *maze.Maze, key maze.Point) error {
 
 const unreached = -1
 
-// A floorPlan is the part of a maze that the player can reach, as a graph whose
+// A floorGraph is the part of a maze that the player can reach, as a graph whose
 // vertex 0 is the start and whose neighbours are in the order of maze.Directions.
-type floorPlan struct {
+type floorGraph struct {
 	graph  tour.Graph
 	vertex []int32 // For each of the maze's Cells; or unreached.
 }
 
 // floodFloor returns what can be reached without crossing Cells[locked].
-func floodFloor(m *maze.Maze, locked int) floorPlan {
-	steps := steps(m)
+func floodFloor(m *maze.Maze, locked int) floorGraph {
 	vertex := slices.Repeat([]int32{unreached}, len(m.Cells))
-	cells := []int{m.Index(m.Start)}
-	vertex[cells[0]] = 0
-	for i := 0; i < len(cells); i++ {
-		for _, step := range steps {
-			if next := cells[i] + step; cells[i] != locked && m.Cells[next] != maze.Wall && vertex[next] == unreached {
-				vertex[next] = int32(len(cells))
-				cells = append(cells, next)
-			}
-		}
+	cells := slices.Collect(m.Reachable(locked))
+	for v, cell := range cells {
+		vertex[cell] = int32(v)
 	}
 	graph := make(tour.Graph, len(cells))
 	for v, cell := range cells {
-		for side, step := range steps {
-			graph[v][side] = vertex[cell+step]
+		for side, next := range m.Neighbours(cell) {
+			graph[v][side] = vertex[next]
 		}
 	}
-	return floorPlan{graph, vertex}
+	return floorGraph{graph, vertex}
 }

@@ -34,8 +34,8 @@ func solveHugeKeys(m *maze.Maze) (Solution, error) {
 	}
 	graph := make(tour.Graph, len(cells))
 	for v, cell := range cells {
-		for side, step := range steps(m) {
-			graph[v][side] = vertex(int(cell) + step)
+		for side, next := range m.Neighbours(int(cell)) {
+			graph[v][side] = vertex(next)
 		}
 	}
 	stops := make([]int32, len(keys))
@@ -50,7 +50,7 @@ func solveHugeKeys(m *maze.Maze) (Solution, error) {
 func thin(m *maze.Maze, places []maze.Point) ([]int32, error) {
 	// A cell's state is its last step plus one, 0 until it is reached, and two flags.
 	const stepBits, traced, kept = 7, 8, 16
-	state, steps, exit := make([]uint8, len(m.Cells)), steps(m), m.Index(m.End)
+	state, steps, exit := make([]uint8, len(m.Cells)), m.Neighbours(0), m.Index(m.End)
 	var cells []int32
 	for i, place := range places[:len(places)-1] {
 		for cell := range state {
@@ -77,7 +77,8 @@ func thin(m *maze.Maze, places []maze.Point) ([]int32, error) {
 				if state[cell]&kept == 0 {
 					cells = append(cells, int32(cell))
 				}
-				if state[cell] |= traced | kept; cell != source {
+				state[cell] |= traced | kept
+				if cell != source {
 					cell -= steps[state[cell]&stepBits-1]
 				}
 			}

@@ -21,14 +21,14 @@ const (
 func solvePath(m *maze.Maze) (Solution, error) {
 	cells := slices.Clone(m.Cells)
 	start, end := m.Index(m.Start), m.Index(m.End)
-	steps, ok := spread(cells, m.Stride(), start, end)
+	steps, ok := breadthFirst(cells, m.Stride(), start, end)
 	if !ok {
 		return Solution{}, fmt.Errorf("%w: no path joins the start to the end", ErrUnsolvable)
 	}
 
 	route := make(maze.Route, steps)
 	directions := maze.Directions()
-	offsets := [4]int{-m.Stride(), 1, m.Stride(), -1}
+	offsets := m.Neighbours(0)
 	for i := end; steps > 0; steps-- {
 		d := (cells[i]/2 - 1) & 3
 		route[steps-1] = directions[d]
@@ -37,8 +37,8 @@ func solvePath(m *maze.Maze) (Solution, error) {
 	return Solution{Route: route, Length: len(route) + 1, LowerBound: len(route) + 1, Proven: true}, nil
 }
 
-// spread searches breadth first, and returns the number of steps to the end.
-func spread(cells []maze.Cell, stride, start, end int) (steps int, ok bool) {
+// breadthFirst marks the cells up to the end, and returns the number of steps to the end.
+func breadthFirst(cells []maze.Cell, stride, start, end int) (steps int, ok bool) {
 	cells[start] = enteredSouth
 	level, next := append(make([]int32, 0, 64), int32(start)), make([]int32, 64)
 	for ; cells[end] == maze.Floor; steps++ {

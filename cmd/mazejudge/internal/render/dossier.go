@@ -6,12 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
-	"github.com/mazejudge/mazejudge/validator"
-	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 // Outputs fetches a run's stored output.
@@ -159,24 +156,4 @@ func (p *Printer) Run(d judge.Dossier, position int, outputs Outputs) {
 	p.answer(d.Kind, m, run, output)
 	p.log("Output", output.Stdout, fullLog)
 	p.log("Error output", output.Stderr, fullLog)
-}
-
-// answer draws a run's answer against the optimum.
-func (p *Printer) answer(kind maze.Kind, m standings.Maze, run standings.Run, output record.Output) {
-	grid, err := maze.Parse("maze "+m.Name, m.Text, kind)
-	if !p.check(err) {
-		return
-	}
-	scene := picture.Scene{Maze: grid, Optimal: maze.Route(m.Route), Unproven: !m.Proven}
-	if len(output.Answer) > 0 {
-		scene.Marked = validator.Marked(grid, output.Answer)
-	}
-	if len(scene.Marked) == 0 && !p.format.IsPicture() {
-		p.Line("It gave no path, so this is the maze with the reference solver's.")
-	}
-	if run.Fault != "" {
-		// The strict test of marks finds every fault that the lenient one does, and at the same cell.
-		scene.Fault = validator.Check(grid, output.Answer, validator.Options{Marks: validator.PathMarks}).Cell
-	}
-	p.picture(scene)
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
 	"github.com/mazejudge/mazejudge/validator/solver"
@@ -36,8 +38,8 @@ func describeOptimum(s solver.Solution) string {
 	return fmt.Sprintf("the best known is %d, and none is below %d", s.Length, s.LowerBound)
 }
 
-// A Specimen is a generated maze. Its Solution and Character are needed for JSON and Summary.
-type Specimen struct {
+// A Generated is a generated maze. Its Solution and Character are needed for JSON and Summary.
+type Generated struct {
 	Maze      *maze.Maze
 	Seed      uint64
 	Solution  solver.Solution
@@ -45,14 +47,14 @@ type Specimen struct {
 }
 
 // Summary describes the maze's character in a line, after its file's name if it has one.
-func (s Specimen) Summary(path string) string {
+func (s Generated) Summary(path string) string {
 	c := s.Character
 	return strings.TrimPrefix(fmt.Sprintf("%s: %dx%d %s maze with %s, %s and %s; %s", plain(path), s.Maze.Rows, s.Maze.Cols, s.Maze.Kind,
 		count(c.DeadEnds, "dead end", "dead ends"), count(c.Junctions, "junction", "junctions"), count(c.Loops, "loop", "loops"), describeOptimum(s.Solution)), ": ")
 }
 
-// Specimen writes a generated maze.
-func (p *Printer) Specimen(s Specimen) {
+// Generated writes a generated maze.
+func (p *Printer) Generated(s Generated) {
 	switch {
 	case p.format.IsPicture():
 		p.picture(picture.Scene{Maze: s.Maze})
@@ -70,16 +72,16 @@ func (p *Printer) Specimen(s Specimen) {
 	}
 }
 
+// answerEnds holds what JSON leaves off the end of an answer.
+var answerEnds = maze.Table[string]{maze.Potm: "", maze.Digits: "", maze.Keys: "\n"}
+
 // Solution writes the reference solver's answer.
 func (p *Printer) Solution(m *maze.Maze, s solver.Solution) {
 	switch {
 	case p.format.IsPicture():
 		p.picture(picture.Scene{Maze: m, Optimal: s.Route, Unproven: !s.Proven})
 	case p.format == JSON:
-		answer := s.Route.String()
-		if m.Kind != maze.Keys {
-			answer = string(m.Answer(s.Route))
-		}
+		answer := strings.TrimSuffix(string(m.Answer(s.Route)), answerEnds.Must(m.Kind))
 		p.json(struct {
 			*mazeFacts
 			Length int    `json:"length"`
@@ -146,4 +148,20 @@ func (p *Printer) Validation(v Validation) {
 		p.Line("")
 		p.picture(picture.Scene{Maze: v.Maze, Marked: validator.Marked(v.Maze, v.Answer), Optimal: v.Solution.Route, Unproven: !v.Solution.Proven, Fault: v.Cell})
 	}
+}
+
+// answer draws a run's answer against the optimum.
+func (p *Printer) answer(kind maze.Kind, m standings.Maze, run standings.Run, output record.Output) {
+	grid, err := maze.Parse("maze "+m.Name, m.Text, kind)
+	if !p.check(err) {
+		return
+	}
+	scene := picture.Scene{Maze: grid, Optimal: maze.Route(m.Route), Unproven: !m.Proven}.WithRun(run, output.Answer)
+	if len(output.Answer) > 0 {
+		scene.Marked = validator.Marked(grid, output.Answer)
+	}
+	if len(scene.Marked) == 0 && !p.format.IsPicture() {
+		p.Line("It gave no path, so this is the maze with the reference solver's.")
+	}
+	p.picture(scene)
 }

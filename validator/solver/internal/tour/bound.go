@@ -3,25 +3,25 @@ package tour
 import "math"
 
 const (
-	// scale is the number of cost units in one step, so that tolls can be fine.
+	// scale is the number of cost units in one step, so that penalties can be fine.
 	scale = 1 << 12
-	// decree is added to the cost of a forbidden link and taken off that of a
+	// forcingCost is added to the cost of a forbidden link and taken off that of a
 	// required one. It outweighs any walk.
-	decree = 1 << 48
+	forcingCost = 1 << 48
 )
 
 // A relaxation is the lower bound of Held and Karp.
 //
 // An order is a spanning tree of the stops, plus a link to each of the two ends,
 // in which every stop has two links. Without that last condition the cheapest is
-// easy to find. A toll on each link at a stop adds the same to every order, but
-// changes which tree is cheapest; so tolls that push the tree toward two links a
+// easy to find. A penalty on each link at a stop adds the same to every order, but
+// changes which tree is cheapest; so penalties that push the tree toward two links a
 // stop raise the bound.
 type relaxation struct {
 	n        int
 	cost     []int64 // n*n.
-	required int     // The number of links with a decree taken off.
-	toll     []int64
+	required int     // The number of links that are required.
+	penalty  []int64
 	work     int64
 
 	// The cheapest tree. Each place but stop 1 has a link to its parent.
@@ -33,13 +33,13 @@ type relaxation struct {
 
 // A candidate is a stop outside the growing tree, and its cheapest way in.
 type candidate struct {
-	cost, toll   int64
-	stop, parent int32
+	cost, penalty int64
+	stop, parent  int32
 }
 
 func newRelaxation(d *distances, work int64) relaxation {
 	r := relaxation{
-		n: d.n, cost: make([]int64, len(d.table)), toll: make([]int64, d.n), work: work,
+		n: d.n, cost: make([]int64, len(d.table)), penalty: make([]int64, d.n), work: work,
 		parent: make([]int32, d.n), degree: make([]int64, d.n), outside: make([]candidate, 0, d.n),
 	}
 	for i, distance := range d.table {
@@ -60,38 +60,38 @@ func (r *relaxation) span() (bound int64) {
 	last := int32(r.n - 1)
 	outside := r.outside
 	for stop := int32(2); stop < last; stop++ {
-		outside = append(outside, candidate{cost: math.MaxInt64, toll: r.toll[stop], stop: stop})
+		outside = append(outside, candidate{cost: math.MaxInt64, penalty: r.penalty[stop], stop: stop})
 	}
 	r.parent[1] = none
 	for newest := int32(1); len(outside) > 0; outside = outside[:len(outside)-1] {
-		i := offer(outside, newest, r.toll[newest], r.row(newest))
+		i := offer(outside, newest, r.penalty[newest], r.row(newest))
 		join(outside[i].stop, outside[i].parent, outside[i].cost)
 		newest, outside[i] = outside[i].stop, outside[len(outside)-1]
 	}
 	for _, end := range [...]int32{0, last} {
 		costs, best := r.row(end), int32(1)
 		for stop := int32(2); stop < last; stop++ {
-			if costs[stop]+r.toll[stop] < costs[best]+r.toll[best] {
+			if costs[stop]+r.penalty[stop] < costs[best]+r.penalty[best] {
 				best = stop
 			}
 		}
-		join(end, best, costs[best]+r.toll[best])
+		join(end, best, costs[best]+r.penalty[best])
 	}
-	for _, toll := range r.toll {
-		bound -= 2 * toll
+	for _, penalty := range r.penalty {
+		bound -= 2 * penalty
 	}
 	r.work -= int64(r.n * (r.n + 20) / 2)
-	return bound + int64(r.required)*decree
+	return bound + int64(r.required)*forcingCost
 }
 
 // offer lets each candidate link to the tree's newest stop, and returns the
 // index of the cheapest candidate.
-func offer(outside []candidate, newest int32, toll int64, costs []int64) (cheapest int) {
+func offer(outside []candidate, newest int32, penalty int64, costs []int64) (cheapest int) {
 	least := int64(math.MaxInt64)
 	for i := range outside {
 		c := &outside[i]
 		cost, parent := c.cost, c.parent
-		if offered := costs[c.stop] + c.toll + toll; offered < cost {
+		if offered := costs[c.stop] + c.penalty + penalty; offered < cost {
 			cost, parent = offered, newest
 		}
 		c.cost, c.parent = cost, parent
@@ -114,23 +114,24 @@ func (r *relaxation) isOrder() bool {
 	return true
 }
 
-// ascend adjusts the tolls until the bound rules out everything shorter than
+// ascend adjusts the penalties until the bound rules out everything shorter than
 // length, the tree is an order, or progress ends. The steps shrink each time that
 // patience trees in a row bring none. It leaves the best tree in place, and
 // returns its bound.
 func (r *relaxation) ascend(length int, patience int) (best int64) {
 	const firstDamping, lastDamping = 1, 1 << 8
 	bestToll := make([]int64, r.n)
-	heading := make([]int64, r.n)
+	gradient := make([]int64, r.n)
 	best = math.MinInt64
 	for damping, stale := int64(firstDamping), 0; damping <= lastDamping; {
 		bound := r.span()
 		if rulesOut(bound, length) || r.isOrder() {
 			return bound
 		}
-		if stale++; bound > best {
+		stale++
+		if bound > best {
 			best, stale = bound, 0
-			copy(bestToll, r.toll)
+			copy(bestToll, r.penalty)
 		}
 		if r.work <= 0 {
 			break
@@ -138,43 +139,43 @@ func (r *relaxation) ascend(length int, patience int) (best int64) {
 		if stale == patience {
 			damping, stale = 2*damping, 0
 		}
-		r.raiseTolls(heading, stride{gap: int64(length)*scale - bound, norm: r.steer(heading), damping: damping})
+		r.raisePenalties(gradient, stepSize{gap: int64(length)*scale - bound, norm: r.updateGradient(gradient), damping: damping})
 	}
-	copy(r.toll, bestToll)
+	copy(r.penalty, bestToll)
 	return r.span()
 }
 
-// unit is the heading that one surplus link gives.
+// unit is the gradient that one surplus link gives.
 const unit = 256
 
-// turn keeps part of the last heading, which damps the zigzag between equal trees.
-func turn(heading, surplus int64) int64 { return surplus*unit + heading*3/4 }
+// blendGradient keeps part of the last gradient, which damps the zigzag between equal trees.
+func blendGradient(gradient, surplus int64) int64 { return surplus*unit + gradient*3/4 }
 
-// steer turns each stop's heading by its surplus links, and returns the sum of
-// the headings' squares.
-func (r *relaxation) steer(heading []int64) (norm int64) {
+// updateGradient moves each stop's gradient by its surplus links, and returns the sum of
+// the gradients' squares.
+func (r *relaxation) updateGradient(gradient []int64) (norm int64) {
 	for stop := 1; stop < r.n-1; stop++ {
-		heading[stop] = turn(heading[stop], r.degree[stop]-2)
-		norm += heading[stop] * heading[stop]
+		gradient[stop] = blendGradient(gradient[stop], r.degree[stop]-2)
+		norm += gradient[stop] * gradient[stop]
 	}
 	return norm
 }
 
-// A stride is Polyak's step: what would close the gap if the bound were linear.
-type stride struct{ gap, norm, damping int64 }
+// A stepSize is Polyak's step: what would close the gap if the bound were linear.
+type stepSize struct{ gap, norm, damping int64 }
 
-func (s stride) along(heading int64) int64 {
-	return s.gap * heading * unit / (max(s.norm, unit*unit) * s.damping)
+func (s stepSize) along(gradient int64) int64 {
+	return s.gap * gradient * unit / (max(s.norm, unit*unit) * s.damping)
 }
 
-func (r *relaxation) raiseTolls(heading []int64, s stride) {
-	for stop, h := range heading {
-		r.toll[stop] += s.along(h)
+func (r *relaxation) raisePenalties(gradient []int64, s stepSize) {
+	for stop, h := range gradient {
+		r.penalty[stop] += s.along(h)
 	}
 }
 
-// charge adds to the cost of a link.
-func (r *relaxation) charge(l pair, amount int64) {
+// addCost adds to the cost of a link.
+func (r *relaxation) addCost(l pair, amount int64) {
 	r.row(l.a)[l.b] += amount
 	r.row(l.b)[l.a] += amount
 }

@@ -17,7 +17,7 @@ type prover struct {
 func prove(d *distances, order []int32, work int64) (lowerBound int) {
 	p := prover{relaxation: newRelaxation(d, work), distances: d, order: order, length: d.length(order), kept: make([]int, d.n)}
 	bound := p.ascend(p.length, rootPatience)
-	toll := slices.Clone(p.toll)
+	penalty := slices.Clone(p.penalty)
 
 	// Branching seldom finishes on many places, so there it gets little of the work.
 	reserve := p.work / 8
@@ -25,20 +25,20 @@ func prove(d *distances, order []int32, work int64) (lowerBound int) {
 		reserve = p.work - p.work/16
 	}
 	p.work -= reserve
-	if p.exhaust(bound) {
+	if p.searchAll(bound) {
 		return p.length
 	}
-	p.toll, p.work = toll, reserve
+	p.penalty, p.work = penalty, reserve
 	bound = max(bound, p.tighten(p.length))
 	return roundUp(int((bound+scale-1)/scale), p.length)
 }
 
-// The patience of ascend from nothing, and from the tolls of a branch's parent.
+// The patience of ascend from nothing, and from the penalties of a branch's parent.
 const rootPatience, branchPatience = 25, 3
 
-// exhaust searches all orders that obey the present decrees, given their
+// searchAll searches all orders that obey the present constraints, given their
 // cheapest tree and its bound. It reports false if the work ran out first.
-func (p *prover) exhaust(bound int64) bool {
+func (p *prover) searchAll(bound int64) bool {
 	if rulesOut(bound, p.length) {
 		return true
 	}
@@ -50,18 +50,18 @@ func (p *prover) exhaust(bound int64) bool {
 		return false
 	}
 	link := p.forkLink()
-	toll := slices.Clone(p.toll)
+	penalty := slices.Clone(p.penalty)
 
-	p.charge(link, decree)
-	finished := p.exhaust(p.ascend(p.length, branchPatience))
-	p.charge(link, -decree)
+	p.addCost(link, forcingCost)
+	finished := p.searchAll(p.ascend(p.length, branchPatience))
+	p.addCost(link, -forcingCost)
 	if !finished {
 		return false
 	}
 
-	copy(p.toll, toll)
+	copy(p.penalty, penalty)
 	defer p.require(link)()
-	return p.exhaust(p.ascend(p.length, branchPatience))
+	return p.searchAll(p.ascend(p.length, branchPatience))
 }
 
 // forkLink returns the longest link of the tree that is at a fork and is not
@@ -83,24 +83,25 @@ func (p *prover) forkLink() (link pair) {
 // now has two, and returns a function that undoes both.
 func (p *prover) require(link pair) (undo func()) {
 	var forbidden []pair
-	p.charge(link, -decree)
+	p.addCost(link, -forcingCost)
 	p.required++
 	for _, place := range [...]int32{link.a, link.b} {
-		if p.kept[place]++; p.kept[place] < 2 {
+		p.kept[place]++
+		if p.kept[place] < 2 {
 			continue
 		}
 		for other, cost := range p.row(place) {
-			if cost >= 0 && cost < decree && int32(other) != place {
-				p.charge(pair{place, int32(other)}, decree)
+			if cost >= 0 && cost < forcingCost && int32(other) != place {
+				p.addCost(pair{place, int32(other)}, forcingCost)
 				forbidden = append(forbidden, pair{place, int32(other)})
 			}
 		}
 	}
 	return func() {
 		for _, l := range forbidden {
-			p.charge(l, -decree)
+			p.addCost(l, -forcingCost)
 		}
-		p.charge(link, decree)
+		p.addCost(link, forcingCost)
 		p.required--
 		p.kept[link.a]--
 		p.kept[link.b]--

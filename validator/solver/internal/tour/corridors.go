@@ -106,8 +106,8 @@ func (n *network) schedule(budget int64) (work int64) {
 			best, work = rank, guess
 		}
 	}
-	turn := func(c corridor) int { return max(best[c.ends[0]], best[c.ends[1]]) }
-	slices.SortStableFunc(n.corridors, func(a, b corridor) int { return turn(a) - turn(b) })
+	blendGradient := func(c corridor) int { return max(best[c.ends[0]], best[c.ends[1]]) }
+	slices.SortStableFunc(n.corridors, func(a, b corridor) int { return blendGradient(a) - blendGradient(b) })
 	return work
 }
 
@@ -117,8 +117,8 @@ func (n *network) schedule(budget int64) (work int64) {
 func greedyRanks(neighbours [][]int, random rand.Source) (rank []int, work int64) {
 	rank = make([]int, len(neighbours))
 	behind := make([]int, len(neighbours))
-	for turn, next := 1, int(random.Uint64()%uint64(len(rank))); next != none; turn++ {
-		rank[next] = turn
+	for blendGradient, next := 1, int(random.Uint64()%uint64(len(rank))); next != none; blendGradient++ {
+		rank[next] = blendGradient
 		for _, j := range neighbours[next] {
 			behind[j]++
 		}

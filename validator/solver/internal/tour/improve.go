@@ -30,19 +30,19 @@ func improve(d *distances, order []int32, kicks int, work int64) {
 		im.position[place] = i
 		im.enqueue(place)
 	}
-	im.settle()
+	im.applyMoves()
 	random := rand.NewPCG(1, 1)
 	for ; kicks > 0 && im.work > 0; kicks-- {
 		im.journal = im.journal[:0]
-		if loss := im.kick(random); im.settle() < loss {
+		if loss := im.kick(random); im.applyMoves() < loss {
 			im.undo(0)
 		}
 	}
 }
 
-// settle makes moves around the pending places until none gains, and returns
+// applyMoves makes moves around the pending places until none gains, and returns
 // the gain.
-func (im *improver) settle() (gain int) {
+func (im *improver) applyMoves() (gain int) {
 	for len(im.pending) > 0 && im.work > 0 {
 		place := im.pending[0]
 		im.pending, im.queued[place] = im.pending[1:], false

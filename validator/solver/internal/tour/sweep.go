@@ -52,7 +52,8 @@ func sweep(b *block, work int64) []int32 {
 				needed: n.isStop[v] || v == head || v == b.last, odd: (v == head) != (v == b.last), locked: v == b.locked,
 			}
 		}
-		if work -= int64(len(fronts)*len(c.uses)) * moveWork; work < 0 {
+		work -= int64(len(fronts)*len(c.uses)) * moveWork
+		if work < 0 {
 			return nil
 		}
 		var layer []partial

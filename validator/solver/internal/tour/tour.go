@@ -38,12 +38,12 @@ const (
 // start under that rule.
 func Shortest(g Graph, start, end int32, stops []int32) (walk []int32, lowerBound int) {
 	blocks := split(g, start, end, stops)
-	choices := 0
+	weight := 0
 	for _, b := range blocks {
-		choices += b.choices()
+		weight += b.weight()
 	}
 	for _, b := range blocks {
-		share := func(work int64) int64 { return work * int64(b.choices()) / int64(max(choices, 1)) }
+		share := func(work int64) int64 { return work * int64(b.weight()) / int64(max(weight, 1)) }
 		lowerBound += b.solve(effort{search: share(searchWork), proof: share(proofWork), exact: len(stops) <= alwaysProven})
 	}
 	return splice(blocks, len(g), start), lowerBound
@@ -58,8 +58,8 @@ type effort struct {
 // fewStops is the number of stops up to which trying everything is quickest.
 const fewStops = 8
 
-// choices weighs the block's claim on the work that all blocks share.
-func (b *block) choices() int {
+// weight decides the block's part of the work that all blocks share.
+func (b *block) weight() int {
 	if len(b.stops) <= fewStops {
 		return 0
 	}
@@ -69,8 +69,9 @@ func (b *block) choices() int {
 // solve sets b.walk and returns a lower bound on its length.
 func (b *block) solve(e effort) (lowerBound int) {
 	// Few stops are quicker to put in order than even a narrow block is to sweep.
-	if n := int64(min(b.choices(), maxTable)); n > 0 {
-		if b.walk = sweep(b, min(e.proof, 500*n*n*n)); b.walk != nil {
+	if n := int64(min(b.weight(), maxTable)); n > 0 {
+		b.walk = sweep(b, min(e.proof, 500*n*n*n))
+		if b.walk != nil {
 			return len(b.walk)
 		}
 	}

@@ -22,7 +22,7 @@ func TestInBrowser(t *testing.T) {
 		"leaderboard": testLeaderboard, "keyboard": testKeyboard, "text stays text": testTextStaysText,
 		"theme": testTheme, "phone": testPhone, "benchmarks": testBenchmarks, "public": testPublic,
 		"no entries": testNoEntries, "many mazes": testManyMazes, "no scripts": testNoScripts,
-		"picture": testPicture, "replay": testReplay, "left out": testLeftOut,
+		"picture": testPicture, "replay": testReplay, "cut walk": testCutWalk, "left out": testLeftOut,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newTab(t, browser)) })
 	}

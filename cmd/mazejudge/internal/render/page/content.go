@@ -16,6 +16,7 @@ type content struct {
 	mazes  []mazeData
 	runs   [][]runData // by entry, then by maze
 	budget budget
+	walker walker
 	packer
 }
 
@@ -43,8 +44,8 @@ type logs struct {
 	Stderr packed `json:"stderr,omitempty"`
 }
 
-func newContent(r Report) *content {
-	c := &content{Report: r, style: styleOf(r.Board.Kind), mazes: []mazeData{}, packer: newPacker()}
+func newContent(r Report, s style) *content {
+	c := &content{Report: r, style: s, mazes: []mazeData{}, packer: newPacker()}
 	c.budget.shares = make([]share, len(r.Board.Standings))
 	for _, m := range r.Board.Mazes {
 		c.mazes = append(c.mazes, mazeData{Maze: m})

@@ -12,15 +12,14 @@ type style struct {
 	Length   string // what the length of an answer is called
 	Picture  string // what a run's drawing is called
 	Replayed bool   // an answer is a walk, in order
-	marked   func(m *maze.Maze, answer []byte, run *standings.Run) []maze.Point
+	marked   func(w *walker, m *maze.Maze, answer []byte, run *standings.Run) []maze.Point
 	encode   func(*maze.Maze, []maze.Point) []byte
 }
 
-func styleOf(kind maze.Kind) style {
-	if kind == maze.Keys {
-		return style{"Steps", "replay", true, new(walker).walk, encodeWalk}
-	}
-	return style{"Length", "picture", false, marks, encodeMarks}
+var styles = maze.Table[style]{
+	maze.Potm:   {"Length", "picture", false, (*walker).marks, encodeMarks},
+	maze.Digits: {"Length", "picture", false, (*walker).marks, encodeMarks},
+	maze.Keys:   {"Steps", "replay", true, (*walker).walk, encodeWalk},
 }
 
 // A drawing is what the picture of a run adds to its maze. Cells are numbered
@@ -32,9 +31,10 @@ type drawing struct {
 	Departure int    `json:"departure,omitempty"`
 	Step      int    `json:"step,omitempty"` // of the departure
 	Goal      int    `json:"goal,omitempty"` // of the optimal route at that step
+	Cut       bool   `json:"cut,omitempty"`  // only the beginning of the walk was stored
 }
 
-// A detour spells a route by how it differs from the maze's own: it keeps the
+// A detour describes a route by how it differs from the maze's own: it keeps the
 // first Head and the last Tail steps, and has the letters of Via between them.
 type detour struct {
 	Head int    `json:"head"`
@@ -43,22 +43,18 @@ type detour struct {
 }
 
 func (c *content) draw(m *maze.Maze, optimal maze.Route, run *standings.Run, answer []byte) drawing {
-	marked := c.style.marked(m, answer, run)
-	compared := picture.Compare(picture.Scene{Maze: m, Marked: marked, Optimal: optimal})
-	d := drawing{Path: c.pack(c.style.encode(m, marked)), Optimal: c.detour(optimal, compared.Route)}
+	marked := c.style.marked(&c.walker, m, answer, run)
+	scene := picture.Scene{Maze: m, Marked: marked, Optimal: optimal}.WithRun(*run, answer)
+	compared := picture.Compare(scene)
+	d := drawing{Path: c.pack(c.style.encode(m, marked)), Optimal: c.detour(optimal, compared.Route), Cut: scene.Cut}
 	if compared.Step > 0 {
 		d.Step, d.Goal = compared.Step, m.Index(compared.Goal)
 	}
 	if compared.Departure != nil {
 		d.Departure = m.Index(*compared.Departure)
 	}
-	// A run keeps the place of its fault in the answer, not in the maze. The
-	// stricter marks find every fault that the contest's own could.
-	if run.Fault != "" {
-		result := validator.Check(m, answer, validator.Options{Marks: validator.PathMarks})
-		if result.Cell != nil && string(result.Fault) == run.Fault {
-			d.Fault = m.Index(*result.Cell)
-		}
+	if scene.Fault != nil {
+		d.Fault = m.Index(*scene.Fault)
 	}
 	return d
 }
@@ -76,7 +72,7 @@ func (c *content) detour(from, to maze.Route) detour {
 	return d
 }
 
-func marks(m *maze.Maze, answer []byte, _ *standings.Run) []maze.Point {
+func (*walker) marks(m *maze.Maze, answer []byte, _ *standings.Run) []maze.Point {
 	return validator.Marked(m, answer)
 }
 

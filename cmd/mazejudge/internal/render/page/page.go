@@ -39,7 +39,11 @@ func write(w io.Writer, r Report, limit int) error {
 	if r.Public {
 		r = r.redacted()
 	}
-	c := newContent(r)
+	style, err := styles.Of(r.Board.Kind)
+	if err != nil {
+		return err
+	}
+	c := newContent(r, style)
 	if !r.Public {
 		if err := c.attach(limit); err != nil {
 			return err

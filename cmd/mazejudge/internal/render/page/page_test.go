@@ -117,7 +117,7 @@ func TestPageKeepsToItsLimit(t *testing.T) {
 }
 
 func TestMazesTakeAtMostHalfThePage(t *testing.T) {
-	c := newContent(judged(t, generator.Spec{Kind: maze.Potm, Rows: 75}, 12, field()[:1]))
+	c := newContent(judged(t, generator.Spec{Kind: maze.Potm, Rows: 75}, 12, field()[:1]), styles[maze.Potm])
 	if err := c.attach(20_000); err != nil {
 		t.Fatal(err)
 	}

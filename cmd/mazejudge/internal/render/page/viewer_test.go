@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/mazejudge/mazejudge/generator"
+	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -94,6 +95,21 @@ func testReplay(t *testing.T, page tab) {
 	page.click("#play")
 	paused := page.eval(`$("#step").value`)
 	page.expect(`new Promise((done) => setTimeout(() => done([$("#step").value, texts("#play")]), 150))`, paused+",Play")
+}
+
+func testCutWalk(t *testing.T, page tab) {
+	r := keysContest(t)
+	whole := r.Output
+	r.Output = func(id int64) (record.Output, error) {
+		out, err := whole(id)
+		out.Answer = out.Answer[:min(len(out.Answer), 5)]
+		return out, err
+	}
+	page.open(r)
+	page.view("gives-up", "04")
+	page.expect(`[texts("#remarks p"), texts("#progress")[0].split(" · ")[0]]`,
+		"The walk is cut: only its first 5 steps were stored.,Step 5 of the first 5")
+	page.expect(inked(faultInk), 0)
 }
 
 func testLeftOut(t *testing.T, page tab) {

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -31,32 +32,32 @@ func Compare(s Scene) Comparison {
 	return s.style().compare(s)
 }
 
-// A slope holds each cell's distance from a goal, which makes every shortest
-// route a descent. Neighbours differ by one, so the distance modulo 3 is enough,
+// A distanceMap holds each cell's distance from a goal, which
+// falls along every shortest route. Neighbours differ by one, so the distance modulo 3 is enough,
 // and a cell fits in a byte along with two flags.
-type slope struct {
+type distanceMap struct {
 	maze  *maze.Maze
 	cells []uint8 // laid out like maze.Cells
 }
 
 const (
-	heightBits = 3 // 1 + distance%3, or 0 for a cell that was not reached
-	preferred  = 4 // the entry marked it
-	followed   = 8 // a descent from the start reaches it over preferred cells
+	distanceBits = 3 // 1 + distance%3, or 0 for a cell that was not reached
+	preferred    = 4 // the entry marked it
+	followed     = 8 // a shortest route from the start reaches it over preferred cells
 )
 
-// newSlope spreads from goal as far as from. It treats the end as a wall unless
+// newDistanceMap searches from goal as far as from. It treats the end as a wall unless
 // it is the goal, because the exit of a keys maze is locked until then.
-func newSlope(m *maze.Maze, from, goal maze.Point) slope {
-	s := slope{m, make([]uint8, len(m.Cells))}
+func newDistanceMap(m *maze.Maze, from, goal maze.Point) distanceMap {
+	s := distanceMap{m, make([]uint8, len(m.Cells))}
 	first, end := m.Index(from), m.Index(m.End)
 	level, next := []int{m.Index(goal)}, []int(nil)
 	s.cells[level[0]] = 1
-	for height := uint8(2); len(level) > 0 && s.cells[first] == 0; height = height%3 + 1 {
+	for distance := uint8(2); len(level) > 0 && s.cells[first] == 0; distance = distance%3 + 1 {
 		for _, i := range level {
-			for _, n := range s.around(i) {
+			for _, n := range s.maze.Neighbours(i) {
 				if m.Cells[n] != maze.Wall && s.cells[n] == 0 && n != end {
-					s.cells[n] = height
+					s.cells[n] = distance
 					next = append(next, n)
 				}
 			}
@@ -66,48 +67,44 @@ func newSlope(m *maze.Maze, from, goal maze.Point) slope {
 	return s
 }
 
-func (s slope) around(i int) [4]int {
-	return [4]int{i - s.maze.Stride(), i + 1, i + s.maze.Stride(), i - 1}
+// nearsGoal reports whether a step from cell i to its neighbour n nears the goal.
+func (s distanceMap) nearsGoal(i, n int) bool {
+	below := s.cells[n] & distanceBits
+	return below != 0 && below%3+1 == s.cells[i]&distanceBits
 }
 
-// falls reports whether a step from cell i to its neighbour n nears the goal.
-func (s slope) falls(i, n int) bool {
-	below := s.cells[n] & heightBits
-	return below != 0 && below%3+1 == s.cells[i]&heightBits
-}
-
-// descend returns a shortest route from cell i, over preferred cells where it can.
-func (s slope) descend(i int) maze.Route {
+// shortestRoute returns a shortest route from cell i, over preferred cells where it can.
+func (s distanceMap) shortestRoute(i int) maze.Route {
 	var route maze.Route
 	for {
 		best := -1
-		for d, n := range s.around(i) {
-			if s.falls(i, n) && (best < 0 || s.cells[n]&preferred != 0) {
+		for d, n := range s.maze.Neighbours(i) {
+			if s.nearsGoal(i, n) && (best < 0 || s.cells[n]&preferred != 0) {
 				best = d
 			}
 		}
 		if best < 0 {
 			return route
 		}
-		route, i = append(route, maze.Directions()[best]), s.around(i)[best]
+		route, i = append(route, maze.Directions()[best]), s.maze.Neighbours(i)[best]
 	}
 }
 
 // compareMarks compares a set of cells with all the shortest paths at once.
 func compareMarks(scene Scene) Comparison {
 	m := scene.Maze
-	s := newSlope(m, m.Start, m.End)
+	s := newDistanceMap(m, m.Start, m.End)
 	for _, p := range scene.Marked {
 		s.cells[m.Index(p)] |= preferred
 	}
 	shared, fork := s.follow(m.Index(m.Start))
-	c := Comparison{Route: append(shared, s.descend(fork)...)}
+	c := Comparison{Route: append(shared, s.shortestRoute(fork)...)}
 
 	for _, p := range cellsOf(m.Start, c.Route) {
 		s.cells[m.Index(p)] &^= preferred
 	}
 	for _, p := range cellsOf(m.Start, shared) {
-		for _, n := range s.around(m.Index(p)) {
+		for _, n := range s.maze.Neighbours(m.Index(p)) {
 			if s.cells[n]&preferred != 0 {
 				departure := m.Point(n)
 				c.Departure = &departure
@@ -118,14 +115,14 @@ func compareMarks(scene Scene) Comparison {
 	return c
 }
 
-// follow returns the longest descent from start over preferred cells, and its last cell.
-func (s slope) follow(start int) (route maze.Route, last int) {
+// follow returns the longest beginning of a shortest route from start over preferred cells, and its last cell.
+func (s distanceMap) follow(start int) (route maze.Route, last int) {
 	s.cells[start] |= followed
 	for level, next := []int{start}, []int(nil); len(level) > 0; level, next = next, level[:0] {
 		last = level[0]
 		for _, i := range level {
-			for _, n := range s.around(i) {
-				if s.falls(i, n) && s.cells[n]&(preferred|followed) == preferred {
+			for _, n := range s.maze.Neighbours(i) {
+				if s.nearsGoal(i, n) && s.cells[n]&(preferred|followed) == preferred {
 					s.cells[n] |= followed
 					next = append(next, n)
 				}
@@ -133,10 +130,20 @@ func (s slope) follow(start int) (route maze.Route, last int) {
 		}
 	}
 	for i := last; i != start; {
-		around := s.around(i)
-		d := slices.IndexFunc(around[:], func(n int) bool { return s.cells[n]&followed != 0 && s.falls(n, i) })
+		around := s.maze.Neighbours(i)
+		d := slices.IndexFunc(around[:], func(n int) bool { return s.cells[n]&followed != 0 && s.nearsGoal(n, i) })
 		route, i = append(route, maze.Directions()[(d+2)%4]), around[d]
 	}
 	slices.Reverse(route)
 	return route, last
+}
+
+// cellsOf yields the cells of a route from start, each with the steps taken to it.
+func cellsOf(start maze.Point, r maze.Route) iter.Seq2[int, maze.Point] {
+	return func(yield func(int, maze.Point) bool) {
+		p := start
+		for i := 0; yield(i, p) && i < len(r); i++ {
+			p = p.Step(r[i])
+		}
+	}
 }

@@ -8,7 +8,7 @@ import (
 // An ink is a colour, written 0xRRGGBB.
 type ink uint32
 
-// Images bring their own paper, so that they read the same on any page.
+// Images have their own background, so that they read the same on any page.
 const (
 	paperInk     ink = 0xfcfbf7
 	wallInk      ink = 0x343c50
@@ -23,7 +23,7 @@ const (
 	faultInk     ink = 0xd6182f
 )
 
-// The path is a band and the optimum a thread, so that width tells them apart
+// The path is a wide line and the optimum a thin one, so that width tells them apart
 // and both show where they coincide. The unit is a cell.
 const (
 	pathWidth = 0.6
@@ -76,8 +76,8 @@ func (l landmark) shapes() []shape {
 }
 
 // radius returns the size of a landmark in cells. In a large maze it outgrows
-// its cell so that it can be found, except that keys, if many, must not bury the maze.
-func (s *sheet) radius(l landmark) float64 {
+// its cell so that it can be found, except that keys, if many, must not hide the maze.
+func (s *diagram) radius(l landmark) float64 {
 	share := 110.0
 	if l == keyTaken || l == keyLeft {
 		share = 130 + float64(len(s.landmarks[keyTaken])+len(s.landmarks[keyLeft]))
@@ -86,4 +86,4 @@ func (s *sheet) radius(l landmark) float64 {
 }
 
 // margin returns the cells of paper around the maze, enough for a landmark on its edge.
-func (s *sheet) margin() int { return int(1.35*s.radius(fault)-0.5) + 1 }
+func (s *diagram) margin() int { return int(1.35*s.radius(fault)-0.5) + 1 }

@@ -27,11 +27,11 @@ func compareWalk(s Scene) Comparison {
 			agreed = step
 			continue
 		}
-		leg := newSlope(m, walk[agreed], goal)
-		for agreed < last && leg.falls(m.Index(walk[agreed]), m.Index(walk[agreed+1])) {
+		leg := newDistanceMap(m, walk[agreed], goal)
+		for agreed < last && leg.nearsGoal(m.Index(walk[agreed]), m.Index(walk[agreed+1])) {
 			agreed++
 		}
-		route := slices.Concat(stepsOf(walk[:agreed+1]), leg.descend(m.Index(walk[agreed])), s.Optimal[step:])
+		route := slices.Concat(stepsOf(walk[:agreed+1]), leg.shortestRoute(m.Index(walk[agreed])), s.Optimal[step:])
 		return departure(walk, route, agreed, goal)
 	}
 	return departure(walk, stepsOf(walk[:agreed+1]), agreed, m.End)
@@ -43,4 +43,14 @@ func departure(walk []maze.Point, route maze.Route, shared int, goal maze.Point)
 		return Comparison{Route: route}
 	}
 	return Comparison{Route: route, Departure: &walk[shared+1], Step: shared + 1, Goal: goal}
+}
+
+// stepsOf returns the route of a walk whose every cell is next to the one before.
+func stepsOf(walk []maze.Point) maze.Route {
+	route := make(maze.Route, len(walk)-1)
+	for i, to := range walk[1:] {
+		// A table is faster than branches here, since a walk turns unpredictably.
+		route[i] = maze.Direction("NW?ES"[2+2*(to.Row-walk[i].Row)+to.Col-walk[i].Col])
+	}
+	return route
 }

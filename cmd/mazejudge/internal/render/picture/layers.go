@@ -21,7 +21,7 @@ type layer struct {
 const fineSide = 150
 
 // layers returns the layers of s from back to front.
-func (s *sheet) layers() []layer {
+func (s *diagram) layers() []layer {
 	has := func(bits trace) func(int) bool { return func(i int) bool { return s.traces[i]&bits != 0 } }
 	walls := filled(wallInk, "", func(i int) bool { return s.Maze.Cells[i] == maze.Wall })
 	path := layer{pathInk, pathWidth, "the entry's " + s.style().path, has(visitBits), has(pathEast), has(pathSouth)}

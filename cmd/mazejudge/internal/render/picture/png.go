@@ -7,21 +7,35 @@ import (
 	"io"
 	"math"
 
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/basicfont"
+	"golang.org/x/image/math/fixed"
+
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 // pngSide is about the most pixels that a maze takes each way, while a cell
-// keeps the five that tell a band from a thread.
+// keeps the five that tell a wide line from a thin one.
 const pngSide = 1600
+
+// noticeWidth is the room, in pixels, for a line of text under the maze.
+const noticeWidth = 440
 
 // PNG draws s at any size. It holds one byte for each pixel, and from 2,001
 // cells a side a cell is one pixel.
 func PNG(w io.Writer, scene Scene) error {
-	s, m := newSheet(scene), scene.Maze
+	s, m := newDiagram(scene), scene.Maze
 	side := max(m.Rows, m.Cols)
 	c := canvas{scale: max(1, min(40, max(pngSide/side, min(5, 4000/side)))), margin: s.margin(), indexes: map[color.RGBA]uint8{}}
-	c.Paletted = image.NewPaletted(image.Rect(0, 0, (m.Cols+2*c.margin)*c.scale, (m.Rows+2*c.margin)*c.scale), nil)
+	bounds := image.Rect(0, 0, (m.Cols+2*c.margin)*c.scale, (m.Rows+2*c.margin)*c.scale)
+	if s.Cut {
+		bounds.Max = image.Pt(max(bounds.Max.X, noticeWidth), bounds.Max.Y+legendLine)
+	}
+	c.Paletted = image.NewPaletted(bounds, nil)
 	c.index(paperInk.rgba()) // The first colour is that of every pixel to begin with.
+	if s.Cut {
+		c.write(s.cutNotice(), image.Pt(svgPadding, bounds.Max.Y-legendLine/2), faultInk)
+	}
 
 	whole := c.cell(maze.Point{}).Union(c.cell(maze.Point{Row: m.Rows - 1, Col: m.Cols - 1}))
 	c.fill(whole.Inset(-1), c.index(edgeInk.rgba()))
@@ -84,6 +98,12 @@ func (c canvas) fill(r image.Rectangle, colour uint8) {
 			row[x] = colour
 		}
 	}
+}
+
+// write draws a line of text whose baseline begins at a pixel.
+func (c canvas) write(text string, at image.Point, i ink) {
+	c.index(i.rgba())
+	(&font.Drawer{Dst: c.Paletted, Src: image.NewUniform(i.rgba()), Face: basicfont.Face7x13, Dot: fixed.P(at.X, at.Y)}).DrawString(text)
 }
 
 func (c canvas) drawLandmark(cell image.Rectangle, shapes []shape, radius float64) {

@@ -3,8 +3,10 @@
 package picture
 
 import (
-	"iter"
+	"bytes"
 
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -15,6 +17,7 @@ type Scene struct {
 	Optimal  maze.Route   // nil to leave it out
 	Unproven bool         // Optimal is only the best route known
 	Fault    *maze.Point  // nil if no one cell is at fault
+	Cut      bool         // the walk went on after the last of Marked
 }
 
 // A style holds everything in this package that differs by kind.
@@ -26,11 +29,29 @@ type style struct {
 	compare func(Scene) Comparison
 }
 
-func (s Scene) style() style {
-	if s.Maze.Kind == maze.Keys {
-		return style{"walk", "exit", " of a player who knows the map", true, compareWalk}
+var styles = maze.Table[style]{
+	maze.Potm:   {"path", "end", "", false, compareMarks},
+	maze.Digits: {"path", "end", "", false, compareMarks},
+	maze.Keys:   {"walk", "exit", " of a player who knows the map", true, compareWalk},
+}
+
+func (s Scene) style() style { return styles.Must(s.Maze.Kind) }
+
+// WithRun returns s with the Fault and Cut of a stored run.
+func (s Scene) WithRun(run standings.Run, answer []byte) Scene {
+	// The referee ends a walk with a newline. Databases of format 1 hold only
+	// the beginning of a long walk that failed.
+	s.Cut = s.style().ordered && run.Wall > 0 && len(answer) > 0 && !bytes.HasSuffix(answer, []byte("\n"))
+	if run.Fault == "" || s.Cut {
+		return s
 	}
-	return style{"path", "end", "", false, compareMarks}
+	// A run keeps the place of its fault in the answer, not in the maze. The
+	// strict test of marks finds every fault that the lenient one does, at the same cell.
+	result := validator.Check(s.Maze, answer, validator.Options{Marks: validator.PathMarks})
+	if string(result.Fault) == run.Fault {
+		s.Fault = result.Cell
+	}
+	return s
 }
 
 // best names the route in Optimal, and claims no more than was proven.
@@ -39,29 +60,4 @@ func (s Scene) best() string {
 		return "best known route"
 	}
 	return "optimal route"
-}
-
-// cellsOf yields the cells of a route from start, each with the steps taken to it.
-func cellsOf(start maze.Point, r maze.Route) iter.Seq2[int, maze.Point] {
-	return func(yield func(int, maze.Point) bool) {
-		p := start
-		for i := 0; yield(i, p) && i < len(r); i++ {
-			p = p.Step(r[i])
-		}
-	}
-}
-
-// stepsOf returns the route of a walk whose every cell is next to the one before.
-func stepsOf(walk []maze.Point) maze.Route {
-	route := make(maze.Route, max(0, len(walk)-1))
-	for i := range route {
-		route[i] = towards(walk[i], walk[i+1])
-	}
-	return route
-}
-
-// towards returns the step from a cell to its neighbour.
-func towards(from, to maze.Point) maze.Direction {
-	// A table is faster than branches here, since a walk turns unpredictably.
-	return maze.Direction("NW?ES"[2+2*(to.Row-from.Row)+to.Col-from.Col])
 }

@@ -27,7 +27,7 @@ func SVG(w io.Writer, scene Scene) error {
 	if m.Rows*m.Cols > maxSVGCells {
 		return fmt.Errorf("a %dx%d maze is too large for SVG, which holds as many cells as 2001x2001: use PNG", m.Rows, m.Cols)
 	}
-	s := newSheet(scene)
+	s := newDiagram(scene)
 	margin := s.margin()
 	scale := max(1, min(32, svgSide/max(m.Rows, m.Cols)))
 	mazeWidth, mazeHeight := (m.Cols+2*margin)*scale, (m.Rows+2*margin)*scale
@@ -43,6 +43,9 @@ func SVG(w io.Writer, scene Scene) error {
 	}
 	for l := range s.shown() {
 		legend.add(s.label(l), `<g transform="scale(7)">`+glyph(l)+`</g>`)
+	}
+	if s.Cut {
+		legend.add(s.cutNotice(), "")
 	}
 
 	out := bufio.NewWriter(w)

@@ -51,6 +51,8 @@ func (t terminal) symbolAt(p maze.Point) symbol {
 		return symbol{text: "*", colour: green, legend: kind.path, order: 3}
 	case trace&onBest != 0 && len(t.Marked) == 0:
 		return symbol{text: "*", colour: green, legend: t.best(), order: 3}
+	case trace&onBest != 0 && t.Cut:
+		return symbol{text: ".", colour: cyan, legend: t.best(), order: 7}
 	case trace&onBest != 0:
 		return symbol{text: ".", colour: cyan, legend: t.best() + " not taken", order: 7}
 	case t.Maze.At(p) == maze.Wall:

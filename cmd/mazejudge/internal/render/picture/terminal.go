@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -25,7 +27,7 @@ const leastColumns, leastRows = 20, 5
 // departure from the optimum, else the start.
 func Terminal(w io.Writer, s Scene, win Window) error {
 	win.Columns, win.Rows = max(leastColumns, cmp.Or(win.Columns, 80)), cmp.Or(win.Rows, 100)
-	t := terminal{sheet: newSheet(s), Window: win, landmarkAt: map[maze.Point]landmark{}}
+	t := terminal{diagram: newDiagram(s), Window: win, landmarkAt: map[maze.Point]landmark{}}
 	for l, points := range t.shown() {
 		for _, p := range points {
 			t.landmarkAt[p] = l
@@ -44,7 +46,7 @@ func Terminal(w io.Writer, s Scene, win Window) error {
 }
 
 type terminal struct {
-	*sheet
+	*diagram
 	Window
 	landmarkAt map[maze.Point]landmark
 }
@@ -135,15 +137,9 @@ func (t terminal) paint(colour, text string) string {
 	return "\x1b[" + colour + "m" + text + "\x1b[m"
 }
 
+var colourCode = regexp.MustCompile("\x1b[^m]*m")
+
 // visibleLen counts the characters of text outside the codes that paint adds.
-func visibleLen(text string) (n int) {
-	inCode := false
-	for _, r := range text {
-		if inCode || r == '\x1b' {
-			inCode = r != 'm'
-		} else {
-			n++
-		}
-	}
-	return n
+func visibleLen(text string) int {
+	return utf8.RuneCountInString(colourCode.ReplaceAllString(text, ""))
 }

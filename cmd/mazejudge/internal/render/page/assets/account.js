@@ -34,6 +34,7 @@ function remarksOf(run, scene, pointAt) {
   const { fault, departure, departureStep: step, goal } = scene;
   const route = `the ${bestName(scene.maze)} route`;
   return [
+    scene.cut && html("p", { class: "notice warning" }, `The walk is cut: only its first ${whole(scene.steps)} steps were stored.`),
     fault && html("p", {}, "The fault is at ", place(fault, scene.steps), "."),
     departure && !step && html("p", {}, `The path leaves ${route} at `, place(departure), "."),
     step && html("p", {}, `Step ${whole(step)}, to `, place(departure, step), `, leaves ${route}, which heads for `,

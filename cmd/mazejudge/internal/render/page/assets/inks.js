@@ -4,7 +4,7 @@
 const heatLevels = [1, 2, 3, 5, 10];
 const heatLabels = ["1 visit", "2 visits", "3 or 4 visits", "5 to 9 visits", "10 visits or more"];
 
-// The path is a band and the optimum a thread, so that both show where they coincide. The unit is a cell.
+// The path is a wide line and the optimum a thin one, so that both show where they coincide. The unit is a cell.
 const pathWidth = 0.58;
 const bestWidth = 0.17;
 

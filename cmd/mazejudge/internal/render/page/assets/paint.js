@@ -16,7 +16,7 @@ function paint(context, scene, view, inks, shown) {
 
   for (const [name, cells] of Object.entries(scene.landmarks())) {
     if (name === "departure" && !shown.best) continue;
-    // A landmark outgrows a small cell so that it can be found, but many keys must not bury the maze.
+    // A landmark outgrows a small cell so that it can be found, but many keys must not hide the maze.
     const least = name.startsWith("key") ? clamp(7 - scene.keys.length / 20, 2, 6) : 7;
     const draw = stamp(context, inks, name, Math.max(0.44 * view.scale, least * devicePixelRatio));
     for (const cell of cells) {

@@ -62,7 +62,7 @@ class Replay {
     let cells = 0;
     for (let i = 0; i < visits.length; i++) if (visits[i]) cells++;
     const text = [
-      `Step ${whole(step)} of ${whole(steps)}`,
+      `Step ${whole(step)} of ${this.scene.cut ? "the first " : ""}${whole(steps)}`,
       keys.length > 0 && `keys ${keys.filter(isTaken).length} of ${keys.length}`,
       `revisits ${whole(step + 1 - cells)}`,
     ].filter(Boolean).join(" · ");

@@ -29,9 +29,9 @@ class Scene {
     return scene;
   }
 
-  constructor(maze, cells, { fault, departure, step, goal }) {
+  constructor(maze, cells, { fault, departure, step, goal, cut }) {
     const { start, end } = maze.layout;
-    Object.assign(this, { maze, cells, start, end, fault, departure, departureStep: step ?? 0, goal, stride: maze.cols + 2 });
+    Object.assign(this, { maze, cells, start, end, fault, departure, departureStep: step ?? 0, goal, cut, stride: maze.cols + 2 });
     this.path = new Uint8Array(cells.length);
     this.best = new Uint8Array(cells.length);
     this.keys = [];
@@ -97,7 +97,7 @@ class Scene {
       start: [this.start],
       end: [this.end],
       departure: cellIf(this.step >= this.departureStep, this.departure),
-      player: cellIf(this.player !== this.end, this.player),
+      player: cellIf(this.player !== this.end && !(this.cut && this.step === this.steps), this.player),
       fault: cellIf(this.step === this.steps, this.fault),
     };
   }

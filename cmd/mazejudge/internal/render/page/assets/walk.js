@@ -1,4 +1,4 @@
-// Reads a walk as encodeWalk in keys.go wrote it, by making the same guesses.
+// Reads a walk as encodeWalk in keys.go wrote it, by making the same predictions.
 
 // decodeWalk returns the cell of every step, the start included.
 function decodeWalk(code, { cells: layout, start, stride }) {
@@ -16,20 +16,20 @@ function decodeWalk(code, { cells: layout, start, stride }) {
   const visited = 2;
   const cells = layout.map((cell) => Math.min(cell, fresh));
   const moves = [-stride, 1, stride, -1];
-  const guesses = new Uint8Array(1 << 12);
+  const predictions = new Uint8Array(1 << 12);
   const walk = new Int32Array(varint() + 1).fill(start);
   cells[start] = visited;
 
-  for (let step = 1, at = start, last = 0, surprise = varint(); step < walk.length; step++) {
+  for (let step = 1, at = start, last = 0, correction = varint(); step < walk.length; step++) {
     const around = (cells[at - stride] & 3) | ((cells[at + 1] & 3) << 2) | ((cells[at + stride] & 3) << 4) | ((cells[at - 1] & 3) << 6);
     const situation = (around << 4) | (cells[at] & ~3) | last;
-    if (surprise < 4) {
-      guesses[situation] = surprise;
-      surprise = varint();
+    if (correction < 4) {
+      predictions[situation] = correction;
+      correction = varint();
     } else {
-      surprise -= 4;
+      correction -= 4;
     }
-    last = guesses[situation];
+    last = predictions[situation];
     walk[step] = at += moves[last];
     if (cells[at] === fresh) cells[at] = visited | (last << 2);
   }

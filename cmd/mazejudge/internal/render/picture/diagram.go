@@ -39,16 +39,16 @@ const (
 	landmarkCount
 )
 
-// A sheet is a scene worked out cell by cell, ready to be drawn in any medium.
-type sheet struct {
+// A diagram is a scene worked out cell by cell, ready to be drawn in any medium.
+type diagram struct {
 	Scene
 	Comparison
 	traces    []trace // laid out like Maze.Cells; nil for a bare maze
 	landmarks [landmarkCount][]maze.Point
 }
 
-func newSheet(scene Scene) *sheet {
-	s, m := &sheet{Scene: scene, Comparison: Compare(scene)}, scene.Maze
+func newDiagram(scene Scene) *diagram {
+	s, m := &diagram{Scene: scene, Comparison: Compare(scene)}, scene.Maze
 	if len(s.Marked) > 0 || len(s.Route) > 0 {
 		s.traces = make([]trace, len(m.Cells))
 	}
@@ -64,7 +64,7 @@ func newSheet(scene Scene) *sheet {
 	return s
 }
 
-func (s *sheet) tracePath() {
+func (s *diagram) tracePath() {
 	for _, p := range s.Marked {
 		if s.at(p).visits() < manyVisits {
 			s.traces[s.Maze.Index(p)]++
@@ -85,7 +85,7 @@ func (s *sheet) tracePath() {
 	}
 }
 
-func (s *sheet) link(a, b maze.Point, east, south trace) {
+func (s *diagram) link(a, b maze.Point, east, south trace) {
 	way := south
 	if a.Row == b.Row {
 		way = east
@@ -93,7 +93,7 @@ func (s *sheet) link(a, b maze.Point, east, south trace) {
 	s.traces[min(s.Maze.Index(a), s.Maze.Index(b))] |= way
 }
 
-func (s *sheet) placeLandmarks() {
+func (s *diagram) placeLandmarks() {
 	place := func(l landmark, p maze.Point) { s.landmarks[l] = append(s.landmarks[l], p) }
 	place(start, s.Maze.Start)
 	place(end, s.Maze.End)
@@ -104,7 +104,7 @@ func (s *sheet) placeLandmarks() {
 			place(keyLeft, key)
 		}
 	}
-	if last := len(s.Marked) - 1; s.style().ordered && last > 0 && s.Marked[last] != s.Maze.End {
+	if last := len(s.Marked) - 1; s.style().ordered && !s.Cut && last > 0 && s.Marked[last] != s.Maze.End {
 		place(stopped, s.Marked[last])
 	}
 	if s.Departure != nil {
@@ -116,7 +116,7 @@ func (s *sheet) placeLandmarks() {
 }
 
 // at returns the trace of a cell of the maze or of its frame.
-func (s *sheet) at(p maze.Point) trace {
+func (s *diagram) at(p maze.Point) trace {
 	if s.traces == nil {
 		return 0
 	}
@@ -124,8 +124,8 @@ func (s *sheet) at(p maze.Point) trace {
 }
 
 // label returns what a legend calls a landmark.
-func (s *sheet) label(l landmark) string {
-	if l == keyLeft && len(s.Marked) == 0 {
+func (s *diagram) label(l landmark) string {
+	if l == keyLeft && (len(s.Marked) == 0 || s.Cut) {
 		return "key"
 	}
 	return [landmarkCount]string{
@@ -135,8 +135,11 @@ func (s *sheet) label(l landmark) string {
 }
 
 // remarks gives in words the places that the picture is meant to point out.
-func (s *sheet) remarks() []string {
+func (s *diagram) remarks() []string {
 	var remarks []string
+	if s.Cut {
+		remarks = append(remarks, s.cutNotice())
+	}
 	if s.Fault != nil {
 		remarks = append(remarks, fmt.Sprintf("The fault is at %s.", place(*s.Fault)))
 	}
@@ -155,10 +158,14 @@ func (s *sheet) remarks() []string {
 	return remarks
 }
 
+func (s *diagram) cutNotice() string {
+	return fmt.Sprintf("The walk is cut: only its first %d steps were stored.", len(s.Marked)-1)
+}
+
 func place(p maze.Point) string { return fmt.Sprintf("line %d, column %d", p.Row+1, p.Col+1) }
 
 // shown yields the landmarks that s has, from back to front, with their cells.
-func (s *sheet) shown() iter.Seq2[landmark, []maze.Point] {
+func (s *diagram) shown() iter.Seq2[landmark, []maze.Point] {
 	return func(yield func(landmark, []maze.Point) bool) {
 		for l, points := range s.landmarks {
 			if len(points) > 0 && !yield(landmark(l), points) {
