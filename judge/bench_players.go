@@ -18,7 +18,7 @@ func (c *Contest) benchPlayers(ctx context.Context, args []string, round record.
 	listed := map[int64]bool{}
 	enlist := func(list *[]*player, e record.Entry, v record.Version) {
 		if !listed[v.ID] && v.Form != record.Answers {
-			*list, listed[v.ID] = append(*list, &player{name: e.Name, version: v}), true
+			*list, listed[v.ID] = append(*list, &player{name: e.Name, version: v, own: c.settings.For(e)}), true
 		}
 	}
 	versions := make([]record.Version, len(picks))

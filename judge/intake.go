@@ -26,9 +26,12 @@ const declaredSource = entry.DeclaredSource
 
 func (c *Contest) entryRules(round record.Round) entry.Rules {
 	k := kindOf(maze.Kind(round.Kind))
+	own := func(name, place string) contest.Entry {
+		return c.settings.For(record.Entry{Name: name, Versions: []record.Version{{Place: place}}})
+	}
 	rules := entry.Rules{Expected: k.expected, Sole: k.sole,
-		Custom: func(name string) bool { return c.settings.Entries[name].HasCommands() },
-		Builds: func(name string) bool { return c.settings.Entries[name].Build != "" }}
+		Custom: func(name, place string) bool { return own(name, place).HasCommands() },
+		Builds: func(name, place string) bool { return own(name, place).Build != "" }}
 	for _, l := range c.settings.Languages() {
 		if l.Name != contest.HeaderLanguage {
 			rules.Languages = append(rules.Languages, entry.Language{Name: l.Name, Extensions: l.Extensions, Compiled: l.Build != ""})
@@ -136,7 +139,8 @@ func (c *Contest) offer(r *registry, s *submission) (*record.Entry, error) {
 	if s.version.Form == record.Answers && len(e.Versions) > 0 {
 		s.version.SourceBytes = standings.Newest(*e).SourceBytes
 	}
-	if path := c.settings.Entries[e.Name].Source; path != "" {
+	updated := record.Entry{Name: e.Name, Versions: append(slices.Clone(e.Versions), s.version)}
+	if path := c.settings.For(updated).Source; path != "" {
 		source, err := readTree(c.path(path), declaredSource)
 		if err != nil {
 			return nil, fmt.Errorf("%s: entry.%s.source: %w", contest.FileName, e.Name, err)

@@ -73,12 +73,12 @@ func (c *Contest) players(facts standings.Facts, picks []pick) []*player {
 	var players []*player
 	listed := map[int64]bool{}
 	add := func(e record.Entry, v record.Version) {
-		recipe := program.Recipe(languages, v.Main, c.settings.Entries[e.Name])
+		recipe := program.Recipe(languages, v.Main, c.settings.For(e))
 		if facts.Scoring.AnswerOnStdout {
 			recipe = stdoutRecipe + recipe
 		}
 		if !listed[v.ID] {
-			players, listed[v.ID] = append(players, &player{name: e.Name, version: v, recipe: recipe}), true
+			players, listed[v.ID] = append(players, &player{name: e.Name, version: v, own: c.settings.For(e), recipe: recipe}), true
 		}
 	}
 	for _, e := range facts.Entries {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/program"
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
 	"github.com/mazejudge/mazejudge/store"
@@ -16,6 +17,7 @@ import (
 type player struct {
 	name    string
 	version record.Version
+	own     contest.Entry
 	recipe  string
 
 	program *program.Program
@@ -36,7 +38,7 @@ func (c *Contest) build(ctx context.Context, w *crew, players []*player) error {
 		if err != nil {
 			return err
 		}
-		src := program.Source{Main: p.version.Main, Own: c.settings.Entries[p.name],
+		src := program.Source{Main: p.version.Main, Own: p.own,
 			Files: slices.DeleteFunc(files, func(f record.File) bool { return strings.HasPrefix(f.Name, declaredSource) })}
 		for _, path := range src.Own.ReadPaths {
 			src.ReadPaths = append(src.ReadPaths, c.path(path))

@@ -1,11 +1,13 @@
 package judge
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -60,8 +62,10 @@ func (e *nameClash) Error() string {
 // owner returns the entry that a submission belongs to, which may be new.
 func (r *registry) owner(s submission) (*record.Entry, error) {
 	name, place := s.name, s.version.Place
-	if known := r.byPlace[place]; known != nil && !s.named {
-		return known, nil
+	if !s.named {
+		if known, err := r.known(s); known != nil || err != nil {
+			return known, err
+		}
 	}
 	if namesake := r.byName[name]; namesake != nil {
 		number, isStudent := standings.StudentNumber(place)
@@ -74,6 +78,28 @@ func (r *registry) owner(s submission) (*record.Entry, error) {
 		name += "-" + number
 	}
 	return &record.Entry{Name: name, Status: r.newcomer}, nil
+}
+
+// known returns the stored entry that came from the place of s, or nil.
+func (r *registry) known(s submission) (*record.Entry, error) {
+	if e := r.byPlace[s.version.Place]; e != nil {
+		// An entry that turned out to be ambiguous has no claim to a number alone.
+		if place := standings.Newest(*e).Place; place == s.version.Place || e.Name == s.name || identity.Readings(place) == nil {
+			return e, nil
+		}
+	}
+	// The first release stored an ambiguous file under one of its readings.
+	for _, reading := range identity.Readings(s.version.Place) {
+		e := r.byPlace[reading.Place()]
+		if e == nil || strings.TrimSuffix(e.Name, "-"+reading.Number) != reading.Name {
+			continue
+		}
+		files, err := r.db.Files(standings.Newest(*e).ID)
+		if err != nil || slices.EqualFunc(files, s.files, func(a, b record.File) bool { return bytes.Equal(a.Data, b.Data) }) {
+			return e, err
+		}
+	}
+	return nil, nil
 }
 
 // offer stores s as a new version of e, unless e has had it before from the same place.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/mazejudge/mazejudge/judge/course"
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -21,7 +22,9 @@ func (c *Contest) Leaderboard() (standings.Board, error) {
 	if err != nil {
 		return standings.Board{}, err
 	}
-	return standings.Compute(facts)
+	board, err := standings.Compute(facts)
+	board.Warnings = append(board.Warnings, c.settings.EntryWarnings(facts.Entries)...)
+	return board, err
 }
 
 // PublicLeaderboard returns the standings without anything that depends on the
@@ -53,11 +56,6 @@ func (c *Contest) Output(runID int64) (record.Output, error) { return c.db.Outpu
 // facts gathers what the standings are derived from.
 func (c *Contest) facts() (f standings.Facts, err error) {
 	f = standings.Facts{Name: c.settings.Name, Deadline: c.settings.Deadline, Adjustments: c.settings.Adjustments}
-	for name, own := range c.settings.Entries {
-		if own.Excused {
-			f.Excused = append(f.Excused, name)
-		}
-	}
 	if f.Round, err = c.db.Round(); err != nil {
 		return f, err
 	}
@@ -69,6 +67,11 @@ func (c *Contest) facts() (f standings.Facts, err error) {
 	}
 	var errs [5]error
 	f.Entries, errs[0] = entriesOf(c.db, false)
+	for _, e := range f.Entries {
+		if c.settings.For(e).Excused {
+			f.Excused = append(f.Excused, e.Name)
+		}
+	}
 	f.Builds, errs[1] = c.db.Builds()
 	f.Runs, errs[2] = c.db.Runs(f.Round.ID)
 	if f.Scoring.FastestByTime {
@@ -92,7 +95,7 @@ func (c *Contest) roster() ([]course.Member, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the roster: %w", err)
 	}
-	return course.ReadRoster(c.settings.Roster, data)
+	return course.ReadRoster(c.settings.Roster, text.Decode(data, c.settings.Encoding))
 }
 
 // applyPathTest holds accepted answers to the strict test of marks. Runs are

@@ -9,7 +9,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -78,7 +77,6 @@ func (c *Contest) Run(ctx context.Context, request Request) (out Outcome, err er
 	if _, err := standings.Compute(facts); err != nil {
 		return out, err
 	}
-	c.warnOfUnusedSettings(facts.Entries)
 	if out.Judged, err = c.judgePending(ctx, facts, picks, request.Rejudge); err != nil {
 		return out, err
 	}
@@ -118,14 +116,6 @@ func (c *Contest) takeIn(ctx context.Context, plan runPlan, out *Outcome) ([]pic
 		out.Problems, err = c.takeAll(ctx, r, plan.from, plan.round)
 	}
 	return picks, err
-}
-
-func (c *Contest) warnOfUnusedSettings(entries []record.Entry) {
-	for _, name := range slices.Sorted(maps.Keys(c.settings.Entries)) {
-		if !slices.ContainsFunc(entries, func(e record.Entry) bool { return e.Name == name }) {
-			c.notify("warning: %s has settings for %q, but no entry has that name", contest.FileName, name)
-		}
-	}
 }
 
 // judgeErrors returns one error for each cause of a judge_error on the board.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
 	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/course"
 	"github.com/mazejudge/mazejudge/judge/standings"
 )
@@ -33,8 +35,8 @@ func (s *session) gradesCommand() *cli.Command {
 			if err := wantArguments(c, 0, 0); err != nil {
 				return err
 			}
-			return s.withContest(func(contest *judge.Contest) error {
-				board, err := contest.Leaderboard()
+			return s.withContest(func(opened *judge.Contest) error {
+				board, err := opened.Leaderboard()
 				if err != nil {
 					return err
 				}
@@ -44,6 +46,11 @@ func (s *session) gradesCommand() *cli.Command {
 				defer s.warn(board.Warnings)
 				if gradebook != "" {
 					return s.fillGradebook(gradebook, column, board.Grades)
+				}
+				for _, g := range board.Grades {
+					if g.Unassigned != nil {
+						s.notify("warning: " + g.Student + " gets no grade: the name of its Canvas file fits two users; --gradebook or a roster can tell which")
+					}
 				}
 				return s.print(func(p *render.Printer) { p.Grades(board) })
 			})
@@ -56,15 +63,20 @@ func (s *session) fillGradebook(path, column string, grades []standings.Grade) e
 	if err != nil {
 		return err
 	}
+	settings, err := contest.Load(s.contestDir())
+	if err != nil {
+		return err
+	}
 	var final []course.Grade
 	for _, g := range grades {
-		if g.Points == nil {
+		points := cmp.Or(g.Points, g.Unassigned)
+		if points == nil {
 			s.notify("warning: " + g.Student + " is left out: " + g.Note)
 			continue
 		}
-		final = append(final, course.Grade{Student: g.Person, Entry: g.Entry, Place: g.Place, Points: *g.Points, Feedback: g.Note})
+		final = append(final, course.Grade{Student: g.Person, Entry: g.Entry, Place: g.Place, Points: *points, Note: g.Note})
 	}
-	filled, err := course.FillGradebook(name, data, column, final)
+	filled, err := course.Export{Name: name, Data: data, Column: column, Encoding: settings.Encoding}.Fill(final)
 	if err != nil {
 		return err
 	}
@@ -75,6 +87,9 @@ func (s *session) fillGradebook(path, column string, grades []standings.Grade) e
 	s.notify(fmt.Sprintf("grades written into the column %q: %d", filled.Column, filled.Written))
 	for _, r := range filled.Replaced {
 		s.notify(fmt.Sprintf("replaced the grade of %s: %s is now %s", r.Student, r.Old, r.New))
+	}
+	if len(filled.Excused) > 0 {
+		s.notify("excused in the gradebook, and left so: " + strings.Join(filled.Excused, "; "))
 	}
 	if len(filled.Ungraded) > 0 {
 		s.notify("in the gradebook, but not matched to a grade: " + strings.Join(filled.Ungraded, "; "))

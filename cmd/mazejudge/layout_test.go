@@ -23,6 +23,7 @@ var layers = []string{
 	"judge/internal/referee",
 	"judge/contest",
 	"judge/internal/sandbox",
+	"judge/internal/identity",
 	"judge/internal/text",
 	"generator",
 	"validator",

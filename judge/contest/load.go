@@ -12,10 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/charmap"
 
 	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/validator"
@@ -74,12 +72,14 @@ func Load(dir string) (Settings, error) {
 	return parseSettings(path, data)
 }
 
+// parseSettings reads the file once to learn its encoding, with a Latin letter
+// for each byte, since TOML rejects what is not UTF-8 even in a comment.
 func parseSettings(path string, data []byte) (Settings, error) {
-	if text := maze.DecodeText(data); !utf8.Valid(text) {
-		data, _ = charmap.Windows1252.NewDecoder().Bytes(text)
+	doc, err := decodeDocument(data, "latin1")
+	if _, unstated := text.ParseEncoding(doc.Encoding); err == nil && unstated == nil {
+		doc, err = decodeDocument(data, doc.Encoding)
 	}
-	var doc document
-	if err := toml.NewDecoder(bytes.NewReader(maze.TidyText(data))).DisallowUnknownFields().Decode(&doc); err != nil {
+	if err != nil {
 		return Settings{}, explainDecoding(path, err)
 	}
 	settings, err := doc.settings()
@@ -87,6 +87,12 @@ func parseSettings(path string, data []byte) (Settings, error) {
 		return Settings{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return settings, nil
+}
+
+func decodeDocument(data []byte, encoding string) (doc document, err error) {
+	tidied := maze.TidyText(text.Decode(data, encoding))
+	err = toml.NewDecoder(bytes.NewReader(tidied)).DisallowUnknownFields().Decode(&doc)
+	return doc, err
 }
 
 func (d document) settings() (Settings, error) {

@@ -43,23 +43,29 @@ type scoringTable struct {
 	PercentPerPoint *float64  `toml:"percent_per_point,omitempty"`
 }
 
-// kindScoring returns a kind's defaults and the keys that can change them.
-func kindScoring(kind maze.Kind) (defaults Scoring, keys []string) {
-	switch kind {
-	case maze.Digits:
-		return Scoring{PerMaze: 10, Maximum: math.Inf(1), CheatPenalty: 50, ShortestBonus: 10},
-			[]string{"points_per_maze", "maximum", "cheat_penalty", "shortest_bonus"}
-	case maze.Keys:
-		return Scoring{PerMaze: 15, Maximum: 110, CheatPenalty: 50, SpeedBonus: 3, Cutoffs: []float64{90, 80, 70, 60}, PercentPerPoint: 0.1},
-			[]string{"points_per_maze", "maximum", "cheat_penalty", "speed_bonus", "fastest", "cutoffs", "percent_per_point"}
-	}
-	return Scoring{}, []string{"marks", "answer"}
+// A kindScoring is a kind's defaults, and the keys of [scoring] that can change them.
+type kindScoring struct {
+	defaults Scoring
+	keys     []string
+}
+
+var scoringByKind = maze.Table[kindScoring]{
+	maze.Potm: {Scoring{}, []string{"marks", "answer"}},
+	maze.Digits: {Scoring{PerMaze: 10, Maximum: math.Inf(1), CheatPenalty: 50, ShortestBonus: 10},
+		[]string{"points_per_maze", "maximum", "cheat_penalty", "shortest_bonus"}},
+	maze.Keys: {Scoring{PerMaze: 15, Maximum: 110, CheatPenalty: 50, SpeedBonus: 3, Cutoffs: []float64{90, 80, 70, 60}, PercentPerPoint: 0.1},
+		[]string{"points_per_maze", "maximum", "cheat_penalty", "speed_bonus", "fastest", "cutoffs", "percent_per_point"}},
 }
 
 // Scoring returns the scoring of the contest as one of the given kind. A
 // setting that the kind would ignore is an error, since its author expects it to count.
 func (s Settings) Scoring(kind maze.Kind) (Scoring, error) {
-	scoring, allowed := kindScoring(kind)
+	row, err := scoringByKind.Of(kind)
+	if err != nil {
+		return Scoring{}, err
+	}
+	scoring, allowed := row.defaults, row.keys
+	scoring.Cutoffs = slices.Clone(scoring.Cutoffs)
 	table := reflect.ValueOf(s.written.Scoring)
 	for i, key := range keysOf(table.Type()) {
 		if !table.Field(i).IsZero() && !slices.Contains(allowed, key) {

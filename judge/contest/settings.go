@@ -36,18 +36,6 @@ type Choices struct {
 	Roster string // a path
 }
 
-// An Entry holds the settings of one entry, from [entry.NAME].
-type Entry struct {
-	Build     string   `toml:"build"`
-	Run       string   `toml:"run"`
-	Source    string   `toml:"source"`     // the file or folder that a prebuilt entry was made from
-	ReadPaths []string `toml:"read_paths"` // what it may read besides its toolchain
-	Excused   bool     `toml:"excused"`    // the deadline does not apply to it
-}
-
-// HasCommands reports whether the entry is built or run in a way of its own.
-func (e Entry) HasCommands() bool { return e.Build != "" || e.Run != "" }
-
 // An Adjustment is an organiser's decision about an entry's points.
 type Adjustment struct {
 	Entry   string  `toml:"entry"`

@@ -5,21 +5,22 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/internal/identity"
 )
 
 var (
 	// assignmentTitle is a title and the assignment's number.
-	assignmentTitle = regexp.MustCompile(`^(.*?) ?\((\d+)\)$`)
+	assignmentTitle = regexp.MustCompile(`^(.*?)\pZ?\((\d+)\)$`)
 	zeroFraction    = regexp.MustCompile(`[.,]0+$`)
 	// canvasOwn matches the titleKey of the columns that hold no assignment.
 	canvasOwn = regexp.MustCompile(`^(student|id|lastname|firstname|sisuserid|sisloginid|integrationid|rootaccount|section|notes|.*(current|final|override)(score|points|grade|status)|)$`)
 )
 
 // isCanvas also accepts the export that has first and last names apart.
-func isCanvas(header row) bool {
-	return header.column("id") >= 0 && header.column("student", "lastname") >= 0
+func isCanvas(h header) bool {
+	return h.column("id") >= 0 && h.column("student", "lastname") >= 0
 }
 
 func readCanvas(s *sheet, wanted string) (gradebook, error) {
@@ -28,8 +29,11 @@ func readCanvas(s *sheet, wanted string) (gradebook, error) {
 	logins := []int{id, h.column("sisuserid"), h.column("sisloginid"), h.column("integrationid")}
 
 	var possible row
-	if i := slices.IndexFunc(s.rows, func(r row) bool { return titleKey(r.value(name)) == "pointspossible" }); i >= 0 {
-		possible = s.rows[i]
+	for r := range s.rows() {
+		if titleKey(r.value(name)) == "pointspossible" {
+			possible = r
+			break
+		}
 	}
 	column, err := canvasColumn(h, possible, wanted)
 	if err != nil {
@@ -37,45 +41,43 @@ func readCanvas(s *sheet, wanted string) (gradebook, error) {
 	}
 
 	b := gradebook{system: "canvas", column: column, feedback: -1}
-	for _, r := range s.rows {
-		st := student{row: r, name: r.value(name), number: narrow(r.value(id)), maximum: possible.value(column)}
-		if r.line == possible.line || st.number == "" && (st.name == "" || isSummary(st.name)) || titleKey(st.number) == "id" {
+	maximum := possible.value(column)
+	for r := range s.rows() {
+		// A column of numbers with gaps in it comes back from some programs as 101.0.
+		p := identity.Person{Name: r.value(name), Number: zeroFraction.ReplaceAllString(plain(r.value(id)), ""), Logins: r.values(logins)}
+		if r.line == possible.line || p.Number == "" && (p.Name == "" || isSummary(p.Name)) || p.Number == "id" {
 			continue // Such rows hold maxima, posting policies, totals or the header again.
 		}
-		// A column of numbers with gaps in it comes back from some programs as 101.0.
-		st.number = zeroFraction.ReplaceAllString(st.number, "")
-		st.name = cmp.Or(st.name, "ID "+st.number)
+		p.Name = cmp.Or(p.Name, "ID "+p.Number)
 		if first := r.value(firstName); first != "" {
-			st.name += ", " + first
+			p.Name += ", " + first
 		}
-		for _, login := range logins {
-			st.logins = append(st.logins, r.value(login))
-		}
-		b.students = append(b.students, st)
+		b.students = append(b.students, student{Person: p, line: r.line, grade: r.value(column), maximum: maximum})
 	}
 	return b, nil
 }
 
 // canvasColumn finds the assignment to fill. A column without a number is one
 // that the teacher added, of which Canvas makes a new assignment.
-func canvasColumn(header, possible row, wanted string) (int, error) {
+func canvasColumn(h header, possible row, wanted string) (int, error) {
 	var writable, exact, byTitle []int
-	for i, c := range header.cells {
-		if canvasOwn.MatchString(titleKey(c.value)) || titleKey(possible.value(i)) == "readonly" {
+	for i, title := range h.titles {
+		if canvasOwn.MatchString(h.keys[i]) || titleKey(possible.value(i)) == "readonly" {
 			continue
 		}
 		writable = append(writable, i)
-		if strings.EqualFold(c.value, wanted) {
+		if plain(title) == plain(wanted) {
 			exact = append(exact, i)
 		}
-		if m := assignmentTitle.FindStringSubmatch(narrow(c.value)); m != nil && (wanted == "" || strings.EqualFold(m[1], narrow(wanted)) || m[2] == wanted) {
+		m := assignmentTitle.FindStringSubmatch(plain(title))
+		if m != nil && (wanted == "" || m[1] == plain(wanted) || m[2] == wanted) {
 			byTitle = append(byTitle, i)
 		}
 	}
 	titles := func(columns []int) string {
 		var quoted []string
 		for _, i := range columns {
-			quoted = append(quoted, fmt.Sprintf("%q", header.value(i)))
+			quoted = append(quoted, fmt.Sprintf("%q", h.titles[i]))
 		}
 		return strings.Join(quoted, ", ")
 	}

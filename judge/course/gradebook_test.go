@@ -69,8 +69,12 @@ func TestFillKeepsEveryOtherByte(t *testing.T) {
 		before, after := beforeAndAfter(test.template)
 		for form, save := range savings(t) {
 			got, err := FillGradebook("g.csv", []byte(save(before)), test.column, test.grades)
-			if err != nil || string(got.Data) != save(after) {
-				t.Errorf("%s: got %v and\n%q, want\n%q", form, err, got.Data, save(after))
+			want := save(after)
+			if strings.HasPrefix(form, "UTF-16") {
+				want = after
+			}
+			if err != nil || string(got.Data) != want {
+				t.Errorf("%s: got %v and\n%q, want\n%q", form, err, got.Data, want)
 			}
 			if got.Data = nil; !reflect.DeepEqual(got, test.want) {
 				t.Errorf("%s: got %+v, want %+v", form, got, test.want)

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/mazejudge/mazejudge/judge/internal/identity"
 )
 
-func isMoodle(header row) bool {
-	return header.column("identifier") >= 0 && header.column("grade") >= 0
+func isMoodle(h header) bool {
+	return h.column("identifier") >= 0 && h.column("grade") >= 0
 }
 
 // readMoodle reads an offline grading worksheet. Its "Last modified (grade)" is
@@ -17,28 +19,22 @@ func readMoodle(s *sheet, wanted string) (gradebook, error) {
 	h := s.header
 	b := gradebook{system: "moodle", column: h.column("grade"), feedback: h.column("feedbackcomments")}
 	if wanted != "" && titleKey(wanted) != "grade" {
-		return gradebook{}, fmt.Errorf("%s is not a column that can take grades: a Moodle worksheet has only %s; leave out --column", quote(wanted), quote(h.value(b.column)))
+		return gradebook{}, fmt.Errorf("%s is not a column that can take grades: a Moodle worksheet has only %s; leave out --column", quote(wanted), quote(h.titles[b.column]))
 	}
-	identifier, name := h.column("identifier"), h.column("fullname")
+	identifier, name, group := h.column("identifier"), h.column("fullname"), h.column("group")
 	maximum, scale, changeable := h.column("maximumgrade"), h.column("scale"), h.column("gradecanbechanged")
-	logins := []int{h.column("emailaddress", "email"), h.column("username"), h.column("idnumber")}
+	logins := []int{identifier, h.column("emailaddress", "email"), h.column("username"), h.column("idnumber")}
 
-	for _, r := range s.rows {
+	for r := range s.rows() {
 		id := r.value(identifier)
-		number := strings.TrimLeftFunc(narrow(id), func(r rune) bool { return !unicode.IsDigit(r) })
+		number := strings.TrimLeftFunc(plain(id), func(r rune) bool { return !unicode.IsDigit(r) })
 		if number == "" {
 			continue // It is a total, or the header again.
 		}
-		st := student{
-			row:     r,
-			name:    cmp.Or(r.value(name), id), // Anonymous marking hides names.
-			number:  number,
-			logins:  []string{id},
-			maximum: r.value(maximum),
-		}
-		for _, login := range logins {
-			st.logins = append(st.logins, r.value(login))
-		}
+		// Anonymous marking hides names.
+		p := identity.Person{Name: cmp.Or(r.value(name), id), Number: number, Logins: r.values(logins)}
+		st := student{Person: p, line: r.line, anonymous: r.value(name) == "", group: r.value(group),
+			grade: r.value(b.column), comment: r.value(b.feedback), maximum: r.value(maximum)}
 		switch {
 		case strings.EqualFold(r.value(changeable), "no"):
 			st.caution = "the grade is locked in Moodle, which will ignore the new one"

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/internal/identity"
 )
 
 // A Member is one student of a roster.
@@ -19,19 +21,19 @@ const maxPercent = 200
 
 type rosterColumns struct{ student, entry, percent int }
 
-func findRosterColumns(header row) rosterColumns {
+func findRosterColumns(h header) rosterColumns {
 	return rosterColumns{
-		student: header.column("student", "studentname", "students", "name", "fullname"),
-		entry:   header.column("entry", "entryname", "entries", "group", "team"),
-		percent: header.column("percent", "percentage", "coursepercent", "coursepercentage", "pct"),
+		student: h.column("student", "studentname", "students", "name", "fullname"),
+		entry:   h.column("entry", "entryname", "entries", "group", "team"),
+		percent: h.column("percent", "percentage", "coursepercent", "coursepercentage", "pct"),
 	}
 }
 
 // ReadRoster reads a CSV file with the columns student, entry and, optionally,
 // percent. Other columns are ignored. Name is the file's name, for errors.
 func ReadRoster(name string, data []byte) ([]Member, error) {
-	isHeader := func(r row) bool {
-		columns := findRosterColumns(r)
+	isHeader := func(h header) bool {
+		columns := findRosterColumns(h)
 		return columns.student >= 0 && columns.entry >= 0
 	}
 	s, err := readSheet(name, data, isHeader, "a roster begins with the line student,entry or student,entry,percent")
@@ -39,25 +41,26 @@ func ReadRoster(name string, data []byte) ([]Member, error) {
 		return nil, err
 	}
 	columns := findRosterColumns(s.header)
-	for i, c := range s.header.cells {
-		for _, used := range []int{columns.student, columns.entry, columns.percent} {
-			if used >= 0 && i != used && titleKey(c.value) == titleKey(s.header.value(used)) {
-				return nil, fmt.Errorf("%s:%d: there are two columns %s; remove or rename one", name, s.header.line, quote(c.value))
+	for _, used := range []int{columns.student, columns.entry, columns.percent} {
+		for i, key := range s.header.keys {
+			if used >= 0 && i != used && key == s.header.keys[used] {
+				return nil, fmt.Errorf("%s:%d: there are two columns %s; remove or rename one", name, s.start.line, quote(s.header.titles[i]))
 			}
 		}
 	}
 
 	var members []Member
 	lines := map[string]int{}
-	for _, r := range s.rows {
+	for r := range s.rows() {
 		// The header comes again where two rosters were joined.
-		if findRosterColumns(r) == columns || isSummary(r.value(columns.student)) && r.value(columns.entry) == "" {
+		student, entry := r.value(columns.student), r.value(columns.entry)
+		if isHeader(header{keys: []string{titleKey(student), titleKey(entry)}}) || isSummary(student) && entry == "" {
 			continue
 		}
-		m, err := columns.member(s, r)
-		key := strings.ToLower(m.Student)
-		if first := lines[key]; err == nil && first > 0 {
-			err = fmt.Errorf("student %s is already on line %d; remove one row, or list two students of one name by login or e-mail address", quote(m.Student), first)
+		m, err := columns.member(r)
+		key := identity.Fold(m.Student)
+		if err == nil && lines[key] > 0 {
+			err = fmt.Errorf("student %s is already on line %d; remove one row, or list two students of one name by login or e-mail address", quote(m.Student), lines[key])
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, r.line, err)
@@ -68,24 +71,20 @@ func ReadRoster(name string, data []byte) ([]Member, error) {
 	if len(members) == 0 {
 		return nil, fmt.Errorf("%s: the roster lists no students; add a row for each below the header", name)
 	}
-	if r, ok := looksFractional(s.rows, columns.percent); ok {
-		value := r.value(columns.percent)
+	if line, value := firstFraction(s, columns.percent); line > 0 {
 		return nil, fmt.Errorf("%s:%d: percent %s may be a fraction of 1, as may all the others without a %% sign; write them out of 100 (85, not 0.85), or add the sign (%s%%) if they are meant as they stand",
-			name, r.line, quote(value), value)
+			name, line, quote(value), value)
 	}
 	return members, nil
 }
 
-func (c rosterColumns) member(s *sheet, r row) (Member, error) {
-	if err := s.checkWidth(r); err != nil {
-		return Member{}, err
-	}
+func (c rosterColumns) member(r row) (Member, error) {
 	m := Member{Student: unguard(r.value(c.student)), Entry: unguard(r.value(c.entry)), Line: r.line}
 	if m.Student == "" {
 		return m, errors.New("the student's name is missing; add it, or remove the row")
 	}
 	if value := r.value(c.percent); value != "" {
-		percent, ok := parseNumber(strings.Trim(value, "%％ '"))
+		percent, ok := parseNumber(strings.Trim(plain(value), "% '"))
 		if !ok || percent < 0 || percent > maxPercent {
 			return m, fmt.Errorf("percent %s is not a number from 0 to %d; write it like 87.5, or leave it empty", quote(value), maxPercent)
 		}
@@ -103,16 +102,17 @@ func unguard(value string) string {
 	return value
 }
 
-// looksFractional reports whether the percentages without a sign are all so
-// small that 0.85 probably stands for 85%, and returns the first such row.
-func looksFractional(rows []row, column int) (first row, found bool) {
-	for _, r := range rows {
-		switch number, _ := parseNumber(r.value(column)); {
-		case number > maxPercent/100:
-			return row{}, false
-		case number > 0 && !found:
-			first, found = r, true
+// firstFraction returns the first percentage without a sign, and its line, if
+// they are all so small that 0.85 may stand for 85%.
+func firstFraction(s *sheet, column int) (line int, value string) {
+	for r := range s.rows() {
+		number, _ := parseNumber(r.value(column))
+		if number > maxPercent/100 {
+			return 0, ""
+		}
+		if number > 0 && line == 0 {
+			line, value = r.line, r.value(column)
 		}
 	}
-	return first, found
+	return line, value
 }

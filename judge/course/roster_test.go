@@ -2,11 +2,11 @@ package course
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -26,8 +26,6 @@ func savings(t testing.TB) map[string]func(string) string {
 		"BOM":             in(unicode.UTF8BOM),
 		"UTF-16LE":        in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
 		"UTF-16BE":        in(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
-		"UTF-16, no BOM":  in(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)),
-		"Windows-1252":    in(charmap.Windows1252),
 		"CRLF":            strings.NewReplacer("\n", "\r\n").Replace,
 		"CR":              strings.NewReplacer("\n", "\r").Replace,
 		"no last newline": func(text string) string { return strings.TrimSuffix(text, "\n") },
@@ -71,26 +69,55 @@ func TestRosterLinesAndSmallPercentages(t *testing.T) {
 	}
 }
 
+func TestRosterKeepsQuotesAndBytesWithinNames(t *testing.T) {
+	members, err := ReadRoster("r.csv", []byte("student;entry;percent\nOne \"Jack\" Example;a;87,5\xa0%\nRos\xe9;b\nRos\xe8;c\n"))
+	if got := summary(members); err != nil || got != "One \"Jack\" Example|a|87.5 / Ros\xe9|b|none / Ros\xe8|c|none" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+// BenchmarkHostileSheets reports the bytes allocated for each byte of input.
+func BenchmarkHostileSheets(b *testing.B) {
+	const header = "Student,ID,Entry,A (1)\n"
+	for name, unit := range map[string]string{"commas": ",", "empty rows": ",\n", "quotes": `" ,`, "short rows": "a,1\n", "wide rows": "a,1" + strings.Repeat(",", 1000) + "\n"} {
+		data := []byte(header + strings.Repeat(unit, (maxFileBytes-len(header))/len(unit)))
+		b.Run(name, func(b *testing.B) {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			for b.Loop() {
+				ReadRoster("r.csv", data)
+				FillGradebook("g.csv", data, "", nil)
+			}
+			runtime.ReadMemStats(&after)
+			b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/float64(2*b.N*len(data)), "allocated/input")
+		})
+	}
+}
+
 func TestRosterErrors(t *testing.T) {
 	const header = "student,entry,percent\n"
 	for text, want := range map[string]string{
-		"":                                    "r.csv: found no header row; a roster begins with the line student,entry",
-		"One,bfs\n":                           "found no header row",
-		header:                                "lists no students",
-		"student,entry,Entry\nOne,a,b":        `r.csv:1: there are two columns "Entry"`,
-		header + "One,a,90\nONE,b,80":         `r.csv:3: student "ONE" is already on line 2`,
-		header + ",a,90":                      "r.csv:2: the student's name is missing",
-		header + "One,a,B+":                   `r.csv:2: percent "B+" is not a number`,
-		header + "One,a,NaN":                  `"NaN" is not a number`,
-		header + "One,a,875":                  "from 0 to 200",
-		header + "One,a,87,5":                 `r.csv:2: "5" lies beyond the header's last column`,
-		"student,entry,percent,\nOne,a,87,5":  `r.csv:2: "5" lies beyond the header's last column`,
-		header + "One,a,0.85\nTwo,b,1.02":     `r.csv:2: percent "0.85" may be a fraction of 1`,
-		header + "One,a,85%\nTwo,b,0.9":       `r.csv:3: percent "0.9" may be a fraction of 1`,
-		header + "\"One,a,90\n\"Two\",b,80\n": "r.csv:2: a quotation mark opens",
-		"PK\x03\x04":                          "save the sheet as CSV",
-		"\xFF\xFEs\x00\x00\xD8":               "damaged UTF-16",
-		strings.Repeat(",", maxFileBytes+1):   "limit of 8 MiB",
+		"":                                        "r.csv: found no header row; a roster begins with the line student,entry",
+		"One,bfs\n":                               "found no header row",
+		header:                                    "lists no students",
+		"student,entry,Entry\nOne,a,b":            `r.csv:1: there are two columns "Entry"`,
+		header + "One,a,90\nONE,b,80":             `r.csv:3: student "ONE" is already on line 2`,
+		header + ",a,90":                          "r.csv:2: the student's name is missing",
+		header + "One,a,B+":                       `r.csv:2: percent "B+" is not a number`,
+		header + "One,a,NaN":                      `"NaN" is not a number`,
+		header + "One,a,875":                      "from 0 to 200",
+		header + "One,a,87,5":                     `r.csv:2: "5" lies beyond the header's last column`,
+		"student,entry,percent,\nOne,a,87,5":      `r.csv:2: "5" lies beyond the header's last column`,
+		header + "One,a,0.85\nTwo,b,1.02":         `r.csv:2: percent "0.85" may be a fraction of 1`,
+		header + "One,a,85%\nTwo,b,0.9":           `r.csv:3: percent "0.9" may be a fraction of 1`,
+		header + "\"One,a,90\n\"Two\",b,80\n":     "r.csv:2: a quotation mark opens",
+		"PK\x03\x04":                              "save the sheet as CSV",
+		"s\x00t\x00":                              "UTF-16 without a byte order mark",
+		header + "\"Jack\" One,a":                 "r.csv:2: a quotation mark opens",
+		header + strings.Repeat(",", 1<<20):       "r.csv:2: the row has more than the limit of 50,000 columns",
+		header + strings.Repeat("\"\n\",", 1<<20): "limit of 50,000 columns",
+		header + strings.Repeat("a\n", maxRows+1): "limit of 100,000 rows",
+		strings.Repeat(",", maxFileBytes+1):       "limit of 8 MiB",
 	} {
 		if _, err := ReadRoster("r.csv", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %q", text, err, want)

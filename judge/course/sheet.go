@@ -3,143 +3,166 @@
 package course
 
 import (
-	"cmp"
+	"bytes"
+	"errors"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 )
 
-// A sheet is a CSV file that remembers where each cell lies, so that some can
-// be changed and every other byte kept. Package encoding/csv cannot do that,
-// nor read lines that end in a lone carriage return.
+// The limits of a file are several times the gradebook of the largest courses.
+const (
+	maxFileBytes = 8 << 20
+	maxRows      = 100_000
+)
+
+// A sheet is a CSV file with a header. It keeps only the text and parses it
+// again on each pass, since parsed cells take many times the memory.
 type sheet struct {
-	text      string
-	charset   charset
+	mark      string // the byte order mark of UTF-8, if the file has it
+	text      string // the rest as it was saved, but in UTF-8 if it was UTF-16
+	parsable  string // the same up to its last row, by makeParsable
 	delimiter byte
-	header    row
-	rows      []row // those below the header that are not empty
+	start     position // of the header
+	header    header
 }
 
-type row struct {
-	line  int // where it starts, from 1
-	cells []cell
-}
+// A header holds the titles of the columns, and their titleKeys.
+type header struct{ titles, keys []string }
 
-type cell struct {
-	value      string // unquoted and tidied
-	start, end int    // in the sheet's text, quotes included
-}
-
-// value returns the text in a column, or "" if the row or the sheet lacks it.
-func (r row) value(column int) string {
-	if column < 0 || column >= len(r.cells) {
-		return ""
+func headerOf(r row) (h header) {
+	for i := range r.cells {
+		h.titles, h.keys = append(h.titles, r.value(i)), append(h.keys, titleKey(r.value(i)))
 	}
-	return r.cells[column].value
+	return h
 }
 
-// column returns the index of the first of the titles that r has, or -1.
-func (r row) column(titles ...string) int {
-	for _, title := range titles {
-		if i := slices.IndexFunc(r.cells, func(c cell) bool { return titleKey(c.value) == title }); i >= 0 {
+// column returns the index of the first of the keys that h has, or -1.
+func (h header) column(keys ...string) int {
+	for _, key := range keys {
+		if i := slices.Index(h.keys, key); i >= 0 {
 			return i
 		}
 	}
 	return -1
 }
 
-// empty is true also for the fence that comes along with text copied from Markdown.
-func (r row) empty() bool {
-	return !slices.ContainsFunc(r.cells, func(c cell) bool { return c.value != "" && c.value != "```" })
+// readSheet finds the header of a file, and checks that all rows below it can
+// be read. Wanted describes the header, for when there is none.
+func readSheet(name string, data []byte, isHeader func(header) bool, wanted string) (*sheet, error) {
+	switch {
+	case len(data) > maxFileBytes:
+		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", name, maxFileBytes>>20)
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")), bytes.HasPrefix(data, []byte("\xD0\xCF\x11\xE0")):
+		return nil, fmt.Errorf("%s: this is a workbook or an archive; save the sheet as CSV", name)
+	}
+	s := &sheet{text: string(text.Decode(data, ""))}
+	if strings.Contains(s.text[:min(len(s.text), 8)], "\x00") {
+		return nil, fmt.Errorf("%s: this is not text, or is UTF-16 without a byte order mark; save the sheet as CSV in UTF-8", name)
+	}
+	if bytes.HasPrefix(data, []byte("\uFEFF")) {
+		s.mark = "\uFEFF"
+	}
+	s.parsable = makeParsable(s.text)
+	if !s.findHeader(isHeader) {
+		return nil, fmt.Errorf("%s: found no header row; %s", name, wanted)
+	}
+	count, end := 0, 0
+	for r, err := range parseRows(s.parsable, s.start, s.delimiter) {
+		switch {
+		case err != nil:
+		case count == 0:
+			for r.value(len(r.cells)-1) == "" {
+				r.cells = r.cells[:len(r.cells)-1]
+			}
+			s.header = headerOf(r)
+		case count > maxRows:
+			err = errors.New("the file has more than the limit of 100,000 rows")
+		default:
+			err = s.checkWidth(r)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, r.line, err)
+		}
+		count, end = count+1, r.spans[len(r.spans)-1].end
+	}
+	s.parsable = s.parsable[:end] // A spreadsheet may have saved a million empty rows.
+	return s, nil
 }
 
-// readSheet parses a file with the delimiter under which one of its first rows
-// is a header. Whatever stands above that, such as a title or Excel's "sep=;",
-// is passed over. Wanted describes the header, for when there is none.
-func readSheet(name string, data []byte, isHeader func(row) bool, wanted string) (*sheet, error) {
-	text, charset, err := decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	const maxRowsAbove = 100
-	var firstErr error
-	for _, delimiter := range []byte(",;\t|") {
-		p := parser{text: text, delimiter: delimiter, line: 1}
-		p.at = len(text) - len(strings.TrimLeft(text, "\uFEFF"))
-		s := &sheet{text: text, charset: charset, delimiter: delimiter}
-		for above := 0; p.at < len(text) && above <= maxRowsAbove; {
-			r, err := p.row()
-			if err != nil {
-				err = fmt.Errorf("%s:%d: %w", name, r.line, err)
-				if s.header.line > 0 {
-					return nil, err
+// findHeader looks for a line that is a header under some delimiter. Whatever
+// stands above it, such as a title or Excel's "sep=;", is skipped.
+func (s *sheet) findHeader(isHeader func(header) bool) bool {
+	const maxLinesAbove, maxBytesSearched = 200, 16 << 10
+	s.start = position{line: 1}
+	for line := range strings.Lines(s.parsable) {
+		window := s.parsable[:min(len(s.parsable), s.start.offset+maxBytesSearched)]
+		for _, s.delimiter = range []byte(delimiters) {
+			// The window may end within a quoted cell, so an error does not count yet.
+			for r := range parseRows(window, s.start, s.delimiter) {
+				if r.line == s.start.line && isHeader(headerOf(r)) {
+					return true
 				}
-				firstErr = cmp.Or(firstErr, err)
 				break
 			}
-			switch {
-			case r.empty():
-			case s.header.line > 0:
-				s.rows = append(s.rows, r)
-			case isHeader(r):
-				for r.cells[len(r.cells)-1].value == "" {
-					r.cells = r.cells[:len(r.cells)-1]
-				}
-				s.header = r
-			default:
-				above++
-			}
 		}
-		if s.header.line > 0 {
-			return s, nil
+		s.start = position{s.start.offset + len(line), s.start.line + 1}
+		if s.start.line > maxLinesAbove {
+			break
 		}
 	}
-	return nil, cmp.Or(firstErr, fmt.Errorf("%s: found no header row; %s", name, wanted))
+	return false
 }
 
 // checkWidth catches a row whose cells have slipped out of their columns.
 func (s *sheet) checkWidth(r row) error {
-	for _, c := range r.cells[min(len(r.cells), len(s.header.cells)):] {
-		if c.value != "" {
-			return fmt.Errorf("%s lies beyond the header's last column; give its column a title, or put quotes around a value that holds %q", quote(c.value), s.delimiter)
+	for i := len(s.header.titles); i < len(r.cells); i++ {
+		if r.value(i) != "" {
+			return fmt.Errorf("%s lies beyond the header's last column; give its column a title, or put quotes around a value that holds %q", quote(r.value(i)), s.delimiter)
 		}
 	}
 	return nil
 }
 
-// An edit gives one cell a new value.
-type edit struct {
-	row    row
-	column int
-	value  string
+// rows yields the rows below the header. Each is valid until the next.
+func (s *sheet) rows() iter.Seq[row] {
+	return func(yield func(row) bool) {
+		for r := range parseRows(s.parsable, s.start, s.delimiter) {
+			if r.line > s.start.line && !yield(r) {
+				return
+			}
+		}
+	}
 }
 
-// apply returns the file with the edits made.
-func (s *sheet) apply(edits []edit) []byte {
-	slices.SortFunc(edits, func(a, b edit) int {
-		return cmp.Or(cmp.Compare(a.row.line, b.row.line), cmp.Compare(a.column, b.column))
-	})
-	var out strings.Builder
-	at, line, width := 0, 0, 0
-	for _, e := range edits {
-		if e.row.line != line {
-			line, width = e.row.line, len(e.row.cells)
+// replace returns the text with new values in some cells, given by the line of
+// their row and their column.
+func (s *sheet) replace(values map[int]map[int]string) []byte {
+	out := bytes.NewBufferString(s.mark)
+	copied := 0
+	for r := range s.rows() {
+		width := len(r.cells)
+		for _, column := range slices.Sorted(maps.Keys(values[r.line])) {
+			old := r.spans[min(column, len(r.spans)-1)]
+			if column >= len(r.spans) { // The row stops short of the column.
+				old.start = old.end
+			}
+			out.WriteString(s.text[copied:old.start])
+			for ; width <= column; width++ {
+				out.WriteByte(s.delimiter)
+			}
+			value := values[r.line][column]
+			if strings.HasPrefix(s.text[old.start:old.end], `"`) || strings.ContainsAny(value, "\" ;\r\n"+string(s.delimiter)) {
+				value = `"` + strings.ReplaceAll(value, `"`, `""`) + `"`
+			}
+			out.WriteString(value)
+			copied = old.end
 		}
-		old := e.row.cells[min(e.column, len(e.row.cells)-1)]
-		if e.column >= width { // The row stops short of the column.
-			old.start = old.end
-		}
-		out.WriteString(s.text[at:old.start])
-		for ; width <= e.column; width++ {
-			out.WriteByte(s.delimiter)
-		}
-		value := s.charset.encodeCell(e.value)
-		if strings.HasPrefix(s.text[old.start:old.end], `"`) || strings.ContainsAny(value, "\" ;\r\n"+string(s.delimiter)) {
-			value = `"` + strings.ReplaceAll(value, `"`, `""`) + `"`
-		}
-		out.WriteString(value)
-		at = old.end
 	}
-	out.WriteString(s.text[at:])
-	return s.charset.encodeFile(out.String())
+	out.WriteString(s.text[copied:])
+	return out.Bytes()
 }

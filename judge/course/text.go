@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
+
+	"github.com/mazejudge/mazejudge/judge/internal/identity"
 )
 
 var (
@@ -35,19 +37,18 @@ func SafeCell(s string) string {
 	return formulaStart.ReplaceAllString(s, "$1'$2")
 }
 
+var (
+	invisible = regexp.MustCompile(`[\x{FEFF}\x{200B}\x{AD}\x{61C}\x{200E}\x{200F}\x{202A}-\x{202E}\x{2066}-\x{2069}]`)
+	isSpace   = func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+)
+
 // tidy returns text as it looks: on one line, composed, with single spaces
-// between words and nothing invisible.
+// between words and nothing invisible. Bytes that are not UTF-8 are kept.
 func tidy(text string) string {
-	visible := strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsControl(r):
-			return ' '
-		case r == '\uFEFF' || r == '\u200B' || r == '\u00AD' || unicode.Is(unicode.Bidi_Control, r):
-			return -1
-		}
-		return r
-	}, text)
-	return norm.NFC.String(strings.Join(strings.Fields(visible), " "))
+	if !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return text
+	}
+	return norm.NFC.String(strings.Join(strings.FieldsFunc(invisible.ReplaceAllString(text, ""), isSpace), " "))
 }
 
 // titleKey reduces a column's title to its letters and digits, in lower case.
@@ -55,24 +56,21 @@ func titleKey(title string) string {
 	if title == "%" {
 		return "percent"
 	}
-	return strings.Join(words(strings.ToLower(narrow(title))), "")
+	return identity.Letters(title)
 }
 
-// narrow undoes the full-width letters and digits of East Asian keyboards.
-func narrow(text string) string { return width.Fold.String(text) }
+// plain returns text in lower case, without the full-width letters and digits of East Asian keyboards.
+func plain(text string) string { return width.Fold.String(identity.Fold(text)) }
 
 // isSummary reports whether a name is that of a row that sums up the others.
 func isSummary(name string) bool {
 	return slices.Contains([]string{"total", "totals", "sum", "average", "mean", "median"}, titleKey(name))
 }
 
-func words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
-}
-
 // parseNumber reads a number with a decimal point or a decimal comma.
 func parseNumber(text string) (float64, bool) {
-	if text = narrow(text); !decimal.MatchString(text) {
+	text = plain(text)
+	if !decimal.MatchString(text) {
 		return 0, false
 	}
 	number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)

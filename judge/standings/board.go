@@ -79,6 +79,7 @@ type Standing struct {
 
 	versionID int64
 	place     string
+	main      string
 	form      record.Form
 	excluded  string // why the version does not count, or ""
 	cheated   bool
@@ -121,6 +122,9 @@ type Grade struct {
 
 	Person string `json:"-"` // Student, without the number that tells namesakes apart
 	Place  string `json:"-"` // of the entry, if this student alone handed it in
+	// Unassigned holds the points, in place of Points, while it is not known whose
+	// the entry is. A gradebook may tell.
+	Unassigned *float64 `json:"-"`
 }
 
 // Best returns the sum of the best known lengths, and whether all are proven optimal.

@@ -8,10 +8,14 @@ import (
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// Compute returns the standings that follow from f. It fails only when an
-// adjustment names no entry.
+// Compute returns the standings that follow from f. It fails only when the
+// kind is unknown, or an adjustment names no entry.
 func Compute(f Facts) (Board, error) {
 	b := Board{Kind: maze.Kind(f.Round.Kind), Name: f.Name, Complete: true, Mazes: []Maze{}, Standings: []Standing{}}
+	rules, err := rulesByKind.Of(b.Kind)
+	if err != nil {
+		return Board{}, err
+	}
 	for _, m := range f.Round.Mazes {
 		b.Mazes = append(b.Mazes, Maze{Name: m.Name, Rows: m.Rows, Cols: m.Cols, Algorithm: m.Algorithm, Optimal: optimal(m),
 			Proven: m.Proven, BestKnown: m.Best, LowerBound: m.LowerBound, Text: m.Text, Route: m.Route})
@@ -25,8 +29,8 @@ func Compute(f Facts) (Board, error) {
 	b.noteGaps()
 	b.noteIsolation()
 
-	rules := rulesOf(b.Kind)
-	if b.HasPoints = rules.hasPoints; b.HasPoints {
+	b.HasPoints = rules.hasPoints
+	if b.HasPoints {
 		if err := b.score(f); err != nil {
 			return Board{}, err
 		}
@@ -107,7 +111,7 @@ func (r results) standing(entry record.Entry, f Facts) Standing {
 func (r results) tally(name string, v record.Version) Standing {
 	build := r.builds[v.ID]
 	s := Standing{Entry: name, Version: v.Number, Language: build.Language, Prebuilt: v.Form == record.Prebuilt,
-		Notes: slices.Concat(v.Notes, build.Notes), Runs: make([]Run, len(r.mazes)), versionID: v.ID, place: v.Place, form: v.Form}
+		Notes: slices.Concat(v.Notes, build.Notes), Runs: make([]Run, len(r.mazes)), versionID: v.ID, place: v.Place, main: v.Main, form: v.Form}
 	if v.SourceBytes > 0 {
 		s.SourceBytes = &v.SourceBytes
 	}

@@ -2,66 +2,21 @@ package standings
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
-	"github.com/mazejudge/mazejudge/judge/course"
+	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/store/record"
 )
-
-// A student is one person to be graded.
-type student struct {
-	course.Member
-	standing *Standing // nil if they have no entry in the contest
-	unlisted bool      // stands in for an entry that the roster leaves out
-	unknown  bool      // the roster gives them an entry that does not exist
-	byName   bool      // the roster gives the entry's name, not its number
-	barred   string    // why they get no speed bonus, or ""
-}
-
-// enrol pairs students with entries. An entry that no roster claims is its own student.
-func (b *Board) enrol(roster []course.Member, names Directory) []*student {
-	byName := map[string]*Standing{}
-	for i := range b.Standings {
-		byName[b.Standings[i].Entry] = &b.Standings[i]
-	}
-	var class []*student
-	claimed := map[string]bool{}
-	for _, member := range roster {
-		s := &student{Member: member}
-		class = append(class, s)
-		if member.Entry == "" {
-			continue
-		}
-		entry, err := names.Find(member.Entry)
-		if err != nil {
-			s.unknown = true
-			b.warn("roster line %d (%s): %v", member.Line, member.Student, err)
-			continue
-		}
-		s.byName = fold(member.Entry) == fold(entry.Name)
-		s.Entry, s.standing, claimed[entry.Name] = entry.Name, byName[entry.Name], true
-	}
-
-	var unlisted []string
-	for i, s := range b.Standings {
-		if !claimed[s.Entry] {
-			class = append(class, &student{Member: course.Member{Student: s.Entry, Entry: s.Entry}, standing: &b.Standings[i], unlisted: roster != nil})
-			unlisted = append(unlisted, s.Entry)
-		}
-	}
-	if roster != nil && len(unlisted) > 0 {
-		b.warn("not on the roster: %s", strings.Join(unlisted, ", "))
-	}
-	return class
-}
 
 func (b *Board) grade(class []*student, scoring contest.Scoring, bonusSettled bool) {
 	groupSize := map[*Standing]int{}
 	var unclaimed []*Standing
 	for _, s := range class {
-		if groupSize[s.standing]++; s.unlisted {
+		groupSize[s.standing]++
+		if s.unlisted {
 			unclaimed = append(unclaimed, s.standing)
 		}
 	}
@@ -71,9 +26,11 @@ func (b *Board) grade(class []*student, scoring contest.Scoring, bonusSettled bo
 		// A doubt must not reach a gradebook as a low mark, or as someone else's.
 		if doubt := s.doubt(unclaimed, bonusSettled); doubt != "" {
 			grade.Points, grade.Note = nil, strings.TrimSuffix(doubt+"; "+grade.Note, "; ")
+		} else if s.standing != nil && !s.listed && identity.Readings(s.standing.place) != nil {
+			grade.Points, grade.Unassigned = nil, grade.Points
 		}
 		if s.standing != nil && groupSize[s.standing] == 1 {
-			grade.Place = s.standing.place
+			grade.Place = s.standing.gradebookPlace()
 		}
 		b.Grades = append(b.Grades, grade)
 	}
@@ -103,7 +60,7 @@ func (s *student) grade(mazes int) Grade {
 	}
 	*grade.Points, grade.Late, grade.SpeedBonus = *entry.Points, entry.Late, entry.SpeedBonus
 	note(entry.excluded != "" || entry.Solved < mazes, cmp.Or(entry.excluded, entry.failures()))
-	note(entry.cheatedByEye(), "cheated")
+	note(entry.cheatedByAdjustment(), "cheated")
 	note(entry.LateVersion > 0, "a newer version came after the deadline, and does not count")
 	note(s.unlisted, "not on the roster")
 	if s.barred != "" && entry.SpeedBonus > 0 {
@@ -118,13 +75,15 @@ func (s *student) grade(mazes int) Grade {
 func (s *student) doubt(unclaimed []*Standing, bonusSettled bool) string {
 	switch entry := s.standing; {
 	case s.unknown && len(unclaimed) > 0:
-		return "the roster's name for the entry may be a slip for one that nobody claims"
+		return "the roster's name for the entry may be a misspelling of one that nobody claims"
 	case entry == nil:
 		return ""
 	case entry.Incomplete || !bonusSettled && entry.Solved > 0:
 		return "a result is missing"
 	case s.byName && slices.ContainsFunc(unclaimed, func(other *Standing) bool { return other.person() == entry.Entry }):
 		return "two students have this name, so the roster must give the entry's number"
+	case s.listed && slices.ContainsFunc(unclaimed, entry.mayOwn):
+		return "an entry with an ambiguous name may be theirs too; remove the one that should not count, or give it to its students"
 	}
 	return ""
 }
@@ -137,8 +96,26 @@ func (s *Standing) person() string {
 	return s.Entry
 }
 
-// cheatedByEye reports whether only an adjustment says that the entry cheated.
-func (s *Standing) cheatedByEye() bool {
+// mayOwn reports whether other is ambiguous, and can be read as having the name and place of s.
+func (s *Standing) mayOwn(other *Standing) bool {
+	return slices.ContainsFunc(identity.Readings(other.place), func(r identity.Reading) bool { return r.Name == s.person() && r.Place() == s.place })
+}
+
+var numberedFile = regexp.MustCompile(`^[1-9]\d{2,}_`)
+
+// gradebookPlace returns the entry's place, as an ambiguous one if the first
+// release may have misread it. That stored team_101_45015_9000105_hw.py as the
+// file 9000105_hw.py of user 101, and the number between them is lost.
+func (s *Standing) gradebookPlace() string {
+	number, isCanvas := strings.CutPrefix(s.place, "canvas:")
+	if isCanvas && !s.Late && numberedFile.MatchString(s.main) && identity.Readings(s.place) == nil {
+		return "canvas:" + s.person() + "_" + number + "_unknown"
+	}
+	return s.place
+}
+
+// cheatedByAdjustment reports whether only an adjustment says that the entry cheated.
+func (s *Standing) cheatedByAdjustment() bool {
 	return s.cheated && !slices.ContainsFunc(s.Runs, func(r Run) bool { return r.Verdict == record.Cheated })
 }
 

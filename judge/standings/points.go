@@ -14,6 +14,7 @@ import (
 //	max(0, min(maximum, per maze × solved) − penalty) + extra credit + adjustments
 func (b *Board) score(f Facts) error {
 	names := NewDirectory(f.Entries)
+	resolved := b.resolveOwners(f.Roster, names)
 	adjustments := map[string][]contest.Adjustment{}
 	for i, a := range f.Adjustments {
 		entry, err := names.Find(a.Entry)
@@ -30,7 +31,7 @@ func (b *Board) score(f Facts) error {
 		}
 		b.addMazePoints(s, f.Scoring)
 	}
-	class := b.enrol(f.Roster, names)
+	class := b.enrol(f.Roster, names, resolved)
 	bonusSettled := f.Scoring.SpeedBonus == 0 || b.awardSpeedBonus(class, f)
 	for i := range b.Standings {
 		s := &b.Standings[i]

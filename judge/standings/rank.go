@@ -19,22 +19,21 @@ type rules struct {
 	criteria     []criterion // each breaks the ties of the one before
 }
 
-func rulesOf(kind maze.Kind) rules {
-	points := criterion{func(s *Standing) float64 { return -*s.Points }, "point fewer", "points fewer"}
-	solved := criterion{func(s *Standing) float64 { return -float64(s.Solved) }, "maze fewer", "mazes fewer"}
-	length := criterion{func(s *Standing) float64 { return float64(s.Length) }, "longer", "longer"}
-	source := criterion{sourceSize, "byte more", "bytes more"}
-
-	switch kind {
-	case maze.Digits:
-		return rules{text: "Ranked by points, then by total length.", hasPoints: true, criteria: []criterion{points, length}}
-	case maze.Keys:
-		return rules{text: "Ranked by points, then by mazes solved, then by total steps. The optimum is that of a player who knows the whole map.",
-			hasPoints: true, criteria: []criterion{points, solved, length}}
-	}
-	return rules{text: "Entries that solve every maze are ranked by total length, then by source size.",
-		mustSolveAll: true, criteria: []criterion{length, source}}
+var rulesByKind = maze.Table[rules]{
+	maze.Potm: {text: "Entries that solve every maze are ranked by total length, then by source size.",
+		mustSolveAll: true, criteria: []criterion{byLength, bySource}},
+	maze.Digits: {text: "Ranked by points, then by mazes solved, then by total length.",
+		hasPoints: true, criteria: []criterion{byPoints, bySolved, byLength}},
+	maze.Keys: {text: "Ranked by points, then by mazes solved, then by total steps. The optimum is that of a player who knows the whole map.",
+		hasPoints: true, criteria: []criterion{byPoints, bySolved, byLength}},
 }
+
+var (
+	byPoints = criterion{func(s *Standing) float64 { return -*s.Points }, "point fewer", "points fewer"}
+	bySolved = criterion{func(s *Standing) float64 { return -float64(s.Solved) }, "maze fewer", "mazes fewer"}
+	byLength = criterion{func(s *Standing) float64 { return float64(s.Length) }, "longer", "longer"}
+	bySource = criterion{sourceSize, "byte more", "bytes more"}
+)
 
 // A criterion is one measure by which entries are ordered, least first.
 type criterion struct {
@@ -110,7 +109,7 @@ func (b *Board) merits(s *Standing) []string {
 	default:
 		merits = append(merits, fmt.Sprintf("best known %+d", s.Length-best))
 	}
-	if s.cheatedByEye() {
+	if s.cheatedByAdjustment() {
 		merits = append(merits, "cheated")
 	}
 	return merits

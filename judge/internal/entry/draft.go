@@ -17,6 +17,7 @@ type draft struct {
 	unpacker
 	rules  Rules
 	name   string
+	place  string
 	custom bool
 
 	files  []*file
@@ -54,7 +55,7 @@ func (d *draft) assemble(nodes []node) (Submission, error) {
 // keepAll assembles an entry with its own commands, whose paths must stay as
 // the organiser sees them: only the wrapping of an archive is taken off.
 func (d *draft) keepAll() (Submission, error) {
-	builds := d.rules.Builds != nil && d.rules.Builds(d.name)
+	builds := d.rules.Builds != nil && d.rules.Builds(d.name, d.place)
 	kept := where(d.files, func(f *file) bool {
 		stale := builds && (f.role == roleImage || product(f.name))
 		return !stale && (f.role != roleOmitted || !paperwork(f.name) && !document(f.name))

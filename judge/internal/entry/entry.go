@@ -41,10 +41,10 @@ type Rules struct {
 	Sole bool
 	// Custom reports whether the named entry has its own build and run commands.
 	// Such an entry keeps everything but litter. It may be nil.
-	Custom func(name string) bool
+	Custom func(name, place string) bool
 	// Builds reports whether those commands include a build, which old build
 	// products would mislead. It may be nil.
-	Builds func(name string) bool
+	Builds func(name, place string) bool
 }
 
 // A Submission is one version of one entry.

@@ -37,7 +37,7 @@ var (
 	digits   = Rules{Languages: languages, Expected: digitsFile}
 	keys     = Rules{Languages: languages, Expected: keysFile, Sole: true}
 	ownBuild = Rules{Languages: languages, Custom: custom.Custom, Builds: custom.Custom}
-	custom   = Rules{Languages: languages, Custom: func(string) bool { return true }}
+	custom   = Rules{Languages: languages, Custom: func(_, _ string) bool { return true }}
 )
 
 // A tree maps paths to contents. A path that ends in a slash is a folder, and

@@ -67,7 +67,7 @@ func (r Rules) fromCourse(name, place string, v version) Submission {
 
 // submission makes one entry of nodes.
 func (r Rules) submission(name, place string, nodes []node) Submission {
-	d := draft{rules: r, name: name, custom: r.Custom != nil && r.Custom(name)}
+	d := draft{rules: r, name: name, place: place, custom: r.Custom != nil && r.Custom(name, place)}
 	defer d.close()
 	s, err := d.assemble(nodes)
 	if err != nil {

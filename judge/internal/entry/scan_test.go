@@ -77,8 +77,8 @@ func TestScanCanvas(t *testing.T) {
 		t.Run(form, func(t *testing.T) {
 			got := scanAll(t, path, digits)
 			expect(t, got, "anon_a1B2c: Homework2.java*", "onestudent: Homework2.java*", "onestudent: Homework2.java* Stack.java",
-				"onestudent: Homework2.java*", "team_2: Homework2.java*", "twostudent: !no files", "twostudent: !text.html", "user_107: main.py*")
-			want := []string{"canvas:a1B2c late", "canvas:101", "canvas:101 late", "canvas:102", "canvas:103", "canvas:104", "canvas:105", "canvas:107"}
+				"onestudent: Homework2.java*", "team_2_103: Homework2.java*", "twostudent: !no files", "twostudent: !text.html", "user_107: main.py*")
+			want := []string{"canvas:a1B2c late", "canvas:101", "canvas:101 late", "canvas:102", "canvas:team_2_103", "canvas:104", "canvas:105", "canvas:107"}
 			if ids := identities(got); !slices.Equal(ids, want) {
 				t.Errorf("got %q, want %q", ids, want)
 			}
