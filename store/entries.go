@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"strings"
 	"time"
@@ -8,27 +9,36 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
+// A versionRow is a version with its entry, whose Versions are left empty.
+type versionRow struct {
+	entry   record.Entry
+	version record.Version
+}
+
+const selectVersions = `SELECT e.id, name, status, v.id, number, place, digest, form, main,
+		source_bytes, problem, notes, late, modified, removed, received, coalesce(modified_file, '')
+	FROM entries e JOIN versions v ON v.entry_id = e.id LEFT JOIN receipts ON version_id = v.id `
+
+func scanVersion(rows *sql.Rows, r *versionRow) error {
+	var notes, modified string
+	var received sql.NullInt64
+	e, v := &r.entry, &r.version
+	err := rows.Scan(&e.ID, &e.Name, &e.Status, &v.ID, &v.Number, &v.Place, &v.Digest, &v.Form, &v.Main,
+		&v.SourceBytes, &v.Problem, &notes, &v.Late, &modified, &v.Removed, &received, &v.ModifiedFile)
+	if err != nil {
+		return err
+	}
+	if received.Valid {
+		v.Received = time.Unix(0, received.Int64).UTC()
+	}
+	v.Notes = splitNotes(notes)
+	v.Modified, err = time.Parse(time.RFC3339Nano, modified)
+	return err
+}
+
 // Entries returns every entry, whatever its status, in order of name.
 func (s *Store) Entries() ([]record.Entry, error) {
-	type row struct {
-		entry   record.Entry
-		version record.Version
-	}
-	rows, err := query(s.db, func(rows *sql.Rows, r *row) error {
-		var notes, modified string
-		e, v := &r.entry, &r.version
-		err := rows.Scan(&e.ID, &e.Name, &e.Status, &v.ID, &v.Number, &v.Place, &v.Digest, &v.Form, &v.Main,
-			&v.SourceBytes, &v.Problem, &notes, &v.Late, &modified, &v.Removed)
-		if err != nil {
-			return err
-		}
-		v.Notes = splitNotes(notes)
-		v.Modified, err = time.Parse(time.RFC3339Nano, modified)
-		return err
-	}, `SELECT e.id, name, status, v.id, number, place, digest, form, main,
-			source_bytes, problem, notes, late, modified, removed
-		FROM entries e JOIN versions v ON v.entry_id = e.id ORDER BY name, e.id, number`)
-
+	rows, err := query(s, scanVersion, selectVersions+`ORDER BY name, e.id, number`)
 	var entries []record.Entry
 	for _, r := range rows {
 		if len(entries) == 0 || entries[len(entries)-1].ID != r.entry.ID {
@@ -41,30 +51,48 @@ func (s *Store) Entries() ([]record.Entry, error) {
 }
 
 // AddVersion stores v and its files as the newest version of e, and appends it
-// to e.Versions with its ID and Number. An entry whose ID is 0 is created.
+// to e.Versions with its ID and Number, after any that others have added
+// meanwhile. An entry whose ID is 0 is created. A zero v.Received means now.
 func (s *Store) AddVersion(e *record.Entry, v record.Version, files []record.File) error {
 	entryID := e.ID
-	v.Number = len(e.Versions) + 1
-	err := s.write(func(tx *sql.Tx) (err error) {
+	var added []versionRow
+	err := s.write(2, func(tx *sql.Tx) (err error) {
 		if entryID == 0 {
-			if entryID, err = insert(tx, `INSERT INTO entries (name, status) VALUES (?, ?)`, e.Name, e.Status); err != nil {
+			entryID, err = insert(tx, `INSERT INTO entries (name, status) VALUES (?, ?)`, e.Name, e.Status)
+			if err != nil {
 				return err
 			}
 		}
-		v.ID, err = insert(tx, `INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			entryID, v.Number, v.Place, v.Digest, v.Form, v.Main, v.SourceBytes, v.Problem,
-			joinNotes(v.Notes), v.Late, formatMoment(v.Modified), v.Removed)
-		if err != nil {
+		if err := insertVersion(tx, entryID, v, files); err != nil {
 			return err
 		}
-		return insertEach(tx, `INSERT INTO files VALUES (?, ?, ?, ?)`, files, func(_ int, f record.File) []any {
-			return []any{v.ID, f.Name, f.Executable, f.Data}
-		})
+		added, err = scanRows(tx, scanVersion, selectVersions+`WHERE e.id = ? AND number > ? ORDER BY number`, entryID, len(e.Versions))
+		return err
 	})
-	if err == nil {
-		e.ID, e.Versions = entryID, append(e.Versions, v)
+	if err != nil {
+		return err
 	}
-	return err
+	e.ID = entryID
+	for _, r := range added {
+		e.Versions = append(e.Versions, r.version)
+	}
+	return nil
+}
+
+func insertVersion(tx *sql.Tx, entryID int64, v record.Version, files []record.File) error {
+	id, err := insert(tx, `INSERT INTO versions (entry_id, number, place, digest, form, main, source_bytes, problem, notes, late, modified, removed)
+		SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11 FROM versions WHERE entry_id = ?1`,
+		entryID, v.Place, v.Digest, v.Form, v.Main, v.SourceBytes, v.Problem, joinNotes(v.Notes), v.Late, formatTime(v.Modified), v.Removed)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(`INSERT INTO receipts (version_id, received, modified_file) VALUES (?, ?, ?)`,
+		id, cmp.Or(v.Received, time.Now()).UnixNano(), v.ModifiedFile)
+	if err != nil {
+		return err
+	}
+	return insertEach(tx, `INSERT INTO files (version_id, name, executable, data) VALUES (?, ?, ?, ?)`, files,
+		func(_ int, f record.File) []any { return []any{id, f.Name, f.Executable, f.Data} })
 }
 
 // SetStatus changes whether an entry takes part.
@@ -79,45 +107,25 @@ func (s *Store) SetRemoved(versionID int64, removed bool) error {
 
 // SetModified corrects when a version's files were last changed.
 func (s *Store) SetModified(versionID int64, modified time.Time) error {
-	return s.exec(`UPDATE versions SET modified = ? WHERE id = ?`, formatMoment(modified), versionID)
+	return s.exec(`UPDATE versions SET modified = ? WHERE id = ?`, formatTime(modified), versionID)
 }
 
-func formatMoment(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
+// SetModifiedFile corrects which file gave that time, in a version that has a receipt.
+func (s *Store) SetModifiedFile(versionID int64, name string) error {
+	return s.write(2, func(tx *sql.Tx) error {
+		_, err := tx.Exec(`UPDATE receipts SET modified_file = ? WHERE version_id = ?`, name, versionID)
+		return err
+	})
+}
 
 // Files returns a version's files in order of name.
 func (s *Store) Files(versionID int64) ([]record.File, error) {
-	return query(s.db, func(rows *sql.Rows, f *record.File) error {
+	return queryFormat1(s, func(rows *sql.Rows, f *record.File) error {
 		return rows.Scan(&f.Name, &f.Executable, &f.Data)
 	}, `SELECT name, executable, data FROM files WHERE version_id = ? ORDER BY name`, versionID)
 }
 
-// SaveBuild replaces what is known of a version's build.
-func (s *Store) SaveBuild(b record.Build) error {
-	return s.exec(`REPLACE INTO builds VALUES (?, ?, ?, ?)`, b.VersionID, b.Language, joinNotes(b.Notes), b.Log)
-}
-
-// Builds returns every version's build, without its log.
-func (s *Store) Builds() ([]record.Build, error) {
-	return query(s.db, func(rows *sql.Rows, b *record.Build) error {
-		var notes string
-		err := rows.Scan(&b.VersionID, &b.Language, &notes)
-		b.Notes = splitNotes(notes)
-		return err
-	}, `SELECT version_id, language, notes FROM builds`)
-}
-
-// BuildLog returns the compiler's output for a version, if there was any.
-func (s *Store) BuildLog(versionID int64) ([]byte, error) {
-	return first(query(s.db, func(rows *sql.Rows, log *[]byte) error { return rows.Scan(log) },
-		`SELECT log FROM builds WHERE version_id = ?`, versionID))
-}
-
-func (s *Store) exec(text string, args ...any) error {
-	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(text, args...)
-		return err
-	})
-}
+func formatTime(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
 
 func joinNotes(notes []string) string { return strings.Join(notes, "\n") }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"slices"
 
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -14,41 +15,63 @@ type Result struct {
 
 // AddRuns stores results as runs of a round, all or none.
 func (s *Store) AddRuns(roundID int64, results []Result) error {
-	return s.write(func(tx *sql.Tx) error {
-		var lastID int64
-		if err := tx.QueryRow(`SELECT coalesce(max(id), 0) FROM runs`).Scan(&lastID); err != nil {
+	format := 1
+	if slices.ContainsFunc(results, func(r Result) bool { return r.Score != nil }) {
+		format = 2
+	}
+	return s.write(format, func(tx *sql.Tx) error {
+		var firstID int64
+		if err := tx.QueryRow(`SELECT coalesce(max(id), 0) + 1 FROM runs`).Scan(&firstID); err != nil {
 			return err
 		}
-		id := func(i int) int64 { return lastID + 1 + int64(i) }
-		err := insertEach(tx, `INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			results, func(i int, r Result) []any {
-				return []any{id(i), roundID, r.VersionID, r.MazeID, r.Recipe, r.Isolation, r.Verdict, r.Message,
-					r.Length, r.Fault, r.Line, r.Column, r.ExitCode, r.CPU, r.Wall, r.Memory, r.Forked}
-			})
+		err := insertEach(tx, `INSERT INTO runs (id, round_id, version_id, maze_id, recipe, isolation, verdict, message,
+				length, fault, line, col, exit_code, cpu, wall, memory, forked)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, results, func(i int, r Result) []any {
+			return []any{firstID + int64(i), roundID, r.VersionID, r.MazeID, r.Recipe, r.Isolation, r.Verdict, r.Message,
+				r.Length, r.Fault, r.Line, r.Column, r.ExitCode, r.CPU, r.Wall, r.Memory, r.Forked}
+		})
 		if err != nil {
 			return err
 		}
-		return insertEach(tx, `INSERT INTO outputs VALUES (?, ?, ?, ?)`, results, func(i int, r Result) []any {
-			return []any{id(i), r.Answer, r.Stdout, r.Stderr}
-		})
+		err = insertEach(tx, `INSERT INTO outputs (run_id, answer, stdout, stderr) VALUES (?, ?, ?, ?)`, results,
+			func(i int, r Result) []any { return []any{firstID + int64(i), r.Answer, r.Stdout, r.Stderr} })
+		if err != nil {
+			return err
+		}
+		return insertEach(tx, `INSERT INTO scores (run_id, total, best_trip, turns, distance) VALUES (?, ?, ?, ?, ?)`, results,
+			func(i int, r Result) []any {
+				if r.Score == nil {
+					return nil
+				}
+				return []any{firstID + int64(i), r.Score.Total, r.Score.BestTrip, r.Score.Turns, r.Score.Distance}
+			})
 	})
 }
 
 // Runs returns a round's runs, oldest first. Where several share a version and
 // a maze, the last supersedes the others.
 func (s *Store) Runs(roundID int64) ([]record.Run, error) {
-	return query(s.db, func(rows *sql.Rows, r *record.Run) error {
-		return rows.Scan(&r.ID, &r.VersionID, &r.MazeID, &r.Recipe, &r.Isolation, &r.Verdict, &r.Message,
-			&r.Length, &r.Fault, &r.Line, &r.Column, &r.ExitCode, &r.CPU, &r.Wall, &r.Memory, &r.Forked)
-	}, `SELECT id, version_id, maze_id, recipe, isolation, verdict, message,
-			length, fault, line, col, exit_code, cpu, wall, memory, forked
-		FROM runs WHERE round_id = ? ORDER BY id`, roundID)
+	return query(s, scanRun, `SELECT id, version_id, maze_id, recipe, isolation, verdict, message,
+			length, fault, line, col, exit_code, cpu, wall, memory, forked, total, best_trip, turns, distance
+		FROM runs LEFT JOIN scores ON run_id = id WHERE round_id = ? ORDER BY id`, roundID)
+}
+
+func scanRun(rows *sql.Rows, r *record.Run) error {
+	var score struct{ total, bestTrip, turns, distance sql.NullFloat64 }
+	err := rows.Scan(&r.ID, &r.VersionID, &r.MazeID, &r.Recipe, &r.Isolation, &r.Verdict, &r.Message,
+		&r.Length, &r.Fault, &r.Line, &r.Column, &r.ExitCode, &r.CPU, &r.Wall, &r.Memory, &r.Forked,
+		&score.total, &score.bestTrip, &score.turns, &score.distance)
+	if score.total.Valid {
+		r.Score = &record.Score{Total: score.total.Float64, BestTrip: score.bestTrip.Float64,
+			Turns: int(score.turns.Float64), Distance: score.distance.Float64}
+	}
+	return err
 }
 
 // Output returns a run's answer and diagnostics. Where nothing could be built
 // to run, the compiler's output stands for the error output.
 func (s *Store) Output(runID int64) (record.Output, error) {
-	return first(query(s.db, func(rows *sql.Rows, o *record.Output) error {
+	return first(queryFormat1(s, func(rows *sql.Rows, o *record.Output) error {
 		return rows.Scan(&o.Answer, &o.Stdout, &o.Stderr)
 	}, `SELECT answer, stdout, iif(verdict = ?, log, stderr)
 		FROM outputs JOIN runs ON id = run_id LEFT JOIN builds USING (version_id) WHERE run_id = ?`, record.CompileError, runID))

@@ -2,13 +2,13 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"database/sql"
 	"embed"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 )
 
@@ -18,24 +18,31 @@ import (
 var migrations embed.FS
 
 const (
-	formatVersion = 1
+	formatVersion = 2
 	applicationID = 0x4d415a45 // "MAZE"
 )
 
+// withoutFormat2 precedes a query of a file of format 1, and supplies the tables that it lacks, empty.
+const withoutFormat2 = `WITH
+	receipts (version_id, received, modified_file) AS (SELECT 0, 0, '' WHERE false),
+	round_sets (round_id, maze_set) AS (SELECT 0, '' WHERE false),
+	scores (run_id, total, best_trip, turns, distance) AS (SELECT 0, 0, 0, 0, 0 WHERE false),
+	optimal_trips (maze_id, optimal_trip) AS (SELECT 0, 0 WHERE false)
+`
+
 var errForeign = errors.New("not a mazejudge database; move it away, or choose another folder with --dir")
 
-// checkHeader refuses a file by its first bytes, before SQLite can touch it.
-func checkHeader(path string) error {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
+// createOrCheck creates an empty file, or refuses one by its first bytes before SQLite can touch it.
+func createOrCheck(path string) error {
+	file, err := os.OpenFile(path, os.O_RDONLY|os.O_CREATE, 0o600)
+	if err != nil {
 		return errors.Unwrap(err)
 	}
 	defer file.Close()
 
 	var header [100]byte
-	switch _, err := io.ReadFull(file, header[:]); {
+	_, err = io.ReadFull(file, header[:])
+	switch {
 	case err == io.EOF:
 		return nil // to SQLite, an empty file is an empty database
 	case err != nil,
@@ -43,53 +50,49 @@ func checkHeader(path string) error {
 		binary.BigEndian.Uint32(header[68:]) != applicationID:
 		return errForeign
 	}
-	return checkVersion(int(binary.BigEndian.Uint32(header[60:])))
+	return checkFormat(int(binary.BigEndian.Uint32(header[60:])))
 }
 
-func checkVersion(version int) error {
-	if version > formatVersion {
+func checkFormat(format int) error {
+	if format > formatVersion {
 		return fmt.Errorf("written by a newer mazejudge (format %d; this one reads up to %d); upgrade to open it",
-			version, formatVersion)
+			format, formatVersion)
 	}
 	return nil
 }
 
-// migrate brings the schema up to date. It turns on the write-ahead log only
-// afterwards, so that the marks that checkHeader looks for are in the file
-// itself from its first commit.
-func (s *Store) migrate() error {
-	var version int
-	if err := s.db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
-		return err
+func formatOf(q querier) (format int, err error) {
+	if err := q.QueryRowContext(context.Background(), "PRAGMA user_version").Scan(&format); err != nil {
+		return 0, err
 	}
-	if version != formatVersion {
-		if err := s.write(applyMigrations); err != nil {
-			return err
-		}
-	}
-	_, err := s.db.Exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-	return err
+	return format, checkFormat(format)
 }
 
-func applyMigrations(tx *sql.Tx) error {
-	// Another process may have migrated while this one waited for the lock.
-	var version int
-	if err := tx.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+// createSchema fills an empty database. It runs before the write-ahead log is
+// turned on, so that the header that createOrCheck reads is in the file itself.
+func (s *Store) createSchema() error {
+	format, err := formatOf(s.db)
+	if err != nil || format > 0 {
 		return err
 	}
-	if err := checkVersion(version); err != nil {
+	return s.write(formatVersion, func(*sql.Tx) error { return nil })
+}
+
+// migrate brings the schema up to the wanted format, if it is older.
+func migrate(tx *sql.Tx, wanted int) error {
+	format, err := formatOf(tx)
+	if err != nil || format >= wanted {
 		return err
 	}
-	for version < formatVersion {
-		version++
-		script, err := migrations.ReadFile(fmt.Sprintf("migrations/%03d.sql", version))
+	for next := format + 1; next <= wanted; next++ {
+		script, err := migrations.ReadFile(fmt.Sprintf("migrations/%03d.sql", next))
 		if err != nil {
 			return err
 		}
 		if _, err := tx.Exec(string(script)); err != nil {
-			return fmt.Errorf("migrate to format %d: %w", version, err)
+			return fmt.Errorf("migrate to format %d: %w", next, err)
 		}
 	}
-	_, err := tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, version))
+	_, err = tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, wanted))
 	return err
 }

@@ -12,7 +12,7 @@ const (
 	SpeedBonus Purpose = "speed_bonus" // it decides who was fastest in a round
 )
 
-// A Bench is one sitting of interleaved timing. Samples are compared only
+// A Bench is one benchmark, whose runs were interleaved. Samples are compared only
 // within a Bench, so never across machines.
 type Bench struct {
 	ID        int64

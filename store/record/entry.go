@@ -43,12 +43,14 @@ type Version struct {
 	Form   Form
 	Main   string // the file that decides the language and that an interpreter starts with
 
-	SourceBytes int64     // 0 if unknown
-	Problem     string    // why the submission holds nothing that can be judged, or ""
-	Notes       []string  // what a grader should know about the files
-	Late        bool      // the course system marked it so
-	Modified    time.Time // when its newest file was changed; zero if unknown
-	Removed     bool      // the organiser set it aside, so that an older version counts
+	SourceBytes  int64     // 0 if unknown
+	Problem      string    // why the submission holds nothing that can be judged, or ""
+	Notes        []string  // what a grader should know about the files
+	Late         bool      // the course system marked it so
+	Modified     time.Time // when its newest file was changed; zero if unknown
+	ModifiedFile string    // the name of that file; "" if unknown
+	Received     time.Time // when the judge received it; zero if that was not recorded
+	Removed      bool      // the organiser set it aside, so that an older version counts
 }
 
 // A File is one file of an entry.

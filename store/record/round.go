@@ -3,14 +3,21 @@ package record
 import "time"
 
 // A Round is the terms on which entries are judged. Rejudging opens a new
-// round; the standings come from the newest, and the others are history.
+// round; the standings come from the newest of a set, and the others are history.
 type Round struct {
 	ID     int64
+	Set    MazeSet
 	Kind   string
 	Plan   Plan
 	Limits Limits
 	Mazes  []Maze
 }
+
+// A MazeSet names one of a contest's sets of mazes. Each has its own rounds and standings.
+type MazeSet string
+
+// FinalMazes are the contest's own mazes, which decide its result.
+const FinalMazes MazeSet = ""
 
 // A Plan says where a round's mazes come from: Path, or else the generator.
 // A field that is zero or nil is left to the kind's default.
@@ -47,4 +54,6 @@ type Maze struct {
 	Best       int    // the length of Route, as the kind counts it
 	LowerBound int
 	Proven     bool // Best is the optimum
+
+	OptimalTrip float64 // the cost of Route, in a kind that ranks by score; otherwise 0
 }

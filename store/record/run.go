@@ -27,11 +27,20 @@ type Run struct {
 	Verdict      Verdict
 	Message      string
 	Length       int    // of an accepted answer
+	Score        *Score // of an accepted answer, in a kind that ranks by score; otherwise nil
 	Fault        string // of a wrong answer
 	Line, Column int    // of the fault, from 1; 0 if it has no place
 	ExitCode     int
 
 	Usage
+}
+
+// A Score is the cost of an answer in a kind that does not rank by length. Lower is better.
+type Score struct {
+	Total    float64
+	BestTrip float64 // the cheapest way from the start to the goal that it took
+	Turns    int
+	Distance float64 // in cells
 }
 
 // Usage is what a run cost.

@@ -1,0 +1,94 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+)
+
+// A snapshot is a connection with an open read transaction.
+type snapshot struct {
+	*sql.Conn
+	format int
+}
+
+// Snapshot calls read with a Store that shows the database at one moment,
+// whatever is written meanwhile. That Store cannot write, and must not be closed.
+func (s *Store) Snapshot(read func(*Store) error) error {
+	if s.snapshot != nil {
+		return read(s)
+	}
+	ctx := context.Background()
+	conn, err := s.db.Conn(ctx)
+	if err != nil {
+		return readError(err)
+	}
+	defer conn.Close()
+	// The driver's own transactions all take the write lock.
+	if _, err := conn.ExecContext(ctx, "BEGIN DEFERRED"); err != nil {
+		return readError(err)
+	}
+	defer conn.ExecContext(ctx, "ROLLBACK")
+	format, err := formatOf(conn)
+	if err != nil {
+		return readError(err)
+	}
+	return read(&Store{db: s.db, snapshot: &snapshot{conn, format}})
+}
+
+// A querier is a database, a connection or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, text string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, text string, args ...any) *sql.Row
+}
+
+// query returns what scan makes of each row, whichever format the file has.
+func query[T any](s *Store, scan func(*sql.Rows, *T) error, text string, args ...any) (all []T, err error) {
+	err = s.Snapshot(func(s *Store) (err error) {
+		if s.snapshot.format < 2 {
+			text = withoutFormat2 + text
+		}
+		all, err = scanRows(s.snapshot, scan, text, args...)
+		return err
+	})
+	return all, err
+}
+
+// queryFormat1 is query for the tables that every format has, at half the cost.
+func queryFormat1[T any](s *Store, scan func(*sql.Rows, *T) error, text string, args ...any) ([]T, error) {
+	if s.snapshot != nil {
+		return scanRows(s.snapshot, scan, text, args...)
+	}
+	return scanRows(s.db, scan, text, args...)
+}
+
+func scanRows[T any](q querier, scan func(*sql.Rows, *T) error, text string, args ...any) ([]T, error) {
+	rows, err := q.QueryContext(context.Background(), text, args...)
+	if err != nil {
+		return nil, readError(err)
+	}
+	defer rows.Close()
+	var all []T
+	for err == nil && rows.Next() {
+		all = append(all, *new(T))
+		err = scan(rows, &all[len(all)-1])
+	}
+	if err := errors.Join(err, rows.Err()); err != nil {
+		return nil, readError(err)
+	}
+	return all, nil
+}
+
+func readError(err error) error { return fmt.Errorf("read the database: %w", err) }
+
+// scanColumn scans a row of one column.
+func scanColumn[T any](rows *sql.Rows, value *T) error { return rows.Scan(value) }
+
+// first returns a query's first row, or the zero value if it has none.
+func first[T any](rows []T, err error) (T, error) {
+	if len(rows) == 0 {
+		return *new(T), err
+	}
+	return rows[0], err
+}

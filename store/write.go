@@ -1,0 +1,79 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+)
+
+// write runs change in a transaction, which first migrates a file that is older than format.
+func (s *Store) write(format int, change func(*sql.Tx) error) error {
+	if err := s.transact(format, change); err != nil {
+		return fmt.Errorf("write to the database: %w", err)
+	}
+	return nil
+}
+
+func (s *Store) transact(format int, change func(*sql.Tx) error) error {
+	if s.snapshot != nil {
+		return errors.New("a snapshot is read-only")
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if s.journal != "" {
+		if _, err := s.db.Exec("PRAGMA journal_mode = " + s.journal); err != nil {
+			return err
+		}
+		s.journal = ""
+	}
+	tx, err := s.db.Begin()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if err := migrate(tx, format); err != nil {
+		return err
+	}
+	if err := change(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// exec runs one statement on the tables of format 1.
+func (s *Store) exec(text string, args ...any) error {
+	return s.write(1, func(tx *sql.Tx) error {
+		_, err := tx.Exec(text, args...)
+		return err
+	})
+}
+
+// insert runs an INSERT and returns the new row's id.
+func insert(tx *sql.Tx, text string, args ...any) (int64, error) {
+	result, err := tx.Exec(text, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
+}
+
+// insertEach runs an INSERT for every item that has values. It prepares the
+// statement only if there is one, so its table need not exist otherwise.
+func insertEach[T any](tx *sql.Tx, text string, items []T, values func(int, T) []any) (err error) {
+	var statement *sql.Stmt // closed with tx
+	for i, item := range items {
+		args := values(i, item)
+		if args == nil {
+			continue
+		}
+		if statement == nil {
+			if statement, err = tx.Prepare(text); err != nil {
+				return err
+			}
+		}
+		if _, err := statement.Exec(args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
