@@ -71,7 +71,9 @@ func (c *Contest) Bench(ctx context.Context, request BenchRequest) (standings.Be
 func defaultRepeat(entries int) int { return max(15, standings.SamplesNeeded(entries)+5) }
 
 // Benches returns the newest comparison and the newest ladder, where there are any.
-func (c *Contest) Benches() ([]standings.Bench, error) {
+func (c *Contest) Benches() ([]standings.Bench, error) { return c.benches(standings.Compare) }
+
+func (c *Contest) benches(analyse func(record.Bench, []record.Entry) standings.Bench) ([]standings.Bench, error) {
 	entries, err := c.db.Entries()
 	if err != nil {
 		return nil, err
@@ -83,7 +85,7 @@ func (c *Contest) Benches() ([]standings.Bench, error) {
 			return nil, err
 		}
 		if bench.ID != 0 {
-			benches = append(benches, standings.Compare(bench, entries))
+			benches = append(benches, analyse(bench, entries))
 		}
 	}
 	return benches, nil

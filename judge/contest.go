@@ -37,6 +37,8 @@ type Options struct {
 	Isolation string
 	// Jobs is the number of runs at a time; 0 fits the cores and the free memory.
 	Jobs int
+	// Pseudonym replaces entries' names in public results. It may be nil.
+	Pseudonym func(entry string) string
 
 	// Notify hears what the user should know along the way. It may be nil.
 	Notify func(message string)

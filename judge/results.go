@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/mazejudge/mazejudge/judge/course"
+	"github.com/mazejudge/mazejudge/judge/internal/results"
 	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store"
@@ -27,27 +28,19 @@ func (c *Contest) Leaderboard() (standings.Board, error) {
 	return board, err
 }
 
-// PublicLeaderboard returns the standings without anything that depends on the
-// roster or concerns one entrant alone. With a roster, that includes the speed
-// bonus, since a bonus that passes someone by shows that they have an A.
+// PublicLeaderboard returns the standings as they may be published: without
+// mazes, messages, adjustments, penalties, or anything that depends on the roster.
 func (c *Contest) PublicLeaderboard() (standings.Board, error) {
 	facts, err := c.facts()
 	if err != nil {
 		return standings.Board{}, err
 	}
-	withheld := facts.Roster != nil && facts.Scoring.SpeedBonus > 0
-	if facts.Roster = nil; withheld {
-		facts.Scoring.SpeedBonus = 0
-	}
-	board, err := standings.Compute(facts)
-	if withheld {
-		board.Rule += " The speed bonus is left out here."
-	}
-	board.Grades = nil
-	for i := range board.Standings {
-		board.Standings[i].Items, board.Standings[i].Notes = nil, nil
-	}
-	return board, err
+	return results.Public{Pseudonym: c.options.Pseudonym}.Leaderboard(facts)
+}
+
+// PublicBenches returns what Benches does, as it may be published.
+func (c *Contest) PublicBenches() ([]standings.Bench, error) {
+	return c.benches(results.Public{Pseudonym: c.options.Pseudonym}.Bench)
 }
 
 // Output returns the answer and the diagnostics of a run on a board.

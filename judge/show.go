@@ -3,6 +3,7 @@ package judge
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -27,6 +28,10 @@ type VersionInfo struct {
 	Counts  bool   `json:"counts"`
 	Late    bool   `json:"late"`
 	Removed bool   `json:"removed"`
+
+	Received     time.Time `json:"received,omitzero"`       // zero if that was not recorded
+	Modified     time.Time `json:"modified,omitzero"`       // when its newest file was changed, if that made it late
+	ModifiedFile string    `json:"modified_file,omitempty"` // that file, if it was recorded
 }
 
 // Show returns the dossier of ENTRY or ENTRY@N.
@@ -63,7 +68,11 @@ func (c *Contest) Show(reference string) (Dossier, error) {
 		}
 	}
 	for _, v := range p.entry.Versions {
-		d.Versions = append(d.Versions, VersionInfo{v.Number, v.Place, counts && v.ID == counting.ID, facts.IsLate(v), v.Removed})
+		info := VersionInfo{Number: v.Number, Place: v.Place, Counts: counts && v.ID == counting.ID, Late: facts.IsLate(v), Removed: v.Removed, Received: v.Received}
+		if info.Late && !v.Late {
+			info.Modified, info.ModifiedFile = v.Modified, v.ModifiedFile
+		}
+		d.Versions = append(d.Versions, info)
 	}
 	log, err := c.db.BuildLog(version.ID)
 	d.BuildLog = string(log)

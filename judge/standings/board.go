@@ -94,6 +94,9 @@ type Item struct {
 // Pending stands for the verdict of a run that has not been made yet.
 const Pending record.Verdict = "pending"
 
+// Failed stands for the verdict Cheated in public results.
+const Failed record.Verdict = "failed"
+
 // A Run is an entry's result on one maze.
 type Run struct {
 	Maze      string         `json:"maze"`

@@ -35,9 +35,9 @@ type Rules struct {
 // Init writes contest.toml, handout/ and, for a graded kind, solution/ into dir.
 // It overwrites nothing, and returns the files that it wrote and those it kept.
 func Init(dir string, rules Rules) (made, kept []string, err error) {
-	kit, known := kits[rules.Kind]
-	if !known {
-		return nil, nil, fmt.Errorf("there is no handout for the kind %q", rules.Kind)
+	kit, err := kits.Of(rules.Kind)
+	if err != nil {
+		return nil, nil, err
 	}
 	scoring, err := rules.Scoring(rules.Kind)
 	if err != nil {

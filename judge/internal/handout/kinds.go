@@ -30,7 +30,7 @@ type kit struct {
 	starter, solution []record.File
 }
 
-var kits = map[maze.Kind]kit{
+var kits = maze.Table[kit]{
 	maze.Potm: {
 		template: "potm.md.tmpl",
 		starter:  []record.File{{Name: "solver.c", Data: potmStarter}},
@@ -46,6 +46,9 @@ var kits = map[maze.Kind]kit{
 		solution: referee.Course(),
 	},
 }
+
+// Starters returns the files of the starter in a kind's handout.
+func Starters(kind maze.Kind) []record.File { return slices.Clone(kits.Must(kind).starter) }
 
 func replaceFile(files []record.File, file record.File) []record.File {
 	return append(slices.DeleteFunc(files, func(f record.File) bool { return f.Name == file.Name }), file)

@@ -1,0 +1,126 @@
+package results
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// A Public is the allow-list of all that may be published, in any format.
+//
+// Facts are copied field by field before anything is derived from them, so a
+// new field is private until it is named here, and no rank or reason can reveal
+// what was left out: the mazes, all text that an entry chose, the places of
+// faults, the roster, adjustments, and who cheated.
+type Public struct {
+	// Pseudonym replaces the name of each entry. If it is nil, names are published.
+	Pseudonym func(entry string) string
+}
+
+// Leaderboard returns the public standings.
+func (p Public) Leaderboard(private standings.Facts) (standings.Board, error) {
+	f := standings.Facts{Name: private.Name, Scoring: private.Scoring, Deadline: private.Deadline,
+		Excused: convert(private.Excused, p.name),
+		Round:   record.Round{ID: private.Round.ID, Kind: private.Round.Kind, Mazes: convert(private.Round.Mazes, publicMaze)},
+		Entries: p.entries(private.Entries),
+		Builds:  convert(private.Builds, publicBuild),
+		Runs:    convert(private.Runs, publicRun),
+		Timing:  publicBench(private.Timing),
+	}
+	// With a roster, a bonus that passes a student by shows that they have an A.
+	bonusWithheld := private.Roster != nil && f.Scoring.SpeedBonus > 0
+	if bonusWithheld {
+		f.Scoring.SpeedBonus = 0
+	}
+
+	board, err := standings.Compute(f)
+	if board.HasPoints {
+		board.Rule += " These points are not final grades."
+	}
+	if bonusWithheld {
+		board.Rule += " The speed bonus is left out here."
+	}
+	// These are addressed to one entrant.
+	board.Grades = nil
+	for i := range board.Standings {
+		board.Standings[i].Items, board.Standings[i].Notes = nil, nil
+	}
+	return board, err
+}
+
+// Bench returns the public analysis of a benchmark.
+func (p Public) Bench(bench record.Bench, entries []record.Entry) standings.Bench {
+	return standings.Compare(publicBench(bench), p.entries(entries))
+}
+
+func (p Public) name(entry string) string {
+	if p.Pseudonym == nil {
+		return entry
+	}
+	return p.Pseudonym(entry)
+}
+
+func (p Public) entries(private []record.Entry) []record.Entry {
+	entries := convert(private, func(e record.Entry) record.Entry {
+		return record.Entry{ID: e.ID, Name: p.name(e.Name), Status: e.Status, Versions: convert(e.Versions, publicVersion)}
+	})
+	if p.Pseudonym != nil {
+		// Tied entries keep their order, which must not be that of their real names.
+		slices.SortStableFunc(entries, func(a, b record.Entry) int { return strings.Compare(a.Name, b.Name) })
+	}
+	return entries
+}
+
+func publicVersion(v record.Version) record.Version {
+	return record.Version{ID: v.ID, Number: v.Number, Form: v.Form, SourceBytes: v.SourceBytes,
+		Late: v.Late, Modified: v.Modified, Received: v.Received, Removed: v.Removed}
+}
+
+func publicMaze(m record.Maze) record.Maze {
+	return record.Maze{ID: m.ID, Name: m.Name, Algorithm: m.Algorithm, Digest: m.Digest, Rows: m.Rows, Cols: m.Cols,
+		Best: m.Best, LowerBound: m.LowerBound, Proven: m.Proven, OptimalTrip: m.OptimalTrip}
+}
+
+func publicBuild(b record.Build) record.Build {
+	return record.Build{VersionID: b.VersionID, Language: b.Language}
+}
+
+func publicRun(r record.Run) record.Run {
+	run := record.Run{VersionID: r.VersionID, MazeID: r.MazeID, Isolation: r.Isolation,
+		Verdict: publicVerdict(r.Verdict), Length: r.Length, Score: r.Score, Usage: publicUsage(r.Usage)}
+	if r.Verdict != record.Cheated {
+		run.Fault = r.Fault
+	}
+	return run
+}
+
+func publicBench(b record.Bench) record.Bench {
+	return record.Bench{ID: b.ID, RoundID: b.RoundID, Purpose: b.Purpose, Kind: b.Kind, Machine: b.Machine,
+		Isolation: b.Isolation, Started: b.Started, Cases: convert(b.Cases, publicMaze), Samples: convert(b.Samples, publicSample)}
+}
+
+func publicSample(s record.Sample) record.Sample {
+	return record.Sample{VersionID: s.VersionID, Baseline: s.Baseline, Case: s.Case, Pass: s.Pass,
+		Verdict: publicVerdict(s.Verdict), Length: s.Length, Usage: publicUsage(s.Usage)}
+}
+
+func publicUsage(u record.Usage) record.Usage {
+	return record.Usage{CPU: u.CPU, Wall: u.Wall, Memory: u.Memory, Forked: u.Forked}
+}
+
+func publicVerdict(v record.Verdict) record.Verdict {
+	if v == record.Cheated {
+		return standings.Failed
+	}
+	return v
+}
+
+func convert[T any](items []T, f func(T) T) []T {
+	converted := make([]T, len(items))
+	for i, item := range items {
+		converted[i] = f(item)
+	}
+	return converted
+}

@@ -1,0 +1,95 @@
+package results
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/course"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// factsWithSecrets returns a keys contest of two mazes in which every private text says "secret".
+// All three entries solve the first maze alike, and fail the second.
+func factsWithSecrets() standings.Facts {
+	f := standings.Facts{Round: record.Round{ID: 1, Kind: string(maze.Keys)}}
+	f.Scoring, _ = contest.Settings{}.Scoring(maze.Keys)
+	for id := range int64(2) {
+		f.Round.Mazes = append(f.Round.Mazes, record.Maze{ID: id, Name: fmt.Sprint(id), Best: 9, Text: []byte("secret"), Route: "secret"})
+	}
+	for i, verdict := range []record.Verdict{record.Cheated, record.WrongAnswer, record.RuntimeError} {
+		id := int64(i + 1)
+		f.Entries = append(f.Entries, record.Entry{ID: id, Name: fmt.Sprint("student", id), Status: record.Competing,
+			Versions: []record.Version{{ID: id, Number: 1, Place: "secret", Main: "secret", Problem: "secret", Notes: []string{"secret"}}}})
+		f.Builds = append(f.Builds, record.Build{VersionID: id, Log: []byte("secret"), Notes: []string{"secret"}})
+		f.Runs = append(f.Runs,
+			record.Run{ID: id, VersionID: id, MazeID: 0, Verdict: record.Accepted, Length: 9, Message: "secret"},
+			record.Run{ID: id, VersionID: id, MazeID: 1, Verdict: verdict, Message: "secret", Line: 7, Column: 7})
+		f.Timing.Samples = append(f.Timing.Samples, record.Sample{VersionID: id, Case: 1, Verdict: verdict, Message: "secret"})
+	}
+	f.Timing.Cases = f.Round.Mazes
+	f.Adjustments = []contest.Adjustment{{Entry: "student2", Points: 5, Reason: "secret"}, {Entry: "student3", Cheated: true}}
+	return f
+}
+
+// published returns the public leaderboard, and all the text of it and of the benchmark.
+func published(t *testing.T, p Public, f standings.Facts) (standings.Board, string) {
+	t.Helper()
+	board, err := p.Leaderboard(f)
+	if err != nil {
+		t.Fatal(err)
+	}
+	bench := p.Bench(f.Timing, f.Entries)
+	data, err := json.Marshal([]any{board, bench})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return board, fmt.Sprintf("%s %+v %s", data, board, board.Mazes[0].Text)
+}
+
+func TestPublicResultsHoldNoSecret(t *testing.T) {
+	f := factsWithSecrets()
+	f.Roster = []course.Member{{Student: "secret", Entry: "secret"}}
+	board, text := published(t, Public{}, f)
+	for _, secret := range []string{"secret", `cheated"`, "cheated on", `"line"`, `"column"`, `"speed_bonus"`} {
+		if strings.Contains(text, secret) {
+			t.Errorf("%s is public: %s", secret, text)
+		}
+	}
+	if s := board.Standings[0]; s.Runs[1].Verdict != "failed" || s.Reason != "failed on 1" {
+		t.Errorf("a run that cheated is published as %+v", s)
+	}
+}
+
+func TestPublicPointsShowNoPenaltyOrAdjustment(t *testing.T) {
+	f := factsWithSecrets()
+	board, _ := published(t, Public{}, f)
+	for _, s := range board.Standings {
+		if *s.Rank != 1 || *s.Points != 15+3 {
+			t.Errorf("%s has rank %d and %v points, want 1 and 18", s.Entry, *s.Rank, *s.Points)
+		}
+	}
+	if !reflect.DeepEqual(f, factsWithSecrets()) {
+		t.Error("the private facts were changed")
+	}
+}
+
+func TestPseudonymsHideNamesAndTheirOrder(t *testing.T) {
+	pseudonyms := map[string]string{"student1": "c", "student2": "a", "student3": "b"}
+	board, text := published(t, Public{Pseudonym: func(entry string) string { return pseudonyms[entry] }}, factsWithSecrets())
+	if strings.Contains(text, "student") {
+		t.Errorf("a name is public: %s", text)
+	}
+	var order string
+	for _, s := range board.Standings {
+		order += s.Entry
+	}
+	if order != "abc" {
+		t.Errorf("tied entries are in the order %s", order)
+	}
+}
