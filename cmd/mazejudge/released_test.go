@@ -1,0 +1,171 @@
+package main
+
+import (
+	"bytes"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// eachReleased runs a test on a copy of each contest that the release wrote. Any user can read the copy.
+func eachReleased(t *testing.T, test func(t *testing.T, dir string)) {
+	for _, kind := range []string{"potm", "digits", "keys"} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			dir := sharedFolder(t)
+			check(os.CopyFS(dir, os.DirFS(filepath.Join(testdata, "released", kind))))
+			for _, file := range must(filepath.Glob(dir + "/*")) {
+				check(os.Chmod(file, 0o644))
+			}
+			test(t, dir)
+		})
+	}
+}
+
+func sharedFolder(t *testing.T) string {
+	dir := must(os.MkdirTemp("", "mazejudge-released"))
+	check(os.Chmod(dir, 0o755))
+	t.Cleanup(func() {
+		check(os.Chmod(dir, 0o755))
+		check(os.RemoveAll(dir))
+	})
+	return dir
+}
+
+func TestReleasedDatabasesAreReadAndLeftAlone(t *testing.T) {
+	eachReleased(t, func(t *testing.T, dir string) {
+		before := must(os.ReadFile(dir + "/mazejudge.db"))
+		wantReleasedJSON(t, dir, "mazejudge", nil)
+		for _, args := range [][]string{{"leaderboard", "--public"}, {"report", "--out", "page.html"}, {"export", "--out", "archive"}} {
+			runIn(t, dir, exec.Command("mazejudge", args...))
+		}
+		if !bytes.Equal(before, must(os.ReadFile(dir+"/mazejudge.db"))) {
+			t.Error("reading changed the database")
+		}
+	})
+}
+
+func TestReleasedDatabasesOpenInAReadOnlyFolder(t *testing.T) {
+	binary := must(exec.LookPath("mazejudge"))
+	var user *syscall.Credential
+	if os.Getuid() == 0 { // for whom nothing is read-only
+		user = &syscall.Credential{Uid: 65534, Gid: 65534}
+		shared := filepath.Join(sharedFolder(t), "mazejudge")
+		runIn(t, "", exec.Command("install", "-m", "755", binary, shared))
+		binary = shared
+	}
+	eachReleased(t, func(t *testing.T, dir string) {
+		check(os.Chmod(dir+"/mazejudge.db", 0o444))
+		check(os.Chmod(dir, 0o555))
+		wantReleasedJSON(t, dir, binary, user)
+	})
+}
+
+func TestANewEntryMigratesAReleasedDatabase(t *testing.T) {
+	eachReleased(t, func(t *testing.T, dir string) {
+		oldFormat, oldRows := dump(dir)
+		check(os.WriteFile(dir+"/newcomer.sh", []byte("exit 0\n"), 0o644))
+		runIn(t, dir, exec.Command("mazejudge", "run", "newcomer.sh", "--isolation", "none"))
+
+		format, rows := dump(dir)
+		if oldFormat != 1 || format != 2 {
+			t.Errorf("the format went from %d to %d, want from 1 to 2", oldFormat, format)
+		}
+		for _, row := range oldRows {
+			if !slices.Contains(rows, row) {
+				t.Errorf("lost the row %.200s", row)
+			}
+		}
+		shown := runIn(t, dir, exec.Command("mazejudge", "show", "newcomer", "--format", "json"))
+		if !bytes.Contains(shown, []byte(`"received"`)) {
+			t.Errorf("the new version has no time of receipt: %s", shown)
+		}
+	})
+}
+
+// wantReleasedJSON checks each JSON file in dir against what the arguments in its name print today.
+func wantReleasedJSON(t *testing.T, dir, binary string, user *syscall.Credential) {
+	files := must(filepath.Glob(dir + "/*.json"))
+	if len(files) == 0 {
+		t.Fatal("the released JSON is missing")
+	}
+	for _, file := range files {
+		name := strings.TrimSuffix(filepath.Base(file), ".json")
+		command := exec.Command(binary, append(strings.Split(name, "_"), "--format", "json")...)
+		command.SysProcAttr = &syscall.SysProcAttr{Credential: user}
+		var released, today any
+		check(json.Unmarshal(must(os.ReadFile(file)), &released))
+		check(json.Unmarshal(runIn(t, dir, command), &today))
+		wantHolds(t, name, today, released)
+	}
+}
+
+// wantHolds checks that got has every value of want. It may have more keys, and
+// may reword the sentences that are derived rather than stored.
+func wantHolds(t *testing.T, path string, got, want any) {
+	switch want := want.(type) {
+	case map[string]any:
+		fields, _ := got.(map[string]any)
+		for key, value := range want {
+			field, present := fields[key]
+			if !present {
+				t.Errorf("%s lacks %s", path, key)
+			} else if !slices.Contains([]string{"rule", "reason", "note", "warnings"}, key) {
+				wantHolds(t, path+"."+key, field, value)
+			}
+		}
+	case []any:
+		items, isList := got.([]any)
+		if !isList || len(items) != len(want) {
+			t.Errorf("%s is %v, want %v", path, got, want)
+			return
+		}
+		for i := range want {
+			wantHolds(t, fmt.Sprintf("%s[%d]", path, i), items[i], want[i])
+		}
+	default:
+		if got != want {
+			t.Errorf("%s is %v, want %v", path, got, want)
+		}
+	}
+}
+
+// dump returns the format of a contest's database, and every row of every table.
+func dump(dir string) (format int, rows []string) {
+	db := must(sql.Open("sqlite3", dir+"/mazejudge.db"))
+	defer db.Close()
+	var tables string
+	check(db.QueryRow("PRAGMA user_version").Scan(&format))
+	check(db.QueryRow("SELECT group_concat(name) FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'").Scan(&tables))
+	for table := range strings.SplitSeq(tables, ",") {
+		var columns string
+		check(db.QueryRow("SELECT group_concat('quote(\"' || name || '\")') FROM pragma_table_info(?)", table).Scan(&columns))
+		result := must(db.Query("SELECT concat_ws(' ', " + columns + ") FROM " + table))
+		for result.Next() {
+			var row string
+			check(result.Scan(&row))
+			rows = append(rows, table+" "+row)
+		}
+		check(result.Err())
+	}
+	return format, rows
+}
+
+// runIn returns the standard output of a command that must succeed.
+func runIn(t *testing.T, dir string, command *exec.Cmd) []byte {
+	t.Helper()
+	var stderr strings.Builder
+	command.Dir, command.Stderr = dir, &stderr
+	stdout, err := command.Output()
+	if err != nil {
+		t.Fatalf("%v: %v: %s", command.Args, err, &stderr)
+	}
+	return stdout
+}
