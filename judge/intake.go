@@ -14,6 +14,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/entry"
+	"github.com/mazejudge/mazejudge/judge/internal/handout"
 	"github.com/mazejudge/mazejudge/judge/internal/program"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -29,7 +30,7 @@ func (c *Contest) entryRules(round record.Round) entry.Rules {
 	own := func(name, place string) contest.Entry {
 		return c.settings.For(record.Entry{Name: name, Versions: []record.Version{{Place: place}}})
 	}
-	rules := entry.Rules{Expected: k.expected, Sole: k.sole,
+	rules := entry.Rules{Expected: k.expected, Sole: k.sole, IsStarter: handout.IsStarter, Encoding: c.settings.Encoding,
 		Custom: func(name, place string) bool { return own(name, place).HasCommands() },
 		Builds: func(name, place string) bool { return own(name, place).Build != "" }}
 	for _, l := range c.settings.Languages() {
@@ -63,7 +64,7 @@ func (c *Contest) readArguments(args []string, round record.Round) ([]argument, 
 		if path, _ := realPath(arg); path == c.path(entriesFolder) {
 			return nil, fmt.Errorf("%s is the folder of all entries, not one entry; leave it out", arg)
 		}
-		read, err := entry.Open(arg, c.entryRules(round))
+		read, err := entry.Open(context.TODO(), arg, c.entryRules(round))
 		if err != nil {
 			return nil, err
 		}
@@ -92,7 +93,7 @@ func (c *Contest) take(r *registry, a argument) (pick, error) {
 // names clash, and returns those clashes.
 func (c *Contest) takeAll(ctx context.Context, r *registry, path string, round record.Round) (clashes []error, err error) {
 	last := map[string]submission{} // by place, since a download holds a student's resubmissions too
-	for read, err := range entry.Scan(path, c.entryRules(round)) {
+	for read, err := range entry.Scan(ctx, path, c.entryRules(round)) {
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
@@ -117,12 +118,12 @@ func (c *Contest) takeAll(ctx context.Context, r *registry, path string, round r
 func (c *Contest) submissionOf(read entry.Submission) *submission {
 	s := &submission{name: read.Name, named: read.Named, files: read.Files, version: record.Version{
 		Place: read.Place, Form: record.Source, Main: read.Main, SourceBytes: totalSize(read.Files),
-		Problem: read.Problem, Notes: read.Notes, Late: read.Late, Modified: read.Modified}}
+		Problem: read.Problem, Notes: read.Notes, Late: read.Late, Modified: read.Modified, ModifiedFile: read.ModifiedFile}}
 	if _, isStudent := standings.StudentNumber(read.Place); !isStudent {
 		s.version.Place = c.relative(read.Place)
 	}
-	if len(read.Rivals) > 0 {
-		c.notify("warning: %s: %s is judged, and not %s, which may be another solution", read.Name, read.Main, strings.Join(read.Rivals, " or "))
+	for _, warning := range read.Warnings {
+		c.notify("warning: %s: %s", read.Name, warning)
 	}
 	if read.Prebuilt {
 		s.version.Form = record.Prebuilt

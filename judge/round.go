@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"encoding/binary"
 	"fmt"
@@ -57,7 +58,7 @@ func (c *Contest) inferKind(mazesPath string, entryPaths []string) maze.Kind {
 		if _, after, named := strings.Cut(path, "="); named && !exists(path) {
 			path = after
 		}
-		expected := entry.GuessExpected(path)
+		expected := entry.GuessExpected(context.TODO(), path)
 		for _, k := range maze.Kinds() {
 			if expected != "" && kindOf(k).expected == expected {
 				return k

@@ -1,30 +1,26 @@
 package entry
 
 import (
-	"archive/zip"
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"math"
+	"time"
 )
 
-// The zip library holds an archive's whole index in memory, at several times
-// its size in the file, so the index is limited before members can be counted.
-const (
-	maxEntryIndex = 3 << 20
-	maxBulkIndex  = 8 << 20 // for the zip that the organiser names
-	// minIndexRecord turns those into limits on files and folders, of which one
-	// short name can imply many.
-	minIndexRecord = 100
+// maxIndex limits the list of an archive's members, which is held in memory at
+// several times its size in the file.
+const maxIndex = 8 << 20
+
+var (
+	errLongIndex = fmt.Errorf("it lists too many files; the limit for an entry is %d, and a large archive of many entries must be unpacked first", MaxFiles)
+	errHeld      = fmt.Errorf("inner zips and the contents of tar archives may take %d MiB together", MaxArchiveBytes>>20)
 )
 
-var errLongIndex = errors.New("the index is too long")
-
-// An unpacker opens zips as folders, which stay readable until it is closed.
+// An unpacker opens archives as folders, which stay readable until it is closed.
 type unpacker struct {
-	held  int64 // bytes of inner zips in memory
-	files []io.Closer
+	reader
+	held     int64 // bytes in memory
+	unpacked int64 // bytes of tar archives read
+	files    []io.Closer
 }
 
 func (u *unpacker) close() {
@@ -33,61 +29,51 @@ func (u *unpacker) close() {
 	}
 }
 
-// unpack returns a folder with the contents of the zip n.
-func (u *unpacker) unpack(n node, maxIndex int64) (node, error) {
-	content, err := u.content(n)
-	if err != nil {
-		return node{}, err
-	}
-	tooMany := fmt.Errorf("%s lists too many files; the limit for an entry is %d, and a large zip of many entries must be unpacked first", n.name, MaxFiles)
-	metered := &meteredReader{content, maxIndex}
-	archive, err := zip.NewReader(metered, n.size)
-	switch {
-	case errors.Is(err, errLongIndex):
-		return node{}, tooMany
-	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
-		return node{}, fmt.Errorf("%s is damaged, or is not a zip archive", n.name)
-	}
-	metered.left = math.MaxInt64
-
-	root := &branch{}
-	for _, member := range archive.File {
-		if root.add(member, n.modified); int64(root.members) > maxIndex/minIndexRecord {
-			return node{}, tooMany
-		}
-	}
-	folder := root.node(stem(n.name), n.place, "!")
-	folder.modified = n.modified
-	return folder, nil
-}
-
-func (u *unpacker) content(n node) (io.ReaderAt, error) {
+// unpack returns a folder with the contents of the archive n.
+func (u *unpacker) unpack(n node) (node, error) {
 	if n.refusal != nil {
-		return nil, n.refusal
-	}
-	if n.packed {
-		if u.held += n.size; u.held > MaxArchiveBytes {
-			return nil, fmt.Errorf("%s is too large: zips inside a zip may take %d MiB together", n.name, MaxArchiveBytes>>20)
-		}
-		data, err := n.read(math.MaxInt64)
-		return bytes.NewReader(data), err
+		return node{}, n.refusal
 	}
 	f, err := n.open()
 	if err != nil {
-		return nil, unreadable(n.name, err)
+		return node{}, unreadable(n.name, err)
 	}
 	u.files = append(u.files, f)
-	return f.(io.ReaderAt), nil
-}
 
-type meteredReader struct {
-	io.ReaderAt
-	left int64
-}
-
-func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
-	if m.left -= int64(len(p)); m.left < 0 {
-		return 0, errLongIndex
+	list := u.zipMembers
+	if unpackable(n.name) && extension(n.name) != ".zip" {
+		list = u.tarMembers
 	}
-	return m.ReaderAt.ReadAt(p, offset)
+	members, err := list(n, f)
+	if err != nil {
+		return node{}, unreadable(n.name, err)
+	}
+	folder := folderOf(members, n.place)
+	folder.name, folder.modified = stem(n.name), n.modified
+	return folder, nil
+}
+
+// hold reads size bytes into memory, if there is room.
+func (u *unpacker) hold(r io.Reader, size int64) ([]byte, error) {
+	if size > MaxArchiveBytes-u.held {
+		return nil, errHeld
+	}
+	u.held += size
+	return readAll(r, size)
+}
+
+// memberTime returns the zero time for a member that has none. No file is newer
+// than the archive it is in.
+func memberTime(t, archive time.Time) time.Time {
+	switch {
+	case t.Year() <= 1980:
+		return time.Time{}
+	case !archive.IsZero() && t.After(archive):
+		return archive
+	}
+	return t
+}
+
+func refuseLink(name string) error {
+	return fmt.Errorf("the archive is refused: %s is a link", excerpt(name))
 }

@@ -35,7 +35,7 @@ func nested(t testing.TB, depth int) string {
 func crowded(files int, prefix string) tree {
 	many := tree{"main.c": cMain}
 	for i := range files {
-		many[fmt.Sprint(".git/", prefix, i)] = ""
+		many[fmt.Sprint("data/", prefix, i)] = ""
 	}
 	return many
 }
@@ -47,18 +47,18 @@ func TestArchiveIsRefusedForOneEntry(t *testing.T) {
 		{tree{`src\..\..\main.c`: cMain}.zip(t), "!climbs out"},
 		{tree{"/tmp/main.c": cMain}.zip(t), "!absolute path"},
 		{tree{`C:\main.c`: cMain}.zip(t), "!absolute path"},
-		{tree{"main.c": cMain, ".git/link": "-> main.c"}.zip(t), "!.git/link is a link"},
+		{tree{"main.c": cMain, "link": "-> main.c"}.zip(t), "!link is a link"},
 		{tree{strings.Repeat("a/", 1000) + "main.c": cMain}.zip(t), "!more than 32 folders deep"},
 		{tree{strings.Repeat("a", 300) + ".c": cMain}.zip(t), "!too long"},
 		{tree{"main.c": cMain}.zip(t, func(h *zip.FileHeader) { h.Flags |= 1 }), "!password"},
-		{claiming(t, "main.c", 1<<63), "!limit of 256 MiB"},
+		{claiming(t, "main.c", 1<<63), "!limit of 32 MiB"},
 		{claiming(t, "main.c", MaxBytes+1), "!limit of 32 MiB"},
 		{claiming(t, "inner.zip", MaxArchiveBytes), "!may take 64 MiB"},
 		{claiming(t, "main.c", 3), "!main.c cannot be read"},
 		{strings.Replace(tree{"main.c": cMain}.zip(t), "return 0", "return 1", 1), "!checksum"},
 		{tree{"main.c": cMain}.zip(t)[:60], "!damaged"},
 		{crowded(MaxFiles, "").zip(t), "!limit of 10000 files"},
-		{crowded(100, strings.Repeat("n", 60_000)).zip(t), "!lists too many files"},
+		{crowded(200, strings.Repeat("n", 60_000)).zip(t), "!lists too many files"},
 		{tree{"a.py": long, "b.py": long, "c.py": long, "d.py": long, "e.py": long}.zip(t), "!may take 4 MiB together"},
 		{nested(t, MaxNesting+1), "!more than 3 deep"},
 		{nested(t, MaxNesting), "main.c*"},
@@ -82,7 +82,6 @@ func TestMemberNames(t *testing.T) {
 	}
 	for _, test := range []struct{ archive, want string }{
 		{tree{"\x90l\x8Ave.c": cMain}.zip(t), "Élève: Élève.c*"},
-		{tree{"\xD1\xA7\xC9\xFA\x95\x5C\\main.c": cMain}.zip(t), "学生昞: main.c*"},
 		{tree{"E\u0301/main.c": cMain, "É/q.h": ""}.zip(t), "É: main.c* q.h"},
 		{tree{`.\one\main.c`: cMain}.zip(t), "one: main.c*"},
 		{tree{"a\u202E\x1B\n.c": cMain}.zip(t), "a___: a___.c*"},
@@ -90,6 +89,8 @@ func TestMemberNames(t *testing.T) {
 	} {
 		expect(t, scanAll(t, writeFile(t, "all.zip", test.archive), potm), test.want)
 	}
+	inGBK := writeFile(t, "all.zip", tree{"\xD1\xA7\xC9\xFA\x95\x5C\\main.c": cMain}.zip(t))
+	expect(t, scanAll(t, inGBK, Rules{Languages: languages, Encoding: "gbk"}), "学生昞: main.c*")
 }
 
 func TestMemberTimes(t *testing.T) {
@@ -101,7 +102,7 @@ func TestMemberTimes(t *testing.T) {
 	} {
 		path := writeFile(t, "one.zip", tree{"main.c": cMain}.zip(t, func(h *zip.FileHeader) { h.Modified = test.stamped }))
 		must(t, os.Chtimes(path, handedIn, handedIn))
-		s, err := Open(path, potm)
+		s, err := Open(t.Context(), path, potm)
 		must(t, err)
 		if !s.Modified.Equal(test.want) {
 			t.Errorf("stamped %v: got %v, want %v", test.stamped, s.Modified, test.want)

@@ -13,7 +13,7 @@ func (d *draft) chooseMain() (*file, error) {
 	if copies := d.copiesOfExpected(); len(copies) > 0 {
 		return d.chooseExpected(copies), nil
 	}
-	if d.rules.Sole {
+	if d.Sole {
 		if f, err := d.standIn(); f != nil || err != nil {
 			return f, err
 		}
@@ -21,8 +21,8 @@ func (d *draft) chooseMain() (*file, error) {
 	if len(d.withRole(roleSource)) == 0 {
 		for _, f := range d.files {
 			// Notepad and mail programs turn solver.c into solver.c.txt.
-			if extension(f.name) == ".txt" && d.rules.language(stem(f.name)) != nil {
-				d.rules.makeSource(f, stem(f.name))
+			if extension(f.name) == ".txt" && d.language(stem(f.name)) != nil {
+				d.makeSource(f, stem(f.name))
 			}
 		}
 	}
@@ -36,7 +36,7 @@ func (d *draft) chooseMain() (*file, error) {
 
 func (d *draft) copiesOfExpected() []*file {
 	return where(d.files, func(f *file) bool {
-		_, ok := resembles(f.name, d.rules.Expected)
+		_, ok := resembles(f.name, d.Expected)
 		return ok
 	})
 }
@@ -46,28 +46,28 @@ func (d *draft) chooseExpected(copies []*file) *file {
 	best = least(best, func(f *file) int { return sideFolders(f.path) })
 	best = least(best, func(f *file) int { return strings.Count(f.path, "/") })
 	best = least(best, func(f *file) int {
-		number, _ := resembles(f.name, d.rules.Expected)
+		number, _ := resembles(f.name, d.Expected)
 		return -number
 	})
-	best = least(best, func(f *file) int { return unless(f.name == d.rules.Expected) })
+	best = least(best, func(f *file) int { return unless(f.name == d.Expected) })
 	slices.Reverse(best) // Of equally new ones, v2 then beats v1.
 	chosen := slices.MaxFunc(best, func(a, b *file) int { return a.modified.Compare(b.modified) })
 
 	for _, f := range copies {
-		d.rules.makeSource(f, d.rules.Expected)
+		d.makeSource(f, d.Expected)
 	}
 	if len(copies) > 1 {
 		others := where(copies, func(f *file) bool { return f != chosen })
-		d.notef("there are %d copies of %s: %s is judged, not %s", len(copies), d.rules.Expected, excerpt(chosen.path), paths(others))
+		d.notef("there are %d copies of %s: %s is judged, not %s", len(copies), d.Expected, excerpt(chosen.path), paths(others))
 	}
-	if d.rules.Sole || d.hasMain(chosen) {
+	if d.Sole || d.hasMain(chosen) {
 		return chosen
 	}
 	drivers := where(d.withRole(roleSource), func(f *file) bool {
 		return f.language == chosen.language && f.name != chosen.name && f.folder() == chosen.folder() && d.hasMain(f)
 	})
 	if len(drivers) == 1 {
-		d.notef("%s has no main method, so %s is started", d.rules.Expected, excerpt(drivers[0].path))
+		d.notef("%s has no main method, so %s is started", d.Expected, excerpt(drivers[0].path))
 		return drivers[0]
 	}
 	return chosen
@@ -109,7 +109,7 @@ func (d *draft) nameRank(f *file) int {
 	if i := slices.Index(telling, name); i >= 0 {
 		return i
 	}
-	expected := strings.ToLower(stem(d.rules.Expected))
+	expected := strings.ToLower(stem(d.Expected))
 	return len(telling) + unless(strings.Contains(name, expected))
 }
 
@@ -135,7 +135,7 @@ func (d *draft) nothingUsable() error {
 	} else if i := slices.IndexFunc(d.files, func(f *file) bool { return product(f.name) || archive(f.name) }); i >= 0 {
 		found += "; among them " + excerpt(d.files[i].name) + describe(d.files[i].name)
 	}
-	return fmt.Errorf("no %s was handed in, only %s", cmp.Or(d.rules.Expected, "program"), found)
+	return fmt.Errorf("no %s was handed in, only %s", cmp.Or(d.Expected, "program"), found)
 }
 
 func describe(name string) string {
@@ -147,7 +147,7 @@ func describe(name string) string {
 	case product(name):
 		return ", a product of a build; ask for the source"
 	case archive(name):
-		return ", an archive that is not a zip; unpack it, or ask for a zip"
+		return ", an archive that is not a zip or a .tar.gz; unpack it, or ask for a zip"
 	case document(name):
 		return ", a document or picture; ask for the source as plain text"
 	}

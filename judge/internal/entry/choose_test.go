@@ -89,7 +89,7 @@ func TestWhatIsKept(t *testing.T) {
 				"wrapped zip": writeFile(t, "one.zip", test.files.under("project").zip(t)),
 				"download":    writeFile(t, "all.zip", tree{"one_101_5001_work.zip": test.files.zip(t)}.zip(t)),
 			} {
-				s, err := Open(arg, test.rules)
+				s, err := Open(t.Context(), arg, test.rules)
 				must(t, err)
 				if form == "wrapped zip" {
 					s.Problem = strings.ReplaceAll(s.Problem, "project/", "")
@@ -108,13 +108,13 @@ func TestWhatIsKept(t *testing.T) {
 
 func TestBytesAndModesAreKept(t *testing.T) {
 	const source = "\xEF\xBB\xBFpackage hw;\r\n// caf\xE9\r\n" + homework
-	s, err := Open(writeFile(t, "homework2 (1).java", source), digits)
+	s, err := Open(t.Context(), writeFile(t, "homework2 (1).java", source), digits)
 	must(t, err)
 	if f := s.Files[0]; string(f.Data) != source || f.Executable || s.Prebuilt {
 		t.Errorf("got %+v", s)
 	}
 	for _, image := range []string{elf, "\xCF\xFA\xED\xFE\x0C\x00\x00\x01", "\xCA\xFE\xBA\xBE\x00\x00\x00\x02"} {
-		s, err := Open(writeFile(t, "fast.zip", tree{"fast": image}.zip(t)), potm)
+		s, err := Open(t.Context(), writeFile(t, "fast.zip", tree{"fast": image}.zip(t)), potm)
 		must(t, err)
 		if !s.Prebuilt || !s.Files[0].Executable {
 			t.Errorf("%q: got %+v, want a prebuilt executable", image, s)

@@ -15,17 +15,15 @@ import (
 // Problem, and are worded for a teacher.
 type draft struct {
 	unpacker
-	rules  Rules
 	name   string
 	place  string
 	custom bool
 
-	files  []*file
-	notes  []string
-	rivals []string
+	files    []*file
+	notes    []string
+	warnings []string
 
 	listed   int   // files and folders met
-	unpacked int64 // what the archives claim to hold
 	surveyed int   // bytes of source searched
 	loaded   int64 // bytes read
 	// failure is the first error of a read that was made to answer a question.
@@ -55,7 +53,7 @@ func (d *draft) assemble(nodes []node) (Submission, error) {
 // keepAll assembles an entry with its own commands, whose paths must stay as
 // the organiser sees them: only the wrapping of an archive is taken off.
 func (d *draft) keepAll() (Submission, error) {
-	builds := d.rules.Builds != nil && d.rules.Builds(d.name, d.place)
+	builds := d.Builds != nil && d.Builds(d.name, d.place)
 	kept := where(d.files, func(f *file) bool {
 		stale := builds && (f.role == roleImage || product(f.name))
 		return !stale && (f.role != roleOmitted || !paperwork(f.name) && !document(f.name))
@@ -76,7 +74,7 @@ func (d *draft) keepAll() (Submission, error) {
 		root = path.Clean(projectFolders.ReplaceAllString("/"+commonFolder(d.files...), "/") + "/")[1:]
 	}
 	for _, f := range d.files {
-		if f != main || f.name != d.rules.Expected {
+		if f != main || f.name != d.Expected {
 			f.name = path.Base(f.path)
 		}
 	}
@@ -113,11 +111,15 @@ func (d *draft) noteOmissions(kept []*file) {
 	slices.SortStableFunc(omitted, func(a, b *file) int {
 		return cmp.Compare(unless(a.role == roleSource), unless(b.role == roleSource))
 	})
+	var rivals []*file
 	for _, f := range omitted {
-		alike := d.rules.Expected != "" && extension(f.name) == extension(d.rules.Expected) && strings.Contains(strings.ToLower(f.name), strings.ToLower(stem(d.rules.Expected)))
+		alike := d.Expected != "" && extension(f.name) == extension(d.Expected) && strings.Contains(strings.ToLower(f.name), strings.ToLower(stem(d.Expected)))
 		if (alike || f.role == roleUnopened) && sideFolders(f.path) == 0 {
-			d.rivals = append(d.rivals, excerpt(f.path))
+			rivals = append(rivals, f)
 		}
+	}
+	if len(rivals) > 0 {
+		d.warnings = append(d.warnings, fmt.Sprintf("%s is judged, and not %s, which may be another solution", excerpt(kept[0].name), paths(rivals)))
 	}
 	if len(omitted) > 0 {
 		d.notef("left out, and not counted as source: %s", paths(omitted))
@@ -147,7 +149,7 @@ func (d *draft) finish(main *file, kept []*file, root string) (Submission, error
 			s.Main = name
 		}
 		if f.modified.After(s.Modified) {
-			s.Modified = f.modified
+			s.Modified, s.ModifiedFile = f.modified, name
 		}
 		s.Files = append(s.Files, record.File{Name: name, Data: d.content(f), Executable: f.executable})
 	}

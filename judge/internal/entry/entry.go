@@ -9,6 +9,7 @@
 package entry
 
 import (
+	"context"
 	"time"
 
 	"github.com/mazejudge/mazejudge/store/record"
@@ -39,6 +40,10 @@ type Rules struct {
 	Expected string
 	// Sole says that Expected, where it is present, is the whole entry.
 	Sole bool
+	// IsStarter reports whether a source is an unchanged starter. It may be nil.
+	IsStarter func(source []byte) bool
+	// Encoding is that of the names in an archive that are not UTF-8, or "".
+	Encoding string
 	// Custom reports whether the named entry has its own build and run commands.
 	// Such an entry keeps everything but litter. It may be nil.
 	Custom func(name, place string) bool
@@ -65,7 +70,15 @@ type Submission struct {
 
 	Problem  string    // why nothing can be judged, or ""; with a Problem there are no Files
 	Notes    []string  // what was renamed, chosen or left out
-	Rivals   []string  // files that were left out, but may hold another solution
+	Warnings []string  // what the organiser should look at
 	Late     bool      // the course system marked it so
 	Modified time.Time // of the newest kept file; zero if unknown
+	// ModifiedFile names that file, as in Files, or is "".
+	ModifiedFile string
+}
+
+// A reader is one call of Open, Scan, FromFiles or GuessExpected.
+type reader struct {
+	Rules
+	ctx context.Context
 }

@@ -49,7 +49,7 @@ func (r Rules) language(name string) *Language {
 
 func (r Rules) classify(f *file) error {
 	switch name := f.name; {
-	case f.isZip():
+	case f.isArchive():
 		f.role = roleUnopened
 	case tooling(name):
 		f.role = roleIgnored

@@ -18,17 +18,17 @@ import (
 // scanBytes scans an archive in memory, which keeps fuzzing fast, and checks
 // what the judge relies on in every submission.
 func scanBytes(t *testing.T, archive []byte, rules Rules) []Submission {
-	var u unpacker
-	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(archive)), nil }
-	root, err := u.unpack(node{name: "all.zip", place: "/all.zip", size: int64(len(archive)), open: open, packed: true}, maxBulkIndex)
+	r := reader{rules, t.Context()}
+	u := unpacker{reader: r}
+	root, err := u.unpack(node{name: "all.zip", place: "/all.zip", size: int64(len(archive)), open: inMemory(archive), packed: true})
 	if err != nil {
 		return nil
 	}
-	vote(root, 0, 1)
+	r.vote(root, 0, 1)
 	nodes, err := unwrap(root)
 	must(t, err)
 	var all []Submission
-	rules.scan(nodes, true, func(s Submission) bool {
+	r.scan(nodes, true, func(s Submission) bool {
 		checkSubmission(t, s)
 		all = append(all, s)
 		return true
@@ -73,7 +73,7 @@ func FuzzArchiveNames(f *testing.F) {
 		for name := range strings.SplitSeq(names, "|") {
 			member, err := w.CreateHeader(&zip.FileHeader{Name: name})
 			if err != nil {
-				t.Skip(err)
+				return // The name is too long for a zip.
 			}
 			content := name
 			if extension(name) == ".zip" {

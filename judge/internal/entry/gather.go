@@ -23,7 +23,7 @@ func (d *draft) gather(nodes []node) error {
 			if z.nesting == MaxNesting {
 				return fmt.Errorf("the archive is refused: with %s, zips lie within zips more than %d deep", excerpt(z.name), MaxNesting)
 			}
-			folder, err := d.unpack(z.node, maxEntryIndex)
+			folder, err := d.unpack(z.node)
 			if err != nil {
 				return err
 			}
@@ -47,22 +47,15 @@ func (d *draft) wantsArchives() bool {
 		return false
 	case d.custom:
 		return len(where(d.files, func(f *file) bool { return f.role != roleUnopened && !document(f.name) })) == 0
-	case d.rules.Expected != "":
+	case d.Expected != "":
 		return len(d.copiesOfExpected()) == 0
 	}
 	return len(d.withRole(roleSource)) == 0
 }
 
-// enter walks a node that was handed in, or the root of an archive. What an
-// archive claims to hold is checked first, so a bomb costs no more than its index.
+// enter walks a node that was handed in, or the root of an archive.
 func (d *draft) enter(n node, at string, nesting int) error {
-	if d.unpacked += n.unpacked; d.unpacked > MaxUnpackedBytes {
-		return fmt.Errorf("the archive is refused: it unpacks to more than the limit of %d MiB", MaxUnpackedBytes>>20)
-	}
-	if err := d.count(n.members); err != nil {
-		return err
-	}
-	if n.refusal == nil && n.list == nil && strings.HasPrefix(at, ".") && !systemLitter(at) && (programName(at) || n.isZip()) {
+	if n.refusal == nil && n.list == nil && strings.HasPrefix(at, ".") && !systemLitter(at) && (programName(at) || n.isArchive()) {
 		return d.add(n, at, nesting) // It is hidden, but was handed in by itself.
 	}
 	return d.walk(n, at, nesting)
@@ -93,10 +86,8 @@ func (d *draft) walk(n node, at string, nesting int) error {
 	if err != nil {
 		return unreadable(excerpt(cmp.Or(at, "the folder")), err)
 	}
-	if !n.packed {
-		if err := d.count(len(children)); err != nil {
-			return err
-		}
+	if err := d.count(len(children)); err != nil {
+		return err
 	}
 	for _, child := range children {
 		if err := d.walk(child, path.Join(at, child.name), nesting); err != nil {
@@ -113,5 +104,5 @@ func (d *draft) add(n node, at string, nesting int) error {
 	}
 	f := &file{node: n, path: at, nesting: nesting}
 	d.files = append(d.files, f)
-	return d.rules.classify(f)
+	return d.classify(f)
 }

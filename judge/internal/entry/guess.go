@@ -1,33 +1,32 @@
 package entry
 
+import "context"
+
 // GuessExpected returns the file that most entries at path are built around,
 // "Homework2.java" or "MazeSolver.h", or "" if there is no such majority. Path
 // may be one entry or many. Only names are read, and in a large folder only
 // those of the first entries.
-func GuessExpected(path string) string {
+func GuessExpected(ctx context.Context, path string) string {
 	n, err := locate(path)
 	if err != nil {
 		return ""
 	}
-	expected, _ := vote(n, 0, 0)
+	r := reader{ctx: ctx}
+	expected, _ := r.vote(n, 0, 0)
 	return expected
 }
 
 // vote returns what n speaks for. A folder speaks for the majority in it, and
 // files that could belong to any kind abstain.
-func vote(n node, depth, nesting int) (expected string, cast bool) {
-	if isSystemLitter(n.name) && depth > 0 || installed(n.name) || depth > MaxDepth {
+func (r reader) vote(n node, depth, nesting int) (expected string, cast bool) {
+	if isSystemLitter(n.name) && depth > 0 || installed(n.name) || depth > MaxDepth || r.ctx.Err() != nil {
 		return "", false
 	}
-	if n.isZip() && nesting < MaxNesting {
-		var u unpacker
+	if n.isArchive() && nesting < MaxNesting {
+		u := unpacker{reader: r}
 		defer u.close()
-		maxIndex := int64(maxEntryIndex)
-		if depth == 0 {
-			maxIndex = maxBulkIndex
-		}
 		var err error
-		if n, err = u.unpack(n, maxIndex); err != nil {
+		if n, err = u.unpack(n); err != nil {
 			return "", false
 		}
 		nesting++
@@ -40,7 +39,7 @@ func vote(n node, depth, nesting int) (expected string, cast bool) {
 	tally, voters, zips := map[string]int{}, 0, 0
 	for _, child := range children {
 		// Zips multiply the work at each level, so ever fewer of them are opened.
-		if child.isZip() {
+		if child.isArchive() {
 			if zips++; zips > enough>>(2*max(0, nesting-1)) {
 				continue
 			}
@@ -48,7 +47,7 @@ func vote(n node, depth, nesting int) (expected string, cast bool) {
 		if depth == 0 {
 			child = followLink(child)
 		}
-		if expected, cast := vote(child, depth+1, nesting); cast {
+		if expected, cast := r.vote(child, depth+1, nesting); cast {
 			tally[expected]++
 			if voters++; voters == enough {
 				break

@@ -112,7 +112,7 @@ func must(t testing.TB, err error) {
 func scanAll(t testing.TB, path string, rules Rules) []Submission {
 	t.Helper()
 	var all []Submission
-	for s, err := range Scan(path, rules) {
+	for s, err := range Scan(t.Context(), path, rules) {
 		must(t, err)
 		all = append(all, s)
 	}

@@ -15,7 +15,7 @@ var cFamily = anyOf(`.*\.(c|cc|cpp|cxx|c\+\+)`)
 func (d *draft) companions(main *file) []*file {
 	kept := []*file{main}
 	switch {
-	case d.rules.Sole && main.name == d.rules.Expected:
+	case d.Sole && main.name == d.Expected:
 		return kept
 	case main.role == roleImage:
 		return append(kept, where(d.nearby(main), func(f *file) bool {

@@ -29,12 +29,12 @@ func (d *draft) standIn() (*file, error) {
 	})
 	switch solvers = least(solvers, func(f *file) int { return sideFolders(f.path) }); {
 	case len(solvers) == 1:
-		d.rules.makeSource(solvers[0], d.rules.Expected)
+		d.makeSource(solvers[0], d.Expected)
 		return solvers[0], nil
 	case len(solvers) > 1:
-		return nil, fmt.Errorf("there is no %s, and several files define solveMaze: %s; give the right one that name", d.rules.Expected, paths(solvers))
+		return nil, fmt.Errorf("there is no %s, and several files define solveMaze: %s; give the right one that name", d.Expected, paths(solvers))
 	case len(course) > 0 && !slices.ContainsFunc(own, func(f *file) bool { return f.role == roleSource }):
-		return nil, fmt.Errorf("no %s was handed in, only the course's own files: %s", d.rules.Expected, paths(course))
+		return nil, fmt.Errorf("no %s was handed in, only the course's own files: %s", d.Expected, paths(course))
 	}
 	for _, f := range course {
 		f.role = roleOmitted

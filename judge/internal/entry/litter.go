@@ -16,9 +16,11 @@ var (
 	document  = anyOf(`read[-_ ]?me.*\.txt`, `report.*\.txt`,
 		`.*\.(md|rst|pdf|docx?|odt|rtf|pages|pptx?|xlsx?|tex|html?|png|jpe?g|gif|bmp|svg|heic|mp4|mov|drawio)`)
 	archive = anyOf(`.*\.(zip|rar|7z|tar|gz|tgz|bz2|xz|jar)`)
-	product = anyOf(`core(\.\d+)?`, `.*\.(class|o|obj|a|so|dylib|dll|exe|gch|pch|pdb|ilk|pyc|rlib)`)
-	recipe  = anyOf(`(GNU)?makefile(\..*)?`, `CMakeLists\.txt`, `Dockerfile`, `(build|compile|make|clean)\.sh`, `.*\.(bat|cmd)`)
-	tooling = anyOf(`pom\.xml`, `build\.xml`, `manifest\.mf`, `gradlew?`, `mvnw`, `.*\.gradle(\.kts)?`, `gradle\.properties`,
+	// unpackable allows for the mark of a copy, as in work.tar-1.gz.
+	unpackable = anyOf(`.*\.(zip|tar|tgz|tar[^.]*\.gz)`)
+	product    = anyOf(`core(\.\d+)?`, `.*\.(class|o|obj|a|so|dylib|dll|exe|gch|pch|pdb|ilk|pyc|rlib)`)
+	recipe     = anyOf(`(GNU)?makefile(\..*)?`, `CMakeLists\.txt`, `Dockerfile`, `(build|compile|make|clean)\.sh`, `.*\.(bat|cmd)`)
+	tooling    = anyOf(`pom\.xml`, `build\.xml`, `manifest\.mf`, `gradlew?`, `mvnw`, `.*\.gradle(\.kts)?`, `gradle\.properties`,
 		`(module|package)-info\.java`, `Cargo\.(toml|lock)`, `package-lock\.json`, `yarn\.lock`, `requirements\.txt`,
 		`pyproject\.toml`, `setup\.(py|cfg)`, `CMakeCache\.txt`, `compile_commands\.json`, `contest\.toml`, `mazejudge\.db.*`,
 		`.*\.(sln|vcxproj|filters|user|cbp|depend|layout|dev|bluej|ctxt|ipr|iws|cmake|code-workspace|bak|orig|tmp|log)`)
@@ -52,7 +54,7 @@ func isNoEntry(n node) bool {
 		return false
 	case n.list != nil:
 		return isSystemLitter(n.name)
-	case strings.HasPrefix(n.name, ".") && (programName(n.name) || n.isZip()):
+	case strings.HasPrefix(n.name, ".") && (programName(n.name) || n.isArchive()):
 		return systemLitter(n.name)
 	}
 	return isSystemLitter(n.name) || paperwork(n.name) || slices.Contains([]string{"Makefile", "contest.toml", "in.txt"}, n.name)
@@ -72,3 +74,6 @@ func sideFolders(filePath string) int {
 	}
 	return count
 }
+
+// isNeverRead reports whether the files in a folder of this name are not even listed.
+func isNeverRead(folder string) bool { return isSystemLitter(folder) || installed(folder) }

@@ -1,85 +1,80 @@
 package entry
 
 import (
-	"archive/zip"
-	"encoding/binary"
+	"cmp"
 	"fmt"
-	"hash/crc32"
+	"path"
+	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/simplifiedchinese"
 )
 
-// memberName returns a member's name in UTF-8, preferring the copy that
-// Info-ZIP and WinRAR add to a name in a local code page.
-func memberName(h *zip.FileHeader) string {
-	const unicodePath = 0x7075
-	for extra := h.Extra; len(extra) >= 4; {
-		tag, size := binary.LittleEndian.Uint16(extra), int(binary.LittleEndian.Uint16(extra[2:]))
-		if size > len(extra)-4 {
-			break
-		}
-		field := extra[4 : 4+size]
-		if tag == unicodePath && size > 5 && binary.LittleEndian.Uint32(field[1:]) == crc32.ChecksumIEEE([]byte(h.Name)) {
-			return decodeName(string(field[5:]))
-		}
-		extra = extra[4+size:]
-	}
-	return decodeName(h.Name)
+// The longest names that every file system accepts, in bytes.
+const (
+	maxElement = 255
+	maxPath    = 768
+)
+
+// A member is a file or folder of an archive or an upload, which come as a flat list.
+type member struct {
+	path string // printable and relative; a folder's ends in a slash
+	node
 }
 
-// decodeName reads a name that does not state its encoding. Common Chinese
-// characters in GBK are pairs of bytes that would be box drawing in CP437,
-// which tells the two apart.
-func decodeName(raw string) string {
-	if utf8.ValidString(raw) {
-		return raw
+// newMember gives n a safe path. One that must be refused stays in the folder
+// that leads up to the fault, so that in a zip of many entries only one is harmed.
+func newMember(name string, n node) member {
+	slashed, safe := strings.ReplaceAll(name, `\`, "/"), ""
+	n.packed = true
+	refuse := func(reason string) member {
+		n.refusal = fmt.Errorf("the archive is refused: %s %s", excerpt(name), reason)
+		return member{safe + cmp.Or(excerpt(strings.Trim(path.Base(slashed), "./")), "_"), n}
 	}
-	for i := 1; i < len(raw); i++ {
-		if raw[i-1] >= 0xB0 && raw[i] >= 0xA1 {
-			name, err := simplifiedchinese.GBK.NewDecoder().String(raw)
-			if err == nil && !strings.ContainsRune(name, utf8.RuneError) {
-				return name
-			}
-			break
-		}
-	}
-	name, _ := charmap.CodePage437.NewDecoder().String(raw) // Every byte has a meaning.
-	return name
-}
-
-// splitMember splits a member's name into printable folders and a base, which
-// is empty for a folder. For a name that must be refused, the folders are those
-// that lead up to the fault, and so tell whose fault it is.
-func splitMember(name string) (folders []string, base string, refusal error) {
-	slashed := strings.ReplaceAll(name, `\`, "/")
-	if strings.Trim(slashed, "/.") == "" && !strings.Contains(slashed, "..") {
-		return nil, "", nil // Some tools list the root itself.
-	}
-	refuse := func(reason string) ([]string, string, error) {
-		last := slashed[strings.LastIndexByte(strings.TrimRight(slashed, "/"), '/')+1:]
-		if last = strings.TrimRight(last, "/"); strings.Trim(last, ".") == "" {
-			last = "_"
-		}
-		return folders, printable(last), fmt.Errorf("the archive is refused: %s %s", excerpt(name), reason)
-	}
-	if slashed[0] == '/' || strings.HasPrefix(slashed[1:], ":/") {
+	if strings.Trim(slashed, "/") != "" && (slashed[0] == '/' || strings.HasPrefix(slashed[1:], ":/")) {
 		return refuse("is an absolute path")
 	}
 	for element := range strings.SplitSeq(slashed, "/") {
 		switch {
 		case element == "..":
 			return refuse("climbs out of its folder")
-		case len(folders) > MaxDepth:
+		case len(element) > maxElement:
+			return refuse(fmt.Sprintf("is too long a name; the limit is %d bytes", maxElement))
+		case strings.Count(safe, "/") > MaxDepth:
 			return refuse(fmt.Sprintf("lies more than %d folders deep", MaxDepth))
 		case element != "" && element != ".":
-			folders = append(folders, printable(element))
+			safe += printable(element) + "/"
 		}
 	}
-	if strings.HasSuffix(slashed, "/") {
-		return folders, "", nil
+	if !strings.HasSuffix(slashed, "/") {
+		safe = strings.TrimSuffix(safe, "/")
 	}
-	return folders[:len(folders)-1], folders[len(folders)-1], nil
+	return member{safe, n}
+}
+
+// folderOf returns the folder that holds members. Their places start with place.
+func folderOf(members []member, place string) node {
+	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(a.path, b.path) })
+	return node{place: place, packed: true, list: lister(members, place+"!", "")}
+}
+
+// lister lists the folder prefix, given the sorted members that lie below it.
+func lister(members []member, place, prefix string) func() ([]node, error) {
+	return func() (nodes []node, _ error) {
+		for rest := members; len(rest) > 0; {
+			name, _, isFolder := strings.Cut(rest[0].path[len(prefix):], "/")
+			n, count := rest[0].node, 1
+			if isFolder {
+				inner := prefix + name + "/"
+				for count < len(rest) && strings.HasPrefix(rest[count].path, inner) {
+					count++
+				}
+				n = node{packed: true, list: lister(rest[:count], place, inner)}
+			}
+			if name != "" { // Otherwise it is the folder itself.
+				n.name, n.place = name, place+prefix+name
+				nodes = append(nodes, n)
+			}
+			rest = rest[count:]
+		}
+		return nodes, nil
+	}
 }

@@ -1,6 +1,7 @@
 package entry
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -24,14 +25,19 @@ type node struct {
 	list func() ([]node, error)        // nil unless it is a folder
 
 	packed bool // it lies in an archive
-	// members and unpacked are the number and size of all that a packed node holds.
-	members  int
-	unpacked int64
 	// refusal says why the entry that holds this node cannot be accepted.
 	refusal error
 }
 
-func (n node) isZip() bool { return n.open != nil && extension(n.name) == ".zip" }
+func (n node) isArchive() bool { return n.open != nil && unpackable(n.name) }
+
+func inMemory(data []byte) func() (io.ReadCloser, error) {
+	return func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }
+}
+
+func failing(err error) func() (io.ReadCloser, error) {
+	return func() (io.ReadCloser, error) { return nil, err }
+}
 
 // follow returns the node at an absolute path, following a link there.
 func follow(path string) (node, error) {
@@ -111,22 +117,21 @@ func (n node) read(limit int64) ([]byte, error) {
 		return nil, unreadable(n.name, err)
 	}
 	defer r.Close()
-	// Asking for one byte more than the size reaches the end of the file, which
-	// is where an archive's checksum is verified.
-	data := make([]byte, min(limit, n.size+1))
-	filled := 0
-	for filled < len(data) && err == nil {
-		var count int
-		count, err = r.Read(data[filled:])
-		filled += count
-	}
-	if err != nil && err != io.EOF {
+	data, err := readAll(io.LimitReader(r, limit), min(limit, n.size))
+	if err != nil {
 		return nil, unreadable(n.name, err)
 	}
-	if int64(filled) > n.size {
-		return nil, fmt.Errorf("%s changed while it was being read", n.name)
+	return data, nil
+}
+
+// readAll reads size bytes and then the end of r, which is where a checksum is verified.
+func readAll(r io.Reader, size int64) ([]byte, error) {
+	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	count, err := buffer.ReadFrom(io.LimitReader(r, size+1))
+	if count > size {
+		return nil, errors.New("it changed while it was being read")
 	}
-	return data[:filled], nil
+	return buffer.Bytes(), err
 }
 
 // unreadable words an error without the path on the judge's machine, which

@@ -2,17 +2,20 @@ package entry
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/mazejudge/mazejudge/store/record"
 )
 
 // Open reads the one entry that arg names: PATH or NAME=PATH, where PATH is a
 // file, a folder or a zip. An arg that exists is a path even if it holds "=".
-func Open(arg string, rules Rules) (Submission, error) {
+func Open(ctx context.Context, arg string, rules Rules) (Submission, error) {
 	name, path := "", arg
 	if _, err := os.Lstat(arg); err != nil {
 		if before, after, ok := strings.Cut(arg, "="); ok {
@@ -29,11 +32,12 @@ func Open(arg string, rules Rules) (Submission, error) {
 		return Submission{}, fmt.Errorf("reading entry: %w", err)
 	}
 
-	var u unpacker
+	r := reader{rules, ctx}
+	u := unpacker{reader: r}
 	defer u.close()
 	students, _ := splitCourse([]node{n})
 	if len(students) == 0 {
-		if nodes, ok := rules.download(n, &u); ok {
+		if nodes, ok := r.download(n, &u); ok {
 			var rest []node
 			if students, rest = splitCourse(slices.DeleteFunc(nodes, isNoEntry)); len(students)+len(rest) > 1 {
 				return Submission{}, fmt.Errorf("%s holds %d entries, not one; pass it to run --entries", n.name, len(students)+len(rest))
@@ -42,37 +46,48 @@ func Open(arg string, rules Rules) (Submission, error) {
 	}
 	var s Submission
 	if len(students) == 1 {
-		first, all := students[0][0], versions(students[0], rules.Expected)
-		s = rules.fromCourse(cmp.Or(name, first.student), first.place, all[len(all)-1])
+		first, all := students[0][0], r.versions(students[0])
+		s = r.fromCourse(cmp.Or(name, first.student), first.place, all[len(all)-1])
 	} else {
-		s = rules.fromNode(cmp.Or(name, entryName(n)), n)
+		s = r.fromNode(cmp.Or(name, entryName(n)), n)
 	}
 	s.Named = name != ""
-	return s, nil
+	return s, ctx.Err()
 }
 
-func (r Rules) fromNode(name string, n node) Submission {
+// FromFiles makes the entry that a folder of these files would be. An archive
+// is passed as a file like any other. Its Place is left to the caller.
+func FromFiles(ctx context.Context, name string, files []record.File, rules Rules) (Submission, error) {
+	var members []member
+	for _, f := range files {
+		members = append(members, newMember(f.Name, node{size: int64(len(f.Data)), executable: f.Executable, open: inMemory(f.Data)}))
+	}
+	s := reader{rules, ctx}.fromNode(printable(name), folderOf(members, ""))
+	return s, ctx.Err()
+}
+
+func (r reader) fromNode(name string, n node) Submission {
 	if n.list != nil {
 		n.name = "" // Files are named from inside the entry's folder.
 	}
 	return r.submission(name, n.place, []node{n})
 }
 
-func (r Rules) fromCourse(name, place string, v version) Submission {
+func (r reader) fromCourse(name, place string, v version) Submission {
 	s := r.submission(name, place, v.nodes)
 	s.Late, s.Notes = v.late, append(v.notes, s.Notes...)
-	s.Modified = time.Time{} // The times in a download are those of the download.
+	s.Modified, s.ModifiedFile = time.Time{}, "" // The times in a download are those of the download.
 	return s
 }
 
 // submission makes one entry of nodes.
-func (r Rules) submission(name, place string, nodes []node) Submission {
-	d := draft{rules: r, name: name, place: place, custom: r.Custom != nil && r.Custom(name, place)}
+func (r reader) submission(name, place string, nodes []node) Submission {
+	d := draft{unpacker: unpacker{reader: r}, name: name, place: place, custom: r.Custom != nil && r.Custom(name, place)}
 	defer d.close()
 	s, err := d.assemble(nodes)
 	if err != nil {
 		s = Submission{Problem: err.Error()}
 	}
-	s.Name, s.Place, s.Notes, s.Rivals = cmp.Or(strings.TrimSpace(name), "unnamed"), place, d.notes, d.rivals
+	s.Name, s.Place, s.Notes, s.Warnings = cmp.Or(strings.TrimSpace(name), "unnamed"), place, d.notes, d.warnings
 	return s
 }

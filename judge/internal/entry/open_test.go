@@ -28,7 +28,7 @@ func TestOpenNames(t *testing.T) {
 		{"three_103_5003_Homework2.java", "three", "canvas:103"},
 		{"four", "four", "four"},
 	} {
-		s, err := Open(test.arg, digits)
+		s, err := Open(t.Context(), test.arg, digits)
 		must(t, err)
 		place := strings.TrimPrefix(s.Place, dir+"/")
 		if s.Name != test.name || place != test.place || s.Named != (test.name == "mine") || s.Problem != "" {
@@ -47,7 +47,7 @@ func TestOpenErrors(t *testing.T) {
 		"name=":          "NAME=PATH",
 		download:         "--entries",
 	} {
-		if _, err := Open(arg, potm); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Open(t.Context(), arg, potm); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", arg, err, want)
 		}
 	}
@@ -65,7 +65,7 @@ func TestGuessExpected(t *testing.T) {
 		{tree{"a/Homework2.java": "", "b/MazeSolver.h": ""}, "", ""},
 		{tree{}, "missing", ""},
 	} {
-		if got := GuessExpected(filepath.Join(test.files.write(t, "entries"), test.path)); got != test.want {
+		if got := GuessExpected(t.Context(), filepath.Join(test.files.write(t, "entries"), test.path)); got != test.want {
 			t.Errorf("%v: got %q, want %q", test.files, got, test.want)
 		}
 	}

@@ -5,8 +5,12 @@ import (
 	"path"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 )
 
 // printable returns a name in composed Unicode, with nothing in it that a
@@ -17,7 +21,20 @@ func printable(name string) string {
 			return '_'
 		}
 		return r
-	}, decodeName(name)))
+	}, decodeName(name, "")))
+}
+
+// decodeName reads a name as UTF-8, or else in the organiser's encoding, or else
+// in CP437, which is the default of the zip format.
+func decodeName(raw, encoding string) string {
+	if utf8.ValidString(raw) {
+		return raw
+	}
+	if encoding != "" {
+		return string(text.Decode([]byte(raw), encoding))
+	}
+	name, _ := charmap.CodePage437.NewDecoder().String(raw) // Every byte has a meaning.
+	return name
 }
 
 // excerpt makes any name fit for a message.

@@ -1,6 +1,7 @@
 package entry
 
 import (
+	"context"
 	"fmt"
 	"iter"
 	"path/filepath"
@@ -11,18 +12,22 @@ import (
 // Scan yields the entries in a folder or a zip, in a stable order, holding one
 // in memory at a time. Canvas and Moodle downloads are recognised whether they
 // are path itself or lie in it, packed or not; a student's resubmissions come
-// oldest first, with one Place. The only error is that path cannot be read:
+// oldest first, with one Place. It fails only if ctx ends or path cannot be read:
 // whatever is wrong with one entry is its Problem.
-func Scan(path string, rules Rules) iter.Seq2[Submission, error] {
+func Scan(ctx context.Context, path string, rules Rules) iter.Seq2[Submission, error] {
 	return func(yield func(Submission, error) bool) {
-		var u unpacker
+		r := reader{rules, ctx}
+		u := unpacker{reader: r}
 		defer u.close()
 		nodes, err := topLevel(path, &u)
 		if err != nil {
 			yield(Submission{}, fmt.Errorf("reading entries: %w", err))
 			return
 		}
-		rules.scan(nodes, true, func(s Submission) bool { return yield(s, nil) })
+		r.scan(nodes, true, func(s Submission) bool {
+			err := ctx.Err() // Once it is set, s may be incomplete.
+			return yield(s, err) && err == nil
+		})
 	}
 }
 
@@ -40,7 +45,7 @@ func topLevel(path string, u *unpacker) ([]node, error) {
 	case err != nil:
 		return nil, err
 	case root.open != nil:
-		if root, err = u.unpack(root, maxBulkIndex); err != nil {
+		if root, err = u.unpack(root); err != nil {
 			return nil, err
 		}
 		return unwrap(root)
@@ -79,10 +84,10 @@ func marksOneEntry(n node) bool {
 
 // scan yields the entries among nodes, and reports whether more are wanted.
 // Downloads are looked for only in the outermost level.
-func (r Rules) scan(nodes []node, outermost bool, yield func(Submission) bool) bool {
+func (r reader) scan(nodes []node, outermost bool, yield func(Submission) bool) bool {
 	students, rest := splitCourse(slices.DeleteFunc(nodes, isNoEntry))
 	for _, attachments := range students {
-		for _, v := range versions(attachments, r.Expected) {
+		for _, v := range r.versions(attachments) {
 			if !yield(r.fromCourse(attachments[0].student, attachments[0].place, v)) {
 				return false
 			}
@@ -104,9 +109,9 @@ func (r Rules) scan(nodes []node, outermost bool, yield func(Submission) bool) b
 	return true
 }
 
-func (r Rules) scanOne(n node, outermost bool, yield func(Submission) bool) bool {
+func (r reader) scanOne(n node, outermost bool, yield func(Submission) bool) bool {
 	if outermost {
-		var u unpacker
+		u := unpacker{reader: r}
 		defer u.close()
 		if nodes, ok := r.download(n, &u); ok {
 			return r.scan(nodes, false, yield)
@@ -117,10 +122,10 @@ func (r Rules) scanOne(n node, outermost bool, yield func(Submission) bool) bool
 
 // download returns what n holds, if n is a Canvas or Moodle download or is
 // called a collection. Any other zip of entries looks like one entry's project.
-func (r Rules) download(n node, u *unpacker) ([]node, bool) {
-	if n.isZip() {
+func (r reader) download(n node, u *unpacker) ([]node, bool) {
+	if n.isArchive() {
 		var err error
-		if n, err = u.unpack(n, maxEntryIndex); err != nil {
+		if n, err = u.unpack(n); err != nil {
 			return nil, false
 		}
 	}
@@ -139,7 +144,7 @@ func (r Rules) download(n node, u *unpacker) ([]node, bool) {
 	programs := 0
 	for _, attachments := range students {
 		if slices.ContainsFunc(attachments, func(a attachment) bool {
-			return a.serial == "" || a.node.isZip() || isGeneric(a.file) || r.language(a.file) != nil
+			return a.serial == "" || a.node.isArchive() || isGeneric(a.file) || r.language(a.file) != nil
 		}) {
 			programs++
 		}

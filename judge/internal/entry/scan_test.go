@@ -85,7 +85,7 @@ func TestScanCanvas(t *testing.T) {
 			if first := string(got[1].Files[0].Data); first != "// first" || !strings.Contains(got[2].Notes[0], "resubmission") {
 				t.Errorf("the older version is %q, and the newer has notes %q", first, got[2].Notes)
 			}
-			if guess := GuessExpected(path); guess != digitsFile {
+			if guess := GuessExpected(t.Context(), path); guess != digitsFile {
 				t.Errorf("guessed %q", guess)
 			}
 		})
@@ -109,7 +109,7 @@ func TestScanMoodle(t *testing.T) {
 			if ids, want := identities(got), []string{"moodle:11", "moodle:12", "moodle:13", "moodle:14", "moodle:15"}; !slices.Equal(ids, want) {
 				t.Errorf("got %q, want %q", ids, want)
 			}
-			if guess := GuessExpected(path); guess != keysFile {
+			if guess := GuessExpected(t.Context(), path); guess != keysFile {
 				t.Errorf("guessed %q", guess)
 			}
 		})
@@ -154,7 +154,7 @@ func TestScanFailsOnlyForItsPath(t *testing.T) {
 		writeFile(t, "all.zip", "<html>"):     "not a zip",
 	} {
 		var errs []error
-		for _, err := range Scan(path, potm) {
+		for _, err := range Scan(t.Context(), path, potm) {
 			errs = append(errs, err)
 		}
 		if len(errs) != 1 || !strings.Contains(fmt.Sprint(errs[0]), want) {

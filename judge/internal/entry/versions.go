@@ -16,7 +16,7 @@ type version struct {
 
 // versions replays one student's attachments, oldest first. A version ends
 // where one of its files comes again, or where the late files begin.
-func versions(attachments []attachment, expected string) []version {
+func (r reader) versions(attachments []attachment) []version {
 	type upload struct {
 		attachment
 		key    string
@@ -26,8 +26,8 @@ func versions(attachments []attachment, expected string) []version {
 	for _, a := range spread(attachments) {
 		u := upload{attachment: a}
 		u.node.name = a.file
-		if number, ok := resembles(a.file, expected); ok {
-			u.key, u.number = expected, number
+		if number, ok := resembles(a.file, r.Expected); ok {
+			u.key, u.number = r.Expected, number
 		} else if a.serial != "" && a.node.list == nil { // Only Canvas renames what it is given.
 			u.node.name, u.number = original(a.file)
 		}
@@ -65,7 +65,7 @@ func versions(attachments []attachment, expected string) []version {
 func spread(attachments []attachment) []attachment {
 	var files []attachment
 	for _, a := range attachments {
-		if a.file == "" && a.node.list != nil && a.node.refusal == nil && a.node.members <= MaxFiles {
+		if a.file == "" && a.node.list != nil {
 			if children, err := a.node.list(); err == nil {
 				for _, child := range children {
 					a.file, a.node = child.name, child

@@ -67,7 +67,7 @@ func Init(dir string, rules Rules) (made, kept []string, err error) {
 	out.write("handout/", record.File{Name: contest.FileName, Data: append([]byte("# The contest's rules, for `mazejudge try`.\n"), forEntrants...)}, shared)
 	for _, file := range kit.starter {
 		if scoring.AnswerOnStdout {
-			file.Data = bytes.Replace(file.Data, []byte(`fopen(argv[1], "w")`), []byte("stdout"), 1)
+			file.Data = answerOnStdout(file.Data)
 		}
 		out.write("handout/starter/", file, shared)
 	}

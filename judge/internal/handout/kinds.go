@@ -47,9 +47,6 @@ var kits = maze.Table[kit]{
 	},
 }
 
-// Starters returns the files of the starter in a kind's handout.
-func Starters(kind maze.Kind) []record.File { return slices.Clone(kits.Must(kind).starter) }
-
 func replaceFile(files []record.File, file record.File) []record.File {
 	return append(slices.DeleteFunc(files, func(f record.File) bool { return f.Name == file.Name }), file)
 }
