@@ -1,6 +1,10 @@
 package course
 
-import "github.com/mazejudge/mazejudge/judge/internal/identity"
+import (
+	"fmt"
+
+	"github.com/mazejudge/mazejudge/judge/internal/identity"
+)
 
 // A Grade is what one student has earned.
 type Grade struct {
@@ -13,24 +17,39 @@ type Grade struct {
 	Note     string // written with a mark, by which a later fill replaces it
 }
 
+// Filled is a filled copy of a gradebook, and what the teacher should check.
+type Filled struct {
+	Data      []byte
+	Column    string        // the title of the column that was filled
+	Written   int           // rows that now hold one of the grades
+	Replaced  []Replacement // cells that held something else
+	Excused   []string      // students whose EX was kept in place of a grade
+	Ungraded  []string      // students in the gradebook for whom there was no grade
+	Unmatched []string      // students with a grade and no row that is surely theirs
+	Warnings  []string
+}
+
+// A Replacement is a grade that was overwritten.
+type Replacement struct{ Student, Old, New string }
+
+func (f *Filled) warnf(format string, args ...any) {
+	f.Warnings = append(f.Warnings, fmt.Sprintf(format, args...))
+}
+
 // A gradebook is a sheet as one course system lays it out.
 type gradebook struct {
 	system   string // as it begins a Place
 	column   int    // for the grade
 	feedback int    // or -1
 	students []student
-
-	separator string // of decimals
-	isUTF8    bool
 }
 
 // A student is one row of a gradebook.
 type student struct {
 	identity.Person
-	line      int
-	anonymous bool   // the Name is only an identifier
-	group     string // in Moodle, if work is handed in by groups
-
-	grade, comment, maximum string
-	caution                 string // why an upload may not take this row's grade
+	line           int
+	anonymous      bool   // the Name is only an identifier
+	group          string // in Moodle, if work is handed in by groups
+	grade, maximum string
+	caution        string // why an upload may not take this row's grade
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode"
 )
 
 // A note is written as [mazejudge: NOTE], so that it can be told from a teacher's words.
@@ -20,37 +19,31 @@ var unmarkedNote = func() *regexp.Regexp {
 	return regexp.MustCompile(`^(<p>)?` + part + `(; ` + part + `)*(</p>)?$`)
 }()
 
-// newComment returns what a row's comment becomes, and whether it holds words
-// that are not the judge's. Those stay, and nothing is added to them.
-func newComment(old string, g Grade) (comment string, foreign bool) {
+// newComment returns what a row's comment becomes, and whether it holds a
+// teacher's words. Those stay byte for byte, and no note is added to them.
+func newComment(old string, g Grade, isUTF8 bool) (comment string, byTeacher bool) {
 	note := ""
 	if g.Note != "" {
-		note = "[mazejudge: " + strings.NewReplacer("[", "(", "]", ")").Replace(escapeComment(g.Note)) + "]"
+		note = "[mazejudge: " + strings.NewReplacer("[", "(", "]", ")").Replace(escapeComment(g.Note, isUTF8)) + "]"
 	}
-	rest := markedNote.ReplaceAllString(old, "")
-	if rest == "" || rest == "<p></p>" || unmarkedNote.MatchString(old) {
-		return strings.TrimSpace(escapeComment(g.Feedback) + " " + note), false
-	}
-	if rest == old {
+	rest := strings.TrimSpace(markedNote.ReplaceAllString(old, ""))
+	switch {
+	case cellText(rest) == "" || rest == "<p></p>" || unmarkedNote.MatchString(rest):
+		return strings.TrimSpace(escapeComment(g.Feedback, isUTF8) + " " + note), false
+	case !markedNote.MatchString(old):
 		return old, true
 	}
-	return SafeCell(strings.TrimSpace(markedNote.ReplaceAllLiteralString(old, note))), true
+	return escapeFormulas(strings.TrimSpace(markedNote.ReplaceAllLiteralString(old, note))), true
 }
 
-// escapeComment keeps text as text both in a spreadsheet and in Moodle, which shows it as HTML.
-func escapeComment(text string) string {
-	return SafeCell(strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(tidy(text)))
-}
+var nonASCII = regexp.MustCompile(`[[:^ascii:]]`)
 
-// asciiComment writes a comment with HTML's numbered characters, which suit a file in any encoding.
-func asciiComment(comment string) string {
-	var out strings.Builder
-	for _, r := range comment {
-		if r > unicode.MaxASCII {
-			fmt.Fprintf(&out, "&#%d;", r)
-		} else {
-			out.WriteRune(r)
-		}
+// escapeComment keeps text as text both in a spreadsheet and in Moodle, which shows
+// it as HTML. A file in another encoding than UTF-8 gets HTML's numbered characters.
+func escapeComment(text string, isUTF8 bool) string {
+	text = SafeCell(strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(tidy(text)))
+	if isUTF8 {
+		return text
 	}
-	return out.String()
+	return nonASCII.ReplaceAllStringFunc(text, func(c string) string { return fmt.Sprintf("&#%d;", []rune(c)[0]) })
 }

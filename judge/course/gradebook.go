@@ -1,27 +1,15 @@
 package course
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"regexp"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/mazejudge/mazejudge/judge/internal/text"
 )
-
-// Filled is a filled copy of a gradebook, and what the teacher should check.
-type Filled struct {
-	Data      []byte
-	Column    string        // the title of the column that was filled
-	Written   int           // rows that now hold one of the grades
-	Replaced  []Replacement // cells that held something else
-	Excused   []string      // students whose EX was kept in place of a grade
-	Ungraded  []string      // students in the gradebook for whom there was no grade
-	Unmatched []string      // students with a grade and no row that is surely theirs
-	Warnings  []string
-}
-
-// A Replacement is a grade that was overwritten.
-type Replacement struct{ Student, Old, New string }
 
 // An Export is a gradebook exported from Canvas, or a Moodle grading worksheet.
 type Export struct {
@@ -41,45 +29,34 @@ func FillGradebook(name string, data []byte, column string, grades []Grade) (Fil
 func (e Export) Fill(grades []Grade) (Filled, error) {
 	for _, g := range grades {
 		if math.IsNaN(g.Points) || math.IsInf(g.Points, 0) {
-			return Filled{}, fmt.Errorf("the points of %s are %v, which is no grade", quote(g.Student), g.Points)
+			return Filled{}, fmt.Errorf("the points of %s are %v, which is not a grade", quote(g.Student), g.Points)
 		}
 	}
+	// Names are matched in the decoded sheet, and cells are replaced in the saved one.
 	saved, err := e.read(e.Data)
-	s := saved
+	decoded := saved
 	if err == nil && e.Encoding != "" {
-		s, err = e.read(text.Decode(e.Data, e.Encoding))
+		decoded, err = e.read(text.Decode(e.Data, e.Encoding))
 	}
 	if err != nil {
 		return Filled{}, err
 	}
-	read := readCanvas
-	if isMoodle(s.header) {
-		read = readMoodle
+	readBook := readCanvas
+	if isMoodle(decoded.header) {
+		readBook = readMoodle
 	}
-	book, err := read(s, tidy(e.Column))
+	book, err := readBook(decoded, tidy(e.Column))
 	if err != nil {
 		return Filled{}, fmt.Errorf("%s: %w", e.Name, err)
 	}
-	book.separator, book.isUTF8 = decimalSeparator(s, book.column), utf8.ValidString(saved.text)
 
-	m := book.match(grades)
-	f := Filled{Column: s.header.titles[book.column], Unmatched: m.unmatched, Warnings: m.warnings}
-	edits := map[int]map[int]string{}
-	for i, st := range book.students {
-		switch g := m.grades[i]; {
-		case g == nil:
-			f.Ungraded = append(f.Ungraded, st.Name)
-		case plain(st.grade) == "ex" || plain(st.grade) == "excused":
-			f.Excused = append(f.Excused, st.Name)
-		default:
-			edits[st.line] = f.fill(book, st, *g)
-		}
+	f := filler{gradebook: book, separator: decimalSeparator(decoded, book.column), isUTF8: utf8.ValidString(saved.text)}
+	f.Column, f.grades = decoded.header.titles[book.column], f.match(book, grades)
+	f.Data = saved.replace(f.fill)
+	if f.Unmatched != nil && !utf8.ValidString(decoded.text) {
+		f.warnf("%s is not UTF-8, so its names may be garbled; %s", e.Name, text.Advice)
 	}
-	if f.Unmatched != nil && !utf8.ValidString(s.text) {
-		f.warnf(`%s is not UTF-8, so its names may be garbled; set encoding in contest.toml, such as encoding = "windows-1252"`, e.Name)
-	}
-	f.Data = saved.replace(edits)
-	return f, nil
+	return f.Filled, nil
 }
 
 func (e Export) read(data []byte) (*sheet, error) {
@@ -87,23 +64,40 @@ func (e Export) read(data []byte) (*sheet, error) {
 		"expected a Canvas gradebook (Grades, Export), with the columns Student and ID, or a Moodle grading worksheet (Download grading worksheet, in the assignment), with Identifier and Grade")
 }
 
-func (f *Filled) warnf(format string, args ...any) {
-	f.Warnings = append(f.Warnings, fmt.Sprintf(format, args...))
+// A filler writes the matched grades into a gradebook's rows.
+type filler struct {
+	Filled
+	gradebook
+	grades    map[int]*Grade // by index of the student
+	separator string         // of decimals
+	isUTF8    bool
 }
 
-// fill returns the new values of one student's cells, by column, and reports them in f.
-func (f *Filled) fill(b gradebook, st student, g Grade) map[int]string {
+// fill returns the new values of a row's cells, by column, and reports them.
+func (f *filler) fill(r row) map[int]string {
+	i, isStudent := slices.BinarySearchFunc(f.students, r.line, func(st student, line int) int { return st.line - line })
+	if !isStudent {
+		return nil
+	}
+	st, g := f.students[i], f.grades[i]
+	switch {
+	case g == nil:
+		f.Ungraded = append(f.Ungraded, st.Name)
+		return nil
+	case plain(st.grade) == "ex" || plain(st.grade) == "excused":
+		f.Excused = append(f.Excused, st.Name)
+		return nil
+	}
 	f.Written++
-	edits := map[int]string{}
-	value := formatPoints(g.Points, b.separator)
+	edits, value := map[int]string{}, formatPoints(g.Points, f.separator)
 	points, _ := parseNumber(value)
-	old, isNumber := parseNumber(st.grade)
-	changed := !isNumber || old != points
+	old, wasGraded := parseNumber(st.grade)
+	changed := !wasGraded || old != points
 	if changed {
-		edits[b.column] = value
-		if st.grade != "" && st.grade != "-" {
-			f.Replaced = append(f.Replaced, Replacement{st.Name, st.grade, value})
-		}
+		edits[f.column] = value
+	}
+	if changed && st.grade != "" && st.grade != "-" {
+		f.Replaced = append(f.Replaced, Replacement{st.Name, st.grade, value})
 	}
 	if maximum, ok := parseNumber(st.maximum); ok && points > maximum {
 		f.warnf("%s has %s points, above the gradebook's maximum of %s", st.Name, value, st.maximum)
@@ -115,17 +109,35 @@ func (f *Filled) fill(b gradebook, st student, g Grade) map[int]string {
 		f.warnf("%s: %s", st.Name, st.caution)
 	}
 
-	if b.feedback >= 0 {
-		comment, foreign := newComment(st.comment, g)
-		if comment != st.comment && !b.isUTF8 && utf8.ValidString(comment) {
-			comment = asciiComment(comment)
-		}
-		if comment != st.comment {
-			edits[b.feedback] = comment
-		}
-		if foreign && changed && (g.Feedback+g.Note != "" || isNumber) {
-			f.warnf("%s has a new grade, but keeps the feedback that was already there", st.Name)
-		}
+	comment, byTeacher := newComment(r.cell(f.feedback), *g, f.isUTF8)
+	if f.feedback >= 0 && comment != r.cell(f.feedback) {
+		edits[f.feedback] = comment
+	}
+	if byTeacher && changed && (g.Feedback+g.Note != "" || wasGraded) {
+		f.warnf("%s has a new grade, but keeps the feedback that was already there", st.Name)
 	}
 	return edits
+}
+
+// fraction stops at two decimals, since in 1,000 the comma may group thousands.
+var fraction = regexp.MustCompile(`^-?\d+([.,])\d\d?$`)
+
+// decimalSeparator follows the numbers in the grade's column, or else in the
+// others, except the section, which may be 101.2. Without any, semicolons imply commas.
+func decimalSeparator(s *sheet, grades int) string {
+	section, other := s.header.column("section"), ""
+	for r := range s.rows() {
+		if m := fraction.FindStringSubmatch(r.value(grades)); m != nil {
+			return m[1]
+		}
+		for column := 0; column < len(r.cells) && other == ""; column++ {
+			if m := fraction.FindStringSubmatch(r.value(column)); m != nil && column != section {
+				other = m[1]
+			}
+		}
+	}
+	if s.delimiter == ';' {
+		return cmp.Or(other, ",")
+	}
+	return cmp.Or(other, ".")
 }

@@ -53,6 +53,7 @@ func TestMoodleGroups(t *testing.T) {
 	wantFilled(t, header+"Participant 1,A,Team-Red,\nParticipant 2,B,Team: Red,\n", "fits the groups", red)
 	wantFilled(t, header+"Participant 1,A,Team Red,\nParticipant 2,Team Red,Blue,\n", "both a group's and a student's", red)
 	wantFilled(t, "Identifier,Full name,Grade\nParticipant 2,B,{|5}\n", "", handedIn("Participant", "moodle:2", 5))
+	wantFilled(t, "Identifier,Full name,Grade\nParticipant 2,B,\n", "may be a group's", handedIn("🚀", "moodle:2", 5))
 
 	red.Student = "A" // the only member on the roster
 	wantFilled(t, header+"Participant 1,A,Team Red,{|5}\nParticipant 2,B,Blue,\nParticipant 3,C,Team Red,\n", "", red)
@@ -76,7 +77,16 @@ func TestOnlyTheJudgesCommentsAreReplaced(t *testing.T) {
 	wantFilled(t, header+`"{[mazejudge: cheated]|}",{1|9}`, "", solved)
 	wantFilled(t, header+`"{wrong_answer on 01 and 02, time_limit on 3 mazes; not on the roster|}",{1|9}`, "", solved)
 	wantFilled(t, header+`"{[mazejudge: cheated] |}See me",{1|9}`, "keeps the feedback", solved)
+	wantFilled(t, header+"\"[mazejudge: {cheated|time_limit on a (b)}] Tr\xe8s\nbien\",9", "", failed)
 	wantFilled(t, header+`"wrong_answer on 01. See me",{1|9}`, "keeps the feedback", solved)
+}
+
+func TestPointsAreRoundedToFiveDecimals(t *testing.T) {
+	for points, want := range map[float64]string{-1e-9: "0", 100: "100", 2.0 / 3: "0,66667", -1.5: "-1,5"} {
+		if got := formatPoints(points, ","); got != want {
+			t.Errorf("%v: got %s, want %s", points, got, want)
+		}
+	}
 }
 
 func TestNamesInOtherEncodings(t *testing.T) {

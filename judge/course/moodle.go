@@ -33,8 +33,7 @@ func readMoodle(s *sheet, wanted string) (gradebook, error) {
 		}
 		// Anonymous marking hides names.
 		p := identity.Person{Name: cmp.Or(r.value(name), id), Number: number, Logins: r.values(logins)}
-		st := student{Person: p, line: r.line, anonymous: r.value(name) == "", group: r.value(group),
-			grade: r.value(b.column), comment: r.value(b.feedback), maximum: r.value(maximum)}
+		st := student{Person: p, line: r.line, anonymous: r.value(name) == "", group: r.value(group), grade: r.value(b.column), maximum: r.value(maximum)}
 		switch {
 		case strings.EqualFold(r.value(changeable), "no"):
 			st.caution = "the grade is locked in Moodle, which will ignore the new one"

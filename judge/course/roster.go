@@ -3,6 +3,7 @@ package course
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
@@ -19,84 +20,72 @@ type Member struct {
 // maxPercent leaves room for extra credit, and none for a lost decimal point.
 const maxPercent = 200
 
-type rosterColumns struct{ student, entry, percent int }
-
-func findRosterColumns(h header) rosterColumns {
-	return rosterColumns{
-		student: h.column("student", "studentname", "students", "name", "fullname"),
-		entry:   h.column("entry", "entryname", "entries", "group", "team"),
-		percent: h.column("percent", "percentage", "coursepercent", "coursepercentage", "pct"),
-	}
-}
+// The titleKeys that a roster's columns may have.
+var (
+	studentTitles = []string{"student", "studentname", "students", "name", "fullname"}
+	entryTitles   = []string{"entry", "entryname", "entries", "group", "team"}
+	percentTitles = []string{"percent", "percentage", "coursepercent", "coursepercentage", "pct"}
+)
 
 // ReadRoster reads a CSV file with the columns student, entry and, optionally,
 // percent. Other columns are ignored. Name is the file's name, for errors.
 func ReadRoster(name string, data []byte) ([]Member, error) {
-	isHeader := func(h header) bool {
-		columns := findRosterColumns(h)
-		return columns.student >= 0 && columns.entry >= 0
-	}
+	isHeader := func(h header) bool { return h.column(studentTitles...) >= 0 && h.column(entryTitles...) >= 0 }
 	s, err := readSheet(name, data, isHeader, "a roster begins with the line student,entry or student,entry,percent")
 	if err != nil {
 		return nil, err
 	}
-	columns := findRosterColumns(s.header)
-	for _, used := range []int{columns.student, columns.entry, columns.percent} {
-		for i, key := range s.header.keys {
-			if used >= 0 && i != used && key == s.header.keys[used] {
-				return nil, fmt.Errorf("%s:%d: there are two columns %s; remove or rename one", name, s.start.line, quote(s.header.titles[i]))
-			}
+	h := s.header
+	student, entry, percent := h.column(studentTitles...), h.column(entryTitles...), h.column(percentTitles...)
+	for _, i := range []int{student, entry, percent} {
+		if i >= 0 && slices.Contains(h.keys[i+1:], h.keys[i]) {
+			return nil, fmt.Errorf("%s:%d: there are two columns %s; remove or rename one", name, s.start.line, quote(h.titles[i]))
 		}
 	}
 
 	var members []Member
 	lines := map[string]int{}
 	for r := range s.rows() {
+		m := Member{Student: unescapeFormula(r.value(student)), Entry: unescapeFormula(r.value(entry)), Line: r.line}
 		// The header comes again where two rosters were joined.
-		student, entry := r.value(columns.student), r.value(columns.entry)
-		if isHeader(header{keys: []string{titleKey(student), titleKey(entry)}}) || isSummary(student) && entry == "" {
+		if m.Entry == "" && isSummary(m.Student) || slices.Contains(entryTitles, titleKey(m.Entry)) && slices.Contains(studentTitles, titleKey(m.Student)) {
 			continue
 		}
-		m, err := columns.member(r)
 		key := identity.Fold(m.Student)
-		if err == nil && lines[key] > 0 {
+		switch {
+		case m.Student == "":
+			err = errors.New("the student's name is missing; add it, or remove the row")
+		case lines[key] > 0:
 			err = fmt.Errorf("student %s is already on line %d; remove one row, or list two students of one name by login or e-mail address", quote(m.Student), lines[key])
+		case r.value(percent) != "":
+			m.Percent, err = parsePercent(r.value(percent))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, r.line, err)
 		}
-		lines[key] = r.line
-		members = append(members, m)
+		members, lines[key] = append(members, m), r.line
 	}
 	if len(members) == 0 {
 		return nil, fmt.Errorf("%s: the roster lists no students; add a row for each below the header", name)
 	}
-	if line, value := firstFraction(s, columns.percent); line > 0 {
+	if line, value := firstFraction(s, percent); line > 0 {
 		return nil, fmt.Errorf("%s:%d: percent %s may be a fraction of 1, as may all the others without a %% sign; write them out of 100 (85, not 0.85), or add the sign (%s%%) if they are meant as they stand",
 			name, line, quote(value), value)
 	}
 	return members, nil
 }
 
-func (c rosterColumns) member(r row) (Member, error) {
-	m := Member{Student: unguard(r.value(c.student)), Entry: unguard(r.value(c.entry)), Line: r.line}
-	if m.Student == "" {
-		return m, errors.New("the student's name is missing; add it, or remove the row")
+func parsePercent(value string) (*float64, error) {
+	percent, ok := parseNumber(strings.Trim(plain(value), "% '"))
+	if !ok || percent < 0 || percent > maxPercent {
+		return nil, fmt.Errorf("percent %s is not a number from 0 to %d; write it like 87.5, or leave it empty", quote(value), maxPercent)
 	}
-	if value := r.value(c.percent); value != "" {
-		percent, ok := parseNumber(strings.Trim(plain(value), "% '"))
-		if !ok || percent < 0 || percent > maxPercent {
-			return m, fmt.Errorf("percent %s is not a number from 0 to %d; write it like 87.5, or leave it empty", quote(value), maxPercent)
-		}
-		m.Percent = &percent
-	}
-	return m, nil
+	return &percent, nil
 }
 
-// unguard takes off the apostrophe of SafeCell, as a roster may be made from a
-// table of grades.
-func unguard(value string) string {
-	if bare := strings.TrimPrefix(value, "'"); SafeCell(bare) == value {
+// unescapeFormula removes the apostrophe of SafeCell, as a roster may be made from a table of grades.
+func unescapeFormula(value string) string {
+	if bare, ok := strings.CutPrefix(value, "'"); ok && SafeCell(bare) == value {
 		return bare
 	}
 	return value

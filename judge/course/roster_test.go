@@ -76,10 +76,17 @@ func TestRosterKeepsQuotesAndBytesWithinNames(t *testing.T) {
 	}
 }
 
+func TestALongCellIsCut(t *testing.T) {
+	members, err := ReadRoster("r.csv", []byte("student,entry\n"+strings.Repeat("é", 1<<20)+",a"))
+	if got := summary(members); err != nil || got != strings.Repeat("é", 300)+"...|a|none" {
+		t.Errorf("got %.400q, %v", got, err)
+	}
+}
+
 // BenchmarkHostileSheets reports the bytes allocated for each byte of input.
 func BenchmarkHostileSheets(b *testing.B) {
 	const header = "Student,ID,Entry,A (1)\n"
-	for name, unit := range map[string]string{"commas": ",", "empty rows": ",\n", "quotes": `" ,`, "short rows": "a,1\n", "wide rows": "a,1" + strings.Repeat(",", 1000) + "\n"} {
+	for name, unit := range map[string]string{"commas": ",", "empty rows": ",\n", "quotes": `" ,`, "short rows": "a,1\n", "one name": "a ﷺ", "wide rows": "a,1" + strings.Repeat(",", 1000) + "\n"} {
 		data := []byte(header + strings.Repeat(unit, (maxFileBytes-len(header))/len(unit)))
 		b.Run(name, func(b *testing.B) {
 			var before, after runtime.MemStats
@@ -100,7 +107,7 @@ func TestRosterErrors(t *testing.T) {
 		"":                                        "r.csv: found no header row; a roster begins with the line student,entry",
 		"One,bfs\n":                               "found no header row",
 		header:                                    "lists no students",
-		"student,entry,Entry\nOne,a,b":            `r.csv:1: there are two columns "Entry"`,
+		"student,entry,Entry\nOne,a,b":            `r.csv:1: there are two columns "entry"`,
 		header + "One,a,90\nONE,b,80":             `r.csv:3: student "ONE" is already on line 2`,
 		header + ",a,90":                          "r.csv:2: the student's name is missing",
 		header + "One,a,B+":                       `r.csv:2: percent "B+" is not a number`,

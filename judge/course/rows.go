@@ -33,13 +33,16 @@ type row struct {
 // A span is the offsets of a cell, quotes included.
 type span struct{ start, end int }
 
-// value returns the text in a column, or "" if the row or the sheet lacks it.
-func (r row) value(column int) string {
+// cell returns the bytes in a column, or "" if the row or the sheet lacks it.
+func (r row) cell(column int) string {
 	if column < 0 || column >= len(r.cells) {
 		return ""
 	}
-	return tidy(r.cells[column])
+	return r.cells[column]
 }
+
+// value returns the text in a column.
+func (r row) value(column int) string { return cellText(r.cell(column)) }
 
 // values returns the text in those of the columns that have any.
 func (r row) values(columns []int) (values []string) {
@@ -104,24 +107,25 @@ func parseRows(text string, from position, delimiter byte) iter.Seq2[row, error]
 			if err == nil && slices.ContainsFunc(r.spans, func(s span) bool { return hasOpenQuote(text[s.start:s.end]) }) {
 				err = errOpenQuote
 			}
-			if (err != nil || !r.empty()) && (!yield(r, err) || err != nil) {
+			if err == nil && !slices.ContainsFunc(r.cells, hasText) {
+				continue
+			}
+			if !yield(r, err) || err != nil {
 				return
 			}
 		}
 	}
 }
 
-// hasOpenQuote recognises a cell into which LazyQuotes has let the cells after it run.
+// hasOpenQuote detects an unclosed quote, after which LazyQuotes reads the following cells as one.
 func hasOpenQuote(cell string) bool {
 	inside, quoted := strings.CutPrefix(cell, `"`)
 	inside, closed := strings.CutSuffix(inside, `"`)
 	return quoted && (!closed || strings.Count(inside, `"`) != 2*strings.Count(inside, `""`))
 }
 
-// empty is true also for the fence that comes along with text copied from Markdown.
-func (r row) empty() bool {
-	return !slices.ContainsFunc(r.cells, func(cell string) bool { return tidy(cell) != "" && cell != "```" })
-}
+// hasText is false also for the fence that comes along with text copied from Markdown.
+func hasText(cell string) bool { return cellText(cell) != "" && cell != "```" }
 
 // A widthLimiter fails once it has passed on more than maxColumns delimiters.
 type widthLimiter struct {

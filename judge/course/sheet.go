@@ -76,7 +76,7 @@ func readSheet(name string, data []byte, isHeader func(header) bool, wanted stri
 		switch {
 		case err != nil:
 		case count == 0:
-			for r.value(len(r.cells)-1) == "" {
+			for !hasText(r.cells[len(r.cells)-1]) {
 				r.cells = r.cells[:len(r.cells)-1]
 			}
 			s.header = headerOf(r)
@@ -118,12 +118,11 @@ func (s *sheet) findHeader(isHeader func(header) bool) bool {
 	return false
 }
 
-// checkWidth catches a row whose cells have slipped out of their columns.
+// checkWidth rejects a row with more values than the header has titles.
 func (s *sheet) checkWidth(r row) error {
-	for i := len(s.header.titles); i < len(r.cells); i++ {
-		if r.value(i) != "" {
-			return fmt.Errorf("%s lies beyond the header's last column; give its column a title, or put quotes around a value that holds %q", quote(r.value(i)), s.delimiter)
-		}
+	extra := r.cells[min(len(r.cells), len(s.header.titles)):]
+	if i := slices.IndexFunc(extra, hasText); i >= 0 {
+		return fmt.Errorf("%s lies beyond the header's last column; give its column a title, or put quotes around a value that holds %q", quote(extra[i]), s.delimiter)
 	}
 	return nil
 }
@@ -139,14 +138,13 @@ func (s *sheet) rows() iter.Seq[row] {
 	}
 }
 
-// replace returns the text with new values in some cells, given by the line of
-// their row and their column.
-func (s *sheet) replace(values map[int]map[int]string) []byte {
+// replace returns the text with the new values that edit gives for each row, by column.
+func (s *sheet) replace(edit func(row) map[int]string) []byte {
 	out := bytes.NewBufferString(s.mark)
 	copied := 0
 	for r := range s.rows() {
-		width := len(r.cells)
-		for _, column := range slices.Sorted(maps.Keys(values[r.line])) {
+		values, width := edit(r), len(r.cells)
+		for _, column := range slices.Sorted(maps.Keys(values)) {
 			old := r.spans[min(column, len(r.spans)-1)]
 			if column >= len(r.spans) { // The row stops short of the column.
 				old.start = old.end
@@ -155,7 +153,7 @@ func (s *sheet) replace(values map[int]map[int]string) []byte {
 			for ; width <= column; width++ {
 				out.WriteByte(s.delimiter)
 			}
-			value := values[r.line][column]
+			value := values[column]
 			if strings.HasPrefix(s.text[old.start:old.end], `"`) || strings.ContainsAny(value, "\" ;\r\n"+string(s.delimiter)) {
 				value = `"` + strings.ReplaceAll(value, `"`, `""`) + `"`
 			}

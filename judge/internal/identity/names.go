@@ -37,7 +37,7 @@ func Contains(a, b string) bool {
 	if len(short) > len(long) {
 		short, long = long, short
 	}
-	return !slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) })
+	return len(short) > 0 && !slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) })
 }
 
 // Letters returns the letters and digits of a name, in lower case and without accents.

@@ -10,6 +10,9 @@ import (
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
+// Advice ends a message about a name that may be garbled.
+const Advice = `set encoding in contest.toml, such as encoding = "windows-1252"`
+
 // Decode returns data as UTF-8, as its byte order mark says, or else, if it is
 // not UTF-8, by the organiser's encoding. With the encoding "", such data is
 // returned unchanged.

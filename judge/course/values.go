@@ -1,11 +1,14 @@
 package course
 
 import (
+	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
@@ -18,6 +21,8 @@ var (
 	// formulaStart also looks behind semicolons and line breaks, where a
 	// spreadsheet set up for another delimiter begins a new cell.
 	formulaStart = regexp.MustCompile(`(^[\s\pZ"]*|[;\n]"*)([-=+@＝＋－＠])`)
+	control      = regexp.MustCompile(`[^\P{Cc}\n]`)
+	invisible    = regexp.MustCompile(`[\x{FEFF}\x{200B}\x{AD}\x{61C}\x{200E}\x{200F}\x{202A}-\x{202E}\x{2066}-\x{2069}]`)
 )
 
 // SafeCell returns s as the value of a CSV cell that no spreadsheet takes for a
@@ -28,19 +33,10 @@ func SafeCell(s string) string {
 	if decimal.MatchString(s) && s[0] != '+' {
 		return s
 	}
-	s = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' {
-			return ' '
-		}
-		return r
-	}, s)
-	return formulaStart.ReplaceAllString(s, "$1'$2")
+	return escapeFormulas(control.ReplaceAllString(strings.ToValidUTF8(s, "\uFFFD"), " "))
 }
 
-var (
-	invisible = regexp.MustCompile(`[\x{FEFF}\x{200B}\x{AD}\x{61C}\x{200E}\x{200F}\x{202A}-\x{202E}\x{2066}-\x{2069}]`)
-	isSpace   = func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
-)
+func escapeFormulas(s string) string { return formulaStart.ReplaceAllString(s, "$1'$2") }
 
 // tidy returns text as it looks: on one line, composed, with single spaces
 // between words and nothing invisible. Bytes that are not UTF-8 are kept.
@@ -48,8 +44,13 @@ func tidy(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return text
 	}
+	isSpace := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
 	return norm.NFC.String(strings.Join(strings.FieldsFunc(invisible.ReplaceAllString(text, ""), isSpace), " "))
 }
+
+// cellText is tidy, but cuts what is too long to be a name, a title or a
+// number, since comparing names takes many times their size.
+func cellText(cell string) string { return tidy(shorten(strings.TrimSpace(cell), 300)) }
 
 // titleKey reduces a column's title to its letters and digits, in lower case.
 func titleKey(title string) string {
@@ -77,11 +78,19 @@ func parseNumber(text string) (float64, bool) {
 	return number, err == nil
 }
 
-// quote shows a value in a message.
-func quote(value string) string {
-	const most = 60
-	if runes := []rune(value); len(runes) > most {
-		value = string(runes[:most]) + "..."
-	}
-	return strconv.Quote(value)
+// formatPoints keeps five decimals at most, as Moodle does, which also hides
+// the rounding errors of a sum. Adding 0 turns -0 into 0.
+func formatPoints(points float64, separator string) string {
+	return strings.Replace(strconv.FormatFloat(math.Round(points*1e5)/1e5+0, 'f', -1, 64), ".", separator, 1)
 }
+
+// shorten cuts a value to so many characters, and marks the cut.
+func shorten(value string, most int) string {
+	if utf8.RuneCountInString(value) <= most {
+		return value
+	}
+	return fmt.Sprintf("%.*s...", most, value)
+}
+
+// quote shows a value in a message.
+func quote(value string) string { return strconv.Quote(shorten(value, 60)) }
