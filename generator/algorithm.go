@@ -75,26 +75,21 @@ func (p region) fill(r *random, a Algorithm, loops share, clearings int) {
 		p.caves(r, loops)
 	default:
 		l := newLattice((p.rows+1)/2, (p.cols+1)/2)
-		l.carve(r, a)
+		carvers[a](l, r)
 		l.addLoops(r, loops)
 		l.addClearings(r, clearings)
 		l.draw(r, p)
 	}
 }
 
-func (l *lattice) carve(r *random, a Algorithm) {
-	switch a {
-	case Prim:
-		l.prim(r)
-	case Kruskal:
-		l.kruskal(r)
-	case Wilson:
-		l.wilson(r)
-	case Division:
-		l.divide(r, area{0, 0, l.rows, l.cols}, 1)
-	case Rooms:
+// carvers holds the families that are carved into a lattice.
+var carvers = map[Algorithm]func(*lattice, *random){
+	Backtracker: (*lattice).backtrack,
+	Prim:        (*lattice).prim,
+	Kruskal:     (*lattice).kruskal,
+	Wilson:      (*lattice).wilson,
+	Division:    func(l *lattice, r *random) { l.divide(r, area{0, 0, l.rows, l.cols}, 1) },
+	Rooms: func(l *lattice, r *random) {
 		l.divide(r, area{0, 0, l.rows, l.cols}, min(6, max(l.rows, l.cols)-1))
-	default:
-		l.backtrack(r)
-	}
+	},
 }

@@ -45,8 +45,8 @@ func (s *Spec) normalise() (err error) {
 	}
 	s.Rows, s.Cols = cmp.Or(s.Rows, s.Cols), cmp.Or(s.Cols, s.Rows)
 
-	switch st := profiles.Must(s.Kind); {
-	case st.square && s.Rows != s.Cols:
+	switch p := profiles.Must(s.Kind); {
+	case p.square && s.Rows != s.Cols:
 		return fmt.Errorf("a %s maze is square, so it cannot be %dx%d", s.Kind, s.Rows, s.Cols)
 	case s.Rows*s.Cols == 1:
 		return errors.New("a 1x1 maze has no room for both a start and an exit")
@@ -55,7 +55,7 @@ func (s *Spec) normalise() (err error) {
 	case s.Keys == nil:
 	case *s.Keys < 0:
 		return fmt.Errorf("keys must be 0 or more, not %d", *s.Keys)
-	case !st.hasKeys && *s.Keys > 0:
+	case !p.hasKeys && *s.Keys > 0:
 		return fmt.Errorf("a %s maze has no keys: they need the kind %s", s.Kind, maze.Keys)
 	default:
 		if rows, cols := cmp.Or(s.Rows, s.mostSide()), cmp.Or(s.Cols, s.mostSide()); *s.Keys > rows*cols-2 {

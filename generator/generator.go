@@ -63,15 +63,15 @@ func Generate(s Spec) (*maze.Maze, error) {
 	if err := s.normalise(); err != nil {
 		return nil, err
 	}
-	st := profiles.Must(s.Kind)
-	return s.build(st, &random{s.Seed}, s.apply(st.single))
+	p := profiles.Must(s.Kind)
+	return s.build(p, &random{s.Seed}, s.apply(p.single))
 }
 
 // DefaultCount returns the number of mazes in a contest of the given kind, or 0
 // if the kind is unknown.
 func DefaultCount(kind maze.Kind) int {
-	st, _ := profiles.Of(kind)
-	return len(st.contest)
+	p, _ := profiles.Of(kind)
+	return len(p.contest)
 }
 
 // Nth returns maze i, from 0, of the contest whose seed is s.Seed. What s leaves
@@ -87,24 +87,24 @@ func Nth(s Spec, i int) (Generated, error) {
 	if i < 0 {
 		return Generated{}, fmt.Errorf("there is no maze number %d", i)
 	}
-	st := profiles.Must(s.Kind)
-	d := s.apply(st.contest[i%len(st.contest)])
+	p := profiles.Must(s.Kind)
+	d := s.apply(p.contest[i%len(p.contest)])
 	r := &random{mazeSeed(s.Seed, i)}
 	for left := d.attempts(); ; left-- {
-		m, err := s.build(st, r, d)
+		m, err := s.build(p, r, d)
 		if err != nil {
 			return Generated{}, err
 		}
-		if st.isHard == nil || d.loops == 0 || left <= 1 || st.isHard(m) {
+		if p.isHard == nil || d.loops == 0 || left <= 1 || p.isHard(m) {
 			return Generated{m, d.algorithm}, nil
 		}
 	}
 }
 
 // build makes one maze, and enlarges it if it lacks room and s leaves that open.
-func (s Spec) build(st profile, r *random, d design) (*maze.Maze, error) {
+func (s Spec) build(p profile, r *random, d design) (*maze.Maze, error) {
 	for {
-		m, err := st.build(r, d)
+		m, err := p.build(r, d)
 		if !errors.Is(err, errNoRoom) || s.Rows != 0 || min(d.rows, d.cols) == s.mostSide() {
 			return m, err
 		}

@@ -45,11 +45,15 @@ func buildKeys(r *random, d design) (*maze.Maze, error) {
 		return nil, fmt.Errorf("%w: this %dx%d maze has floor for %d, not %d", errNoRoom, d.rows, d.cols, room, d.keys)
 	}
 
-	keys := sampler{wanted: d.keys, candidates: room}
+	// Selection sampling makes every cell equally likely, in one pass.
 	start, end := m.Index(m.Start), m.Index(m.End)
 	for i, c := range m.Cells {
-		if c == maze.Floor && i != start && i != end && keys.picks(r) {
-			m.Cells[i] = maze.Key
+		if c == maze.Floor && i != start && i != end {
+			if r.below(room) < d.keys {
+				m.Cells[i] = maze.Key
+				d.keys--
+			}
+			room--
 		}
 	}
 	return m, nil

@@ -1,6 +1,10 @@
 package generator
 
-import "github.com/mazejudge/mazejudge/validator/maze"
+import (
+	"slices"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
 
 // A node is a crossing of a lattice: a cell in an even row and an even column.
 type node uint8
@@ -30,11 +34,9 @@ type lattice struct {
 func newLattice(rows, cols int) *lattice {
 	stride := cols + 2
 	l := &lattice{rows, cols, make([]node, (rows+2)*stride), [4]int{-stride, 1, stride, -1}}
-	for col := range cols {
-		l.row(0)[col] = inside | unlinked
-	}
-	for row := 1; row < rows; row++ {
-		copy(l.row(row), l.row(0))
+	fresh := slices.Repeat([]node{inside | unlinked}, cols)
+	for row := range rows {
+		copy(l.row(row), fresh)
 	}
 	return l
 }
@@ -68,7 +70,7 @@ func (l *lattice) addLoops(r *random, loops share) {
 		l.openWalls(r, count)
 		return
 	}
-	before := append([]node(nil), l.nodes...)
+	before := slices.Clone(l.nodes)
 	l.openWalls(r, walls-count)
 	for i, n := range l.nodes {
 		if n&inside != 0 {

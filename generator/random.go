@@ -38,19 +38,6 @@ func (s share) of(n int) int { return int((int64(n)*int64(s) + int64(whole) - 1)
 
 func (r *random) chance(s share) bool { return r.below(int(whole)) < int(s) }
 
-// A sampler picks the wanted number of candidates, all equally likely, as they
-// come one at a time (selection sampling).
-type sampler struct{ wanted, candidates int }
-
-func (l *sampler) picks(r *random) bool {
-	picked := r.below(l.candidates) < l.wanted
-	l.candidates--
-	if picked {
-		l.wanted--
-	}
-	return picked
-}
-
 // mazeSeed derives the seed of maze i from the seed of its contest, one way.
 func mazeSeed(contest uint64, i int) uint64 {
 	message := binary.BigEndian.AppendUint64([]byte("mazejudge maze"), contest)

@@ -11,12 +11,13 @@ type checker struct {
 	check  func(m *maze.Maze, output []byte, opts Options) Result
 	saved  func(m *maze.Maze, mazeFile, answer []byte, opts Options) Result
 	marked func(m *maze.Maze, answer []byte) []maze.Point
+	design func(m *maze.Maze) (problems []string)
 }
 
 var checkers = maze.Table[checker]{
-	maze.Potm:   {checkPotm, checkSavedPotm, markedPotm},
-	maze.Digits: {checkDigits, checkSavedDigits, markedDigits},
-	maze.Keys:   {checkKeys, checkSavedKeys, markedKeys},
+	maze.Potm:   {checkPotm, checkSavedPotm, markedPotm, checkFloorDesign},
+	maze.Digits: {checkDigits, checkSavedDigits, markedDigits, checkFloorDesign},
+	maze.Keys:   {checkKeys, checkSavedKeys, markedKeys, checkFloorDesign},
 }
 
 // Check judges the raw bytes that a run produced: the rewritten file for potm,
@@ -40,3 +41,7 @@ func CheckSaved(m *maze.Maze, mazeFile, answer []byte, opts Options) Result {
 func Marked(m *maze.Maze, answer []byte) []maze.Point {
 	return checkers.Must(m.Kind).marked(m, answer)
 }
+
+// CheckDesign returns the reasons, other than being unsolvable, why a maze
+// earns no credit as a design.
+func CheckDesign(m *maze.Maze) (problems []string) { return checkers.Must(m.Kind).design(m) }

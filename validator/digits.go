@@ -8,20 +8,12 @@ import (
 )
 
 func checkDigits(m *maze.Maze, output []byte, _ Options) Result {
-	g, found := lastGrid(m, output)
-	if !found {
-		return noGrid(m, output)
-	}
-	return checkGrid(m, g.clean(), placeInGrid)
+	return checkLastGrid(m, output, func(_ printedGrid, p maze.Point) (line, column int) { return placeInGrid(p) })
 }
 
 func checkSavedDigits(m *maze.Maze, _, answer []byte, _ Options) Result {
 	text := maze.TidyText(answer)
-	g, found := lastGrid(m, text)
-	if !found {
-		return noGrid(m, text)
-	}
-	return checkGrid(m, g.clean(), func(p maze.Point) (line, column int) { return placeInText(text, g.offsetOf(p)) })
+	return checkLastGrid(m, text, func(g printedGrid, p maze.Point) (line, column int) { return maze.Place(text, g.offsetOf(p)) })
 }
 
 func markedDigits(m *maze.Maze, answer []byte) []maze.Point {
@@ -56,9 +48,14 @@ func digitAt(m *maze.Maze, p maze.Point) byte {
 	return '1'
 }
 
-// checkGrid judges a clean grid of the right size.
-func checkGrid(m *maze.Maze, grid []byte, place func(maze.Point) (line, column int)) Result {
-	k := newMarking(m, '0', place)
+// checkLastGrid judges the last grid in output. A fault is placed by place.
+func checkLastGrid(m *maze.Maze, output []byte, place func(printedGrid, maze.Point) (line, column int)) Result {
+	g, found := lastGrid(m, output)
+	if !found {
+		return noGrid(m, output)
+	}
+	grid := g.clean()
+	k := newMarking(m, '0', func(p maze.Point) (line, column int) { return place(g, p) })
 	r := k.judgeDigits(grid)
 	r.Answer = grid
 	return r

@@ -2,7 +2,6 @@ package validator
 
 import (
 	"bytes"
-	"strconv"
 	"unicode"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -60,14 +59,12 @@ func tableOf(m *maze.Maze, text []byte, bottomUp []printedLine) (printedGrid, bo
 	return g, g.resemblesMaze(false)
 }
 
-// rowNumber returns the number that the digits before a row's cells spell.
-func rowNumber(m *maze.Maze, text []byte, row printedLine) (int, bool) {
-	var digits []byte
-	for at := row.from; len(digits) < row.digits-m.Cols; at++ {
+// rowNumber returns the number that the digits before a row's cells form, and whether there are any.
+func rowNumber(m *maze.Maze, text []byte, row printedLine) (number int, found bool) {
+	for at, left := row.from, row.digits-m.Cols; left > 0; at++ {
 		if isDigit(text[at]) {
-			digits = append(digits, text[at])
+			number, left = 10*number+int(text[at]-'0'), left-1
 		}
 	}
-	number, _ := strconv.Atoi(string(digits))
-	return number, digits != nil
+	return number, row.digits > m.Cols
 }

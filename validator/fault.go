@@ -1,9 +1,7 @@
 package validator
 
 import (
-	"bytes"
 	"fmt"
-	"unicode/utf8"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -16,12 +14,6 @@ func faultAt(fault Fault, line, column int, format string, args ...any) Result {
 
 // placeInGrid places a cell in an answer that holds the grid and nothing else.
 func placeInGrid(p maze.Point) (line, column int) { return p.Row + 1, p.Col + 1 }
-
-// placeInText returns the line and column of an offset.
-func placeInText(text []byte, offset int) (line, column int) {
-	before := text[:offset]
-	return 1 + bytes.Count(before, []byte("\n")), 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-}
 
 // describeByte names a byte of an answer in words that are safe to print.
 func describeByte(c byte) string {

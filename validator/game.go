@@ -92,6 +92,7 @@ func (g *Game) Move(p maze.Point) bool {
 // Result returns the verdict on the game if it ends now. It has no Answer.
 func (g *Game) Result() Result {
 	at := g.at
+	stop := fmt.Sprintf("the player stopped after step %d at %s", g.steps, mazePlace(at))
 	switch {
 	case g.Complete():
 		return Result{Valid: true, Length: g.steps}
@@ -100,17 +101,11 @@ func (g *Game) Result() Result {
 	case g.held < g.total:
 		key := g.maze.Keys()[0]
 		return Result{Fault: KeysMissing, Cell: &key, Message: fmt.Sprintf(
-			"%s with %d of %d keys: the first one missing is at %s", g.stop(), g.held, g.total, mazePlace(key))}
+			"%s with %d of %d keys: the first one missing is at %s", stop, g.held, g.total, mazePlace(key))}
 	case g.exitEntered:
-		return Result{Fault: EndUnmarked, Cell: &at, Message: fmt.Sprintf(
-			"%s, having stepped off the exit at %s", g.stop(), mazePlace(g.maze.End))}
+		return Result{Fault: EndUnmarked, Cell: &at, Message: stop + ", having stepped off the exit at " + mazePlace(g.maze.End)}
 	}
-	return Result{Fault: EndUnmarked, Cell: &at, Message: fmt.Sprintf(
-		"%s, but the exit is at %s", g.stop(), mazePlace(g.maze.End))}
-}
-
-func (g *Game) stop() string {
-	return fmt.Sprintf("the player stopped after step %d at %s", g.steps, mazePlace(g.at))
+	return Result{Fault: EndUnmarked, Cell: &at, Message: stop + ", but the exit is at " + mazePlace(g.maze.End)}
 }
 
 func (g *Game) beside(p maze.Point) bool {

@@ -33,13 +33,13 @@ func playLetters(g *Game, letters []byte, visit func(maze.Point)) Result {
 		switch {
 		case unicode.IsSpace(letter):
 		case !strings.ContainsRune("NESWnesw", letter):
-			line, column := placeInText(letters, offset)
+			line, column := maze.Place(letters, offset)
 			return faultAt(BadCharacter, line, column, "expected N, E, S or W, found %q", letter)
 		case g.Move(g.at.Step(d)):
 			visit(g.at)
 		default:
 			fault, cell, cause := explainBlocked(g, g.at.Step(d))
-			line, column := placeInText(letters, offset)
+			line, column := maze.Place(letters, offset)
 			r := faultAt(fault, line, column, "move %d (%c) %s", g.steps+1, d, cause)
 			r.Cell = &cell
 			return r

@@ -13,11 +13,17 @@ const (
 	designWallPercent = 10
 )
 
-// CheckDesign returns the reasons, other than being unsolvable, why a keys maze
-// earns no credit as a design. It measures the box around the cells that the
-// player can reach, so that padding a small maze with wall gains nothing.
-func CheckDesign(m *maze.Maze) (problems []string) {
-	first, last, junction := measureReachable(m)
+// checkFloorDesign is the keys contest's test. It measures the box around the cells that
+// the player can reach, so that padding a small maze with wall gains nothing.
+func checkFloorDesign(m *maze.Maze) (problems []string) {
+	first, last, junction := m.Start, m.Start, false
+	exit := m.Index(m.End)
+	for i := range m.Reachable(exit) {
+		p := m.Point(i)
+		first = maze.Point{Row: min(first.Row, p.Row), Col: min(first.Col, p.Col)}
+		last = maze.Point{Row: max(last.Row, p.Row), Col: max(last.Col, p.Col)}
+		junction = junction || i != exit && m.Ways(i) >= 3
+	}
 	rows, cols := last.Row-first.Row+1, last.Col-first.Col+1
 	if rows+2 < designSide || cols+2 < designSide {
 		problems = append(problems, fmt.Sprintf(
@@ -45,18 +51,4 @@ func CheckDesign(m *maze.Maze) (problems []string) {
 		problems = append(problems, "trivial: it is a single corridor, and a design needs a junction, a cell with three or more ways out")
 	}
 	return problems
-}
-
-// measureReachable returns the corners of the box around the cells that can be
-// reached without crossing the exit, and whether one of them is a junction.
-func measureReachable(m *maze.Maze) (first, last maze.Point, junction bool) {
-	first, last = m.Start, m.Start
-	exit := m.Index(m.End)
-	for i := range m.Reachable(exit) {
-		p := m.Point(i)
-		first = maze.Point{Row: min(first.Row, p.Row), Col: min(first.Col, p.Col)}
-		last = maze.Point{Row: max(last.Row, p.Row), Col: max(last.Col, p.Col)}
-		junction = junction || i != exit && m.Ways(i) >= 3
-	}
-	return first, last, junction
 }

@@ -1,6 +1,7 @@
 package validator
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -90,16 +91,12 @@ func (k *marking) join(goal int) (length, last int) {
 // cellsShowing returns the cells of m at which the lines of grid show mark.
 func cellsShowing(m *maze.Maze, grid []byte, mark byte) []maze.Point {
 	var cells []maze.Point
-	var p maze.Point
-	for _, c := range grid {
-		if c == '\n' {
-			p = maze.Point{Row: p.Row + 1}
-			continue
+	for row, line := range bytes.SplitN(grid, []byte("\n"), m.Rows+1) {
+		for col, c := range line[:min(len(line), m.Cols)] {
+			if c == mark && row < m.Rows {
+				cells = append(cells, maze.Point{Row: row, Col: col})
+			}
 		}
-		if c == mark && p.Row < m.Rows && p.Col < m.Cols {
-			cells = append(cells, p)
-		}
-		p.Col++
 	}
 	return cells
 }

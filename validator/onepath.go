@@ -3,6 +3,9 @@ package validator
 import (
 	"bytes"
 	"fmt"
+	"slices"
+
+	"github.com/mazejudge/mazejudge/validator/internal/graph"
 )
 
 // The one-path test asks whether some order of the marks walks from the start
@@ -10,9 +13,9 @@ import (
 // test rejects only on a proof, and accepts when its fixed effort runs out.
 // It tries the proofs in order of cost:
 //
-//  1. A mark is detached, or is a dead end (this file).
+//  1. A mark is detached, or is a dead end.
 //  2. A mark lies outside the chain of biconnected blocks from the start to the
-//     end, or a block's chessboard colours cannot alternate (onepath_blocks.go).
+//     end, or a block's chessboard colours cannot alternate.
 //  3. A search is exhausted (onepath_search.go).
 
 // maxGraphMarks bounds the memory of steps 2 and 3, which need 60 bytes a mark.
@@ -32,8 +35,11 @@ func (k *marking) judgeOnePath() Result {
 	if i := bytes.IndexByte(k.cells, marked); i >= 0 {
 		return notAPath(i, "this mark detached from it")
 	}
-	if i, found := k.deadEnd(); found {
-		return notAPath(i, "this mark in a dead end")
+	stride, start, end := m.Stride(), m.Index(m.Start), m.Index(m.End)
+	for i, c := range k.cells {
+		if c == joined && i != start && i != end && k.cells[i-stride]+k.cells[i+1]+k.cells[i+stride]+k.cells[i-1] == joined {
+			return notAPath(i, "this mark in a dead end")
+		}
 	}
 	undecided := Result{Valid: true, Length: k.count,
 		Message: "accepted in doubt: the search gave up before it could tell whether the marks are one path"}
@@ -41,8 +47,9 @@ func (k *marking) judgeOnePath() Result {
 		return undecided
 	}
 
-	g := k.graph()
-	if v, found := g.flawInBlocks(); found != "" {
+	g := k.markGraph()
+	v, found := g.flawInBlocks()
+	if found != "" {
 		return notAPath(int(g.cell[v]), found)
 	}
 	switch newPathSearch(g).run() {
@@ -53,18 +60,6 @@ func (k *marking) judgeOnePath() Result {
 	}
 	return Result{Fault: NotAPath, Message: fmt.Sprintf(
 		"expected one path from the start to the end, found %d marks that no walk can visit once each", k.count)}
-}
-
-// deadEnd finds a mark, other than the start and the end, with one neighbour.
-func (k *marking) deadEnd() (cell int, found bool) {
-	m, cells := k.maze, k.cells
-	stride, start, end := m.Stride(), m.Index(m.Start), m.Index(m.End)
-	for i, c := range cells {
-		if c == joined && i != start && i != end && cells[i-stride]+cells[i+1]+cells[i+stride]+cells[i-1] == joined {
-			return i, true
-		}
-	}
-	return 0, false
 }
 
 // The sides of a mark. Opposite sides differ in the bit of value 2.
@@ -85,7 +80,7 @@ type markGraph struct {
 	start, end int32
 }
 
-func (k *marking) graph() *markGraph {
+func (k *marking) markGraph() *markGraph {
 	m := k.maze
 	g := &markGraph{next: make([][4]int32, 0, k.count), cell: make([]int32, 0, k.count), colour: make([]int8, 0, k.count)}
 	lastInColumn := make([]int32, m.Cols)
@@ -113,4 +108,26 @@ func (k *marking) graph() *markGraph {
 		}
 	}
 	return g
+}
+
+// flawInBlocks looks at every mark that cuts the others in two. A path passes
+// such a mark once, so all that lies beyond it must hold the end, and must have
+// the colours of a path from there to the end. It returns a mark at which that
+// fails and what was found there, or an empty string. The graph is connected.
+func (g *markGraph) flawInBlocks() (mark int32, found string) {
+	last, balance := g.end, 0 // The way on to the end, and the sum of the colours beyond it.
+	for cut, members := range graph.Blocks(g.next, g.start) {
+		if !slices.Contains(members, last) {
+			return members[0], "this mark on a branch that has no way back to it"
+		}
+		for _, v := range members {
+			balance += int(g.colour[v])
+		}
+		if found == "" && 2*balance != int(g.colour[g.end]-g.colour[cut]) {
+			// A branch elsewhere would be the plainer fault, so keep looking.
+			mark, found = cut, "more marks from here on than one walk can visit: coloured as a chessboard, they cannot alternate"
+		}
+		last = cut
+	}
+	return mark, found
 }

@@ -4,11 +4,10 @@ package validator
 // pair of parallel links through a right angle. It returns the number of pieces
 // left, and leaves them in s.piece.
 func (s *pathSearch) splice() (pieces int) {
-	pieces = len(s.links)
+	pieces = len(s.piece.Reset())
 	for v, set := range s.links {
-		s.piece[v] = int32(v)
 		for _, side := range [...]uint8{sideNorth, sideWest} {
-			if set.used>>side&1 == 1 && s.unite(int32(v), s.next[v][side]) {
+			if set.used>>side&1 == 1 && s.piece.Unite(int32(v), s.next[v][side]) {
 				pieces--
 			}
 		}
@@ -33,7 +32,7 @@ func (s *pathSearch) turn(v int32, along, across uint8) bool {
 		return false
 	}
 	ahead, beside := s.next[v][along], s.next[v][across]
-	if !s.removable(link{beside, along}) || !s.addable(link{ahead, across}) || !s.unite(v, beside) {
+	if !s.removable(link{beside, along}) || !s.addable(link{ahead, across}) || !s.piece.Unite(v, beside) {
 		return false
 	}
 	for _, l := range [...]link{{v, along}, {beside, along}, {v, across}, {ahead, across}} {
@@ -55,10 +54,10 @@ func (s *pathSearch) addable(l link) bool {
 // of the ring; the ring that has the fewest ways to do so is the one to try.
 func (s *pathSearch) tightestRing() []link {
 	ways := make(map[int32][]link)
-	path := s.find(s.start)
+	path := s.piece.Find(s.start)
 	var rings []int32
 	for v := range int32(len(s.links)) {
-		ring := s.find(v)
+		ring := s.piece.Find(v)
 		if ring == path {
 			continue
 		}
@@ -66,7 +65,8 @@ func (s *pathSearch) tightestRing() []link {
 			rings = append(rings, ring)
 		}
 		for _, side := range [...]uint8{sideEast, sideSouth} {
-			if l, w := (link{v, side}), s.next[v][side]; s.removable(l) && s.hasSpare(v) && s.hasSpare(w) && (s.facesOut(v) || s.facesOut(w)) {
+			l, w := link{v, side}, s.next[v][side]
+			if s.removable(l) && s.hasSpare(v) && s.hasSpare(w) && (s.facesOut(v) || s.facesOut(w)) {
 				ways[ring] = append(ways[ring], l)
 			}
 		}
@@ -87,24 +87,9 @@ func (s *pathSearch) hasSpare(v int32) bool { return s.links[v].open != s.links[
 // facesOut reports whether v could be linked to another piece.
 func (s *pathSearch) facesOut(v int32) bool {
 	for side, w := range s.next[v] {
-		if s.addable(link{v, uint8(side)}) && s.find(w) != s.find(v) {
+		if s.addable(link{v, uint8(side)}) && s.piece.Find(w) != s.piece.Find(v) {
 			return true
 		}
 	}
 	return false
-}
-
-func (s *pathSearch) find(v int32) int32 {
-	for s.piece[v] != v {
-		s.piece[v] = s.piece[s.piece[v]]
-		v = s.piece[v]
-	}
-	return v
-}
-
-// unite joins the pieces of v and w, and reports whether they were two.
-func (s *pathSearch) unite(v, w int32) bool {
-	v, w = s.find(v), s.find(w)
-	s.piece[max(v, w)] = min(v, w)
-	return v != w
 }

@@ -3,6 +3,8 @@ package validator
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/mazejudge/mazejudge/validator/internal/graph"
 )
 
 // The search works on covers: choices of links that give the start and the end
@@ -40,7 +42,7 @@ type pathSearch struct {
 	links  []linkSet
 	effort int // What is left of it.
 
-	piece []int32 // A union-find forest of the cover's path and rings.
+	piece graph.Sets // The cover's path and rings.
 
 	// These belong to augment.
 	queue   []int32

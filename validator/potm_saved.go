@@ -82,11 +82,11 @@ func (l savedLayout) place(p maze.Point) (line, column int) {
 func (l savedLayout) firstMismatch(answer []byte) (line, column int) {
 	for i, c := range l.text {
 		if i == len(answer) || (c == '\n') != (answer[i] == '\n') {
-			return placeInText(l.text, i)
+			return maze.Place(l.text, i)
 		}
 	}
 	if len(answer) > len(l.text) {
-		return placeInText(l.text, len(l.text))
+		return maze.Place(l.text, len(l.text))
 	}
 	return 0, 0
 }

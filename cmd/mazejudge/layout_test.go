@@ -28,6 +28,7 @@ var layers = []string{
 	"generator",
 	"validator",
 	"validator/solver",
+	"validator/internal/graph",
 	"validator/maze",
 	"store",
 	"store/record",

@@ -39,7 +39,7 @@ func (s *session) solveCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			if inPlace && m.Kind != maze.Potm {
+			if inPlace && !fileRules.Must(m.Kind).answerInMaze {
 				return fmt.Errorf("--in-place is for potm mazes; the answer to this %s maze would destroy it", m.Kind)
 			}
 			solution, err := solver.Solve(m)

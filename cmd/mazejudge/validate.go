@@ -15,6 +15,13 @@ import (
 	"github.com/mazejudge/mazejudge/validator/solver"
 )
 
+// fileRules holds what solve and validate do differently for each kind.
+var fileRules = maze.Table[struct{ answerInMaze, hasDesign bool }]{
+	maze.Potm:   {answerInMaze: true},
+	maze.Digits: {},
+	maze.Keys:   {hasDesign: true},
+}
+
 func (s *session) validateCommand() *cli.Command {
 	var design bool
 	var checker string
@@ -90,18 +97,18 @@ func (s *session) validateMaze(path string, design bool, options validator.Optio
 		return v, err
 	}
 	kind := s.options.Kind
-	if design {
-		kind = cmp.Or(kind, maze.Keys)
-		if kind != maze.Keys {
-			return v, errors.New("--design is for keys mazes")
-		}
+	if design && kind != "" && !fileRules.Must(kind).hasDesign {
+		return v, fmt.Errorf("--design has no test for %s mazes", kind)
 	}
 	var answer []byte
-	if kind == "" || kind == maze.Potm {
+	if !design && fileRules.Must(kind).answerInMaze {
 		v.Maze, answer, v.Answered, err = validator.ParseSolved(name, data)
 	}
 	if !v.Answered {
 		v.Maze, err = maze.Parse(name, data, kind)
+	}
+	if err == nil && design && !fileRules.Must(v.Maze.Kind).hasDesign {
+		v.Maze, err = maze.Parse(name, data, maze.Keys) // Some files are both digits and keys.
 	}
 	if err == nil {
 		err = v.Maze.CheckSize()
@@ -110,7 +117,8 @@ func (s *session) validateMaze(path string, design bool, options validator.Optio
 		v.Solution, err = solver.Solve(v.Maze)
 	}
 	if err == nil && design {
-		if problems := validator.CheckDesign(v.Maze); len(problems) > 0 {
+		problems := validator.CheckDesign(v.Maze)
+		if len(problems) > 0 {
 			err = errors.New("it earns no credit as a design: " + strings.Join(problems, "; "))
 		}
 	}

@@ -24,12 +24,8 @@ type source []byte
 
 // errorAt returns an error for the character at offset.
 func (s source) errorAt(offset int, format string, args ...any) *SyntaxError {
-	before := s[:offset]
-	return &SyntaxError{
-		Line:   1 + bytes.Count(before, []byte("\n")),
-		Column: 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]),
-		Cause:  fmt.Sprintf(format, args...),
-	}
+	line, column := Place(s, offset)
+	return &SyntaxError{Line: line, Column: column, Cause: fmt.Sprintf(format, args...)}
 }
 
 // unexpected returns the error for a character that does not belong at offset.

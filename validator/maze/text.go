@@ -2,6 +2,7 @@ package maze
 
 import (
 	"bytes"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -28,4 +29,10 @@ func TidyText(data []byte) []byte {
 		}
 	}
 	return text
+}
+
+// Place returns the line and the column, in characters from 1, of an offset in text.
+func Place(text []byte, offset int) (line, column int) {
+	before := text[:offset]
+	return 1 + bytes.Count(before, []byte("\n")), 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
 }

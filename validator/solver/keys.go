@@ -14,62 +14,51 @@ func solveKeys(m *maze.Maze) (Solution, error) {
 	if len(m.Cells) > maxWholeCells {
 		return solveHugeKeys(m)
 	}
-	f := floodFloor(m, m.Index(m.End))
-	end := f.vertex[m.Index(m.End)]
-	if end == unreached {
-		return Solution{}, fmt.Errorf("%w: walls cut off the exit at line %d, column %d", ErrUnsolvable, m.End.Row+1, m.End.Col+1)
+	var cells []int32
+	vertex := slices.Repeat([]int32{unreached}, len(m.Cells))
+	for cell := range m.Reachable(m.Index(m.End)) {
+		vertex[cell], cells = int32(len(cells)), append(cells, int32(cell))
 	}
-	var keys []int32
-	for _, key := range m.Keys() {
-		v := f.vertex[m.Index(key)]
-		if v == unreached {
-			return Solution{}, unreachableKey(m, key)
-		}
-		keys = append(keys, v)
-	}
-	return shortestTour(f.graph, 0, end, keys), nil
-}
-
-func shortestTour(graph tour.Graph, start, end int32, keys []int32) Solution {
-	walk, lowerBound := tour.Shortest(graph, start, end, keys)
-	route := make(maze.Route, len(walk))
-	at := start
-	for i, v := range walk {
-		route[i] = maze.Directions()[slices.Index(graph[at][:], v)]
-		at = v
-	}
-	return Solution{Route: route, Length: len(route), LowerBound: lowerBound, Proven: lowerBound == len(route)}
-}
-
-func unreachableKey(m *maze.Maze, key maze.Point) error {
-	why := "is cut off by walls"
-	if floodFloor(m, 0).vertex[m.Index(key)] != unreached {
-		why = "lies behind the exit, which is locked until every key is held"
-	}
-	return fmt.Errorf("%w: the key at line %d, column %d %s", ErrUnsolvable, key.Row+1, key.Col+1, why)
+	return shortestTour(m, cells, func(cell int) int32 { return vertex[cell] })
 }
 
 const unreached = -1
 
-// A floorGraph is the part of a maze that the player can reach, as a graph whose
-// vertex 0 is the start and whose neighbours are in the order of maze.Directions.
-type floorGraph struct {
-	graph  tour.Graph
-	vertex []int32 // For each of the maze's Cells; or unreached.
-}
-
-// floodFloor returns what can be reached without crossing Cells[locked].
-func floodFloor(m *maze.Maze, locked int) floorGraph {
-	vertex := slices.Repeat([]int32{unreached}, len(m.Cells))
-	cells := slices.Collect(m.Reachable(locked))
-	for v, cell := range cells {
-		vertex[cell] = int32(v)
+// shortestTour solves m on the given cells alone. Vertex returns the position of
+// a cell among them, or unreached.
+func shortestTour(m *maze.Maze, cells []int32, vertex func(cell int) int32) (Solution, error) {
+	var stops []int32 // The exit, and then the keys.
+	for _, p := range append([]maze.Point{m.End}, m.Keys()...) {
+		if vertex(m.Index(p)) == unreached {
+			return Solution{}, explainUnreachable(m, p)
+		}
+		stops = append(stops, vertex(m.Index(p)))
 	}
 	graph := make(tour.Graph, len(cells))
 	for v, cell := range cells {
-		for side, next := range m.Neighbours(cell) {
-			graph[v][side] = vertex[next]
+		for side, next := range m.Neighbours(int(cell)) {
+			graph[v][side] = vertex(next)
 		}
 	}
-	return floorGraph{graph, vertex}
+	at := vertex(m.Index(m.Start))
+	walk, lowerBound := tour.Shortest(graph, at, stops[0], stops[1:])
+	route := make(maze.Route, len(walk))
+	for i, v := range walk {
+		route[i], at = maze.Directions()[slices.Index(graph[at][:], v)], v
+	}
+	return Solution{Route: route, Length: len(route), LowerBound: lowerBound, Proven: lowerBound == len(route)}, nil
+}
+
+// explainUnreachable returns the error for a key or an exit that the player cannot reach.
+func explainUnreachable(m *maze.Maze, p maze.Point) error {
+	place := fmt.Sprintf("line %d, column %d", p.Row+1, p.Col+1)
+	if p == m.End {
+		return fmt.Errorf("%w: walls cut off the exit at %s", ErrUnsolvable, place)
+	}
+	for cell := range m.Reachable(0) {
+		if cell == m.Index(p) {
+			return fmt.Errorf("%w: the key at %s lies behind the exit, which is locked until every key is held", ErrUnsolvable, place)
+		}
+	}
+	return fmt.Errorf("%w: the key at %s is cut off by walls", ErrUnsolvable, place)
 }

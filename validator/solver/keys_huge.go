@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
-	"github.com/mazejudge/mazejudge/validator/solver/internal/tour"
 )
 
 // The search for a tour takes about 120 bytes for each cell of floor. A maze far
@@ -26,23 +25,12 @@ func solveHugeKeys(m *maze.Maze) (Solution, error) {
 	if err != nil {
 		return Solution{}, err
 	}
-	vertex := func(cell int) int32 {
+	return shortestTour(m, cells, func(cell int) int32 {
 		if v, ok := slices.BinarySearch(cells, int32(cell)); ok {
 			return int32(v)
 		}
 		return unreached
-	}
-	graph := make(tour.Graph, len(cells))
-	for v, cell := range cells {
-		for side, next := range m.Neighbours(int(cell)) {
-			graph[v][side] = vertex(next)
-		}
-	}
-	stops := make([]int32, len(keys))
-	for i, key := range keys {
-		stops[i] = vertex(m.Index(key))
-	}
-	return shortestTour(graph, vertex(m.Index(m.Start)), vertex(m.Index(m.End)), stops), nil
+	})
 }
 
 // thin returns, in order, the cells of a shortest path between each two of the
@@ -71,7 +59,7 @@ func thin(m *maze.Maze, places []maze.Point) ([]int32, error) {
 
 		for _, target := range places[i+1:] {
 			if state[m.Index(target)]&stepBits == 0 {
-				return nil, fmt.Errorf("%w: line %d, column %d cannot be reached while the exit is locked", ErrUnsolvable, target.Row+1, target.Col+1)
+				return nil, explainUnreachable(m, target)
 			}
 			for cell := m.Index(target); state[cell]&traced == 0; {
 				if state[cell]&kept == 0 {

@@ -1,6 +1,10 @@
 package tour
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/mazejudge/mazejudge/validator/internal/graph"
+)
 
 // head is the vertex of a block's own graph at which the walk enters it.
 const head = 0
@@ -16,111 +20,56 @@ type block struct {
 	walk     []int32 // From head through the stops to last, without head.
 }
 
-// A splitter finds blocks by the depth-first search of Hopcroft and Tarjan.
-type splitter struct {
-	graph      Graph
-	end        int32
-	wanted     []bool // The vertex is a stop, or a detour begins there.
-	leadsToEnd []bool
-	local      []int32 // The vertex's number in the last block that held it.
-	blocks     []*block
-}
-
 // split returns the blocks that a walk through the stops must enter.
-func split(g Graph, start, end int32, stops []int32) []*block {
-	s := splitter{
-		graph: g, end: end,
-		wanted: make([]bool, len(g)), leadsToEnd: make([]bool, len(g)),
-		local: make([]int32, len(g)),
-	}
+func split(g Graph, start, end int32, stops []int32) (blocks []*block) {
+	wanted := make([]bool, len(g)) // The vertex is a stop, or a detour begins there.
 	for _, v := range stops {
-		s.wanted[v] = true
+		wanted[v] = true
 	}
-	s.leadsToEnd[end] = true
-	s.search(start)
-	return s.blocks
-}
-
-// search keeps its own stack, since a maze can be deeper than a goroutine's.
-func (s *splitter) search(start int32) {
-	type visit struct {
-		vertex, side int32
-		earliest     int32 // The earliest vertex touched from here or below.
-		mark         int32 // Where the vertex stands in unassigned.
-	}
-	var path []visit
-	var unassigned []int32
-	found := make([]int32, len(s.graph)) // When each vertex was reached, from 1.
-	clock := int32(0)
-	enter := func(v int32) {
-		clock++
-		found[v] = clock
-		path = append(path, visit{vertex: v, earliest: clock, mark: int32(len(unassigned))})
-		unassigned = append(unassigned, v)
-	}
-	for enter(start); len(path) > 1 || path[0].side < 4; {
-		top := &path[len(path)-1]
-		if top.side < 4 {
-			w := s.graph[top.vertex][top.side]
-			top.side++
-			if w != none && found[w] == 0 {
-				enter(w)
-			} else if w != none {
-				top.earliest = min(top.earliest, found[w])
+	leadsToEnd, local := make([]bool, len(g)), make([]int32, len(g))
+	leadsToEnd[end] = true
+	for entrance, members := range graph.Blocks(g, start) {
+		b := &block{last: head}
+		for i, v := range members {
+			if leadsToEnd[v] {
+				b.last = int32(i + 1)
+			} else if wanted[v] {
+				b.stops = append(b.stops, int32(i+1))
 			}
+		}
+		switch {
+		case b.last != head:
+			leadsToEnd[entrance] = true
+		case len(b.stops) > 0:
+			wanted[entrance] = true
+		default:
 			continue
 		}
-		path = path[:len(path)-1]
-		parent := &path[len(path)-1]
-		parent.earliest = min(parent.earliest, top.earliest)
-		if top.earliest >= found[parent.vertex] {
-			s.add(parent.vertex, unassigned[top.mark:])
-			unassigned = unassigned[:top.mark]
+		b.vertices = append([]int32{entrance}, members...)
+		b.graph, b.locked = g.subgraph(b.vertices, local), none
+		if b.vertices[b.last] == end && b.last != head {
+			b.locked = b.last
 		}
+		blocks = append(blocks, b)
 	}
+	return blocks
 }
 
-// add records the block that hangs from entrance, unless the walk can skip it.
-// All blocks that hang from its members have been added already.
-func (s *splitter) add(entrance int32, members []int32) {
-	b := &block{last: head, locked: none}
-	for i, v := range members {
-		if v == s.end {
-			b.locked = int32(i + 1)
-		}
-		if s.leadsToEnd[v] {
-			b.last = int32(i + 1)
-		} else if s.wanted[v] {
-			b.stops = append(b.stops, int32(i+1))
-		}
-	}
-	switch {
-	case b.last != head:
-		s.leadsToEnd[entrance] = true
-	case len(b.stops) > 0:
-		s.wanted[entrance] = true
-	default:
-		return
-	}
-	b.vertices = append([]int32{entrance}, members...)
-	b.graph = s.subgraph(b.vertices)
-	s.blocks = append(s.blocks, b)
-}
-
-func (s *splitter) subgraph(vertices []int32) Graph {
+// subgraph renumbers some vertices from 0. Local is scratch space, one entry a vertex.
+func (g Graph) subgraph(vertices, local []int32) Graph {
 	for i, v := range vertices {
-		s.local[v] = int32(i)
+		local[v] = int32(i)
 	}
-	g := make(Graph, len(vertices))
+	part := make(Graph, len(vertices))
 	for i, v := range vertices {
-		for side, w := range s.graph[v] {
-			g[i][side] = none
-			if w != none && int(s.local[w]) < len(vertices) && vertices[s.local[w]] == w {
-				g[i][side] = s.local[w]
+		for side, w := range g[v] {
+			part[i][side] = none
+			if w != none && int(local[w]) < len(vertices) && vertices[local[w]] == w {
+				part[i][side] = local[w]
 			}
 		}
 	}
-	return g
+	return part
 }
 
 // splice joins the blocks' walks into one, taking each detour at first sight.

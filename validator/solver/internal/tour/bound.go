@@ -120,7 +120,7 @@ func (r *relaxation) isOrder() bool {
 // returns its bound.
 func (r *relaxation) ascend(length int, patience int) (best int64) {
 	const firstDamping, lastDamping = 1, 1 << 8
-	bestToll := make([]int64, r.n)
+	bestPenalty := make([]int64, r.n)
 	gradient := make([]int64, r.n)
 	best = math.MinInt64
 	for damping, stale := int64(firstDamping), 0; damping <= lastDamping; {
@@ -131,7 +131,7 @@ func (r *relaxation) ascend(length int, patience int) (best int64) {
 		stale++
 		if bound > best {
 			best, stale = bound, 0
-			copy(bestToll, r.penalty)
+			copy(bestPenalty, r.penalty)
 		}
 		if r.work <= 0 {
 			break
@@ -141,7 +141,7 @@ func (r *relaxation) ascend(length int, patience int) (best int64) {
 		}
 		r.raisePenalties(gradient, stepSize{gap: int64(length)*scale - bound, norm: r.updateGradient(gradient), damping: damping})
 	}
-	copy(r.penalty, bestToll)
+	copy(r.penalty, bestPenalty)
 	return r.span()
 }
 

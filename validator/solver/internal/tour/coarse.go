@@ -3,6 +3,8 @@ package tour
 import (
 	"cmp"
 	"slices"
+
+	"github.com/mazejudge/mazejudge/validator/internal/graph"
 )
 
 // coarseBound returns a lower bound at a cost that suits any number of places.
@@ -38,20 +40,9 @@ func spanningTreeLength(g Graph, places []int32) (length int) {
 	}
 	slices.SortFunc(borders, func(x, y border) int { return cmp.Compare(x.distance, y.distance) })
 
-	parent := make([]int32, len(places))
-	for place := range parent {
-		parent[place] = int32(place)
-	}
-	root := func(place int32) int32 {
-		for parent[place] != place {
-			parent[place] = parent[parent[place]]
-			place = parent[place]
-		}
-		return place
-	}
+	trees := make(graph.Sets, len(places)).Reset()
 	for _, x := range borders {
-		if a, b := root(x.a), root(x.b); a != b {
-			parent[a] = b
+		if trees.Unite(x.a, x.b) {
 			length += int(x.distance)
 		}
 	}

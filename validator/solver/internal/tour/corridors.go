@@ -102,12 +102,13 @@ func (n *network) schedule(budget int64) (work int64) {
 	// Looking for a better order is worth a fraction of the sweep that it shortens.
 	perTry := int64(5 * len(neighbours) * len(neighbours))
 	for spent := int64(0); best == nil || spent < min(budget, work/8); spent += perTry {
-		if rank, guess := greedyRanks(neighbours, random); best == nil || guess < work {
+		rank, guess := greedyRanks(neighbours, random)
+		if best == nil || guess < work {
 			best, work = rank, guess
 		}
 	}
-	blendGradient := func(c corridor) int { return max(best[c.ends[0]], best[c.ends[1]]) }
-	slices.SortStableFunc(n.corridors, func(a, b corridor) int { return blendGradient(a) - blendGradient(b) })
+	later := func(c corridor) int { return max(best[c.ends[0]], best[c.ends[1]]) }
+	slices.SortStableFunc(n.corridors, func(a, b corridor) int { return later(a) - later(b) })
 	return work
 }
 
@@ -117,8 +118,8 @@ func (n *network) schedule(budget int64) (work int64) {
 func greedyRanks(neighbours [][]int, random rand.Source) (rank []int, work int64) {
 	rank = make([]int, len(neighbours))
 	behind := make([]int, len(neighbours))
-	for blendGradient, next := 1, int(random.Uint64()%uint64(len(rank))); next != none; blendGradient++ {
-		rank[next] = blendGradient
+	for number, next := 1, int(random.Uint64()%uint64(len(rank))); next != none; number++ {
+		rank[next] = number
 		for _, j := range neighbours[next] {
 			behind[j]++
 		}

@@ -34,7 +34,8 @@ func improve(d *distances, order []int32, kicks int, work int64) {
 	random := rand.NewPCG(1, 1)
 	for ; kicks > 0 && im.work > 0; kicks-- {
 		im.journal = im.journal[:0]
-		if loss := im.kick(random); im.applyMoves() < loss {
+		loss := im.kick(random)
+		if im.applyMoves() < loss {
 			im.undo(0)
 		}
 	}

@@ -53,19 +53,13 @@ func (s *searcher) flood(source int32) {
 	}
 }
 
-// distance returns the length of a shortest path, and leaves it in the marks.
-func (s *searcher) distance(source, target int32) int32 {
-	for v, distance := range s.from(source) {
-		if v == target {
-			return distance
-		}
-	}
-	panic("tour: the graph is not connected")
-}
-
 // appendPath appends a shortest path, without its source, to walk.
 func (s *searcher) appendPath(walk []int32, source, target int32) []int32 {
-	s.distance(source, target)
+	for v := range s.from(source) {
+		if v == target {
+			break
+		}
+	}
 	n := len(walk)
 	for v := target; v != source; v = s.marks[v].from {
 		walk = append(walk, v)
@@ -93,5 +87,5 @@ func (s *searcher) nearestFirst(places []int32) (order, legs []int32) {
 			}
 		}
 	}
-	return append(order, last), append(legs, s.distance(at, places[last]))
+	return append(order, last), append(legs, int32(len(s.appendPath(nil, at, places[last]))))
 }

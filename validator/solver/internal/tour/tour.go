@@ -76,16 +76,14 @@ func (b *block) solve(e effort) (lowerBound int) {
 		}
 	}
 	s := newSearcher(b.graph, b.locked)
-	places := b.places()
-	order := []int32{0, 1}
-	if len(b.stops) > 0 {
-		order, lowerBound = arrange(s, places, e)
+	if len(b.stops) == 0 {
+		b.walk = s.appendPath(nil, head, b.last)
+		return len(b.walk)
 	}
+	places := b.places()
+	order, lowerBound := arrange(s, places, e)
 	for i := 1; i < len(order); i++ {
 		b.walk = s.appendPath(b.walk, places[order[i-1]], places[order[i]])
-	}
-	if len(b.stops) == 0 {
-		return len(b.walk)
 	}
 	return lowerBound
 }

@@ -16,7 +16,7 @@ type content struct {
 	mazes  []mazeData
 	runs   [][]runData // by entry, then by maze
 	budget budget
-	walker walker
+	walk   []maze.Point // reused by marked
 	packer
 }
 

@@ -3,7 +3,6 @@ package page
 import (
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
 	"github.com/mazejudge/mazejudge/judge/standings"
-	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -12,14 +11,13 @@ type style struct {
 	Length   string // what the length of an answer is called
 	Picture  string // what a run's drawing is called
 	Replayed bool   // an answer is a walk, in order
-	marked   func(w *walker, m *maze.Maze, answer []byte, run *standings.Run) []maze.Point
 	encode   func(*maze.Maze, []maze.Point) []byte
 }
 
 var styles = maze.Table[style]{
-	maze.Potm:   {"Length", "picture", false, (*walker).marks, encodeMarks},
-	maze.Digits: {"Length", "picture", false, (*walker).marks, encodeMarks},
-	maze.Keys:   {"Steps", "replay", true, (*walker).walk, encodeWalk},
+	maze.Potm:   {"Length", "picture", false, encodeMarks},
+	maze.Digits: {"Length", "picture", false, encodeMarks},
+	maze.Keys:   {"Steps", "replay", true, encodeWalk},
 }
 
 // A drawing is what the picture of a run adds to its maze. Cells are numbered
@@ -43,7 +41,7 @@ type detour struct {
 }
 
 func (c *content) draw(m *maze.Maze, optimal maze.Route, run *standings.Run, answer []byte) drawing {
-	marked := c.style.marked(&c.walker, m, answer, run)
+	marked := c.marked(m, answer, run)
 	scene := picture.Scene{Maze: m, Marked: marked, Optimal: optimal}.WithRun(*run, answer)
 	compared := picture.Compare(scene)
 	d := drawing{Path: c.pack(c.style.encode(m, marked)), Optimal: c.detour(optimal, compared.Route), Cut: scene.Cut}
@@ -70,10 +68,6 @@ func (c *content) detour(from, to maze.Route) detour {
 	}
 	d.Via = c.pack([]byte(to[d.Head : len(to)-d.Tail].String()))
 	return d
-}
-
-func (*walker) marks(m *maze.Maze, answer []byte, _ *standings.Run) []maze.Point {
-	return validator.Marked(m, answer)
 }
 
 // encodeMarks returns a byte for each cell, which is 1 if it is marked.

@@ -10,14 +10,12 @@ import (
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// A walker turns answers into walks. A class may take a billion steps, so it
-// reuses its memory, and does not play again what the judge has accepted.
-type walker struct{ cells []maze.Point }
-
-// walk returns what validator.Marked does. The result lasts until the next call.
-func (w *walker) walk(m *maze.Maze, answer []byte, run *standings.Run) []maze.Point {
+// marked returns what validator.Marked does, and the result lasts until the next
+// call. A class may take a billion steps, so it reuses its memory, and does not
+// play again a walk that the judge has accepted.
+func (c *content) marked(m *maze.Maze, answer []byte, run *standings.Run) []maze.Point {
 	letters := bytes.TrimSpace(answer)
-	if run.Length == nil || *run.Length != len(letters) {
+	if !c.style.Replayed || run.Length == nil || *run.Length != len(letters) {
 		return validator.Marked(m, answer)
 	}
 	var steps [256]maze.Point
@@ -26,12 +24,12 @@ func (w *walker) walk(m *maze.Maze, answer []byte, run *standings.Run) []maze.Po
 		steps[d+'a'-'A'] = steps[d]
 	}
 	p := m.Start
-	w.cells = append(slices.Grow(w.cells[:0], len(letters)+1), p)
+	c.walk = append(slices.Grow(c.walk[:0], len(letters)+1), p)
 	for _, letter := range letters {
 		p = maze.Point{Row: p.Row + steps[letter].Row, Col: p.Col + steps[letter].Col}
-		w.cells = append(w.cells, p)
+		c.walk = append(c.walk, p)
 	}
-	return w.cells
+	return c.walk
 }
 
 // encodeWalk predicts each step and stores only the wrong predictions;

@@ -135,15 +135,15 @@ func TestDepthFirstWalkIsTiny(t *testing.T) {
 	}
 }
 
-func TestWalkerAgreesWithTheValidator(t *testing.T) {
+func TestMarkedAgreesWithTheValidator(t *testing.T) {
 	m := must(maze.Parse("", []byte("2130\n1114\n"), maze.Keys))
-	var w walker
+	c := content{style: styles[maze.Keys]}
 	for _, answer := range []string{"SNEESWEE\n", "eeSE", "E E\r\nS E", "\ufeffEESE", "EEE", "SEEE", "E?"} {
 		var run standings.Run
 		if result := validator.Check(m, []byte(answer), validator.Options{}); result.Valid {
 			run.Length = &result.Length
 		}
-		if got, want := w.walk(m, []byte(answer), &run), validator.Marked(m, []byte(answer)); !slices.Equal(got, want) {
+		if got, want := c.marked(m, []byte(answer), &run), validator.Marked(m, []byte(answer)); !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", answer, got, want)
 		}
 	}

@@ -2,7 +2,8 @@ package picture
 
 import (
 	"fmt"
-	"iter"
+	"maps"
+	"slices"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -44,17 +45,18 @@ type diagram struct {
 	Scene
 	Comparison
 	traces    []trace // laid out like Maze.Cells; nil for a bare maze
-	landmarks [landmarkCount][]maze.Point
+	landmarks map[landmark][]maze.Point
 }
 
 func newDiagram(scene Scene) *diagram {
-	s, m := &diagram{Scene: scene, Comparison: Compare(scene)}, scene.Maze
+	s, m := &diagram{Scene: scene, Comparison: Compare(scene), landmarks: map[landmark][]maze.Point{}}, scene.Maze
 	if len(s.Marked) > 0 || len(s.Route) > 0 {
 		s.traces = make([]trace, len(m.Cells))
 	}
 	s.tracePath()
-	for p, i := m.Start, 0; i < len(s.Route); i++ {
-		next := p.Step(s.Route[i])
+	p := m.Start
+	for _, d := range s.Route {
+		next := p.Step(d)
 		s.traces[m.Index(p)] |= onBest
 		s.traces[m.Index(next)] |= onBest
 		s.link(p, next, bestEast, bestSouth)
@@ -164,13 +166,5 @@ func (s *diagram) cutNotice() string {
 
 func place(p maze.Point) string { return fmt.Sprintf("line %d, column %d", p.Row+1, p.Col+1) }
 
-// shown yields the landmarks that s has, from back to front, with their cells.
-func (s *diagram) shown() iter.Seq2[landmark, []maze.Point] {
-	return func(yield func(landmark, []maze.Point) bool) {
-		for l, points := range s.landmarks {
-			if len(points) > 0 && !yield(landmark(l), points) {
-				return
-			}
-		}
-	}
-}
+// shown returns the landmarks that s has, from back to front.
+func (s *diagram) shown() []landmark { return slices.Sorted(maps.Keys(s.landmarks)) }

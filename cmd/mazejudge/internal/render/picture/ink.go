@@ -34,19 +34,15 @@ func (i ink) String() string { return fmt.Sprintf("#%06x", uint32(i)) }
 
 func (i ink) rgba() color.RGBA { return color.RGBA{uint8(i >> 16), uint8(i >> 8), uint8(i), 0xff} }
 
-// A heat is the tint of the cells that a walk entered so often.
-type heat struct {
+// heats gives the tint of the cells that a walk entered so often.
+var heats = []struct {
 	least, most int
 	ink         ink
 	label       string
-}
-
-func heats() []heat {
-	return []heat{
-		{2, 2, 0xffe9b8, "2 visits"},
-		{3, 4, 0xffbf73, "3 or 4 visits"},
-		{5, manyVisits, 0xf07f5e, "5 visits or more"},
-	}
+}{
+	{2, 2, 0xffe9b8, "2 visits"},
+	{3, 4, 0xffbf73, "3 or 4 visits"},
+	{5, manyVisits, 0xf07f5e, "5 visits or more"},
 }
 
 // A shape is a rectangle with rounded corners, turned about its centre. That

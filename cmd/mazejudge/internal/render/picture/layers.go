@@ -37,7 +37,7 @@ func (s *diagram) layers() []layer {
 	layers := []layer{walls}
 	if len(s.Marked) > 0 && s.style().ordered {
 		path.width *= 0.7 // It leaves room for the heat to show.
-		for _, h := range heats() {
+		for _, h := range heats {
 			layers = append(layers, filled(h.ink, h.label, func(i int) bool {
 				return h.least <= s.traces[i].visits() && s.traces[i].visits() <= h.most
 			}))

@@ -43,9 +43,9 @@ func PNG(w io.Writer, scene Scene) error {
 	for _, l := range s.layers() {
 		c.drawLayer(l, m)
 	}
-	for l, points := range s.shown() {
+	for _, l := range s.shown() {
 		shapes, radius := l.shapes(), s.radius(l)*float64(c.scale)
-		for _, p := range points {
+		for _, p := range s.landmarks[l] {
 			c.drawLandmark(c.cell(p), shapes, radius)
 		}
 	}

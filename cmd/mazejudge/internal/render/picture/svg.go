@@ -41,7 +41,7 @@ func SVG(w io.Writer, scene Scene) error {
 			break
 		}
 	}
-	for l := range s.shown() {
+	for _, l := range s.shown() {
 		legend.add(s.label(l), `<g transform="scale(7)">`+glyph(l)+`</g>`)
 	}
 	if s.Cut {
@@ -59,9 +59,9 @@ func SVG(w io.Writer, scene Scene) error {
 	for _, l := range layers {
 		writeLayer(out, l, m)
 	}
-	for l, points := range s.shown() {
+	for _, l := range s.shown() {
 		fmt.Fprintf(out, `<defs><g id="mark%d" transform="scale(%.3g)">%s</g></defs>`, l, s.radius(l), glyph(l))
-		for _, p := range points {
+		for _, p := range s.landmarks[l] {
 			fmt.Fprintf(out, `<use href="#mark%d" x="%d" y="%d"/>`, l, p.Col, p.Row)
 		}
 		out.WriteString("\n")

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -28,8 +28,8 @@ const leastColumns, leastRows = 20, 5
 func Terminal(w io.Writer, s Scene, win Window) error {
 	win.Columns, win.Rows = max(leastColumns, cmp.Or(win.Columns, 80)), cmp.Or(win.Rows, 100)
 	t := terminal{diagram: newDiagram(s), Window: win, landmarkAt: map[maze.Point]landmark{}}
-	for l, points := range t.shown() {
-		for _, p := range points {
+	for _, l := range t.shown() {
+		for _, p := range t.landmarks[l] {
 			t.landmarkAt[p] = l
 		}
 	}
@@ -120,7 +120,7 @@ func ruler(view image.Rectangle, width int) string {
 func wrap(items []string, gap string, width int) []string {
 	var lines []string
 	for _, item := range items {
-		if last := len(lines) - 1; last >= 0 && visibleLen(lines[last]+gap+item) <= width {
+		if last := len(lines) - 1; last >= 0 && twwidth.Width(lines[last]+gap+item) <= width {
 			lines[last] += gap + item
 		} else {
 			lines = append(lines, item)
@@ -135,11 +135,4 @@ func (t terminal) paint(colour, text string) string {
 		return text
 	}
 	return "\x1b[" + colour + "m" + text + "\x1b[m"
-}
-
-var colourCode = regexp.MustCompile("\x1b[^m]*m")
-
-// visibleLen counts the characters of text outside the codes that paint adds.
-func visibleLen(text string) int {
-	return utf8.RuneCountInString(colourCode.ReplaceAllString(text, ""))
 }

@@ -58,7 +58,10 @@ class Viewer {
     this.replay.show(scene);
     this.stage.show(scene);
     this.setAddress(new URLSearchParams({ entry: entry.name, maze: maze.name }));
-    if (!this.dialog.open) this.dialog.showModal();
+    if (!this.dialog.open) {
+      this.dialog.showModal();
+      byId("close").focus();
+    }
     this.stage.draw();
   }
 
