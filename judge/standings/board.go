@@ -3,6 +3,7 @@
 package standings
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
@@ -44,14 +45,15 @@ type Board struct {
 
 // A Maze is one maze of a contest, and the best that can be done on it.
 type Maze struct {
-	Name       string `json:"name"`
-	Rows       int    `json:"rows"`
-	Cols       int    `json:"cols"`
-	Algorithm  string `json:"algorithm,omitempty"`
-	Optimal    *int   `json:"optimal"` // nil unless proven
-	Proven     bool   `json:"proven"`
-	BestKnown  int    `json:"best_known"`
-	LowerBound int    `json:"lower_bound"`
+	Name        string  `json:"name"`
+	Rows        int     `json:"rows"`
+	Cols        int     `json:"cols"`
+	Algorithm   string  `json:"algorithm,omitempty"`
+	Optimal     *int    `json:"optimal"` // nil unless proven
+	Proven      bool    `json:"proven"`
+	BestKnown   int     `json:"best_known"`
+	LowerBound  int     `json:"lower_bound"`
+	OptimalTrip float64 `json:"optimal_trip,omitempty"` // in a kind that ranks by score
 
 	Text  []byte `json:"-"` // the clean form
 	Route string `json:"-"` // the reference solution, in the letters N, E, S and W
@@ -64,8 +66,9 @@ type Standing struct {
 	Version     int      `json:"version"`
 	Language    string   `json:"language,omitempty"`
 	Solved      int      `json:"solved"`
-	Length      int      `json:"length"`       // summed over the solved mazes
-	SourceBytes *int64   `json:"source_bytes"` // nil if the source is unknown
+	Length      int      `json:"length"`          // summed over the solved mazes
+	Score       float64  `json:"score,omitempty"` // likewise, in a kind that ranks by score; lower is better
+	SourceBytes *int64   `json:"source_bytes"`    // nil if the source is unknown
 	Prebuilt    bool     `json:"prebuilt,omitempty"`
 	Points      *float64 `json:"points"` // nil for a kind without points
 	SpeedBonus  float64  `json:"speed_bonus,omitempty"`
@@ -83,9 +86,21 @@ type Standing struct {
 	form      record.Form
 	excluded  string // why the version does not count, or ""
 	cheated   bool
+	students  []*student // who are graded for it
 }
 
-// An Item is one line of the account of an entry's points.
+// A student is one person to be graded.
+type student struct {
+	course.Member
+	standing   *Standing // nil if they have no entry in the contest
+	listed     bool      // is on the roster
+	unlisted   bool      // stands in for an entry that the roster leaves out
+	unknown    bool      // the roster gives them an entry that does not exist
+	byName     bool      // the roster gives the entry's name, not its number
+	ineligible string    // why they get no speed bonus, or ""
+}
+
+// An Item is one line of the breakdown of an entry's points.
 type Item struct {
 	Points float64 `json:"points"`
 	Reason string  `json:"reason"`
@@ -101,7 +116,8 @@ const Failed record.Verdict = "failed"
 type Run struct {
 	Maze      string         `json:"maze"`
 	Verdict   record.Verdict `json:"verdict"`
-	Length    *int           `json:"length"` // nil unless accepted
+	Length    *int           `json:"length"`          // nil unless accepted
+	Score     *float64       `json:"score,omitempty"` // nil unless accepted, in a kind that ranks by score
 	CPU       float64        `json:"cpu_ms"`
 	Wall      float64        `json:"wall_ms"`
 	Memory    int64          `json:"memory_kib"`
@@ -138,6 +154,17 @@ func (b Board) Best() (length int, proven bool) {
 		proven = proven && m.Proven
 	}
 	return length, proven
+}
+
+func (b *Board) warn(format string, args ...any) {
+	b.Warnings = append(b.Warnings, fmt.Sprintf(format, args...))
+}
+
+func optimal(m record.Maze) *int {
+	if !m.Proven {
+		return nil
+	}
+	return &m.Best
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

@@ -1,9 +1,6 @@
 package standings
 
-import (
-	"fmt"
-	"strconv"
-)
+import "strconv"
 
 // A Change is one difference between two boards.
 type Change struct {
@@ -36,20 +33,20 @@ func Changes(before, after Board) []Change {
 				changes = append(changes, Change{now.Entry, what, before, after})
 			}
 		}
-		note("rank", spellRank(then.Rank), spellRank(now.Rank))
+		note("rank", formatRank(then.Rank), formatRank(now.Rank))
 		if then.Points != nil && now.Points != nil {
 			note("points", FormatPoints(*then.Points), FormatPoints(*now.Points))
 		}
 		for _, run := range now.Runs {
 			if i, ok := column[run.Maze]; ok {
-				note(fmt.Sprint("maze ", run.Maze), string(then.Runs[i].Verdict), string(run.Verdict))
+				note("maze "+run.Maze, string(then.Runs[i].Verdict), string(run.Verdict))
 			}
 		}
 	}
 	return changes
 }
 
-func spellRank(rank *int) string {
+func formatRank(rank *int) string {
 	if rank == nil {
 		return "unranked"
 	}

@@ -7,18 +7,8 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/course"
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 )
-
-// A student is one person to be graded.
-type student struct {
-	course.Member
-	standing *Standing // nil if they have no entry in the contest
-	listed   bool      // is on the roster
-	unlisted bool      // stands in for an entry that the roster leaves out
-	unknown  bool      // the roster gives them an entry that does not exist
-	byName   bool      // the roster gives the entry's name, not its number
-	barred   string    // why they get no speed bonus, or ""
-}
 
 // resolveOwners returns the readings of ambiguous places that the roster
 // confirms, and lets names find those entries by their owner's name and number.
@@ -42,14 +32,13 @@ func (b *Board) resolveOwners(roster []course.Member, names Directory) map[strin
 	return resolved
 }
 
-// enrol pairs students with entries. An entry that no roster claims is its own student.
-func (b *Board) enrol(roster []course.Member, names Directory, resolved map[string]identity.Reading) []*student {
+// pairStudents pairs students with entries. An entry that no roster claims is its own student.
+func (b *Board) pairStudents(roster []course.Member, names Directory, resolved map[string]identity.Reading) []*student {
 	byName := map[string]*Standing{}
 	for i := range b.Standings {
 		byName[b.Standings[i].Entry] = &b.Standings[i]
 	}
 	var class []*student
-	claimed := map[string]bool{}
 	for _, member := range roster {
 		s := &student{Member: member, listed: true}
 		class = append(class, s)
@@ -63,11 +52,14 @@ func (b *Board) enrol(roster []course.Member, names Directory, resolved map[stri
 			continue
 		}
 		s.byName = identity.Fold(member.Entry) != identity.NumberOf(entry)
-		s.Entry, s.standing, claimed[entry.Name] = entry.Name, byName[entry.Name], true
+		s.Entry, s.standing = entry.Name, byName[entry.Name]
+		if s.standing != nil {
+			s.standing.students = append(s.standing.students, s)
+		}
 	}
 
 	if i := slices.IndexFunc(roster, func(m course.Member) bool { return !utf8.ValidString(m.Student + m.Entry) }); i >= 0 {
-		b.warn(`roster line %d is not UTF-8, so its names are garbled; set encoding in contest.toml, such as encoding = "windows-1252"`, roster[i].Line)
+		b.warn("roster line %d is not UTF-8, so its names are garbled; %s", roster[i].Line, text.Advice)
 	}
 
 	var unlisted []string
@@ -75,9 +67,9 @@ func (b *Board) enrol(roster []course.Member, names Directory, resolved map[stri
 		s := &b.Standings[i]
 		reading, isResolved := resolved[s.place]
 		switch {
-		case !claimed[s.Entry]:
-			class = append(class, &student{Member: course.Member{Student: s.Entry, Entry: s.Entry}, standing: s, unlisted: roster != nil})
-			unlisted = append(unlisted, s.Entry)
+		case s.students == nil:
+			s.students = []*student{{Member: course.Member{Student: s.Entry, Entry: s.Entry}, standing: s, unlisted: roster != nil}}
+			class, unlisted = append(class, s.students...), append(unlisted, s.Entry)
 		case isResolved:
 			s.place = reading.Place()
 		}

@@ -3,17 +3,18 @@ package standings
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// A contender is a version in a benchmark, with what has been found out about it.
-type contender struct {
+// A timedVersion is a version in a benchmark, with what has been found out about it.
+type timedVersion struct {
 	*timing
 	BenchEntry
-	previous *contender
+	previous *timedVersion
 }
 
 // Compare analyses a benchmark. The entries give names to its versions.
@@ -30,8 +31,8 @@ func Compare(bench record.Bench, entries []record.Entry) Bench {
 		all, casesOf[m.Algorithm] = append(all, i), append(casesOf[m.Algorithm], i)
 	}
 
-	contenders := findContenders(bench, entries)
-	ranked := slices.DeleteFunc(slices.Clone(contenders), func(c *contender) bool { return !b.qualifies(c, all) })
+	versions := timedVersions(bench, entries)
+	ranked := slices.DeleteFunc(slices.Clone(versions), func(c *timedVersion) bool { return !b.qualifies(c, all) })
 	common := all
 	for _, c := range ranked {
 		common = c.solved(common)
@@ -49,38 +50,30 @@ func Compare(bench record.Bench, entries []record.Entry) Bench {
 		}
 	}
 
-	for _, c := range contenders {
+	for _, c := range versions {
 		if b.Ladder {
 			c.fitGrowth(families, casesOf, bench.Cases)
 		}
 		c.compareWithPrevious(all)
 		b.Entries = append(b.Entries, c.BenchEntry)
 	}
+	// Entries without a time come last.
+	last, slowest := new(math.MaxInt), new(math.MaxFloat64)
 	slices.SortStableFunc(b.Entries, func(x, y BenchEntry) int {
-		if x.Ratio == nil || y.Ratio == nil {
-			return cmp.Compare(missing(x.Ratio), missing(y.Ratio))
-		}
-		return cmp.Or(cmp.Compare(*x.Rank, *y.Rank), cmp.Compare(*x.Ratio, *y.Ratio))
+		return cmp.Or(cmp.Compare(*cmp.Or(x.Rank, last), *cmp.Or(y.Rank, last)), cmp.Compare(*cmp.Or(x.Ratio, slowest), *cmp.Or(y.Ratio, slowest)))
 	})
 	return b
 }
 
-func missing(value *float64) int {
-	if value == nil {
-		return 1
-	}
-	return 0
-}
-
-func findContenders(bench record.Bench, entries []record.Entry) []*contender {
+func timedVersions(bench record.Bench, entries []record.Entry) []*timedVersion {
 	timings := groupSamples(bench.Samples)
-	var contenders []*contender
+	var versions []*timedVersion
 	for _, entry := range entries {
-		var previous *contender
-		rivals := 0
+		var previous *timedVersion
+		compared := 0
 		for _, v := range entry.Versions {
 			if t := timings[v.ID]; t != nil && !t.baseline {
-				rivals++
+				compared++
 			}
 		}
 		for _, v := range entry.Versions {
@@ -88,26 +81,26 @@ func findContenders(bench record.Bench, entries []record.Entry) []*contender {
 			if t == nil {
 				continue
 			}
-			c := &contender{t, t.describe(bench.Cases), previous}
+			c := &timedVersion{t, t.benchEntry(bench.Cases), previous}
 			c.Entry, c.Version = entry.Name, v.Number
-			if rivals > 1 {
+			if compared > 1 {
 				c.Entry = fmt.Sprintf("%s@%d", entry.Name, v.Number)
 			}
 			if entry.Status == record.Guest && slices.ContainsFunc(entries, func(e record.Entry) bool { return e.Name == entry.Name && e.ID != entry.ID }) {
 				c.Entry += " (guest)"
 			}
 			if !t.baseline {
-				contenders = append(contenders, c)
+				versions = append(versions, c)
 			}
 			previous = c
 		}
 	}
-	return contenders
+	return versions
 }
 
 // qualifies reports whether an entry gets a rank. It must be right on every
 // maze, but it may outgrow its limits on a ladder.
-func (b *Bench) qualifies(c *contender, all []int) bool {
+func (b *Bench) qualifies(c *timedVersion, all []int) bool {
 	for _, x := range c.Cases {
 		outgrown := b.Ladder && (x.Verdict == record.TimeLimit || x.Verdict == record.MemoryLimit)
 		if x.Verdict != record.Accepted && !outgrown {
@@ -119,27 +112,27 @@ func (b *Bench) qualifies(c *contender, all []int) bool {
 
 // rank orders entries by their typical time. One shares the rank of the group
 // before it unless it can be told from that group's fastest.
-func (b *Bench) rank(ranked []*contender, cases []int) {
-	typical := map[*contender]float64{}
+func (b *Bench) rank(ranked []*timedVersion, cases []int) {
+	typical := map[*timedVersion]float64{}
 	for _, c := range ranked {
 		typical[c] = c.typical(cases)
 	}
-	slices.SortStableFunc(ranked, func(x, y *contender) int { return cmp.Compare(typical[x], typical[y]) })
+	slices.SortStableFunc(ranked, func(x, y *timedVersion) int { return cmp.Compare(typical[x], typical[y]) })
 
 	leader := ranked[0]
 	for i, c := range ranked {
 		if i == 0 || distinguishable(leader.passes(cases), c.passes(cases), significance(len(ranked))) {
-			rank := i + 1
-			leader, c.Rank = c, &rank
+			leader, c.Rank = c, new(i+1)
 		}
 		c.Rank, c.Ratio = leader.Rank, rounded(typical[c]/typical[ranked[0]])
 	}
-	if have, need := len(leader.passes(cases)), SamplesNeeded(len(ranked)); have < need {
+	have, need := len(leader.passes(cases)), SamplesNeeded(len(ranked))
+	if have < need {
 		b.Warnings = append(b.Warnings, fmt.Sprintf("too few samples (%d) for intervals and ranks that can be trusted; use --repeat %d or more", have, need))
 	}
 }
 
-func compareFamily(ranked []*contender, family string, cases []int) {
+func compareFamily(ranked []*timedVersion, family string, cases []int) {
 	times := make([]float64, len(ranked))
 	for i, c := range ranked {
 		times[i] = c.typical(cases)
@@ -149,7 +142,7 @@ func compareFamily(ranked []*contender, family string, cases []int) {
 	}
 }
 
-func (c *contender) fitGrowth(families []string, casesOf map[string][]int, mazes []record.Maze) {
+func (c *timedVersion) fitGrowth(families []string, casesOf map[string][]int, mazes []record.Maze) {
 	var curves []curve
 	for _, family := range families {
 		curves = append(curves, c.curve(casesOf[family], mazes))
@@ -157,12 +150,13 @@ func (c *contender) fitGrowth(families []string, casesOf map[string][]int, mazes
 	for i, f := range c.Families {
 		c.Families[i].Exponent = slope(curves[slices.Index(families, f.Algorithm)])
 	}
-	if c.Exponent = slope(curves...); c.Exponent == nil && c.Rank != nil {
-		c.Warnings = append(c.Warnings, "its growth cannot be told: fewer than two sizes took clearly longer than start-up")
+	c.Exponent = slope(curves...)
+	if c.Exponent == nil && c.Rank != nil {
+		c.Warnings = append(c.Warnings, "its growth cannot be measured: fewer than two sizes took clearly longer than start-up")
 	}
 }
 
-func (c *contender) compareWithPrevious(all []int) {
+func (c *timedVersion) compareWithPrevious(all []int) {
 	if c.previous == nil {
 		return
 	}

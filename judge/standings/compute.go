@@ -1,6 +1,7 @@
 package standings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -18,7 +19,7 @@ func Compute(f Facts) (Board, error) {
 	}
 	for _, m := range f.Round.Mazes {
 		b.Mazes = append(b.Mazes, Maze{Name: m.Name, Rows: m.Rows, Cols: m.Cols, Algorithm: m.Algorithm, Optimal: optimal(m),
-			Proven: m.Proven, BestKnown: m.Best, LowerBound: m.LowerBound, Text: m.Text, Route: m.Route})
+			Proven: m.Proven, BestKnown: m.Best, LowerBound: m.LowerBound, OptimalTrip: m.OptimalTrip, Text: m.Text, Route: m.Route})
 	}
 	results := indexResults(f)
 	for _, entry := range f.Entries {
@@ -26,8 +27,7 @@ func Compute(f Facts) (Board, error) {
 			b.Standings = append(b.Standings, results.standing(entry, f))
 		}
 	}
-	b.noteGaps()
-	b.noteIsolation()
+	b.warnOfRuns()
 
 	b.HasPoints = rules.hasPoints
 	if b.HasPoints {
@@ -40,7 +40,7 @@ func Compute(f Facts) (Board, error) {
 }
 
 // Counting returns the version of an entry that counts: the newest that was
-// neither set aside nor late. If there is none, it returns the newest, and false.
+// neither removed nor late. If there is none, it returns the newest, and false.
 func (f Facts) Counting(entry record.Entry) (record.Version, bool) {
 	enforced := !f.Deadline.IsZero() && !slices.Contains(f.Excused, entry.Name)
 	for _, v := range slices.Backward(entry.Versions) {
@@ -51,7 +51,7 @@ func (f Facts) Counting(entry record.Entry) (record.Version, bool) {
 	return Newest(entry), false
 }
 
-// Newest returns an entry's newest version that was not set aside, if it has one.
+// Newest returns an entry's newest version that was not removed, if it has one.
 func Newest(entry record.Entry) record.Version {
 	for _, v := range slices.Backward(entry.Versions) {
 		if !v.Removed {
@@ -68,7 +68,7 @@ func (f Facts) IsLate(v record.Version) bool {
 
 // Unranked returns the results of any one version, without rank or points.
 func (f Facts) Unranked(entry record.Entry, v record.Version) Standing {
-	s := indexResults(f).tally(entry.Name, v)
+	s := indexResults(f).unranked(entry.Name, v)
 	s.Late = f.IsLate(v)
 	return s
 }
@@ -96,7 +96,7 @@ func indexResults(f Facts) results {
 func (r results) standing(entry record.Entry, f Facts) Standing {
 	version, counts := f.Counting(entry)
 	newest := Newest(entry)
-	s := r.tally(entry.Name, version)
+	s := r.unranked(entry.Name, version)
 	s.Late = f.IsLate(newest)
 	switch {
 	case !counts:
@@ -108,7 +108,7 @@ func (r results) standing(entry record.Entry, f Facts) Standing {
 	return s
 }
 
-func (r results) tally(name string, v record.Version) Standing {
+func (r results) unranked(name string, v record.Version) Standing {
 	build := r.builds[v.ID]
 	s := Standing{Entry: name, Version: v.Number, Language: build.Language, Prebuilt: v.Form == record.Prebuilt,
 		Notes: slices.Concat(v.Notes, build.Notes), Runs: make([]Run, len(r.mazes)), versionID: v.ID, place: v.Place, main: v.Main, form: v.Form}
@@ -128,6 +128,9 @@ func (r results) tally(name string, v record.Version) Standing {
 			s.Runs[i].Length = &run.Length
 			s.Solved++
 			s.Length += run.Length
+			if run.Score != nil {
+				s.Runs[i].Score, s.Score = &run.Score.Total, roundPoints(s.Score+run.Score.Total)
+			}
 		case record.Cheated:
 			s.cheated = true
 		case Pending, record.JudgeError:
@@ -137,11 +140,15 @@ func (r results) tally(name string, v record.Version) Standing {
 	return s
 }
 
-func (b *Board) noteGaps() {
-	waiting := 0
+// warnOfRuns reports results that are missing, or were made at different levels of isolation.
+func (b *Board) warnOfRuns() {
+	waiting, used := 0, map[string]bool{}
 	for _, s := range b.Standings {
 		if s.Incomplete {
 			waiting++
+		}
+		for _, run := range s.Runs {
+			used[run.Isolation] = true
 		}
 	}
 	if waiting > 0 {
@@ -149,32 +156,9 @@ func (b *Board) noteGaps() {
 		b.warn("these standings are incomplete: results are missing for %d of %d entries; `mazejudge run` finishes them",
 			waiting, len(b.Standings))
 	}
-}
-
-func (b *Board) noteIsolation() {
-	weakestFirst := []string{"none", "landlock", "namespaces"}
-	used := map[string]bool{}
-	for _, s := range b.Standings {
-		for _, run := range s.Runs {
-			used[run.Isolation] = true
-		}
+	weakestFirst := slices.DeleteFunc([]string{"none", "landlock", "namespaces"}, func(level string) bool { return !used[level] })
+	b.Isolation = cmp.Or(weakestFirst...)
+	if len(weakestFirst) > 1 {
+		b.warn("some runs had isolation %s and others %s; `mazejudge run --rejudge` repeats them all alike", weakestFirst[0], weakestFirst[1])
 	}
-	levels := slices.DeleteFunc(weakestFirst, func(level string) bool { return !used[level] })
-	if len(levels) > 0 {
-		b.Isolation = levels[0]
-	}
-	if len(levels) > 1 {
-		b.warn("some runs had isolation %s and others %s; `mazejudge run --rejudge` repeats them all alike", levels[0], levels[1])
-	}
-}
-
-func (b *Board) warn(format string, args ...any) {
-	b.Warnings = append(b.Warnings, fmt.Sprintf(format, args...))
-}
-
-func optimal(m record.Maze) *int {
-	if !m.Proven {
-		return nil
-	}
-	return &m.Best
 }

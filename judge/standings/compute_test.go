@@ -62,7 +62,7 @@ func wantOrder(t *testing.T, b Board, want ...string) {
 	t.Helper()
 	var got []string
 	for _, s := range b.Standings {
-		row := spellRank(s.Rank) + " " + s.Entry
+		row := formatRank(s.Rank) + " " + s.Entry
 		if s.Points != nil {
 			row += " " + FormatPoints(*s.Points)
 		}
@@ -132,6 +132,45 @@ func TestDigitsPoints(t *testing.T) {
 	if _, err := Compute(f); err == nil || !strings.Contains(err.Error(), `adjustment 1: no entry is named "nobody"`) {
 		t.Errorf("error = %v", err)
 	}
+	f.Adjustments[0].Entry = "Ñ§Éú"
+	if _, err := Compute(f); err == nil || !strings.Contains(err.Error(), "set encoding") {
+		t.Errorf("error = %v", err)
+	}
+}
+
+func TestASolverPenalisedToZeroRanksAboveNothingSolved(t *testing.T) {
+	f := contestOf(maze.Digits, entrant{"nothing", 1, []int{wrong, wrong}}, entrant{"copied", 1, []int{10, 10}})
+	f.Adjustments = []contest.Adjustment{{Entry: "copied", Cheated: true}}
+	wantOrder(t, compute(t, f), "1 copied 0", "2 nothing 0")
+}
+
+func TestEveryKindHasRulesAndNoOtherHas(t *testing.T) {
+	for _, kind := range maze.Kinds() {
+		b := compute(t, contestOf(kind, entrant{"a", 1, []int{10}}))
+		if b.Rule == "" || b.Standings[0].Reason == "" {
+			t.Errorf("%s: %+v", kind, b)
+		}
+	}
+	if _, err := Compute(contestOf("chess", entrant{"a", 1, []int{10}})); err == nil {
+		t.Error("an unknown kind was ranked")
+	}
+}
+
+func TestAKindCanRankByScore(t *testing.T) {
+	byScore := criterion{func(s *Standing) float64 { return s.Score }, "higher", "higher"}
+	rulesByKind["scored"] = rules{criteria: []criterion{bySolved, byScore, bySource},
+		summary: func(_ *Board, s *Standing) string { return "score " + FormatPoints(s.Score) }}
+	defer delete(rulesByKind, "scored")
+
+	f := contestOf("scored", entrant{"half", 1, []int{1, wrong}}, entrant{"high", 1, []int{1, 1}}, entrant{"large", 2, []int{9, 9}}, entrant{"small", 1, []int{9, 9}})
+	for i, total := range []float64{0.1, 0, 1, 1, 0.15, 0.15, 0.1, 0.2} {
+		f.Runs[i].Score = &record.Score{Total: total}
+	}
+	b := compute(t, f)
+	wantOrder(t, b, "1 small", "2 large", "3 high", "4 half")
+	if high := b.Standings[2]; high.Reason != "score 2; 1.7 higher than large" || *high.Runs[1].Score != 1 {
+		t.Errorf("%+v", high)
+	}
 }
 
 func tenMazes(length int, last ...int) []int {
@@ -179,7 +218,7 @@ func TestBonusesCountTogetherAndGroupsShareThem(t *testing.T) {
 	wantOrder(t, b, "1 pair 51", "2 last 48", "3 guest 45", "4 solo 45")
 }
 
-func TestASlipInTheRosterGivesNoGrade(t *testing.T) {
+func TestAMisspellingInTheRosterGivesNoGrade(t *testing.T) {
 	f := contestOf(maze.Digits, entrant{"depth-first", 1, []int{12}})
 	f.Roster = []course.Member{{Student: "W", Entry: "depthfirst"}}
 	wantGrades(t, compute(t, f), map[string]float64{"depth-first": 10})

@@ -63,13 +63,14 @@ func (d Directory) Find(name string) (record.Entry, error) {
 		}
 	}
 	const few = 8
+	advice := "`mazejudge leaderboard` lists them"
 	switch {
 	case len(matches) == 1:
 		return d.entries[matches[0]], nil
 	case len(alike) > 0 && len(alike) <= few:
-		return record.Entry{}, fmt.Errorf("no entry is named %q; did you mean %s?", name, strings.Join(alike, " or "))
+		advice = "did you mean " + strings.Join(alike, " or ") + "?"
 	case len(all) > 0 && len(all) <= few:
-		return record.Entry{}, fmt.Errorf("no entry is named %q; there are: %s", name, strings.Join(all, ", "))
+		advice = "there are: " + strings.Join(all, ", ")
 	}
-	return record.Entry{}, fmt.Errorf("no entry is named %q; `mazejudge leaderboard` lists them", name)
+	return record.Entry{}, fmt.Errorf("no entry is named %q; %s", name, advice)
 }

@@ -6,44 +6,39 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
-	"github.com/mazejudge/mazejudge/store/record"
 )
 
-func (b *Board) grade(class []*student, scoring contest.Scoring, bonusSettled bool) {
-	groupSize := map[*Standing]int{}
+func (b *Board) grade(class []*student, bonusKnown bool) {
 	var unclaimed []*Standing
 	for _, s := range class {
-		groupSize[s.standing]++
 		if s.unlisted {
 			unclaimed = append(unclaimed, s.standing)
 		}
 	}
 	b.Grades = []Grade{}
 	for _, s := range class {
-		grade := s.grade(len(b.Mazes))
-		// A doubt must not reach a gradebook as a low mark, or as someone else's.
-		if doubt := s.doubt(unclaimed, bonusSettled); doubt != "" {
+		grade := s.grade()
+		// An uncertain grade must not reach a gradebook as a low mark, or as someone else's.
+		doubt := s.doubt(unclaimed, bonusKnown)
+		if doubt != "" {
 			grade.Points, grade.Note = nil, strings.TrimSuffix(doubt+"; "+grade.Note, "; ")
 		} else if s.standing != nil && !s.listed && identity.Readings(s.standing.place) != nil {
 			grade.Points, grade.Unassigned = nil, grade.Points
 		}
-		if s.standing != nil && groupSize[s.standing] == 1 {
+		if s.standing != nil && len(s.standing.students) == 1 {
 			grade.Place = s.standing.gradebookPlace()
 		}
 		b.Grades = append(b.Grades, grade)
 	}
-	if !b.Complete && scoring.SpeedBonus > 0 {
-		b.warn("speed bonuses may still change")
-	}
 }
 
-func (s *student) grade(mazes int) Grade {
+func (s *student) grade() Grade {
 	grade := Grade{Student: s.Student, Person: s.Student, Entry: s.Entry, Points: new(float64)}
 	entry := s.standing
 	if entry == nil {
-		if grade.Note = "no entry in the contest"; s.Entry != "" && !s.unknown {
+		grade.Note = "no entry in the contest"
+		if s.Entry != "" && !s.unknown {
 			grade.Note = "the entry was removed"
 		}
 		return grade
@@ -59,26 +54,26 @@ func (s *student) grade(mazes int) Grade {
 		}
 	}
 	*grade.Points, grade.Late, grade.SpeedBonus = *entry.Points, entry.Late, entry.SpeedBonus
-	note(entry.excluded != "" || entry.Solved < mazes, cmp.Or(entry.excluded, entry.failures()))
+	note(entry.excluded != "" || entry.Solved < len(entry.Runs), cmp.Or(entry.excluded, entry.failures()))
 	note(entry.cheatedByAdjustment(), "cheated")
 	note(entry.LateVersion > 0, "a newer version came after the deadline, and does not count")
 	note(s.unlisted, "not on the roster")
-	if s.barred != "" && entry.SpeedBonus > 0 {
+	if s.ineligible != "" && entry.SpeedBonus > 0 {
 		*grade.Points, grade.SpeedBonus = roundPoints(*entry.Points-entry.SpeedBonus), 0
-		notes = append(notes, "no share in the speed bonus: "+s.barred)
+		notes = append(notes, "no share in the speed bonus: "+s.ineligible)
 	}
 	grade.Note = strings.Join(notes, "; ")
 	return grade
 }
 
 // doubt says why a student's grade cannot be relied on yet, or returns "".
-func (s *student) doubt(unclaimed []*Standing, bonusSettled bool) string {
+func (s *student) doubt(unclaimed []*Standing, bonusKnown bool) string {
 	switch entry := s.standing; {
 	case s.unknown && len(unclaimed) > 0:
 		return "the roster's name for the entry may be a misspelling of one that nobody claims"
 	case entry == nil:
 		return ""
-	case entry.Incomplete || !bonusSettled && entry.Solved > 0:
+	case entry.Incomplete || !bonusKnown && entry.Solved > 0:
 		return "a result is missing"
 	case s.byName && slices.ContainsFunc(unclaimed, func(other *Standing) bool { return other.person() == entry.Entry }):
 		return "two students have this name, so the roster must give the entry's number"
@@ -112,17 +107,4 @@ func (s *Standing) gradebookPlace() string {
 		return "canvas:" + s.person() + "_" + number + "_unknown"
 	}
 	return s.place
-}
-
-// cheatedByAdjustment reports whether only an adjustment says that the entry cheated.
-func (s *Standing) cheatedByAdjustment() bool {
-	return s.cheated && !slices.ContainsFunc(s.Runs, func(r Run) bool { return r.Verdict == record.Cheated })
-}
-
-// letter returns the place of a percentage among the cut-offs: 0 for an A.
-func letter(percent float64, cutoffs []float64) int {
-	if i := slices.IndexFunc(cutoffs, func(cutoff float64) bool { return roundPoints(percent) >= cutoff }); i >= 0 {
-		return i
-	}
-	return len(cutoffs)
 }

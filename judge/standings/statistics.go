@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/aclements/go-moremath/stats"
 	"golang.org/x/perf/benchmath"
 )
 
@@ -43,19 +44,7 @@ func sample(values []float64) *benchmath.Sample {
 	return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
 }
 
-func summarise(values []float64) benchmath.Summary {
-	return benchmath.AssumeNothing.Summary(sample(values), confidence)
-}
-
-func median(values []float64) float64 { return summarise(values).Center }
-
-func geometricMean(values []float64) float64 {
-	var sum float64
-	for _, v := range values {
-		sum += math.Log(v)
-	}
-	return math.Exp(sum / float64(len(values)))
-}
+func median(values []float64) float64 { return stats.Sample{Xs: values}.Quantile(0.5) }
 
 // outliers counts the values that lie both far outside the usual spread and
 // half as much again above the median.
@@ -65,14 +54,8 @@ func outliers(values []float64) int {
 	for i, v := range values {
 		deviations[i] = math.Abs(v - centre)
 	}
-	fence := centre + max(10*median(deviations), centre/2)
-	count := 0
-	for _, v := range values {
-		if v > fence {
-			count++
-		}
-	}
-	return count
+	limit := centre + max(10*median(deviations), centre/2)
+	return len(slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return v <= limit }))
 }
 
 // A curve is points of log time against log cells.
@@ -83,11 +66,7 @@ type curve struct{ x, y []float64 }
 func slope(curves ...curve) *float64 {
 	var covariance, variance float64
 	for _, c := range curves {
-		var meanX, meanY float64
-		for i := range c.x {
-			meanX += c.x[i] / float64(len(c.x))
-			meanY += c.y[i] / float64(len(c.x))
-		}
+		meanX, meanY := stats.Mean(c.x), stats.Mean(c.y)
 		for i := range c.x {
 			covariance += (c.x[i] - meanX) * (c.y[i] - meanY)
 			variance += (c.x[i] - meanX) * (c.x[i] - meanX)

@@ -6,15 +6,17 @@ import (
 	"slices"
 	"time"
 
+	"github.com/aclements/go-moremath/stats"
+	"golang.org/x/perf/benchmath"
+
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
 // A timing is one version's samples in a benchmark.
 type timing struct {
-	versionID int64
-	baseline  bool
-	byClock   bool
-	cases     map[int]*series // by position, record.StartUp included
+	baseline bool
+	byClock  bool
+	cases    map[int]*series // by position, record.StartUp included
 }
 
 // A series is one version's samples on one maze.
@@ -29,7 +31,7 @@ func groupSamples(samples []record.Sample) map[int64]*timing {
 	timings := map[int64]*timing{}
 	for _, x := range samples {
 		if timings[x.VersionID] == nil {
-			timings[x.VersionID] = &timing{versionID: x.VersionID, baseline: x.Baseline, cases: map[int]*series{}}
+			timings[x.VersionID] = &timing{baseline: x.Baseline, cases: map[int]*series{}}
 		}
 		timings[x.VersionID].byClock = timings[x.VersionID].byClock || x.Forked
 	}
@@ -66,7 +68,7 @@ func (t *timing) typical(cases []int) float64 {
 	for _, c := range cases {
 		medians = append(medians, t.cases[c].median())
 	}
-	return geometricMean(medians)
+	return stats.GeoMean(medians)
 }
 
 // passes returns one overall time for each pass: the samples that are tested.
@@ -77,7 +79,7 @@ func (t *timing) passes(cases []int) []float64 {
 		for _, c := range cases {
 			times = append(times, t.cases[c].times[pass])
 		}
-		passes = append(passes, geometricMean(times))
+		passes = append(passes, stats.GeoMean(times))
 	}
 	return passes
 }
@@ -100,8 +102,8 @@ func (t *timing) curve(cases []int, mazes []record.Maze) curve {
 	return c
 }
 
-// describe returns what can be said of t without comparing it.
-func (t *timing) describe(mazes []record.Maze) BenchEntry {
+// benchEntry returns the figures of t that need no comparison.
+func (t *timing) benchEntry(mazes []record.Maze) BenchEntry {
 	e := BenchEntry{Clock: "cpu", Cases: []Case{}}
 	if t.byClock {
 		e.Clock = "wall"
@@ -111,7 +113,7 @@ func (t *timing) describe(mazes []record.Maze) BenchEntry {
 		e.StartUp = rounded(startUp.median())
 	}
 
-	var timed, mostlyStartUp, stray int
+	var timed, mostlyStartUp, outlying int
 	for i, m := range mazes {
 		s := t.cases[i]
 		if s == nil {
@@ -120,11 +122,11 @@ func (t *timing) describe(mazes []record.Maze) BenchEntry {
 		c := Case{Maze: m.Name, Algorithm: m.Algorithm, Cells: m.Rows * m.Cols, Verdict: s.last.Verdict,
 			Optimal: optimal(m), BestKnown: m.Best, Memory: s.memory / 1024, Times: []float64{}}
 		if s.timed() {
-			summary := summarise(s.times)
+			summary := benchmath.AssumeNothing.Summary(sample(s.times), confidence)
 			c.Samples, c.Times, c.Length = len(s.times), s.times, &s.longest
 			c.Median, c.Low, c.High = rounded(summary.Center), rounded(summary.Lo), rounded(summary.Hi)
 			timed++
-			stray += outliers(s.times)
+			outlying += outliers(s.times)
 			if e.StartUp != nil && summary.Center < 2**e.StartUp {
 				mostlyStartUp++
 			}
@@ -137,8 +139,8 @@ func (t *timing) describe(mazes []record.Maze) BenchEntry {
 		e.Warnings = append(e.Warnings, fmt.Sprintf("on %d of %d mazes its time is mostly process start-up (%.2f ms); --sizes gives larger mazes",
 			mostlyStartUp, timed, *e.StartUp))
 	}
-	if stray > 0 {
-		e.Warnings = append(e.Warnings, fmt.Sprintf("outliers among its samples: %d; the machine may have been busy", stray))
+	if outlying > 0 {
+		e.Warnings = append(e.Warnings, fmt.Sprintf("outliers among its samples: %d; the machine may have been busy", outlying))
 	}
 	return e
 }

@@ -1,0 +1,59 @@
+package standings
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// rulesByKind holds all that this package does differently for each kind.
+var rulesByKind = maze.Table[rules]{
+	maze.Potm: {text: "Entries that solve every maze are ranked by total length, then by source size.",
+		mustSolveAll: true, criteria: []criterion{byLength, bySource}, summary: lengthSummary},
+	maze.Digits: {text: "Ranked by points, then by mazes solved, then by total length.",
+		hasPoints: true, criteria: []criterion{byPoints, bySolved, byLength}, summary: lengthSummary},
+	maze.Keys: {text: "Ranked by points, then by mazes solved, then by total steps. The optimum is that of a player who knows the whole map.",
+		hasPoints: true, criteria: []criterion{byPoints, bySolved, byLength}, summary: lengthSummary},
+}
+
+// rules say how a kind of contest is ranked.
+type rules struct {
+	text         string
+	hasPoints    bool
+	mustSolveAll bool
+	criteria     []criterion                    // each breaks the ties of the one before
+	summary      func(*Board, *Standing) string // of an entry that solved every maze
+}
+
+// A criterion is one measure by which entries are ordered, least first.
+type criterion struct {
+	cost      func(*Standing) float64
+	one, many string // what a greater cost is called
+}
+
+var (
+	byPoints = criterion{func(s *Standing) float64 { return -*s.Points }, "point fewer", "points fewer"}
+	bySolved = criterion{func(s *Standing) float64 { return -float64(s.Solved) }, "maze fewer", "mazes fewer"}
+	byLength = criterion{func(s *Standing) float64 { return float64(s.Length) }, "longer", "longer"}
+	bySource = criterion{sourceSize, "byte more", "bytes more"}
+)
+
+// sourceSize puts an entry whose source is unknown behind those it ties with.
+func sourceSize(s *Standing) float64 {
+	if s.SourceBytes == nil {
+		return math.MaxFloat64
+	}
+	return float64(*s.SourceBytes)
+}
+
+func lengthSummary(b *Board, s *Standing) string {
+	best, proven := b.Best()
+	switch {
+	case !proven:
+		return fmt.Sprintf("best known %+d", s.Length-best)
+	case s.Length == best:
+		return "optimal"
+	}
+	return fmt.Sprintf("optimum + %d", s.Length-best)
+}
