@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -63,7 +64,7 @@ func (s Settings) EntryWarnings(entries []record.Entry) []string {
 	for _, key := range slices.Sorted(maps.Keys(s.Entries)) {
 		switch names := users[key]; {
 		case len(names) == 0:
-			warnings = append(warnings, fmt.Sprintf("%s has settings for %q, but no entry has that name or number", FileName, key))
+			warnings = append(warnings, fmt.Sprintf("%s has settings for %q, but no entry has that name or number%s", FileName, key, text.AdviceFor(key)))
 		case len(names) > 1:
 			warnings = append(warnings, fmt.Sprintf("%s has settings for %q, which apply to each of %s", FileName, key, strings.Join(names, ", ")))
 		}

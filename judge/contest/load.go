@@ -9,8 +9,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
@@ -50,16 +50,6 @@ type document struct {
 	Adjustment []Adjustment             `toml:"adjustment,omitempty"`
 }
 
-// A scalar is a value that may be written as a number or as a string.
-type scalar struct{ text string }
-
-func (s *scalar) UnmarshalText(text []byte) error {
-	s.text = strings.ReplaceAll(string(text), "_", "")
-	return nil
-}
-
-func (s scalar) MarshalText() ([]byte, error) { return []byte(s.text), nil }
-
 // Load reads the contest.toml in dir. A folder without one has no settings.
 func Load(dir string) (Settings, error) {
 	path := filepath.Join(dir, FileName)
@@ -72,14 +62,17 @@ func Load(dir string) (Settings, error) {
 	return parseSettings(path, data)
 }
 
-// parseSettings reads the file once to learn its encoding, with a Latin letter
-// for each byte, since TOML rejects what is not UTF-8 even in a comment.
+// statedEncoding finds the setting before the file is parsed, since TOML rejects
+// what is not UTF-8, even in a comment.
+var statedEncoding = regexp.MustCompile(`(?im)^\s*["']?encoding["']?\s*=\s*["']+([^"']+)`)
+
 func parseSettings(path string, data []byte) (Settings, error) {
-	doc, err := decodeDocument(data, "latin1")
-	if _, unstated := text.ParseEncoding(doc.Encoding); err == nil && unstated == nil {
-		doc, err = decodeDocument(data, doc.Encoding)
+	if m := statedEncoding.FindSubmatch(maze.TidyText(data)); m != nil {
+		data = text.Decode(data, string(m[1]))
 	}
-	if err != nil {
+	var doc document
+	tidied := maze.TidyText(text.ToUTF8(data))
+	if err := toml.NewDecoder(bytes.NewReader(tidied)).DisallowUnknownFields().Decode(&doc); err != nil {
 		return Settings{}, explainDecoding(path, err)
 	}
 	settings, err := doc.settings()
@@ -89,31 +82,17 @@ func parseSettings(path string, data []byte) (Settings, error) {
 	return settings, nil
 }
 
-func decodeDocument(data []byte, encoding string) (doc document, err error) {
-	tidied := maze.TidyText(text.Decode(data, encoding))
-	err = toml.NewDecoder(bytes.NewReader(tidied)).DisallowUnknownFields().Decode(&doc)
-	return doc, err
-}
-
 func (d document) settings() (Settings, error) {
-	s := Settings{Name: d.Name, Trusted: d.Trusted, Entries: d.Entry, Adjustments: d.Adjustment,
-		written: d}
+	s := Settings{Name: d.Name, Trusted: d.Trusted, Entries: d.Entry, Adjustments: d.Adjustment, written: d}
 	s.Roster = d.Roster
 	s.Plan.Path, s.Plan.Algorithm, s.Plan.Loops, s.Plan.Keys = d.Mazes.Path, d.Mazes.Algorithm, d.Mazes.Loops, d.Mazes.Keys
 
 	var c checker
-	if d.Kind != "" {
-		s.Kind = parse(&c, "kind", &scalar{d.Kind}, maze.ParseKind)
-	}
-	if d.Encoding != "" {
-		s.Encoding = parse(&c, "encoding", &scalar{d.Encoding}, text.ParseEncoding)
-	}
-	if d.Scoring.Marks != "" {
-		s.Marks = parse(&c, "scoring.marks", &scalar{d.Scoring.Marks}, validator.ParseMarks)
-	}
+	s.Kind = parse(&c, "kind", optional(d.Kind), maze.ParseKind)
+	s.Encoding = parse(&c, "encoding", optional(d.Encoding), text.ParseEncoding)
+	s.Marks = parse(&c, "scoring.marks", optional(d.Scoring.Marks), validator.ParseMarks)
 	if d.Mazes.Seed != nil {
-		seed := parse(&c, "mazes.seed", d.Mazes.Seed, ParseSeed)
-		s.Plan.Seed = &seed
+		s.Plan.Seed = new(parse(&c, "mazes.seed", d.Mazes.Seed, ParseSeed))
 	}
 	s.Deadline = c.deadline(d.Deadline)
 	s.Plan.Count = inRange(&c, "mazes.count", d.Mazes.Count, 1, MaxMazes)

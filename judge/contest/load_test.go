@@ -61,6 +61,26 @@ func TestSettingsAreReadHoweverTheyAreSaved(t *testing.T) {
 	}
 }
 
+func TestAStatedEncodingAppliesToTheFileItself(t *testing.T) {
+	// The second byte of this letter is a backslash.
+	s, err := load(t, "name = \"\x95\x5c\"\rencoding = 'shift_jis'")
+	if err != nil || s.Name != "表" {
+		t.Errorf("got %q, %v", s.Name, err)
+	}
+	s, err = load(t, "[entry.\"\xd1\xa7\"]\nexcused = true")
+	if warnings := s.EntryWarnings([]record.Entry{{Name: "学"}}); err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], "set encoding") {
+		t.Errorf("got %q, %v", warnings, err)
+	}
+}
+
+func TestEveryKindHasScoringAndNoOtherHas(t *testing.T) {
+	for _, kind := range append(maze.Kinds(), "chess") {
+		if _, err := (Settings{}).Scoring(kind); (err != nil) != (kind == "chess") {
+			t.Errorf("%s: %v", kind, err)
+		}
+	}
+}
+
 func TestADateIsDueAtItsEnd(t *testing.T) {
 	s, err := load(t, "deadline = 2030-03-31")
 	if evening := time.Date(2030, 3, 31, 23, 59, 59, 0, time.Local); err != nil || s.Deadline.Before(evening) || s.Deadline.After(evening.Add(time.Second)) {
@@ -78,15 +98,18 @@ func TestMistakesNameTheirPlaceAndWhatIsAllowed(t *testing.T) {
 		"[mazes]\ncount = 'three'":            `:2:9: mazes.count must be a whole number`,
 		"[entry.a]\nrun = ['sh']":             `entry.a.run must be text in quotes`,
 		"trusted = 'yes'":                     `trusted must be true or false`,
+		"encoding = 'ansi' # \xe9":            `encoding: unknown encoding "ansi"`,
+		"[limits]\ntime = []":                 `limits.time must be a number, or text in quotes`,
+		"[scoring]\ncutoffs = 1":              `must be a list in [brackets], each item a number`,
 		"kind = potm":                         `:1:8: `,
 		"kind = “potm”":                       `straight quotes`,
 		"kind = 'mazes'":                      `potm, digits`,
 		"deadline = 'tomorrow'":               `deadline: write a date`,
-		"[mazes]\nseed = -1":                  `mazes.seed: "-1" is no seed`,
+		"[mazes]\nseed = -1":                  `mazes.seed: "-1" is not a seed`,
 		"[mazes]\ncount = 0":                  `mazes.count: 0 is out of range: give a number from 1 to 100000`,
 		"[mazes]\nloops = nan":                `mazes.loops: NaN is out of range`,
-		"[limits]\ntime = 0":                  `limits.time: "0" is no time limit`,
-		"[limits]\nmemory = 512":              `limits.memory: "512" is no size`,
+		"[limits]\ntime = 0":                  `limits.time: "0" is not a time limit`,
+		"[limits]\nmemory = 512":              `limits.memory: "512" is not a size`,
 		"[limits]\nprocesses = 0":             `limits.processes: 0 is out of range`,
 		"[scoring]\nfastest = 'cpu'":          `scoring.fastest: allowed: "steps", "time"`,
 		"[scoring]\ncutoffs = [60, 70]":       `scoring.cutoffs: list`,

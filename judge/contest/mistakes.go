@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -36,49 +37,66 @@ func (c *checker) command(key, command string, placeholders ...string) {
 	}
 }
 
+// A scalar is a value that may be written as a number or as a string.
+type scalar struct{ text string }
+
+func (s *scalar) UnmarshalText(text []byte) error {
+	s.text = strings.ReplaceAll(string(text), "_", "")
+	return nil
+}
+
+func (s scalar) MarshalText() ([]byte, error) { return []byte(s.text), nil }
+
+// optional returns nil for text that was left empty.
+func optional(text string) *scalar {
+	if text == "" {
+		return nil
+	}
+	return &scalar{text}
+}
+
 // parse reads an optional value, and yields the zero value for a missing one.
 func parse[T any](c *checker, key string, value *scalar, read func(string) (T, error)) (parsed T) {
-	if value != nil {
-		var err error
-		if parsed, err = read(value.text); err != nil {
-			c.require(false, key, err.Error())
-		}
+	if value == nil {
+		return parsed
 	}
+	parsed, err := read(value.text)
+	c.require(err == nil, key, fmt.Sprint(err))
 	return parsed
 }
 
 // inRange checks an optional number, and yields 0 for a missing one.
 func inRange[T int | float64](c *checker, key string, value *T, least, most int) T {
-	if value == nil {
-		return 0
-	}
-	c.require(*value >= T(least) && *value <= T(most), key,
-		fmt.Sprintf("%v is out of range: give a number from %d to %d", *value, least, most))
-	return *value
+	n := orZero(value)
+	c.require(value == nil || n >= T(least) && n <= T(most), key, fmt.Sprintf("%v is out of range: give a number from %d to %d", n, least, most))
+	return n
 }
+
+func orZero[T any](value *T) T { return *cmp.Or(value, new(T)) }
 
 // explainDecoding rewords the decoder's errors, which speak of Go's types, to
 // name the line and what is allowed there.
 func explainDecoding(path string, err error) error {
-	var mistake *toml.DecodeError
-	if !errors.As(err, &mistake) {
+	mistake, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	line, column := mistake.Position()
 	key := mistake.Key()
-	found, depth := lookUp(key)
+	found, depth := lookUp(reflect.TypeFor[document](), key)
 	cause := strings.TrimPrefix(mistake.Error(), "toml: ")
 
-	switch unknown := new(*toml.StrictMissingError); {
-	case errors.As(err, unknown) && found.Kind() == reflect.Struct && depth < len(key):
+	_, isUnknown := errors.AsType[*toml.StrictMissingError](err)
+	switch {
+	case isUnknown && found.Kind() == reflect.Struct && depth < len(key):
 		table := "at the top"
 		if depth > 0 {
 			table = "in [" + strings.Join(key[:depth], ".") + "]"
 		}
 		cause = fmt.Sprintf("unknown key %q; allowed %s: %s", key[depth], table, strings.Join(keysOf(found), ", "))
 	case strings.HasPrefix(cause, "cannot ") && depth > 0:
-		cause = fmt.Sprintf("%s must be %s", strings.Join(key[:depth], "."), describe(found))
-	case strings.Contains(mistake.String(), "“") || strings.Contains(mistake.String(), "”"):
+		cause = fmt.Sprintf("%s must be %s", strings.Join(key[:depth], "."), describeType(found))
+	case strings.ContainsAny(mistake.String(), "“”"):
 		cause += `; TOML needs straight quotes ("), not curly ones`
 	default:
 		cause += `; a line is key = value, with text in quotes, as in time = "2s"`
@@ -86,66 +104,49 @@ func explainDecoding(path string, err error) error {
 	return fmt.Errorf("%s:%d:%d: %s", path, line, column, cause)
 }
 
-// lookUp follows key into a document as far as it leads, and returns the type
-// found there and the number of parts followed.
-func lookUp(key toml.Key) (reflect.Type, int) {
-	found := reflect.TypeFor[document]()
+// lookUp follows key into t as far as it leads, and returns the type found
+// there and the number of parts followed.
+func lookUp(t reflect.Type, key toml.Key) (reflect.Type, int) {
 	for depth, part := range key {
-		if found.Kind() == reflect.Slice && found.Elem().Kind() == reflect.Struct {
-			found = found.Elem()
+		if t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Struct {
+			t = t.Elem()
 		}
-		switch found.Kind() {
-		case reflect.Map:
-			found = found.Elem()
-		case reflect.Struct:
-			next := fieldType(found, part)
-			if next == nil {
-				return found, depth
-			}
-			found = next
+		switch i := slices.Index(keysOf(t), strings.ToLower(part)); {
+		case i >= 0:
+			t = t.Field(i).Type
+		case t.Kind() == reflect.Map:
+			t = t.Elem()
 		default:
-			return found, depth
+			return t, depth
 		}
 	}
-	return found, len(key)
+	return t, len(key)
 }
 
-func fieldType(table reflect.Type, key string) reflect.Type {
-	for i, name := range keysOf(table) {
-		if strings.EqualFold(name, key) {
-			return table.Field(i).Type
-		}
-	}
-	return nil
+func keyOf(field reflect.StructField) string {
+	return strings.TrimSuffix(field.Tag.Get("toml"), ",omitempty")
 }
 
-func keysOf(table reflect.Type) []string {
-	keys := make([]string, table.NumField())
-	for i := range keys {
-		keys[i], _, _ = strings.Cut(table.Field(i).Tag.Get("toml"), ",")
+// keysOf returns the keys of a table, and none for any other type.
+func keysOf(t reflect.Type) (keys []string) {
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		keys = append(keys, keyOf(t.Field(i)))
 	}
 	return keys
 }
 
-func describe(t reflect.Type) string {
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
+// describeType says how a value of type t is written.
+func describeType(t reflect.Type) string {
 	switch {
-	case t == reflect.TypeFor[scalar]():
+	case t == reflect.TypeFor[*scalar]():
 		return "a number, or text in quotes"
-	case t.Kind() == reflect.String:
-		return "text in quotes"
-	case t.Kind() == reflect.Bool:
-		return "true or false"
-	case t.Kind() == reflect.Int:
-		return "a whole number"
-	case t.Kind() == reflect.Float64:
-		return "a number"
-	case t.Kind() != reflect.Slice:
-		return "a table, under a heading in [brackets]"
-	case t.Elem().Kind() == reflect.Struct:
+	case t.Kind() == reflect.Pointer:
+		return describeType(t.Elem())
+	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Struct:
 		return "tables, each under a heading in [[double brackets]]"
+	case t.Kind() == reflect.Slice:
+		return "a list in [brackets], each item " + describeType(t.Elem())
 	}
-	return "a list in [brackets], each item " + describe(t.Elem())
+	names := map[reflect.Kind]string{reflect.String: "text in quotes", reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Float64: "a number"}
+	return cmp.Or(names[t.Kind()], "a table, under a heading in [brackets]")
 }

@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -43,59 +44,45 @@ type scoringTable struct {
 	PercentPerPoint *float64  `toml:"percent_per_point,omitempty"`
 }
 
-// A kindScoring is a kind's defaults, and the keys of [scoring] that can change them.
-type kindScoring struct {
-	defaults Scoring
-	keys     []string
-}
-
-var scoringByKind = maze.Table[kindScoring]{
-	maze.Potm: {Scoring{}, []string{"marks", "answer"}},
-	maze.Digits: {Scoring{PerMaze: 10, Maximum: math.Inf(1), CheatPenalty: 50, ShortestBonus: 10},
-		[]string{"points_per_maze", "maximum", "cheat_penalty", "shortest_bonus"}},
-	maze.Keys: {Scoring{PerMaze: 15, Maximum: 110, CheatPenalty: 50, SpeedBonus: 3, Cutoffs: []float64{90, 80, 70, 60}, PercentPerPoint: 0.1},
-		[]string{"points_per_maze", "maximum", "cheat_penalty", "speed_bonus", "fastest", "cutoffs", "percent_per_point"}},
+// scoringByKind holds each kind's defaults. A key without a default does not apply to the kind.
+var scoringByKind = maze.Table[scoringTable]{
+	maze.Potm:   {Marks: "any", Answer: "file"},
+	maze.Digits: {PerMaze: new(10.0), Maximum: new(math.Inf(1)), CheatPenalty: new(50.0), ShortestBonus: new(10.0)},
+	maze.Keys: {PerMaze: new(15.0), Maximum: new(110.0), CheatPenalty: new(50.0),
+		SpeedBonus: new(3.0), Fastest: "steps", Cutoffs: []float64{90, 80, 70, 60}, PercentPerPoint: new(0.1)},
 }
 
 // Scoring returns the scoring of the contest as one of the given kind. A
 // setting that the kind would ignore is an error, since its author expects it to count.
 func (s Settings) Scoring(kind maze.Kind) (Scoring, error) {
-	row, err := scoringByKind.Of(kind)
+	t, err := scoringByKind.Of(kind)
 	if err != nil {
 		return Scoring{}, err
 	}
-	scoring, allowed := row.defaults, row.keys
-	scoring.Cutoffs = slices.Clone(scoring.Cutoffs)
-	table := reflect.ValueOf(s.written.Scoring)
-	for i, key := range keysOf(table.Type()) {
-		if !table.Field(i).IsZero() && !slices.Contains(allowed, key) {
-			return Scoring{}, fmt.Errorf("%s: scoring.%s does not apply to a %s contest; allowed: %s",
-				FileName, key, kind, strings.Join(allowed, ", "))
+	var allowed, ignored []string
+	for field, value := range reflect.ValueOf(&t).Elem().Fields() {
+		written := reflect.ValueOf(s.written.Scoring).FieldByIndex(field.Index)
+		if !value.IsZero() {
+			allowed = append(allowed, keyOf(field))
+		}
+		if !written.IsZero() && value.IsZero() {
+			ignored = append(ignored, keyOf(field))
+		} else if !written.IsZero() {
+			value.Set(written)
 		}
 	}
-	if len(s.Adjustments) > 0 && scoring.PerMaze == 0 {
+	switch {
+	case ignored != nil:
+		return Scoring{}, fmt.Errorf("%s: scoring.%s does not apply to a %s contest; allowed: %s",
+			FileName, ignored[0], kind, cmp.Or(strings.Join(allowed, ", "), "none"))
+	case len(s.Adjustments) > 0 && t.PerMaze == nil:
 		return Scoring{}, fmt.Errorf("%s: adjustment: a %s contest has no points to adjust; `mazejudge remove ENTRY` disqualifies an entry",
 			FileName, kind)
 	}
-
-	t := s.written.Scoring
-	scoring.Marks, scoring.AnswerOnStdout, scoring.FastestByTime = s.Marks, t.Answer == "stdout", t.Fastest == "time"
-	override(&scoring.PerMaze, t.PerMaze)
-	override(&scoring.Maximum, t.Maximum)
-	override(&scoring.CheatPenalty, t.CheatPenalty)
-	override(&scoring.ShortestBonus, t.ShortestBonus)
-	override(&scoring.SpeedBonus, t.SpeedBonus)
-	override(&scoring.PercentPerPoint, t.PercentPerPoint)
-	if t.Cutoffs != nil {
-		scoring.Cutoffs = t.Cutoffs
-	}
-	return scoring, nil
-}
-
-func override(value, with *float64) {
-	if with != nil {
-		*value = *with
-	}
+	return Scoring{Marks: s.Marks, AnswerOnStdout: t.Answer == "stdout", FastestByTime: t.Fastest == "time",
+		PerMaze: orZero(t.PerMaze), Maximum: orZero(t.Maximum), CheatPenalty: orZero(t.CheatPenalty),
+		ShortestBonus: orZero(t.ShortestBonus), SpeedBonus: orZero(t.SpeedBonus),
+		Cutoffs: slices.Clone(t.Cutoffs), PercentPerPoint: orZero(t.PercentPerPoint)}, nil
 }
 
 func (t scoringTable) check(c *checker) {

@@ -14,12 +14,12 @@ import (
 // FileName is the name of the settings file in a contest's folder.
 const FileName = "contest.toml"
 
-// Settings are an organiser's choices. What is zero was left unsaid.
+// Settings are an organiser's choices. A zero value was not set.
 type Settings struct {
 	Choices
 	Name        string
 	Deadline    time.Time
-	Trusted     bool   // entries may run without isolation where none is to be had
+	Trusted     bool   // entries may run without isolation where none is available
 	Encoding    string // of files that are not UTF-8
 	Entries     map[string]Entry
 	Adjustments []Adjustment
@@ -44,7 +44,7 @@ type Adjustment struct {
 	Cheated bool    `toml:"cheated"` // applies the penalty and forfeits the bonuses
 }
 
-// Or fills whatever c leaves unsaid from fallback.
+// Or fills what c does not set from fallback.
 func (c Choices) Or(fallback Choices) Choices {
 	p, q := c.Plan, fallback.Plan
 	l, m := c.Limits, fallback.Limits

@@ -14,18 +14,24 @@ const (
 	gibibyte = 1 << 30
 )
 
+var sizeUnits = map[string]float64{"b": 1,
+	"k": kibibyte, "kb": kibibyte, "kib": kibibyte,
+	"m": mebibyte, "mb": mebibyte, "mib": mebibyte,
+	"g": gibibyte, "gb": gibibyte, "gib": gibibyte,
+}
+
 // MaxMazes is the most mazes that a contest may have.
 const MaxMazes = 100_000
 
 // ParseTime reads a time limit such as "2s" or "500ms". A bare number is seconds.
 func ParseTime(text string) (time.Duration, error) {
-	spelled := strings.ToLower(strings.ReplaceAll(text, " ", ""))
-	if _, err := strconv.ParseFloat(spelled, 64); err == nil {
-		spelled += "s"
+	duration := strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	if _, err := strconv.ParseFloat(duration, 64); err == nil {
+		duration += "s"
 	}
-	limit, err := time.ParseDuration(spelled)
+	limit, err := time.ParseDuration(duration)
 	if err != nil || limit < time.Millisecond || limit > 24*time.Hour {
-		return 0, fmt.Errorf("%q is no time limit: give one from 1ms to 24h, such as 2s or 500ms", text)
+		return 0, fmt.Errorf("%q is not a time limit: give one from 1ms to 24h, such as 2s or 500ms", text)
 	}
 	return limit, nil
 }
@@ -34,25 +40,16 @@ func ParseTime(text string) (time.Duration, error) {
 // mean the same, so every unit is a power of 1024.
 func ParseSize(text string) (int64, error) {
 	number := strings.TrimRightFunc(strings.TrimSpace(text), unicode.IsLetter)
-	var unit float64
-	switch strings.ToLower(strings.TrimSpace(text)[len(number):]) {
-	case "b":
-		unit = 1
-	case "k", "kb", "kib":
-		unit = kibibyte
-	case "m", "mb", "mib":
-		unit = mebibyte
-	case "g", "gb", "gib":
-		unit = gibibyte
-	}
+	unit := sizeUnits[strings.ToLower(strings.TrimSpace(text)[len(number):])]
 	count, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if size := count * unit; err == nil && size >= kibibyte && size <= 1024*gibibyte {
+	size := count * unit
+	if err == nil && size >= kibibyte && size <= 1024*gibibyte {
 		return int64(size), nil
 	}
-	return 0, fmt.Errorf("%q is no size: give one from 1KiB to 1024GiB with its unit, such as 256MiB", text)
+	return 0, fmt.Errorf("%q is not a size: give one from 1KiB to 1024GiB with its unit, such as 256MiB", text)
 }
 
-// FormatSize spells a size exactly, in the largest unit that divides it.
+// FormatSize formats a size exactly, in the largest unit that divides it.
 func FormatSize(size int64) string {
 	switch {
 	case size%gibibyte == 0:
@@ -69,7 +66,7 @@ func FormatSize(size int64) string {
 func ParseSeed(text string) (uint64, error) {
 	seed, err := strconv.ParseUint(text, 10, 64)
 	if err != nil {
-		return 0, fmt.Errorf("%q is no seed: give a whole number from 0 to 18446744073709551615", text)
+		return 0, fmt.Errorf("%q is not a seed: give a whole number from 0 to 18446744073709551615", text)
 	}
 	return seed, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/text"
@@ -19,11 +18,8 @@ func (b *Board) score(f Facts) error {
 	adjustments := map[string][]contest.Adjustment{}
 	for i, a := range f.Adjustments {
 		entry, err := names.Find(a.Entry)
-		if err != nil && utf8.RuneCountInString(a.Entry) < len(a.Entry) {
-			err = fmt.Errorf("%w (if the name is garbled, %s)", err, text.Advice)
-		}
 		if err != nil {
-			return fmt.Errorf("%s: adjustment %d: %w", contest.FileName, i+1, err)
+			return fmt.Errorf("%s: adjustment %d: %w%s", contest.FileName, i+1, err, text.AdviceFor(a.Entry))
 		}
 		adjustments[entry.Name] = append(adjustments[entry.Name], a)
 	}

@@ -11,12 +11,10 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/text"
 )
 
-// Fold returns the form in which names are compared: trimmed, composed and in
-// lower case. A byte that is not UTF-8 counts as the Latin letter with its
-// number, so that names that differ only in such bytes stay apart.
+// Fold returns the form in which names are compared: trimmed, composed and in lower case.
 func Fold(name string) string {
 	if !utf8.ValidString(name) {
-		name = string(text.Decode([]byte(name), "latin1"))
+		name = string(text.ToUTF8([]byte(name)))
 	}
 	// Going through upper case joins the two forms of sigma.
 	return strings.ToLower(strings.ToUpper(norm.NFC.String(strings.TrimSpace(name))))

@@ -13,6 +13,15 @@ import (
 // Advice ends a message about a name that may be garbled.
 const Advice = `set encoding in contest.toml, such as encoding = "windows-1252"`
 
+// AdviceFor returns what to add to a message about a name that matched nothing,
+// which is "" for a name in ASCII.
+func AdviceFor(name string) string {
+	if utf8.RuneCountInString(name) == len(name) {
+		return ""
+	}
+	return " (if the name is garbled, " + Advice + ")"
+}
+
 // Decode returns data as UTF-8, as its byte order mark says, or else, if it is
 // not UTF-8, by the organiser's encoding. With the encoding "", such data is
 // returned unchanged.
@@ -25,6 +34,10 @@ func Decode(data []byte, encoding string) []byte {
 	decoded, _ := stated.NewDecoder().Bytes(data) // A decoder replaces what it cannot read.
 	return decoded
 }
+
+// ToUTF8 is Decode for text that must become UTF-8 although no encoding is stated.
+// Each other byte becomes a letter of its own, so different names stay different.
+func ToUTF8(data []byte) []byte { return Decode(data, "latin1") }
 
 // ParseEncoding checks the name of an encoding.
 func ParseEncoding(name string) (string, error) {
