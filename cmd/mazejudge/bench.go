@@ -34,28 +34,27 @@ func (s *session) benchCommand() *cli.Command {
 			valueFlag(s, "warmup", "the `NUMBER` of untimed runs before them (default: 1)", &request.Warmup, between(0, 10_000)),
 			switchFlag("stored", "print the newest stored benchmark, and run nothing", &stored),
 			s.tableFormatFlag(render.Benchstat), s.outFlag()),
-		Action: func(c *cli.Context) error {
+		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
 			request.Entries = c.Args().Slice()
-			return s.withContest(func(contest *judge.Contest) (err error) {
-				var bench standings.Bench
-				if stored {
-					bench, err = newestBench(contest)
-				} else {
-					bench, err = contest.Bench(c.Context, request)
-				}
-				if err != nil && !errors.Is(err, judge.ErrJudge) {
-					return err
-				}
-				err = cmp.Or(s.print(func(p *render.Printer) { p.Bench(bench) }), err)
-				s.warn(bench.Warnings)
-				for _, e := range bench.Entries {
-					for _, warning := range e.Warnings {
-						s.notify("warning: " + e.Entry + ": " + warning)
-					}
-				}
+			var bench standings.Bench
+			var err error
+			if stored {
+				bench, err = newestBench(contest)
+			} else {
+				bench, err = contest.Bench(c.Context, request)
+			}
+			if err != nil && !errors.Is(err, judge.ErrJudge) {
 				return err
-			})
-		},
+			}
+			err = cmp.Or(s.print(func(p *render.Printer) { p.Bench(bench) }), err)
+			s.warn(bench.Warnings...)
+			for _, e := range bench.Entries {
+				for _, warning := range e.Warnings {
+					s.warn(e.Entry + ": " + warning)
+				}
+			}
+			return err
+		}),
 	}
 }
 

@@ -14,9 +14,6 @@ func (s *session) doctorCommand() *cli.Command {
 			examples("mazejudge doctor", "mazejudge doctor --isolation landlock"),
 		Flags: []cli.Flag{s.dirFlag(), s.isolationFlag(), s.tableFormatFlag()},
 		Action: func(c *cli.Context) error {
-			if err := wantArguments(c, 0, 0); err != nil {
-				return err
-			}
 			s.judging.Store(true)
 			diagnosis, err := judge.Doctor(c.Context, s.contestDir(), s.judgeOptions())
 			if err != nil {

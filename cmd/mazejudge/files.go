@@ -1,14 +1,19 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/google/renameio/v2"
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
 	"github.com/mazejudge/mazejudge/judge/contest"
@@ -19,65 +24,80 @@ const maxInput = 256 << 20
 
 // read returns the content of a file, or of standard input for "-", and its name for messages.
 func (s *session) read(path string) (name string, data []byte, err error) {
-	if info, err := os.Stat(path); path != "-" && err == nil && info.Mode().IsRegular() {
-		if info.Size() > maxInput {
-			return path, nil, tooLarge(path)
-		}
-		data, err = os.ReadFile(path)
-		return path, data, err
-	}
-	name, stream := "standard input", s.stdin
+	name, file := "standard input", s.stdin
 	if path != "-" {
-		file, err := os.Open(path)
+		name = path
+		file, err = os.Open(path)
 		if err != nil {
-			return path, nil, err
+			return name, nil, err
 		}
 		defer file.Close()
-		name, stream = path, file
 	}
-	if data, err = io.ReadAll(io.LimitReader(stream, maxInput+1)); len(data) > maxInput {
-		return name, nil, tooLarge(name)
+	info, err := file.Stat()
+	if err != nil {
+		return name, nil, err
 	}
-	return name, data, err
-}
-
-func tooLarge(name string) error {
-	return fmt.Errorf("%s is larger than the limit of %s", name, contest.FormatSize(maxInput))
+	var content bytes.Buffer
+	if info.Size() <= maxInput {
+		content.Grow(int(info.Size()) + bytes.MinRead) // a large maze is then never copied
+		_, err = content.ReadFrom(io.LimitReader(file, maxInput+1))
+	}
+	if info.Size() > maxInput || content.Len() > maxInput {
+		return name, nil, fmt.Errorf("%s is larger than the limit of %s", name, contest.FormatSize(maxInput))
+	}
+	return name, content.Bytes(), err
 }
 
 // write sends what do writes to standard output, or else to the file of --out,
 // which it replaces only once the new content is whole.
 func (s *session) write(do func(io.Writer) error) error {
 	if s.out == "" || s.out == "-" {
-		if _, _, ok := terminalSize(s.stdout); ok && s.format == render.PNG {
+		if s.format == render.PNG && term.IsTerminal(int(s.stdout.Fd())) {
 			return errors.New("a PNG cannot be shown on a terminal; add --out FILE")
 		}
 		return do(s.stdout)
 	}
-	if info, err := os.Lstat(s.out); err == nil && !info.Mode().IsRegular() {
-		return writeTo(s.out, os.O_TRUNC, do) // a device, a pipe or a link must stay what it is
+	info, err := os.Lstat(s.out)
+	if err == nil && !info.Mode().IsRegular() { // a device, a pipe or a link must stay what it is
+		file, err := os.OpenFile(s.out, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(do(file), file.Close())
 	}
-	partial := filepath.Join(filepath.Dir(s.out), ".mazejudge-"+rand.Text())
-	defer os.Remove(partial)
-	if err := writeTo(partial, os.O_EXCL, do); err != nil {
-		return errors.New(strings.ReplaceAll(err.Error(), partial, s.out))
-	}
-	return os.Rename(partial, s.out)
-}
-
-func writeTo(path string, flag int, do func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o666)
+	file, err := renameio.NewPendingFile(s.out, renameio.WithTempDir(filepath.Dir(s.out)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
 	if err != nil {
+		return fmt.Errorf("write %s: %w", s.out, cmp.Or(errors.Unwrap(err), err))
+	}
+	defer file.Cleanup()
+	if err := do(file); err != nil {
 		return err
 	}
-	return cmp.Or(do(file), file.Close())
+	return file.CloseAtomicallyReplace()
 }
 
-// formatFromOut lets the extension of --out choose a picture's format.
-func (s *session) formatFromOut() {
-	if format := render.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(s.out), "."))); s.format == "" && format.IsPicture() {
-		s.format = format
+// formatsByExtension are the formats that a file's name stands for.
+var formatsByExtension = map[string]render.Format{
+	".json": render.JSON, ".csv": render.CSV, ".md": render.Markdown,
+	".svg": render.SVG, ".png": render.PNG, ".html": render.HTML, ".htm": render.HTML,
+	".pdf": "pdf", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".xlsx": "xlsx", // no command writes these
+}
+
+// chooseFormat lets the extension of --out choose the format, unless --format does.
+func (s *session) chooseFormat(c *cli.Context) error {
+	flag, hasFormats := c.Generic("format").(*value)
+	implied := formatsByExtension[strings.ToLower(filepath.Ext(s.out))]
+	switch {
+	case !hasFormats || implied == "" || implied == s.format:
+	case s.format == "" && slices.Contains(flag.choices, string(implied)):
+		s.format = implied
+	case implied == render.JSON || implied == render.CSV || implied == render.Markdown: // other text is still readable there
+	case s.format == "":
+		return usageError(c, "--out %s: %s does not write %s, only %s", s.out, c.Command.Name, implied, strings.Join(flag.choices, ", "))
+	default:
+		s.warn(fmt.Sprintf("%s will hold %s, not %s", s.out, s.format, implied))
 	}
+	return nil
 }
 
 func sameFile(a, b string) bool {
@@ -86,7 +106,7 @@ func sameFile(a, b string) bool {
 	return errX == nil && errY == nil && os.SameFile(x, y)
 }
 
-// shellWord spells a path so that it can be pasted into a shell.
+// shellWord quotes a path so that it can be pasted into a shell.
 func shellWord(path string) string {
 	if strings.ContainsAny(path, " \t\n'\"\\$`!&|;<>()[]{}*?#~") {
 		return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"

@@ -41,9 +41,6 @@ func (s *session) generateCommand() *cli.Command {
 			s.formatFlag(render.Text, render.JSON, render.SVG, render.PNG),
 			textFlag(s, "out", "the folder `PATH` to write into; for one maze, also a .txt, .svg or .png file", &s.out)),
 		Action: func(c *cli.Context) error {
-			if err := wantArguments(c, 0, 0); err != nil {
-				return err
-			}
 			count := s.options.Plan.Count
 			if count > 1 && s.out == "" {
 				return usageError(c, "--count needs --out DIR")
@@ -51,7 +48,6 @@ func (s *session) generateCommand() *cli.Command {
 			if err := g.fillSpec(); err != nil {
 				return err
 			}
-			s.formatFromOut()
 			var err error
 			if s.out == "" || count == 0 && slices.Contains([]string{".txt", ".json", ".svg", ".png"}, filepath.Ext(s.out)) {
 				err = g.writeMazes([]string{s.out}, func(int) (*maze.Maze, error) { return generator.Generate(g.spec) })

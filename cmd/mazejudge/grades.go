@@ -25,36 +25,31 @@ func (s *session) gradesCommand() *cli.Command {
 		Flags: s.resultFlags(s.tableFormatFlag(), s.outFlag(),
 			textFlag(s, "gradebook", "the exported CSV `FILE`, which is never changed", &gradebook),
 			textFlag(s, "column", "the `NAME` of the gradebook's column, if several fit", &column)),
-		Action: func(c *cli.Context) error {
+		Action: s.withContest(func(c *cli.Context, opened *judge.Contest) error {
 			switch {
 			case column != "" && gradebook == "":
 				return usageError(c, "--column needs --gradebook")
 			case sameFile(gradebook, s.out):
 				return fmt.Errorf("--out %s would overwrite the file that is being read; choose another name", s.out)
 			}
-			if err := wantArguments(c, 0, 0); err != nil {
+			board, err := opened.Leaderboard()
+			if err != nil {
 				return err
 			}
-			return s.withContest(func(opened *judge.Contest) error {
-				board, err := opened.Leaderboard()
-				if err != nil {
-					return err
+			if !board.HasPoints {
+				return fmt.Errorf("a %s contest has ranks but no points; see `mazejudge leaderboard`", board.Kind)
+			}
+			defer s.warn(board.Warnings...)
+			if gradebook != "" {
+				return s.fillGradebook(gradebook, column, board.Grades)
+			}
+			for _, g := range board.Grades {
+				if g.Unassigned != nil {
+					s.notify("warning: " + g.Student + " gets no grade: the name of its Canvas file fits two users; --gradebook or a roster can tell which")
 				}
-				if !board.HasPoints {
-					return fmt.Errorf("a %s contest has ranks but no points; see `mazejudge leaderboard`", board.Kind)
-				}
-				defer s.warn(board.Warnings)
-				if gradebook != "" {
-					return s.fillGradebook(gradebook, column, board.Grades)
-				}
-				for _, g := range board.Grades {
-					if g.Unassigned != nil {
-						s.notify("warning: " + g.Student + " gets no grade: the name of its Canvas file fits two users; --gradebook or a roster can tell which")
-					}
-				}
-				return s.print(func(p *render.Printer) { p.Grades(board) })
-			})
-		},
+			}
+			return s.print(func(p *render.Printer) { p.Grades(board) })
+		}),
 	}
 }
 
@@ -97,6 +92,6 @@ func (s *session) fillGradebook(path, column string, grades []standings.Grade) e
 	if len(filled.Unmatched) > 0 {
 		s.notify("graded, but not matched to a row: " + strings.Join(filled.Unmatched, "; "))
 	}
-	s.warn(filled.Warnings)
+	s.warn(filled.Warnings...)
 	return nil
 }

@@ -21,9 +21,6 @@ func (s *session) initCommand() *cli.Command {
 			examples("mazejudge init spring --kind digits"),
 		Flags: []cli.Flag{s.kindFlag(), s.dirFlag()},
 		Action: func(c *cli.Context) error {
-			if err := wantArguments(c, 0, 1); err != nil {
-				return err
-			}
 			s.dir = cmp.Or(c.Args().First(), s.contestDir())
 			made, kept, err := judge.Init(s.dir, s.options.Kind)
 			if err != nil {

@@ -3,11 +3,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -23,7 +25,7 @@ const (
 	statusInterrupted = 130
 )
 
-// A status ends a command that has already said all there is to say.
+// A status is an error that ends a command without a further message.
 type status int
 
 func (s status) Error() string { return fmt.Sprint("exit status ", int(s)) }
@@ -53,11 +55,10 @@ func main() {
 
 // main runs one command line and returns its exit status.
 func (s *session) main(ctx context.Context, args []string) int {
-	s.failure = statusFailed
 	app := s.app()
-	args, err := reorder(app, args)
+	ordered, err := reorder(app, args)
 	if err == nil {
-		err = app.RunContext(ctx, append([]string{app.Name}, args...))
+		err = app.RunContext(ctx, append([]string{app.Name}, ordered...))
 	}
 	s.clearProgress()
 
@@ -72,7 +73,10 @@ func (s *session) main(ctx context.Context, args []string) int {
 		return int(code)
 	}
 	s.notify(err.Error())
-	return s.failure
+	if callsTestlib.MatchString(strings.Join(args, " ")) {
+		return int(checkerFailed.testlib)
+	}
+	return statusFailed
 }
 
 func (s *session) app() *cli.App {
@@ -95,30 +99,41 @@ func (s *session) app() *cli.App {
 	for _, command := range app.Commands {
 		command.HideHelpCommand = true // an entry may be called "help"
 		command.UsageText = strings.TrimSpace("mazejudge " + command.Name + " [options] " + command.ArgsUsage)
+		command.Before = func(c *cli.Context) error { return cmp.Or(s.checkArguments(c), s.chooseFormat(c)) }
 		command.OnUsageError = func(c *cli.Context, err error, _ bool) error {
-			if s.badValue != nil {
-				err = s.badValue
-			}
-			return usageError(c, "%v", err)
+			return usageError(c, "%v", cmp.Or(s.badValue, err))
 		}
 	}
 	return app
 }
 
-const examplesHeading = "Examples:"
+// release is set by the linker when a release is built.
+var release string
 
-func examples(lines ...string) string { return examplesHeading + "\n  " + strings.Join(lines, "\n  ") }
+// version returns the release, or else what Go knows of the commit.
+func version() string {
+	info, ok := debug.ReadBuildInfo()
+	if ok && info.Main.Version != "(devel)" {
+		return cmp.Or(release, info.Main.Version, "0.1.0-dev")
+	}
+	return cmp.Or(release, "0.1.0-dev")
+}
+
+func examples(lines ...string) string { return "Examples:\n  " + strings.Join(lines, "\n  ") }
 
 func usageError(c *cli.Context, format string, args ...any) error {
 	return fmt.Errorf("%s\nusage: %s (see `mazejudge help %s`)", fmt.Sprintf(format, args...), c.Command.UsageText, c.Command.Name)
 }
 
-// wantArguments checks the number of a command's arguments.
-func wantArguments(c *cli.Context, least, most int) error {
+// checkArguments counts a command's arguments against its usage, such as "ENTRY [MAZE]" or "[ENTRY...]".
+func (s *session) checkArguments(c *cli.Context) error {
+	usage := c.Command.ArgsUsage
+	most := len(strings.Fields(usage))
 	switch {
-	case c.NArg() < least:
+	case s.checker != "": // the other judge defines the arguments
+	case c.NArg() < most-strings.Count(usage, "["):
 		return usageError(c, "an argument is missing")
-	case c.NArg() > most:
+	case c.NArg() > most && !strings.Contains(usage, "..."):
 		return usageError(c, "unexpected argument %q", c.Args().Get(most))
 	}
 	return nil

@@ -99,15 +99,15 @@ func TestTheGuidesAutograder(t *testing.T) {
 func TestEveryCommandAndFlagIsDocumented(t *testing.T) {
 	reference := string(must(os.ReadFile("../../docs/commands.md")))
 	for _, command := range new(session).app().Commands {
-		if !strings.Contains(command.Description, examplesHeading) {
+		if !strings.Contains(command.Description, "Examples:") {
 			t.Errorf("the help of %s has no examples", command.Name)
 		}
 		if !strings.Contains(reference, "`"+command.Name) {
 			t.Errorf("the reference lacks %s", command.Name)
 		}
 		for _, o := range optionsOf(command) {
-			if !strings.Contains(reference, "--"+o.name) {
-				t.Errorf("the reference lacks --%s", o.name)
+			if !strings.Contains(reference, "--"+o.Name) {
+				t.Errorf("the reference lacks --%s", o.Name)
 			}
 		}
 	}

@@ -14,19 +14,14 @@ func (s *session) removeCommand() *cli.Command {
 			"version aside, so that an older one counts.\n\n" +
 			examples("mazejudge remove bfs", "mazejudge remove bfs@2"),
 		Flags: []cli.Flag{s.dirFlag()},
-		Action: func(c *cli.Context) error {
-			if err := wantArguments(c, 1, 1); err != nil {
+		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
+			removed, err := contest.Remove(c.Args().First())
+			if err != nil {
 				return err
 			}
-			return s.withContest(func(contest *judge.Contest) error {
-				removed, err := contest.Remove(c.Args().First())
-				if err != nil {
-					return err
-				}
-				return s.print(func(p *render.Printer) {
-					p.Line("Removed %s. Its history stays, and `mazejudge run %s` brings it back.", removed, shellWord(removed))
-				})
+			return s.print(func(p *render.Printer) {
+				p.Line("Removed %s. Its history stays, and `mazejudge run %s` brings it back.", removed, shellWord(removed))
 			})
-		},
+		}),
 	}
 }

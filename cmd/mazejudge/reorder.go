@@ -17,8 +17,8 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 	takesValue := map[string]bool{}
 	for _, command := range app.Commands {
 		commands = append(commands, command.Name)
-		for _, flag := range command.Flags {
-			_, takesValue[flag.Names()[0]] = flag.(*cli.GenericFlag)
+		for _, o := range optionsOf(command) {
+			takesValue[o.Name] = o.Value != ""
 		}
 	}
 
@@ -41,12 +41,13 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 		}
 	}
 
+	help := slices.Contains(names, "help") || slices.Contains(names, "h")
 	switch {
 	case slices.Contains(names, "version") || slices.Equal(names, []string{"v"}) || slices.Equal(words, []string{"version"}):
 		return []string{"--version"}, nil
 	case len(words) > 1 && words[0] == "help":
-		words, flags, names = words[1:2], []string{"--help"}, nil
-	case len(words) == 0 && len(args) > 0 && !slices.Contains(names, "help") && !slices.Contains(names, "h"):
+		words, help = words[1:], true
+	case len(words) == 0 && len(args) > 0 && !help:
 		return nil, errors.New("a command is missing; `mazejudge help` lists them")
 	case len(words) == 0 || words[0] == "help":
 		return []string{"--help"}, nil
@@ -55,21 +56,22 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 	if command == nil {
 		return nil, fmt.Errorf("unknown command %q; %s", words[0], suggest(words[0], commands, "", "`mazejudge help` lists them"))
 	}
-	known := []string{"help", "h"}
+	if help {
+		return []string{command.Name, "--help"}, nil
+	}
+	known := []string{"help"}
 	for _, flag := range command.Flags {
 		known = append(known, flag.Names()...)
 	}
 	for _, name := range names {
-		if name == "help" || name == "h" {
-			return []string{command.Name, "--help"}, nil
-		} else if !slices.Contains(known, name) {
+		if !slices.Contains(known, name) {
 			return nil, fmt.Errorf("%s has no flag --%s; %s", command.Name, name, suggest(name, known, "--", "see `mazejudge help "+command.Name+"`"))
 		}
 	}
 	return slices.Concat(words[:1], flags, []string{"--"}, words[1:]), nil
 }
 
-// suggest offers the candidate that word is a likely slip for, or else the fallback.
+// suggest offers the candidate of which word is a likely misspelling, or else the fallback.
 func suggest(word string, candidates []string, prefix, fallback string) string {
 	nearest := 3 // two edits, such as a pair of swapped letters, and no more
 	for _, candidate := range candidates {
@@ -77,7 +79,7 @@ func suggest(word string, candidates []string, prefix, fallback string) string {
 		if len(word) >= 3 && strings.HasPrefix(candidate, word) {
 			edits = 1
 		}
-		if edits < nearest && len(candidate) > 1 {
+		if edits < nearest {
 			nearest, fallback = edits, "did you mean "+prefix+candidate+"?"
 		}
 	}

@@ -26,22 +26,19 @@ func (s *session) runCommand() *cli.Command {
 			switchFlag("rejudge", "judge again, with changed mazes or limits if need be, and show what changed", &request.Rejudge),
 			switchFlag("forget", "take mazes and limits from their defaults, not from the last run", &request.Forget),
 			s.tableFormatFlag(), s.rosterFlag(), s.algorithmFlag()),
-		Action: func(c *cli.Context) error {
+		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
 			request.Entries = c.Args().Slice()
-			return s.withContest(func(contest *judge.Contest) error {
-				outcome, err := contest.Run(c.Context, request)
-				if errors.Is(err, judge.ErrNoEntries) {
-					s.notify(err.Error() + ".\n" + s.nextSteps())
-					return nil
-				} else if err != nil {
-					return err
-				}
-				if err := s.print(func(p *render.Printer) { p.Outcome(outcome) }); err != nil {
-					return err
-				}
-				s.warn(outcome.Warnings)
-				return s.fail(outcome.Problems)
-			})
-		},
+			outcome, err := contest.Run(c.Context, request)
+			if errors.Is(err, judge.ErrNoEntries) {
+				s.notify(err.Error() + ".\n" + s.nextSteps())
+				return nil
+			}
+			if err != nil {
+				return err
+			}
+			defer s.warn(outcome.Warnings...)
+			err = s.print(func(p *render.Printer) { p.Outcome(outcome) })
+			return errors.Join(append(outcome.Problems, err)...)
+		}),
 	}
 }

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
+	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
@@ -18,32 +20,33 @@ import (
 
 // A session is one run of the program: its streams, and the flags that commands share.
 type session struct {
-	stdin          io.Reader
-	stdout, stderr io.Writer
+	stdin, stdout, stderr *os.File
 
 	dir     string
 	out     string
 	format  render.Format
+	checker string
 	options judge.Options
 
 	badValue error // why a flag's value was refused
-	failure  int   // the exit status of an error
 	judging  atomic.Bool
 	bar      *progressbar.ProgressBar
 }
 
-// withContest opens the contest for the duration of do.
-func (s *session) withContest(do func(*judge.Contest) error) error {
-	c, err := judge.Open(s.contestDir(), s.judgeOptions())
-	if err != nil {
-		return err
+// withContest returns an action that has the contest open while do runs.
+func (s *session) withContest(do func(*cli.Context, *judge.Contest) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		contest, err := judge.Open(s.contestDir(), s.judgeOptions())
+		if err != nil {
+			return err
+		}
+		defer contest.Close()
+		if contest.Holds(s.out) || sameFile(s.out, filepath.Join(s.contestDir(), pseudonymsFile)) {
+			return fmt.Errorf("--out %s would overwrite a part of the contest; choose another name", s.out)
+		}
+		s.judging.Store(true)
+		return do(c, contest)
 	}
-	defer c.Close()
-	if c.Holds(s.out) {
-		return fmt.Errorf("--out %s would overwrite a part of the contest; choose another name", s.out)
-	}
-	s.judging.Store(true)
-	return do(c)
 }
 
 func (s *session) contestDir() string { return cmp.Or(s.dir, ".") }
@@ -51,7 +54,7 @@ func (s *session) contestDir() string { return cmp.Or(s.dir, ".") }
 func (s *session) judgeOptions() judge.Options {
 	options := s.options
 	options.Notify = s.notify
-	if _, _, ok := terminalSize(s.stderr); ok {
+	if term.IsTerminal(int(s.stderr.Fd())) {
 		options.Progress = s.progress
 	}
 	return options
@@ -63,21 +66,10 @@ func (s *session) notify(message string) {
 	fmt.Fprintln(s.stderr, "mazejudge:", render.PlainLines(message))
 }
 
-func (s *session) warn(warnings []string) {
+func (s *session) warn(warnings ...string) {
 	for _, warning := range warnings {
 		s.notify("warning: " + warning)
 	}
-}
-
-// fail reports what the judge could not do, if there is anything.
-func (s *session) fail(problems []error) error {
-	for _, problem := range problems {
-		s.notify(problem.Error())
-	}
-	if len(problems) > 0 {
-		return status(statusFailed)
-	}
-	return nil
 }
 
 func (s *session) progress(stage string, done, total int) {
@@ -101,21 +93,19 @@ func (s *session) clearProgress() {
 func (s *session) print(do func(*render.Printer)) error {
 	s.clearProgress()
 	return s.write(func(w io.Writer) error {
-		window := picture.Window{Columns: 160}
-		if columns, rows, ok := terminalSize(w); ok {
-			window = picture.Window{Columns: columns, Rows: rows, Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
-		}
-		p := render.NewPrinter(w, s.format, window)
+		p := render.NewPrinter(w, s.format, windowOf(w))
 		do(p)
 		return p.Flush()
 	})
 }
 
-func terminalSize(w io.Writer) (columns, rows int, ok bool) {
-	file, ok := w.(*os.File)
-	if !ok {
-		return 0, 0, false
+// windowOf returns the size of a terminal, or else a wide window without a height.
+func windowOf(w io.Writer) picture.Window {
+	if file, ok := w.(*os.File); ok {
+		columns, rows, err := term.GetSize(int(file.Fd()))
+		if err == nil {
+			return picture.Window{Columns: columns, Rows: rows, Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+		}
 	}
-	columns, rows, err := term.GetSize(int(file.Fd()))
-	return columns, rows, err == nil
+	return picture.Window{Columns: 160}
 }

@@ -19,39 +19,34 @@ func (s *session) showCommand() *cli.Command {
 			"against the optimum, and shows what the entry printed. ENTRY@N picks a version.\n\n" +
 			examples("mazejudge show bfs", "mazejudge show bfs@1 02", "mazejudge show bfs 02 --out path.svg"),
 		Flags: s.resultFlags(s.tableFormatFlag(render.SVG, render.PNG), s.outFlag()),
-		Action: func(c *cli.Context) error {
-			if err := wantArguments(c, 1, 2); err != nil {
-				return err
-			}
-			if s.formatFromOut(); s.format.IsPicture() && c.NArg() == 1 {
+		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
+			if s.format.IsPicture() && c.NArg() == 1 {
 				return usageError(c, "a picture needs a MAZE")
 			}
-			return s.withContest(func(contest *judge.Contest) error {
-				dossier, err := contest.Show(c.Args().First())
-				if err != nil {
-					return err
-				}
-				defer s.warn(dossier.Warnings)
-				if c.NArg() == 1 {
-					return s.print(func(p *render.Printer) { p.Dossier(dossier, contest.Output) })
-				}
-				position, err := findMaze(dossier.Mazes, c.Args().Get(1))
-				if err != nil {
-					return err
-				}
-				return s.print(func(p *render.Printer) { p.Run(dossier, position, contest.Output) })
-			})
-		},
+			dossier, err := contest.Show(c.Args().First())
+			if err != nil {
+				return err
+			}
+			defer s.warn(dossier.Warnings...)
+			if c.NArg() == 1 {
+				return s.print(func(p *render.Printer) { p.Dossier(dossier, contest.Output) })
+			}
+			position, err := findMaze(dossier.Mazes, c.Args().Get(1))
+			if err != nil {
+				return err
+			}
+			return s.print(func(p *render.Printer) { p.Run(dossier, position, contest.Output) })
+		}),
 	}
 }
 
 // findMaze takes a maze's name, also with an extension or without its leading zeros.
 func findMaze(mazes []standings.Maze, name string) (int, error) {
-	loosely := func(name string) string { return strings.TrimLeft(strings.TrimSuffix(name, ".txt"), "0") }
+	short := func(name string) string { return strings.TrimLeft(strings.TrimSuffix(name, ".txt"), "0") }
 	if i := slices.IndexFunc(mazes, func(m standings.Maze) bool { return m.Name == name }); i >= 0 {
 		return i, nil
 	}
-	if i := slices.IndexFunc(mazes, func(m standings.Maze) bool { return loosely(m.Name) == loosely(name) }); i >= 0 {
+	if i := slices.IndexFunc(mazes, func(m standings.Maze) bool { return short(m.Name) == short(name) }); i >= 0 {
 		return i, nil
 	}
 	return 0, fmt.Errorf("no maze is named %q; the first is %s and the last %s", name, mazes[0].Name, mazes[len(mazes)-1].Name)

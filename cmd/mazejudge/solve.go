@@ -24,11 +24,7 @@ func (s *session) solveCommand() *cli.Command {
 		Flags: []cli.Flag{s.kindFlag(), switchFlag("in-place", "write the answer back to MAZE, as a potm entry would", &inPlace),
 			s.formatFlag(render.Text, render.JSON, render.SVG, render.PNG), s.outFlag()},
 		Action: func(c *cli.Context) error {
-			if err := wantArguments(c, 1, 1); err != nil {
-				return err
-			}
 			path := c.Args().First()
-			s.formatFromOut()
 			switch {
 			case inPlace && (path == "-" || s.out != "" || s.format.IsPicture()):
 				return usageError(c, "--in-place needs a file, and goes with neither --out nor a picture")

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
@@ -16,26 +18,20 @@ func (s *session) tryCommand() *cli.Command {
 			"mazejudge try solver.py --count 20 --seed 5",
 			"mazejudge try /autograder/submission --format gradescope --out results.json"),
 		Flags: s.judgingFlags(s.tableFormatFlag(render.Gradescope), s.outFlag(), s.algorithmFlag()),
-		Action: func(c *cli.Context) error {
-			if err := wantArguments(c, 1, 1); err != nil {
+		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
+			trial, err := contest.Try(c.Context, c.Args().First())
+			if err != nil {
 				return err
 			}
-			return s.withContest(func(contest *judge.Contest) error {
-				trial, err := contest.Try(c.Context, c.Args().First())
-				if err != nil {
-					return err
-				}
-				// Gradescope would record the judge's failure as the student's score.
-				if len(trial.Problems) == 0 || s.format != render.Gradescope {
-					if err := s.print(func(p *render.Printer) { p.Trial(trial) }); err != nil {
-						return err
-					}
-				}
-				if len(trial.Problems) == 0 && trial.Board.Standings[0].Solved < len(trial.Board.Mazes) {
-					return status(statusWrong)
-				}
-				return s.fail(trial.Problems)
-			})
-		},
+			// Gradescope would record the judge's failure as the student's score.
+			if len(trial.Problems) == 0 || s.format != render.Gradescope {
+				err = s.print(func(p *render.Printer) { p.Trial(trial) })
+			}
+			err = errors.Join(append(trial.Problems, err)...)
+			if err == nil && trial.Board.Standings[0].Solved < len(trial.Board.Mazes) {
+				return status(statusWrong)
+			}
+			return err
+		}),
 	}
 }

@@ -24,7 +24,6 @@ var fileRules = maze.Table[struct{ answerInMaze, hasDesign bool }]{
 
 func (s *session) validateCommand() *cli.Command {
 	var design bool
-	var checker string
 	return &cli.Command{
 		Name: "validate", ArgsUsage: "MAZE [ANSWER]", Usage: "check a maze, or an answer to it",
 		Description: "With MAZE alone: is it a legal, solvable maze of its kind? With ANSWER: is that valid,\n" +
@@ -34,23 +33,19 @@ func (s *session) validateCommand() *cli.Command {
 			"mazejudge validate maze.txt answer.txt --marks path",
 			"mazejudge validate --design my-maze.txt",
 			"mazejudge validate --checker testlib input output jury"),
-		Flags: []cli.Flag{s.kindFlag(), s.marksFlag(), s.dirFlag(), s.formatFlag(render.Text, render.JSON),
-			switchFlag("design", "also apply the test for a designed keys maze", &design),
-			choiceFlag(s, "checker", "act as a checker for another `JUDGE`", &checker, "kattis", "testlib")},
+		Flags: append([]cli.Flag{s.kindFlag(), s.marksFlag(), s.dirFlag(), s.formatFlag(render.Text, render.JSON),
+			switchFlag("design", "also apply the test for a designed keys maze", &design)}, s.checkerFlags()...),
 		Action: func(c *cli.Context) error {
-			if checker == "testlib" {
-				s.failure = testlibFailed
-			}
 			settings, err := contest.Load(s.contestDir())
 			if err != nil {
 				return err
 			}
 			options := validator.Options{Marks: cmp.Or(s.options.Marks, settings.Marks)}
-			if checker != "" {
-				return s.actAsChecker(c, checker, options)
-			}
-			if err := wantArguments(c, 1, 2); err != nil {
-				return err
+			switch s.checker {
+			case "kattis":
+				return s.checkForKattis(c, options)
+			case "testlib":
+				return s.checkForTestlib(c, options)
 			}
 
 			var validation render.Validation

@@ -91,7 +91,7 @@ func boardTable(b standings.Board, mazes []standings.Maze) *table {
 			row[1] += " (late)"
 		}
 		for i := range mazes {
-			row = append(row, cmp.Or(number(s.Runs[i].Length), shortVerdict(s.Runs[i].Verdict)))
+			row = append(row, cmp.Or(number(s.Runs[i].Length), shortVerdicts[s.Runs[i].Verdict], "?"))
 		}
 		total, measure := "", cmp.Or(points(s.Points), number(s.SourceBytes))
 		if s.Solved > 0 && (b.HasPoints || s.Solved == len(b.Mazes)) {
@@ -133,24 +133,10 @@ func best(length int, proven bool) string {
 	return fmt.Sprint("~", length)
 }
 
-func shortVerdict(v record.Verdict) string {
-	switch v {
-	case record.WrongAnswer:
-		return "wrong"
-	case record.TimeLimit:
-		return "time"
-	case record.MemoryLimit:
-		return "mem"
-	case record.OutputLimit:
-		return "flood"
-	case record.RuntimeError:
-		return "crash"
-	case record.CompileError:
-		return "build"
-	case record.Cheated:
-		return "cheat"
-	}
-	return "?"
+// shortVerdicts fit a maze's column. The rest, which are not the entry's fault, show as "?".
+var shortVerdicts = map[record.Verdict]string{
+	record.WrongAnswer: "wrong", record.TimeLimit: "time", record.MemoryLimit: "mem", record.OutputLimit: "flood",
+	record.RuntimeError: "crash", record.CompileError: "build", record.Cheated: "cheat", standings.Failed: "failed",
 }
 
 // Grades writes a row for each student.

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -68,9 +69,16 @@ func headline(s standings.Standing) string {
 }
 
 func describeVersion(v judge.VersionInfo) string {
+	const layout = "2006-01-02 15:04:05 -07:00"
 	text := fmt.Sprintf("Version %d came from %s", v.Number, v.Place)
-	if v.Late {
-		text += ", late"
+	if !v.Received.IsZero() {
+		text += ", received " + v.Received.Local().Format(layout)
+	}
+	switch {
+	case !v.Modified.IsZero():
+		text += fmt.Sprintf(", late (%s was changed %s)", cmp.Or(v.ModifiedFile, "a file"), v.Modified.Local().Format(layout))
+	case v.Late:
+		text += ", late (as the course system marked it)"
 	}
 	if v.Removed {
 		text += ", and was set aside"

@@ -29,6 +29,7 @@ const (
 	Gradescope Format = "gradescope"
 	SVG        Format = "svg"
 	PNG        Format = "png"
+	HTML       Format = "html"
 )
 
 // IsPicture reports whether f is a format of images.

@@ -132,7 +132,7 @@ func testPublic(t *testing.T, page tab) {
 	r.Public = true
 	page.open(r)
 	page.view("gives-up", "05")
-	page.expect(`texts("#verdict, #stage, #message, #remarks *, #logs *")`, "✗ Wrong answer: keys missing")
+	page.expect(`texts("#verdict, #stage, #remarks *, #logs *")`, "✗ Wrong answer: keys missing")
 }
 
 func testNoEntries(t *testing.T, page tab) {

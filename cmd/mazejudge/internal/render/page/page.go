@@ -27,8 +27,7 @@ type Report struct {
 	// called for one run at a time, and never for a public page.
 	Output func(runID int64) (record.Output, error)
 
-	// Public leaves out mazes, paths, and all that may quote an entry's output.
-	// Board must have been computed without the roster.
+	// Public says that Board and Benches are the public ones, which hold no mazes or runs to draw.
 	Public bool
 }
 
@@ -36,9 +35,6 @@ type Report struct {
 func Write(w io.Writer, r Report) error { return write(w, r, maxBytes) }
 
 func write(w io.Writer, r Report, limit int) error {
-	if r.Public {
-		r = r.redacted()
-	}
 	style, err := styles.Of(r.Board.Kind)
 	if err != nil {
 		return err

@@ -38,19 +38,11 @@ func readable(t *testing.T, page []byte) string {
 	return text
 }
 
-func TestPublicPageHoldsNoSecrets(t *testing.T) {
+func TestPublicPageHoldsNoMazeOrOutput(t *testing.T) {
 	r := judged(t, generator.Spec{Kind: maze.Keys}, 3, field())
-	r.Benches = []standings.Bench{ladder("shortest")}
-	r.Benches[0].Entries[0].Cases[0].Message = "secret of a benchmark"
-	s := &r.Board.Standings[0]
-	s.Runs[0].Message, s.Runs[0].Line, s.Notes = "secret of a run", 7, []string{"secret of a note"}
-	secrets := []string{"secret of a benchmark", "secret of a run", "secret of a note", "speed bonus",
-		`"line":`, `"cells":"`, `"route":"`, `"path":"`, `"stderr":"`}
-
-	// The public page comes first, to show that it leaves the report as it was.
 	for _, r.Public = range []bool{true, false} {
 		text := readable(t, written(t, r, maxBytes))
-		for _, secret := range secrets {
+		for _, secret := range []string{`"cells":"`, `"route":"`, `"path":"`, `"stderr":"`} {
 			if found := strings.Contains(text, secret); found == r.Public {
 				t.Errorf("public %v: holds %s: %v", r.Public, secret, found)
 			}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"embed"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/urfave/cli/v2"
+)
+
+// The cli package's own man page lacks descriptions and examples, and its
+// completion lacks flags' values and runs the program at every key.
+//
+//go:embed templates
+var templates embed.FS
+
+// printTemplate fills in one of the templates that describe the commands.
+func (s *session) printTemplate(app *cli.App, name string) error {
+	commands := slices.DeleteFunc(slices.Clone(app.Commands), func(c *cli.Command) bool { return c.Name == "help" })
+	t, err := template.New(name).Funcs(template.FuncMap{
+		"commands": func() []*cli.Command { return commands },
+		"options":  optionsOf,
+		"quote":    shellWord,
+		"roff":     strings.NewReplacer(`\`, `\e`, "-", `\-`, "~", `\(ti`, "\n  ", "\n").Replace,
+		"join":     strings.Join,
+		"replace":  strings.ReplaceAll,
+		"split":    strings.Split,
+		"trim":     strings.TrimSpace,
+		"upper":    strings.ToUpper,
+	}).ParseFS(templates, "templates/"+name)
+	if err != nil {
+		return err
+	}
+	return t.Execute(s.stdout, app)
+}
+
+// An option is a flag as the templates see it.
+type option struct {
+	Name, Usage string
+	Value       string // what its value is called; "" for a switch
+	Choices     []string
+}
+
+func optionsOf(command *cli.Command) (options []option) {
+	for _, flag := range command.Flags {
+		usage := flag.(cli.DocGenerationFlag).GetUsage()
+		o := option{Name: flag.Names()[0], Usage: strings.ReplaceAll(usage, "`", "")}
+		if generic, ok := flag.(*cli.GenericFlag); ok {
+			o.Value, o.Choices = strings.Split(usage, "`")[1], generic.Value.(*value).choices
+		}
+		if o.Name != "help" {
+			options = append(options, o)
+		}
+	}
+	return options
+}
