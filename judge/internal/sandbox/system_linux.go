@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"bytes"
-	"os"
 	"strconv"
 
 	"golang.org/x/sys/unix"
@@ -12,12 +11,6 @@ const (
 	maxrssUnit       = 1 << 10
 	descriptorFolder = "/proc/self/fd"
 )
-
-// FreeMemory returns the bytes of memory that are available, or 0 if unknown.
-func FreeMemory() int64 {
-	data, _ := os.ReadFile("/proc/meminfo")
-	return sizeField(data, "MemAvailable")
-}
 
 // sizeField returns in bytes the value of a line such as "VmRSS: 12 kB", or 0.
 // The line must not be the first.
