@@ -14,18 +14,6 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// An Entry holds the settings of one entry, from [entry.NAME] or [entry.NUMBER].
-type Entry struct {
-	Build     string   `toml:"build"`
-	Run       string   `toml:"run"`
-	Source    string   `toml:"source"`     // the file or folder that a prebuilt entry was made from
-	ReadPaths []string `toml:"read_paths"` // what it may read besides its toolchain
-	Excused   bool     `toml:"excused"`    // the deadline does not apply to it
-}
-
-// HasCommands reports whether the entry is built or run in a way of its own.
-func (e Entry) HasCommands() bool { return e.Build != "" || e.Run != "" }
-
 // For returns the settings of an entry: those under its name, and for the rest
 // those under its Canvas or Moodle number.
 func (s Settings) For(entry record.Entry) Entry {

@@ -39,13 +39,6 @@ type Language struct {
 // Languages is a table of languages. The first to claim an extension has it.
 type Languages []Language
 
-// A languageTable is [language.NAME] as it is written.
-type languageTable struct {
-	Extensions []string `toml:"extensions,omitempty"`
-	Build      string   `toml:"build,omitempty"`
-	Run        string   `toml:"run,omitempty"`
-}
-
 //go:embed languages.toml
 var languagesFile string
 

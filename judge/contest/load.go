@@ -20,36 +20,6 @@ import (
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// A document is contest.toml as it is written.
-type document struct {
-	Kind     string `toml:"kind,omitempty"`
-	Name     string `toml:"name,omitempty"`
-	Deadline any    `toml:"deadline,omitempty"` // TOML has three types of moment
-	Roster   string `toml:"roster,omitempty"`
-	Trusted  bool   `toml:"trusted,omitempty"`
-	Encoding string `toml:"encoding,omitempty"`
-	Mazes    struct {
-		Seed      *scalar  `toml:"seed,omitempty"`
-		Count     *int     `toml:"count,omitempty"`
-		Rows      *int     `toml:"rows,omitempty"`
-		Cols      *int     `toml:"cols,omitempty"`
-		Algorithm string   `toml:"algorithm,omitempty"`
-		Loops     *float64 `toml:"loops,omitempty"`
-		Keys      *int     `toml:"keys,omitempty"`
-		Path      string   `toml:"path,omitempty"`
-	} `toml:"mazes,omitempty"`
-	Limits struct {
-		Time      *scalar `toml:"time,omitempty"`
-		Memory    *scalar `toml:"memory,omitempty"`
-		Processes *int    `toml:"processes,omitempty"`
-		Output    *scalar `toml:"output,omitempty"`
-	} `toml:"limits,omitempty"`
-	Scoring    scoringTable             `toml:"scoring,omitempty"`
-	Language   map[string]languageTable `toml:"language,omitempty"`
-	Entry      map[string]Entry         `toml:"entry,omitempty"`
-	Adjustment []Adjustment             `toml:"adjustment,omitempty"`
-}
-
 // Load reads the contest.toml in dir. A folder without one has no settings.
 func Load(dir string) (Settings, error) {
 	path := filepath.Join(dir, FileName)

@@ -37,16 +37,6 @@ func (c *checker) command(key, command string, placeholders ...string) {
 	}
 }
 
-// A scalar is a value that may be written as a number or as a string.
-type scalar struct{ text string }
-
-func (s *scalar) UnmarshalText(text []byte) error {
-	s.text = strings.ReplaceAll(string(text), "_", "")
-	return nil
-}
-
-func (s scalar) MarshalText() ([]byte, error) { return []byte(s.text), nil }
-
 // optional returns nil for text that was left empty.
 func optional(text string) *scalar {
 	if text == "" {

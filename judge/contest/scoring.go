@@ -30,20 +30,6 @@ type Scoring struct {
 	PercentPerPoint float64   // what one point adds to the course percentage
 }
 
-// A scoringTable is [scoring] as it is written.
-type scoringTable struct {
-	Marks           string    `toml:"marks,omitempty"`
-	Answer          string    `toml:"answer,omitempty"`
-	PerMaze         *float64  `toml:"points_per_maze,omitempty"`
-	Maximum         *float64  `toml:"maximum,omitempty"`
-	CheatPenalty    *float64  `toml:"cheat_penalty,omitempty"`
-	ShortestBonus   *float64  `toml:"shortest_bonus,omitempty"`
-	SpeedBonus      *float64  `toml:"speed_bonus,omitempty"`
-	Fastest         string    `toml:"fastest,omitempty"`
-	Cutoffs         []float64 `toml:"cutoffs,omitempty"`
-	PercentPerPoint *float64  `toml:"percent_per_point,omitempty"`
-}
-
 // scoringByKind holds each kind's defaults. A key without a default does not apply to the kind.
 var scoringByKind = maze.Table[scoringTable]{
 	maze.Potm:   {Marks: "any", Answer: "file"},

@@ -36,14 +36,6 @@ type Choices struct {
 	Roster string // a path
 }
 
-// An Adjustment is an organiser's decision about an entry's points.
-type Adjustment struct {
-	Entry   string  `toml:"entry"`
-	Points  float64 `toml:"points"`
-	Reason  string  `toml:"reason"`
-	Cheated bool    `toml:"cheated"` // applies the penalty and forfeits the bonuses
-}
-
 // Or fills what c does not set from fallback.
 func (c Choices) Or(fallback Choices) Choices {
 	p, q := c.Plan, fallback.Plan
