@@ -18,6 +18,7 @@ var (
 // An unpacker opens archives as folders, which stay readable until it is closed.
 type unpacker struct {
 	reader
+	custom   bool  // the entry has its own commands, which may use installed packages
 	held     int64 // bytes in memory
 	unpacked int64 // bytes of tar archives read
 	files    []io.Closer

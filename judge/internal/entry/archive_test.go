@@ -60,6 +60,12 @@ func TestArchiveIsRefusedForOneEntry(t *testing.T) {
 		{crowded(MaxFiles, "").zip(t), "!limit of 10000 files"},
 		{crowded(200, strings.Repeat("n", 60_000)).zip(t), "!lists too many files"},
 		{tree{"a.py": long, "b.py": long, "c.py": long, "d.py": long, "e.py": long}.zip(t), "!may take 4 MiB together"},
+		{strings.ReplaceAll(tree{"main.c": cMain}.zip(t), "\x08\x00\x00\x00\x00\x00\x00\x00", "\x08\x00\x0c\x00\x00\x00\x00\x00"), "!bzip2, Deflate64 or another rare compression; unpack"},
+		{tree{"a.tar.gz": tree{"../main.c": cMain}.tarGz(t)}.zip(t), "!climbs out"},
+		{tree{"a.tgz": tree{"main.c": "-> a.c"}.tarGz(t)}.zip(t), "!main.c is a link"},
+		{tree{"a.tgz": tree{"main.c": cMain}.tarGz(t)[:150]}.zip(t), "!a.tgz cannot be read"},
+		{tree{"a.tar-1.gz": tree{"main.c": cMain}.tarGz(t)}.zip(t), "main.c*"},
+		{crowded(2*MaxFiles, "venv/").zip(t), "main.c*"},
 		{nested(t, MaxNesting+1), "!more than 3 deep"},
 		{nested(t, MaxNesting), "main.c*"},
 	} {

@@ -10,11 +10,12 @@ import (
 
 // chooseMain finds the file that the entry starts from.
 func (d *draft) chooseMain() (*file, error) {
+	d.passOverStarters()
 	if copies := d.copiesOfExpected(); len(copies) > 0 {
 		return d.chooseExpected(copies), nil
 	}
 	if d.Sole {
-		if f, err := d.standIn(); f != nil || err != nil {
+		if f, err := d.findKeysSolver(); f != nil || err != nil {
 			return f, err
 		}
 	}
@@ -34,22 +35,46 @@ func (d *draft) chooseMain() (*file, error) {
 	return nil, d.nothingUsable()
 }
 
+// passOverStarters leaves the unchanged starters marked, and so out of the
+// choice, only if the entrant has written a program beside them.
+func (d *draft) passOverStarters() {
+	starters := where(d.files, func(f *file) bool { return f.starter })
+	if starters == nil {
+		return
+	}
+	written := slices.ContainsFunc(d.copiesOfExpected(), func(f *file) bool { return f.size > 0 }) || slices.ContainsFunc(d.files, func(f *file) bool {
+		if f.starter || sideFolders(f) > 0 || auxiliary(f.name) || d.Sole && courseFile(f.name) {
+			return false
+		}
+		return f.role == roleSource && d.canStart(f) || d.Sole && d.definesSolveMaze(f)
+	})
+	for _, f := range starters {
+		f.starter = written
+	}
+	if written {
+		d.notef("the unchanged starter is not judged: %s", paths(starters))
+	}
+}
+
+func (d *draft) canStart(f *file) bool { return !needsMain(f) || d.hasMain(f) }
+
 func (d *draft) copiesOfExpected() []*file {
 	return where(d.files, func(f *file) bool {
 		_, ok := resembles(f.name, d.Expected)
-		return ok
+		return ok && !f.starter
 	})
 }
 
 func (d *draft) chooseExpected(copies []*file) *file {
-	best := least(copies, func(f *file) int { return unless(f.size > 0) })
-	best = least(best, func(f *file) int { return sideFolders(f.path) })
-	best = least(best, func(f *file) int { return strings.Count(f.path, "/") })
+	best := prefer(copies, func(f *file) bool { return f.size > 0 })
+	best = least(best, sideFolders)
+	best = prefer(best, func(f *file) bool { return !starterFolder(f.folder) }) // The organiser may hand out a starter of their own.
+	best = least(best, depth)
 	best = least(best, func(f *file) int {
 		number, _ := resembles(f.name, d.Expected)
 		return -number
 	})
-	best = least(best, func(f *file) int { return unless(f.name == d.Expected) })
+	best = prefer(best, func(f *file) bool { return f.name == d.Expected })
 	slices.Reverse(best) // Of equally new ones, v2 then beats v1.
 	chosen := slices.MaxFunc(best, func(a, b *file) int { return a.modified.Compare(b.modified) })
 
@@ -64,7 +89,7 @@ func (d *draft) chooseExpected(copies []*file) *file {
 		return chosen
 	}
 	drivers := where(d.withRole(roleSource), func(f *file) bool {
-		return f.language == chosen.language && f.name != chosen.name && f.folder() == chosen.folder() && d.hasMain(f)
+		return f.language == chosen.language && f.name != chosen.name && f.folder == chosen.folder && d.hasMain(f)
 	})
 	if len(drivers) == 1 {
 		d.notef("%s has no main method, so %s is started", d.Expected, excerpt(drivers[0].path))
@@ -76,30 +101,48 @@ func (d *draft) chooseExpected(copies []*file) *file {
 // chooseAmong narrows the candidates by one sign after another. Contents are
 // read only where names leave a doubt.
 func (d *draft) chooseAmong(candidates []*file) (*file, error) {
-	candidates = least(candidates, func(f *file) int { return sideFolders(f.path) + unless(!unitTest(f.name)) })
+	if len(candidates) == 1 {
+		return candidates[0], nil
+	}
+	all := prefer(candidates, func(f *file) bool { return !auxiliary(f.name) })
+	candidates = least(all, sideFolders)
+	if !slices.ContainsFunc(candidates, d.canStart) { // The program may lie in a package such as out.
+		candidates = least(prefer(all, d.canStart), sideFolders)
+	}
+	candidates = withoutPackageModules(candidates)
 	named := least(candidates, d.nameRank)
 	byName := len(named) < len(candidates) || isGeneric(named[0].name)
 	if len(candidates) > 1 && candidates[0].role == roleSource {
 		// Solver.java may be a mere helper of the class that has the main.
-		starters := where(candidates, d.hasMain)
-		namedStarters := where(named, func(f *file) bool {
-			return d.hasMain(f) || byName && !(needsMain(f) && slices.ContainsFunc(starters, needsMain))
+		withMain := where(candidates, d.hasMain)
+		compiledMain := slices.ContainsFunc(withMain, needsMain)
+		namedWithMain := where(named, func(f *file) bool {
+			return d.hasMain(f) || byName && !(needsMain(f) && compiledMain)
 		})
 		switch {
-		case len(namedStarters) > 0:
-			named = namedStarters
-		case len(starters) > 0:
-			named = starters
+		case len(namedWithMain) > 0:
+			named = namedWithMain
+		case len(withMain) > 0:
+			named = withMain
 		default:
 			named = d.unreferenced(candidates)
 		}
 	}
-	named = least(named, func(f *file) int { return strings.Count(f.path, "/") })
+	named = prefer(least(named, depth), func(f *file) bool { return !strings.HasPrefix(f.name, "test") })
 	if len(named) > 1 {
 		return nil, fmt.Errorf("it is not clear which file starts the program: %s; name that one, and no other, main%s, or give the entry its own run command in contest.toml",
 			paths(named), extension(named[0].name))
 	}
 	return named[0], nil
+}
+
+// withoutPackageModules drops the modules of a Python package that has a __main__.py.
+func withoutPackageModules(files []*file) []*file {
+	marks := map[string]int{}
+	for _, f := range where(files, func(f *file) bool { return f.name == "__init__.py" || f.name == "__main__.py" }) {
+		marks[f.folder]++
+	}
+	return where(files, func(f *file) bool { return marks[f.folder] < 2 || f.name == "__main__.py" })
 }
 
 // nameRank is lower the more surely a file's name marks the start of the program.
@@ -109,19 +152,26 @@ func (d *draft) nameRank(f *file) int {
 	if i := slices.Index(telling, name); i >= 0 {
 		return i
 	}
-	expected := strings.ToLower(stem(d.Expected))
-	return len(telling) + unless(strings.Contains(name, expected))
+	if hasStem(name, d.Expected) {
+		return len(telling)
+	}
+	return len(telling) + 1
 }
 
 // unreferenced returns the scripts that no other names, or all if there is none.
 func (d *draft) unreferenced(scripts []*file) []*file {
 	referenced := map[string]bool{}
 	for _, f := range scripts {
-		for word := range d.words(f) {
-			referenced[word] = referenced[word] || word != stem(f.name)
+		referenced[stem(f.name)] = false
+	}
+	for _, f := range scripts {
+		for word := range words(d.code(f), "_") {
+			if _, isScript := referenced[word]; isScript && word != stem(f.name) {
+				referenced[word] = true
+			}
 		}
 	}
-	return least(scripts, func(f *file) int { return unless(!referenced[stem(f.name)]) })
+	return prefer(scripts, func(f *file) bool { return !referenced[stem(f.name)] })
 }
 
 // nothingUsable says what was found in place of a program.

@@ -5,8 +5,8 @@ import (
 	"testing"
 )
 
-// Each case is tried as a folder, a zip, a zip with a top folder and a zip in a
-// Canvas download, which must all come to the same.
+// Each case is tried as a folder, a zip, a zip with a top folder, a tar archive,
+// files in memory and a zip in a Canvas download, which must all come to the same.
 func TestWhatIsKept(t *testing.T) {
 	usesStack := "import util.*; public class Homework2 { public static void main(String[] a) { new Stack(); /* not Scratch */ } }"
 	tests := []struct {
@@ -17,7 +17,7 @@ func TestWhatIsKept(t *testing.T) {
 	}{
 		{"litter", potm, tree{"bfs.c": cMain, ".DS_Store": "", "__MACOSX/._bfs.c": "", "bfs.c~": "", ".git/hooks/x.sh": "", "Thumbs.db": ""}, "bfs.c*", ""},
 		{"stale products", potm, tree{"bfs.c": cMain, "a.out": elf, "bfs.o": elf, "bfs.exe": "MZ", "build/CMakeFiles/id.c": cMain}, "bfs.c*", "a.out"},
-		{"documents and samples", potm, tree{"bfs.c": cMain, "README.md": "", "report.pdf": "", "in.txt": "", "maze2.txt": "", "bigmaze.txt": "", "Makefile": ""}, "bfs.c*", "report.pdf"},
+		{"documents and samples", potm, tree{"bfs.c": cMain, "README.md": "", "report.pdf": "", "in.txt": "", "maze2.txt": "", "bigmaze.txt": ""}, "bfs.c*", "report.pdf"},
 		{"headers and data count", potm, tree{"bfs.c": cMain, "queue.c": cHelper, "queue.h": "", "table.txt": ""}, "bfs.c* queue.c queue.h table.txt", ""},
 		{"data that looks like a sample", potm, tree{"bfs.py": "open('maze_table.txt')", "maze_table.txt": ""}, "bfs.py* maze_table.txt", ""},
 		{"data above the source", potm, tree{"src/main.py": "open('../data/t.bin')", "data/t.bin": "", "other.bin": ""}, "data/t.bin src/main.py*", "other.bin"},
@@ -46,6 +46,33 @@ func TestWhatIsKept(t *testing.T) {
 		{"saved as text", potm, tree{"bfs.c.txt": cMain}, "bfs.c*", "taken as bfs.c"},
 		{"names like options", potm, tree{"-o.c": cMain, "@args.c": cHelper}, "_args.c _o.c*", "taken as _o.c"},
 		{"names that clash", potm, tree{"main.c": cMain, "-a.h": "", "_a.h": ""}, "!both named _a.h", "-a.h is taken as _a.h"},
+		{"imported test file", potm, tree{"main.py": "from test_utils import x", "test_utils.py": "import test_more", "test_more.py": "", "test_main.py": "import main"}, "main.py* test_more.py test_utils.py", "test_main.py"},
+		{"imported build folder", potm, tree{"main.py": "from build import (\n grid)", "build/__init__.py": "", "build/grid.py": "", "build/junk.d": ""}, "build/__init__.py build/grid.py main.py*", ""},
+		{"folder on the search path", potm, tree{"main.py": "sys.path.append('dist')", "dist/grid.py": ""}, "dist/grid.py main.py*", ""},
+		{"backup that is only a word", potm, tree{"main.py": "# grid.py\nimport grid\nold = 1", "grid.py": "", "old/grid.py": ""}, "grid.py main.py*", "old/grid.py"},
+		{"script in a build folder", potm, tree{"main.sh": "awk -f build/x.awk", "build/x.awk": ""}, "build/x.awk main.sh*", ""},
+		{"table in a build folder", potm, tree{"main.py": "open('build/t.bin')", "build/t.bin": ""}, "build/t.bin main.py*", ""},
+		{"included debug folder", potm, tree{"main.c": "#include \"debug/log.h\"\n#include \"table.out\"\n" + cMain, "debug/log.h": "", "debug/log.c": cHelper, "table.out": ""}, "debug/log.c debug/log.h main.c* table.out", ""},
+		{"go package build", potm, tree{"main.go": "import (\n\t\"m/build\"\n)\nfunc main() {}", "go.mod": "", "build/b.go": "", "_g.go": ""}, "_g.go build/b.go go.mod main.go*", ""},
+		{"rust module tests", potm, tree{"main.rs": "mod tests;\nfn main() {}", "tests/mod.rs": ""}, "main.rs* tests/mod.rs", ""},
+		{"java package out", potm, tree{"Main.java": "class Main { static void main(String[] a) { out.Printer.go(); } }", "out/Printer.java": "package out; class Printer {}"}, "Main.java* out/Printer.java", ""},
+		{"java main in out", potm, tree{"out/App.java": "package out; class App { static void main(String[] a) { util.Grid g; } }", "util/Grid.java": "package util; class Grid {}"}, "out/App.java* util/Grid.java", ""},
+		{"java products in out", potm, tree{"Main.java": "class Main { static void main(String[] a) { System.out.print(new Grid()); } }", "Grid.java": "class Grid {}", "out/Grid.java": "class Grid {}"}, "Grid.java Main.java*", "out/Grid.java"},
+		{"nested class", potm, tree{"Main.java": "class Main { class Node {} static void main(String[] a) { new Node(); } }", "Node.java": "class Node {"}, "Main.java*", "Node.java"},
+		{"lone setup.py", potm, tree{"setup.py": ""}, "setup.py*", ""},
+		{"setup.py of a project", potm, tree{"setup.py": "", "walk.py": ""}, "walk.py*", "setup.py"},
+		{"imported setup.py", potm, tree{"setup.py": "", "walk.py": "import setup"}, "setup.py walk.py*", ""},
+		{"cargo with a library", potm, tree{"Cargo.toml": "", "Cargo.lock": "", "src/main.rs": "fn main() {}", "src/lib.rs": "", "target/debug/x": elf}, "Cargo.lock Cargo.toml src/lib.rs src/main.rs*", ""},
+		{"cargo with a build script", potm, tree{"Cargo.toml": "", "build.rs": "fn main() {}", "src/bin/walk.rs": "fn main() {}"}, "Cargo.toml build.rs src/bin/walk.rs*", ""},
+		{"python package", potm, tree{"mazes/__init__.py": "", "mazes/__main__.py": "from mazes.main import run", "mazes/main.py": ""}, "mazes/__init__.py mazes/__main__.py* mazes/main.py", ""},
+		{"relative imports", potm, tree{"__main__.py": "from . import grid", "grid.py": ""}, "solver/__main__.py* solver/grid.py", ""},
+		{"folder that is no package", potm, tree{"walk/__main__.py": "import walk", "walk/walk.py": ""}, "__main__.py* walk.py", ""},
+		{"makefile", potm, tree{"Makefile": "all: tests/t.c\n\tpython3 gen.py", "src/walk.c": cMain, "src/test.c": cMain, "tests/t.c": cMain, "gen.py": "", "walk.o": elf}, "Makefile gen.py src/test.c src/walk.c* tests/t.c", ""},
+		{"makefile of cmake", potm, tree{"Makefile": "# CMAKE generated file", "main.c": cMain}, "main.c*", "Makefile"},
+		{"makefile of a script", potm, tree{"Makefile": "", "main.py": ""}, "main.py*", "Makefile"},
+		{"environment of any name", potm, tree{"walk.py": "", "env/pyvenv.cfg": "", "env/bin/python": "-> /usr/bin/python3", "env/bin/pip": "#!/x", "env/lib64": "-> lib", ".venv/bin/python": "-> python3"}, "walk.py*", "env/lib is left out"},
+		{"starter beside a program", potm, tree{"solver.c": starter, "bfs.py": ""}, "bfs.py*", "unchanged starter is not judged: solver.c"},
+		{"starter beside a test", potm, tree{"solver.c": starter, "tests/run.py": ""}, "solver.c*", "tests/run.py"},
 		{"Windows program", potm, tree{"bfs.exe": "MZ"}, "!bfs.exe, a Windows program", ""},
 		{"other archive", potm, tree{"bfs.rar": "Rar!"}, "!not a zip", ""},
 		{"nothing", potm, tree{".DS_Store": ""}, "!holds no files", ""},
@@ -66,11 +93,19 @@ func TestWhatIsKept(t *testing.T) {
 		{"another language", digits, tree{"homework2.py": ""}, "homework2.py*", ""},
 		{"only the class", digits, tree{"Homework2.class": "\xCA\xFE\xBA\xBE\x00\x00\x00\x41"}, "!no Homework2.java was handed in, only Homework2.class, compiled Java", ""},
 		{"only a document", digits, tree{"Homework2.docx": ""}, "!a document", ""},
+		{"starter", digits, tree{"given/Homework2.java": starter, "HW2/src/Homework2.java": homework}, "Homework2.java*", "not judged: given/Homework2.java"},
+		{"starter beside a zip", digits, tree{"Homework2.java": starter, "mine.zip": tree{"Homework2.java": homework}.zip(t)}, "Homework2.java*", "not judged: Homework2.java"},
+		{"starter beside another name", digits, tree{"Homework2.java": starter, "Mine.java": homework}, "Mine.java*", "not judged: Homework2.java"},
+		{"starter beside a helper", digits, tree{"Homework2.java": starter, "Stack.java": "class Stack {}"}, "Homework2.java*", "Stack.java"},
+		{"organiser's own starter", digits, tree{"starter/Homework2.java": "class Homework2 {}", "HW2/src/Homework2.java": homework}, "Homework2.java*", "HW2/src/Homework2.java is judged"},
 		{"zip in the zip", digits, tree{"report.pdf": "", "code.zip": tree{"Homework2.java": homework}.zip(t)}, "Homework2.java*", "report.pdf"},
 		{"zip beside the source", digits, tree{"Homework2.java": homework, "backup.zip": "damaged"}, "Homework2.java*", "backup.zip"},
 
 		{"edited course files", keys, tree{"mazesolver.h": keysEntry, "Main.c": keysMain, "Maze.c": "", "Maze.h": "", "extra.h": "", "a.out": elf}, "MazeSolver.h*", "Maze.c"},
 		{"header of another name", keys, tree{"mine.h": keysEntry, "Maze.h": "int getCurrentPosition();", "decl.h": "void solveMaze();"}, "MazeSolver.h*", "mine.h is taken as MazeSolver.h"},
+		{"starter of keys", keys, tree{"MazeSolver.h": starter, "Main.c": keysMain, "Maze.h": "", "mine.h": keysEntry}, "MazeSolver.h*", "mine.h is taken as MazeSolver.h"},
+		{"starter of keys alone", keys, tree{"MazeSolver.h": starter, "Main.c": keysMain, "Maze.h": ""}, "MazeSolver.h*", "Main.c"},
+		{"player with its own maze.h", keys, tree{"play.c": "#include \"maze.h\"\n" + cMain, "maze.h": "int getCurrentPosition();"}, "maze.h play.c*", ""},
 		{"two such headers", keys, tree{"a.h": keysEntry, "b.h": keysEntry}, "!several files define solveMaze", ""},
 		{"course files alone", keys, tree{"Main.c": keysMain, "Maze.c": "", "Maze.h": "", "a.out": elf}, "!only the course's own files", ""},
 		{"course's main alone", keys, tree{"main.c": keysMain}, "!only the course's own files", ""},
@@ -85,11 +120,16 @@ func TestWhatIsKept(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			for form, arg := range map[string]string{
 				"folder":      test.files.write(t, "one"),
+				"upload":      "",
 				"zip":         writeFile(t, "one.zip", test.files.zip(t)),
 				"wrapped zip": writeFile(t, "one.zip", test.files.under("project").zip(t)),
+				"tar":         writeFile(t, "one.tar.gz", test.files.under(".").tarGz(t)),
 				"download":    writeFile(t, "all.zip", tree{"one_101_5001_work.zip": test.files.zip(t)}.zip(t)),
 			} {
 				s, err := Open(t.Context(), arg, test.rules)
+				if form == "upload" {
+					s, err = FromFiles(t.Context(), "one", test.files.records(), test.rules)
+				}
 				must(t, err)
 				if form == "wrapped zip" {
 					s.Problem = strings.ReplaceAll(s.Problem, "project/", "")

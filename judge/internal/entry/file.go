@@ -18,21 +18,23 @@ const (
 	roleImage                // is an executable image
 	roleOmitted              // is no part of a program, but a grader may want to know of it
 	roleIgnored              // is of no interest
-	roleUnopened             // is a zip
+	roleUnopened             // is an archive that can be unpacked
 )
 
 // A file is one file of an entry that is being assembled.
 type file struct {
-	node            // its name is the one it will have
-	path     string // where it was found, from the top of the entry
-	nesting  int    // how many zips it lies in
-	role     role
-	language *Language // nil unless the extension tells
-	code     []byte    // nil until it is surveyed
-	data     []byte    // nil until it is loaded
-}
+	node                // its name is the one it will have
+	path, folder string // where it was found, from the top of the entry
+	nesting      int    // how many archives it lies in
+	role         role
+	language     *Language // nil unless the extension tells
+	starter      bool      // it is an unchanged starter
+	kept         bool
 
-func (f *file) folder() string { return path.Dir(f.path) }
+	data     []byte // nil until it is loaded
+	text     string // data, once it is decoded
+	surveyed bool   // it has been counted towards MaxSurveyBytes
+}
 
 // language returns the language that a file's extension stands for, or nil.
 // Letter case matters only where two languages differ by it.
@@ -113,6 +115,21 @@ func least(files []*file, cost func(*file) int) []*file {
 	return best
 }
 
+// prefer returns the files for which preferred is true, or all if there is none.
+func prefer(files []*file, preferred func(*file) bool) []*file {
+	if found := where(files, preferred); found != nil {
+		return found
+	}
+	return files
+}
+
+// sideFolders counts the folders of builds, tests and backups that f lies in.
+func sideFolders(f *file) int {
+	return len(slices.DeleteFunc(strings.Split(f.folder, "/"), func(folder string) bool { return !sideFolder(folder) }))
+}
+
+func depth(f *file) int { return strings.Count(f.path, "/") }
+
 func paths(files []*file) string {
 	names := make([]string, len(files))
 	for i, f := range files {
@@ -123,12 +140,13 @@ func paths(files []*file) string {
 
 // within reports whether a path lies in folder, where "." is the top.
 func within(filePath, folder string) bool {
-	return folder == "." || strings.HasPrefix(filePath, folder+"/")
+	rest, found := strings.CutPrefix(filePath, folder)
+	return folder == "." || found && strings.HasPrefix(rest, "/")
 }
 
 // commonFolder returns the deepest folder that holds all the files.
-func commonFolder(files ...*file) string {
-	folder := files[0].folder()
+func commonFolder(files []*file) string {
+	folder := files[0].folder
 	for _, f := range files {
 		for !within(f.path, folder) {
 			folder = path.Dir(folder)

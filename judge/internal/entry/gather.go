@@ -21,14 +21,14 @@ func (d *draft) gather(nodes []node) error {
 		d.files = where(d.files, func(f *file) bool { return f.role != roleUnopened })
 		for _, z := range zips {
 			if z.nesting == MaxNesting {
-				return fmt.Errorf("the archive is refused: with %s, zips lie within zips more than %d deep", excerpt(z.name), MaxNesting)
+				return fmt.Errorf("the archive is refused: with %s, archives lie within archives more than %d deep", excerpt(z.name), MaxNesting)
 			}
 			folder, err := d.unpack(z.node)
 			if err != nil {
 				return err
 			}
 			folder.name = ""
-			at := path.Join(z.folder(), stem(z.name))
+			at := path.Join(z.folder, stem(z.name))
 			if len(zips) == 1 && len(d.files) == 0 {
 				at = ""
 			}
@@ -61,23 +61,18 @@ func (d *draft) enter(n node, at string, nesting int) error {
 	return d.walk(n, at, nesting)
 }
 
-func (d *draft) count(more int) error {
-	if d.listed += more; d.listed > MaxFiles {
-		return fmt.Errorf("the entry holds more than the limit of %d files and folders", MaxFiles)
-	}
-	return nil
-}
-
 func (d *draft) walk(n node, at string, nesting int) error {
 	switch {
+	case d.stopped():
+		return d.failure
 	case n.refusal != nil:
 		return n.refusal
 	case isSystemLitter(n.name):
 		return nil
 	case n.list == nil:
 		return d.add(n, at, nesting)
-	case installed(n.name) && !d.custom:
-		d.notef("%s is left out: installed packages do not reach the program", excerpt(at))
+	case d.skips(n.name):
+		d.noteInstalled(at)
 		return nil
 	case strings.Count(at, "/") >= MaxDepth:
 		return fmt.Errorf("%s lies more than %d folders deep", excerpt(at), MaxDepth)
@@ -86,8 +81,13 @@ func (d *draft) walk(n node, at string, nesting int) error {
 	if err != nil {
 		return unreadable(excerpt(cmp.Or(at, "the folder")), err)
 	}
-	if err := d.count(len(children)); err != nil {
-		return err
+	if !d.custom && slices.ContainsFunc(children, func(n node) bool { return n.name == "pyvenv.cfg" }) {
+		d.noteInstalled(path.Join(at, "lib"))
+		children = slices.DeleteFunc(children, func(n node) bool { return venvPart(n.name) })
+	}
+	d.listed += len(children)
+	if d.listed > MaxFiles {
+		return fmt.Errorf("the entry holds more than the limit of %d files and folders", MaxFiles)
 	}
 	for _, child := range children {
 		if err := d.walk(child, path.Join(at, child.name), nesting); err != nil {
@@ -97,12 +97,20 @@ func (d *draft) walk(n node, at string, nesting int) error {
 	return nil
 }
 
+func (d *draft) noteInstalled(folder string) {
+	d.notef("%s is left out: installed packages do not reach the program", excerpt(folder))
+}
+
 func (d *draft) add(n node, at string, nesting int) error {
 	if n.open == nil {
 		d.notef("%s is left out: it is a link, a pipe or a device, not a file", excerpt(at))
 		return nil
 	}
-	f := &file{node: n, path: at, nesting: nesting}
+	f := &file{node: n, path: at, folder: path.Dir(at), nesting: nesting}
 	d.files = append(d.files, f)
-	return d.classify(f)
+	err := d.classify(f)
+	if d.IsStarter != nil && !d.custom && isGeneric(f.name) && !courseFile(f.name) && (f.role == roleSource || header(f.name)) {
+		f.starter = d.IsStarter(d.content(f))
+	}
+	return err
 }

@@ -1,9 +1,12 @@
 package entry
 
 import (
+	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mazejudge/mazejudge/store/record"
 )
 
 const (
@@ -19,6 +24,7 @@ const (
 	homework  = "public class Homework2 { public static void main(String[] args) {} }\n"
 	keysEntry = "static void solveMaze() {}\n"
 	keysMain  = "#include \"MazeSolver.h\"\nint main() { solveMaze(); }\n"
+	starter   = "/* Start here. */ " + keysMain + homework + keysEntry
 	elf       = "\x7FELF\x02\x01\x01\x00"
 )
 
@@ -33,12 +39,14 @@ var (
 		{"shell", []string{".sh"}, false},
 		{"awk", []string{".awk"}, false},
 	}
-	potm     = Rules{Languages: languages}
-	digits   = Rules{Languages: languages, Expected: digitsFile}
-	keys     = Rules{Languages: languages, Expected: keysFile, Sole: true}
+	potm     = Rules{Languages: languages, IsStarter: isStarter}
+	digits   = Rules{Languages: languages, IsStarter: isStarter, Expected: digitsFile}
+	keys     = Rules{Languages: languages, IsStarter: isStarter, Expected: keysFile, Sole: true}
 	ownBuild = Rules{Languages: languages, Custom: custom.Custom, Builds: custom.Custom}
 	custom   = Rules{Languages: languages, Custom: func(_, _ string) bool { return true }}
 )
+
+func isStarter(source []byte) bool { return string(source) == starter }
 
 // A tree maps paths to contents. A path that ends in a slash is a folder, and
 // content that begins with "-> " makes a link.
@@ -87,6 +95,34 @@ func (files tree) zip(t testing.TB, options ...func(*zip.FileHeader)) string {
 	}
 	must(t, w.Close())
 	return out.String()
+}
+
+func (files tree) tarGz(t testing.TB) string {
+	t.Helper()
+	var out bytes.Buffer
+	compressed, _ := gzip.NewWriterLevel(&out, gzip.BestSpeed)
+	w := tar.NewWriter(compressed)
+	must(t, w.WriteHeader(&tar.Header{Typeflag: tar.TypeXGlobalHeader, PAXRecords: map[string]string{"comment": "commit"}}))
+	must(t, w.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: "./"}))
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if target, isLink := strings.CutPrefix(files[name], "-> "); isLink {
+			must(t, w.WriteHeader(&tar.Header{Typeflag: tar.TypeSymlink, Name: name, Linkname: target}))
+			continue
+		}
+		must(t, w.WriteHeader(&tar.Header{Name: name, Size: int64(len(files[name]))}))
+		_, err := io.WriteString(w, files[name])
+		must(t, err)
+	}
+	must(t, w.Close())
+	must(t, compressed.Close())
+	return out.String()
+}
+
+func (files tree) records() (all []record.File) {
+	for name, content := range files {
+		all = append(all, record.File{Name: name, Data: []byte(content)})
+	}
+	return all
 }
 
 func (files tree) under(folder string) tree {

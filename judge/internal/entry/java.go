@@ -3,54 +3,58 @@ package entry
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/internal/java"
 )
 
-var javaType = regexp.MustCompile(`\b(?:class|interface|enum|record)\s+([\w[:^ascii:]]+)`)
+func isJava(f *file) bool { return f.role == roleSource && extension(f.name) == ".java" }
 
 // javaClosure returns main and those of the others that it needs, much as javac
 // would find them. A project's other exercises and its unit tests stay out, so
-// that their faults and missing libraries cannot fail the build.
+// that they neither count as source nor fail the build.
 func (d *draft) javaClosure(main *file, others []*file) []*file {
 	kept, isKept := []*file{main}, map[*file]bool{main: true}
 	if len(others) == 0 {
 		return kept
 	}
-	declaredIn := map[string][]*file{}
+	declaredIn, isFolder := map[string][]*file{}, map[string]bool{}
 	for _, f := range append([]*file{main}, others...) {
-		for _, m := range javaType.FindAllSubmatch(d.code(f), -1) {
+		isFolder[path.Base(f.folder)] = true
+		for _, name := range java.Scan(d.code(f)).Types {
 			const most = 100 // Every use of the name is compared with them all.
-			if name := string(m[1]); len(declaredIn[name]) < most || stem(f.name) == name {
+			if len(declaredIn[name]) < most {
 				declaredIn[name] = append(declaredIn[name], f)
 			}
 		}
 	}
 	for i := 0; i < len(kept); i++ {
-		user, words := kept[i], d.words(kept[i])
-		for _, name := range slices.Sorted(maps.Keys(words)) {
-			for _, f := range javaHomes(name, declaredIn[name], user, words, isKept) {
-				if !isKept[f] {
-					kept, isKept[f] = append(kept, f), true
-				}
+		user, used := kept[i], map[string]bool{}
+		for word := range java.Words(d.code(user)) {
+			if declaredIn[word] != nil || isFolder[word] {
+				used[word] = true
+			}
+		}
+		for name := range java.Declared(d.code(user)) {
+			delete(used, name)
+		}
+		for _, name := range slices.Sorted(maps.Keys(used)) {
+			// Another folder is another package, which has to be named to be used.
+			visible := where(declaredIn[name], func(f *file) bool { return f.folder == user.folder || used[path.Base(f.folder)] })
+			homes := where(visible, func(f *file) bool { return stem(f.name) == name })
+			if homes == nil && visible != nil {
+				homes = prefer(visible, func(f *file) bool { return isKept[f] })[:1]
+			}
+			for _, f := range where(homes, func(f *file) bool { return !isKept[f] }) {
+				kept, isKept[f] = append(kept, f), true
 			}
 		}
 	}
 	return kept
 }
 
-// javaHomes picks, of the files that declare a type, those that user may mean.
-func javaHomes(name string, declaring []*file, user *file, words map[string]bool, isKept map[*file]bool) []*file {
-	if slices.Contains(declaring, user) {
-		return nil
-	}
-	// Another folder is another package, which has to be named to be used.
-	visible := where(declaring, func(f *file) bool {
-		return f.folder() == user.folder() || words[path.Base(f.folder())]
-	})
-	if named := where(visible, func(f *file) bool { return stem(f.name) == name }); len(named) > 0 {
-		return named
-	}
-	visible = least(visible, func(f *file) int { return unless(isKept[f]) })
-	return visible[:min(1, len(visible))]
+// inPackage reports whether folder is part of the package that f declares.
+func (d *draft) inPackage(f *file, folder string) bool {
+	return strings.Contains("."+java.Scan(d.text(f)).Package+".", "."+folder+".")
 }

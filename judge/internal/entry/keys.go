@@ -12,22 +12,28 @@ var (
 	solveMazeDef = regexp.MustCompile(`\bsolveMaze\s*\(\s*(void\s*)?\)\s*\{`)
 )
 
-// standIn looks for the keys solver under another name than the expected one.
+func (d *draft) definesSolveMaze(f *file) bool {
+	ext := extension(f.name)
+	return (ext == ".h" || ext == ".c" && !d.hasMain(f)) && solveMazeDef.MatchString(noCode.ReplaceAllString(d.code(f), " "))
+}
+
+// findKeysSolver looks for the keys solver under another name than the expected one.
 // With no file and no error, the entry may be a program that plays by itself.
-func (d *draft) standIn() (*file, error) {
+func (d *draft) findKeysSolver() (*file, error) {
 	// A program of the entrant's own may have a main.c and a maze.h too.
 	course := where(d.files, func(f *file) bool { name, _ := original(f.name); return courseFile(name) })
 	exact := where(course, func(f *file) bool { return slices.Contains([]string{"Main.c", "Maze.c", "Maze.h"}, f.name) })
-	if len(exact) < 2 && !slices.ContainsFunc(course, func(f *file) bool { return courseWords.Match(d.content(f)) }) {
+	if len(exact) < 2 && !slices.ContainsFunc(course, func(f *file) bool { return courseWords.MatchString(d.code(f)) }) {
 		course = nil
 	}
-	own := where(d.files, func(f *file) bool { return !slices.Contains(course, f) })
+	isCourse := map[*file]bool{}
+	for _, f := range course {
+		isCourse[f] = true
+	}
+	own := where(d.files, func(f *file) bool { return !isCourse[f] && !f.starter })
 
-	solvers := where(own, func(f *file) bool {
-		ext := extension(f.name)
-		return (ext == ".h" || ext == ".c" && !d.hasMain(f)) && solveMazeDef.Match(d.code(f))
-	})
-	switch solvers = least(solvers, func(f *file) int { return sideFolders(f.path) }); {
+	solvers := least(where(own, d.definesSolveMaze), sideFolders)
+	switch {
 	case len(solvers) == 1:
 		d.makeSource(solvers[0], d.Expected)
 		return solvers[0], nil

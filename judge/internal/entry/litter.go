@@ -1,7 +1,6 @@
 package entry
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +11,8 @@ var (
 	systemLitter = anyOf(`__MACOSX`, `__pycache__`, `Thumbs\.db`, `desktop\.ini`, `Icon_`, `\._.*`, `\.#.*`, `#.*#`,
 		`~\$.*`, `.*~`, `.*\.(swp|swo|iml)`, `.*:Zone\.Identifier`, `nbproject`, `.*\.(xcodeproj|xcworkspace|dSYM)`)
 	installed = anyOf(`node_modules`, `venv`, `site-packages`)
+	// venvPart is what a Python environment of any name holds beside its pyvenv.cfg.
+	venvPart  = anyOf(`pyvenv\.cfg`, `bin`, `scripts`, `lib(64)?`, `include`, `share`, `etc`, `man`, `CACHEDIR\.TAG`)
 	paperwork = anyOf(`(read[-_ ]?me|licen[cs]e|copying|changelog|authors|todo|notes?)(\.(txt|md|rst))?`)
 	document  = anyOf(`read[-_ ]?me.*\.txt`, `report.*\.txt`,
 		`.*\.(md|rst|pdf|docx?|odt|rtf|pages|pptx?|xlsx?|tex|html?|png|jpe?g|gif|bmp|svg|heic|mp4|mov|drawio)`)
@@ -22,7 +23,7 @@ var (
 	recipe     = anyOf(`(GNU)?makefile(\..*)?`, `CMakeLists\.txt`, `Dockerfile`, `(build|compile|make|clean)\.sh`, `.*\.(bat|cmd)`)
 	tooling    = anyOf(`pom\.xml`, `build\.xml`, `manifest\.mf`, `gradlew?`, `mvnw`, `.*\.gradle(\.kts)?`, `gradle\.properties`,
 		`(module|package)-info\.java`, `Cargo\.(toml|lock)`, `package-lock\.json`, `yarn\.lock`, `requirements\.txt`,
-		`pyproject\.toml`, `setup\.(py|cfg)`, `CMakeCache\.txt`, `compile_commands\.json`, `contest\.toml`, `mazejudge\.db.*`,
+		`pyproject\.toml`, `setup\.cfg`, `CMakeCache\.txt`, `compile_commands\.json`, `contest\.toml`, `mazejudge\.db.*`,
 		`.*\.(sln|vcxproj|filters|user|cbp|depend|layout|dev|bluej|ctxt|ipr|iws|cmake|code-workspace|bak|orig|tmp|log)`)
 	sample = anyOf(`(in|out|input|output|maze|test|sample|example|expected|answer|result)s?([-_ ]?(in|out|maze|\d+(x\d+)?))*\.txt`,
 		`.*\.(in|out|ans|maze)`)
@@ -30,12 +31,17 @@ var (
 	sampleOrData = anyOf(`.*(maze|input|output|sample|test)[^/]*\.txt`, `(.*/)?\d+(x\d+)?\.txt`, `(.*/)?(mazes|inputs?|outputs?)/.*`)
 	// collection is what a folder or zip of many entries is called.
 	collection = anyOf(`(entries|submissions)([-_ (\d].*)?`)
-	unitTest   = anyOf(`.*_test\.(go|py)`, `test_.*\.py`, `conftest\.py`, `.*\.(test|spec)\.[cm]?js`)
+	// auxiliary is a source that tests or installs the program, unless it is imported or alone.
+	auxiliary = anyOf(`setup\.py`, `build\.rs`, `.*_test\.(go|py)`, `test_.*\.py`, `conftest\.py`, `.*\.(test|spec)\.[cm]?js`)
 	// sideFolder holds build products, tests, samples, documents or old copies.
 	sideFolder = anyOf(`out`, `target`, `build`, `dist`, `obj`, `debug`, `release`, `x64`, `cmake-build.*`, `CMakeFiles`,
 		`tests?`, `testdata`, `samples`, `examples`, `(java)?docs?`,
 		`(.*[-_ .])?(old|bak|backups?|copy|previous)([-_ .\d].*)?`)
-	header = anyOf(`.*\.(h|hh|hpp|hxx|inc|inl|tpp)`)
+	starterFolder = anyOf(`.*(starter|handout|skeleton|template).*`)
+	makefile      = anyOf(`(GNU)?makefile(\..*)?`, `.*\.mk`)
+	cargoFile     = anyOf(`Cargo\.(toml|lock)`, `build\.rs`)
+	cFamily       = anyOf(`.*\.(c|cc|cpp|cxx|c\+\+)`)
+	header        = anyOf(`.*\.(h|hh|hpp|hxx|inc|inl|tpp)`)
 )
 
 func anyOf(patterns ...string) func(name string) bool {
@@ -60,20 +66,6 @@ func isNoEntry(n node) bool {
 	return isSystemLitter(n.name) || paperwork(n.name) || slices.Contains([]string{"Makefile", "contest.toml", "in.txt"}, n.name)
 }
 
-// program matches the source files of well-known languages, for where the
+// programName matches the source files of well-known languages, for where the
 // contest's own table is not at hand.
 var programName = anyOf(`.*\.(c|cc|cpp|cxx|go|rs|java|py|js|pl|rb|sh|awk|sed)`)
-
-// sideFolders counts the folders on a path that set their contents aside.
-func sideFolders(filePath string) int {
-	count := 0
-	for folder := range strings.SplitSeq(path.Dir(filePath), "/") {
-		if sideFolder(folder) {
-			count++
-		}
-	}
-	return count
-}
-
-// isNeverRead reports whether the files in a folder of this name are not even listed.
-func isNeverRead(folder string) bool { return isSystemLitter(folder) || installed(folder) }

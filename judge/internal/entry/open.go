@@ -79,15 +79,3 @@ func (r reader) fromCourse(name, place string, v version) Submission {
 	s.Modified, s.ModifiedFile = time.Time{}, "" // The times in a download are those of the download.
 	return s
 }
-
-// submission makes one entry of nodes.
-func (r reader) submission(name, place string, nodes []node) Submission {
-	d := draft{unpacker: unpacker{reader: r}, name: name, place: place, custom: r.Custom != nil && r.Custom(name, place)}
-	defer d.close()
-	s, err := d.assemble(nodes)
-	if err != nil {
-		s = Submission{Problem: err.Error()}
-	}
-	s.Name, s.Place, s.Notes, s.Warnings = cmp.Or(strings.TrimSpace(name), "unnamed"), place, d.notes, d.warnings
-	return s
-}

@@ -1,42 +1,55 @@
 package entry
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
+	"iter"
 	"regexp"
+	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mazejudge/mazejudge/judge/internal/java"
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 )
 
 // Sources are read here only to choose among files, and loosely: the compiler
-// has the last word.
+// has the last word. A pattern that is replaced throughout a text must match
+// whenever its start does, or each failed try would read the rest again.
 var (
 	// noCode matches the comments and literals of C and its descendants.
-	noCode  = regexp.MustCompile(`//[^\r\n]*|(?s:/\*.*?\*/|""".*?""")|"(?:\\.|[^"\\\r\n])*"|'(?:\\.[^'\r\n]{0,5}|[^'\\\r\n])'`)
+	noCode  = regexp.MustCompile(`//[^\r\n]*|(?s:/\*.*?(?:\*/|\z)|""".*?(?:"""|\z))|"(?:\\.|[^"\\\r\n])*"?|'(?:\\.[^'\r\n]{0,5}|[^'\\\r\n])'`)
 	mainDef = regexp.MustCompile(`\b(?:void|fn|func|fun)\s+main\s*\(|\bmain\s*\([^()]*\)\s*(?:[\w{]|->)`)
 	// switchedOff matches the place where a C helper keeps a main that tests it.
-	switchedOff = regexp.MustCompile(`(?s)#\s*(?:ifdef|if\s+0|if\s+defined)\b.*?#\s*(?:else|endif)`)
+	switchedOff = regexp.MustCompile(`(?s)#\s*(?:ifdef|if\s+0|if\s+defined)\b.*?(?:#\s*(?:else|endif)|\z)`)
 	scriptStart = regexp.MustCompile(`\A#!|__name__\s*==\s*['"]__main__|require\.main\s*===?\s*module`)
+	// importStart ends with the lines of a block of imports in Go and in JavaScript.
+	importStart = regexp.MustCompile(`^\s*(?:(?:import|#\s*include|(?:pub\S* )?mod|use|source|require)\b|\. |from \S+ import\b|(?:\w+ )?"\S+/\S+"\s*$|\} from )`)
 )
 
-// code returns a source for searching, without comments and literals if it is
-// compiled. Patterns are slow, so only the start of a long file is taken.
-func (d *draft) code(f *file) []byte {
-	if f.code != nil {
-		return f.code
+// text returns all of a source.
+func (d *draft) text(f *file) string {
+	if f.text == "" {
+		f.text = string(text.Decode(d.content(f), ""))
 	}
-	text := d.content(f)
-	text = text[:min(len(text), MaxSurveyBytes/4)]
-	if d.surveyed += len(text); d.surveyed > MaxSurveyBytes {
+	return f.text
+}
+
+// code returns the start of a source, for the searches that are slow.
+func (d *draft) code(f *file) string {
+	code := d.text(f)
+	code = code[:min(len(code), MaxSurveyBytes/4)]
+	if !f.surveyed {
+		f.surveyed = true
+		d.surveyed += len(code)
+	}
+	if d.surveyed > MaxSurveyBytes {
 		d.failure = cmp.Or(d.failure, fmt.Errorf("the entry is too large: several source files may take %d MiB together", MaxSurveyBytes>>20))
-		return nil
 	}
-	f.code = bytes.ReplaceAll(text, []byte{0}, nil) // That makes UTF-16 legible enough.
-	if needsMain(f) || header(f.name) {
-		f.code = noCode.ReplaceAll(f.code, []byte(" "))
+	if d.stopped() {
+		return ""
 	}
-	return f.code
+	return code
 }
 
 // needsMain reports whether f is in a language whose programs must define main.
@@ -44,19 +57,65 @@ func needsMain(f *file) bool { return f.language != nil && f.language.Compiled }
 
 // hasMain reports whether f looks like the start of a program.
 func (d *draft) hasMain(f *file) bool {
-	if needsMain(f) {
-		return mainDef.Match(switchedOff.ReplaceAll(d.code(f), nil))
+	found, known := d.mains[f]
+	switch {
+	case known:
+	case isJava(f):
+		found = java.Scan(d.code(f)).MainClass != ""
+	case needsMain(f):
+		found = strings.Contains(d.text(f), "main") && mainDef.MatchString(switchedOff.ReplaceAllString(noCode.ReplaceAllString(d.code(f), " "), ""))
+	default:
+		found = scriptStart.MatchString(d.code(f))
 	}
-	return scriptStart.Match(d.code(f))
+	d.mains[f] = found
+	return found
 }
 
-// words returns the identifiers in a source.
-func (d *draft) words(f *file) map[string]bool {
-	words := map[string]bool{}
-	for word := range bytes.FieldsFuncSeq(d.code(f), func(r rune) bool {
-		return r < utf8.RuneSelf && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	}) {
-		words[string(word)] = true
+// words yields the runs of letters, digits and the characters in also.
+func words(text, also string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool {
+		return r < utf8.RuneSelf && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(also, r)
+	})
+}
+
+// mentions yields what may be the names of files in a text. For a/b/c.txt they
+// are c.txt, /c.txt and b/c.txt.
+func mentions(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for word := range words(text, "_-+./") {
+			word = strings.TrimRight(word, ".")
+			slash := strings.LastIndexByte(word, '/')
+			if !yield(word[slash+1:]) || slash >= 0 && !(yield(word[slash:]) && yield(word[strings.LastIndexByte(word[:slash], '/')+1:])) {
+				return
+			}
+		}
 	}
-	return words
+}
+
+// imports yields the names of files, folders and modules in the lines of f that
+// import or include something. Any line of a build file may.
+func (d *draft) imports(f *file) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		everyLine := isBuildFile(f.name)
+		for line := range strings.Lines(d.text(f)) {
+			if !everyLine && !isImport(line) {
+				continue
+			}
+			for _, also := range []string{"_-+.", "_-"} {
+				for word := range words(line, also) {
+					if !yield(word) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func isBuildFile(name string) bool { return makefile(name) || name == "Cargo.toml" }
+
+func isImport(line string) bool {
+	const shortest, longest = len(". a"), 200
+	return len(line) >= shortest && importStart.MatchString(line[:min(len(line), longest)]) ||
+		strings.Contains(line, "require(") || strings.Contains(line, "sys.path") || strings.Contains(line, "import_module(")
 }

@@ -40,7 +40,7 @@ func (u *unpacker) tarMembers(n node, f io.Reader) (members []member, err error)
 		case h.Typeflag == tar.TypeSymlink:
 			m.refusal = refuseLink(h.Name)
 		case h.Typeflag == tar.TypeLink: // Cargo makes hard links among its products.
-		case h.FileInfo().Mode().IsRegular() && !slices.ContainsFunc(strings.Split(path.Dir("/"+m.path), "/"), isNeverRead):
+		case h.FileInfo().Mode().IsRegular() && !slices.ContainsFunc(strings.Split(path.Dir("/"+m.path), "/"), u.skips):
 			data, err := u.hold(archive, h.Size)
 			m.open = inMemory(data)
 			if err != nil {
@@ -51,6 +51,11 @@ func (u *unpacker) tarMembers(n node, f io.Reader) (members []member, err error)
 		members, index = append(members, m), index+recordSize+len(h.Name)
 	}
 	return nil, errLongIndex
+}
+
+// skips reports whether the files in a folder of this name are never read.
+func (u *unpacker) skips(folder string) bool {
+	return isSystemLitter(folder) || installed(folder) && !u.custom
 }
 
 // A tarStream ends at the limit on unpacked bytes, or when the caller cancels.

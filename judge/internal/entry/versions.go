@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 )
 
 // A version is the files that a student had handed in at one time.
@@ -23,13 +25,17 @@ func (r reader) versions(attachments []attachment) []version {
 		number int
 	}
 	var uploads []upload
-	for _, a := range spread(attachments) {
+	files := spread(attachments)
+	named := r.namedInSources(files)
+	// Canvas never made utf-8.h of utf.h, nor sha-1.h of sha.h if a source includes sha-1.h.
+	isOwn := func(stem string, number int) bool { return number > lastCanvasNumber || named[stem] }
+	for _, a := range files {
 		u := upload{attachment: a}
 		u.node.name = a.file
 		if number, ok := resembles(a.file, r.Expected); ok {
 			u.key, u.number = r.Expected, number
 		} else if a.serial != "" && a.node.list == nil { // Only Canvas renames what it is given.
-			u.node.name, u.number = original(a.file)
+			u.node.name, u.number = cutMarks(a.file, isOwn)
 		}
 		u.key = cmp.Or(u.key, u.node.name)
 		uploads = append(uploads, u)
@@ -59,6 +65,30 @@ func (r reader) versions(attachments []attachment) []version {
 	}
 	finish()
 	return all
+}
+
+// namedInSources returns the stems that end like that of a copy, but by which
+// a source among files names a file.
+func (r reader) namedInSources(files []attachment) map[string]bool {
+	named := map[string]bool{}
+	for _, a := range files {
+		cutMarks(a.file, func(stem string, _ int) bool { named[stem] = false; return false })
+	}
+	room := int64(MaxSurveyBytes)
+	for _, a := range files {
+		name, _ := original(a.file)
+		if len(named) == 0 || r.ctx.Err() != nil || a.node.open == nil || r.language(name) == nil && !header(name) && !makefile(name) {
+			continue
+		}
+		source, _ := a.node.read(room) // Assembling the entry reports a failure.
+		room -= min(room, a.node.size)
+		for word := range mentions(string(text.Decode(source, ""))) {
+			if _, marked := named[stem(word)]; marked && stem(word) != word {
+				named[stem(word)] = true
+			}
+		}
+	}
+	return named
 }
 
 // spread replaces Moodle's folders with what they hold.

@@ -17,8 +17,16 @@ type Outline struct {
 }
 
 // Scan returns the outline of src. Its strings share memory with src.
-func Scan(src string) Outline {
-	var s scanner
+func Scan(src string) Outline { return new(scanner).scan(src) }
+
+// Declared returns the set of top-level and nested types of src.
+func Declared(src string) map[string]bool {
+	s := scanner{all: map[string]bool{}}
+	s.scan(src)
+	return s.all
+}
+
+func (s *scanner) scan(src string) Outline {
 	for token := range tokens(src) {
 		s.read(token)
 		s.beforeLast, s.last = s.last, token
@@ -29,7 +37,8 @@ func Scan(src string) Outline {
 
 type scanner struct {
 	Outline
-	beforeLast, last string // the two tokens before the current one
+	all              map[string]bool // collects every type, unless it is nil
+	beforeLast, last string          // the two tokens before the current one
 
 	packageName strings.Builder
 	inPackage   bool // the package line has not ended yet
@@ -85,6 +94,9 @@ func (s *scanner) readHeading(token string) {
 
 func (s *scanner) declare(name string) {
 	s.declared = name
+	if s.all != nil {
+		s.all[name] = true
+	}
 	if len(s.enclosing) > 0 {
 		return
 	}
