@@ -8,16 +8,7 @@ import (
 
 const auditArch = unix.AUDIT_ARCH_AARCH64
 
-func oldHarmlessCalls() []uint32 { return nil }
-func oldModeCalls() []uint32     { return nil }
-func oldStampCalls() []uint32    { return nil }
-
-// openCalls gives the position of the flags in each call that opens a file.
-func openCalls() map[uint32]uint32 { return map[uint32]uint32{unix.SYS_OPENAT: 2} }
-
-func systemCall(regs *unix.PtraceRegs) (number uint64, args [3]uint64) {
-	return uint64(uint32(regs.Regs[8])), [3]uint64(regs.Regs[:3])
-}
+var oldCalls callSet
 
 // skipCall makes a stopped system call return result without running.
 func skipCall(tid int, regs *unix.PtraceRegs, result uint64) error {

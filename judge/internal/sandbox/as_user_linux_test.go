@@ -11,14 +11,13 @@ import (
 
 const ordinaryUser = 65534
 
-// TestAsOrdinaryUser repeats every test of the package without root.
-func TestAsOrdinaryUser(t *testing.T) {
-	if os.Geteuid() != 0 {
-		t.Skip("the other tests are running as an ordinary user")
-	}
+// TestAsAnotherUser repeats the package's tests without root. Started without
+// root, it tries the levels as root of a user namespace, as in a rootless container.
+func TestAsAnotherUser(t *testing.T) {
 	self, err := os.ReadFile("/proc/self/exe")
 	must(t, err)
-	tests := exec.Command(filepath.Join(workshop, "tests"), "-test.timeout=5m")
+	tests := exec.Command(filepath.Join(workshop, "tests"), "-test.timeout=5m",
+		"-test.skip=TestAsAnotherUser|TestToolchains/rustc") // Rust is installed in a private home folder.
 	syscall.ForkLock.RLock() // A child that inherited the open file would make it busy.
 	err = os.WriteFile(tests.Path, self, 0o755)
 	syscall.ForkLock.RUnlock()
@@ -27,6 +26,12 @@ func TestAsOrdinaryUser(t *testing.T) {
 	tests.Dir = "/"
 	tests.Env = append(os.Environ(), "HOME=/nonexistent", "TMPDIR=/tmp")
 	tests.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: ordinaryUser, Gid: ordinaryUser}}
+	if os.Geteuid() != 0 {
+		tests.Args = append(tests.Args, "-test.run=TestProbe|TestEndings|TestChangesNothingOutside")
+		tests.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWUSER,
+			UidMappings: []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}},
+			GidMappings: []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}}}
+	}
 	var out bytes.Buffer
 	tests.Stdout, tests.Stderr = &out, &out
 	must(t, tests.Start())

@@ -47,6 +47,14 @@ func TestJudgesMistakesAreErrors(t *testing.T) {
 	}
 }
 
+// truncatedExecutable returns a program that ends inside the name of its dynamic loader.
+func truncatedExecutable(t *testing.T) string {
+	data, err := os.ReadFile(act(t, "nothing", 0).Argv[0])
+	must(t, err)
+	before, _, _ := strings.Cut(string(data), "/ld-")
+	return before
+}
+
 func TestEndings(t *testing.T) {
 	at(t, allLevels, func(t *testing.T, box *Box) {
 		if r := expect(t, box, shell("exit 127"), Exited); r.ExitCode != 127 || r.Forked || r.Disturbed {
@@ -55,7 +63,8 @@ func TestEndings(t *testing.T) {
 		if r := expect(t, box, act(t, "abort", 0), Signaled); r.Signal != syscall.SIGABRT || r.Disturbed {
 			t.Error(describe(r))
 		}
-		for content, cause := range map[string]string{"junk": "exec format error", "#!/no/such/shell\n": "no such file or directory"} {
+		for content, cause := range map[string]string{"junk": "exec format error", "#!/no/such/shell\n": "no such file or directory",
+			truncatedExecutable(t): "input/output error"} {
 			job := Job{Argv: []string{Dir + "/entry"}, Files: []File{{Name: "entry", Data: []byte(content), Executable: true}}, Limits: roomy}
 			if r := expect(t, box, job, NotStarted); r.StartError != cause {
 				t.Error(describe(r))

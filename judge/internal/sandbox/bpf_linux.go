@@ -19,6 +19,8 @@ const (
 	argsOffset   = 16
 )
 
+const whole = 1<<32 - 1 // The mask that keeps every bit.
+
 func verdict(action uint32) rule { return rule{{Code: unix.BPF_RET | unix.BPF_K, K: action}} }
 
 // fail skips the call and reports errno; with 0 it pretends success.
@@ -41,15 +43,26 @@ func branch(test uint16, values []uint32, then, otherwise rule) rule {
 	return slices.Concat(jumps, otherwise, then)
 }
 
-// A condition tests the low 32 bits of an argument, which is all that the
-// kernel reads of an int.
+// A condition chooses between two rules.
 type condition func(then, otherwise rule) rule
 
-// argIs holds if the argument, under mask, is one of values.
+// argIs holds if the argument, under mask, is one of values. It tests the low
+// 32 bits, which is all that the kernel reads of an int.
 func argIs(index, mask uint32, values ...uint32) condition {
+	return wordIs(argsOffset+8*index, mask, values...)
+}
+
+// argIsBelow holds if all 64 bits of the argument are below a power of two.
+func argIsBelow(index, power uint32) condition {
+	return func(then, otherwise rule) rule {
+		return wordIs(argsOffset+8*index+4, whole, 0)(argIs(index, -power, 0)(then, otherwise), otherwise)
+	}
+}
+
+func wordIs(offset, mask uint32, values ...uint32) condition {
 	and := rule{{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: mask}}
 	return func(then, otherwise rule) rule {
-		return slices.Concat(load(argsOffset+8*index), and, branch(unix.BPF_JEQ, values, then, otherwise))
+		return slices.Concat(load(offset), and, branch(unix.BPF_JEQ, values, then, otherwise))
 	}
 }
 

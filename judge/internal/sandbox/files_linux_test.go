@@ -39,6 +39,16 @@ func TestALargeFileIsCollectedWithoutCopies(t *testing.T) {
 	}
 }
 
+func TestChangesTheModeOfItsOwnFiles(t *testing.T) {
+	at(t, allLevels, func(t *testing.T, box *Box) {
+		job := shell(`mkdir d; touch a b d/c; chmod 700 a; chmod 640 "$PWD/b"; (cd d; chmod 400 ../d/c); sed -i s/x/y/ b; stat -c %a a b d/c`)
+		prints(t, box, job, "700\n640\n400\n")
+		if box.level == Landlock { // Other users could enter it there.
+			prints(t, box, shell(`ln -s .. up; chmod 777 ~ ~/. .. up up/. 2>/dev/null; stat -c %a ~`), "700\n")
+		}
+	})
+}
+
 func TestGivenFilesAreNotCounted(t *testing.T) {
 	at(t, allLevels, func(t *testing.T, box *Box) {
 		job := shell("printf x 1<>deep/maze")
@@ -88,6 +98,9 @@ func TestFileLimit(t *testing.T) {
 		if box.level != None {
 			expect(t, box, limited(act(t, "write-regardless", 3)), OutputLimit)
 			expect(t, box, limited(act(t, "write-deleted", 4)), OutputLimit)
+			expect(t, box, limited(shell(`for i in $(seq 2000); do : >$i; done; for f in a b; do head -c 2000000 /dev/zero >$f; done`)), OutputLimit)
+			expect(t, box, limited(shell(`for i in $(seq 2000); do echo >$i; done`)), OutputLimit)
+			expect(t, box, limited(shell(`for i in $(seq 2000); do : >$i; done; for i in $(seq 32); do head -c 65535 /dev/zero >$i; done`)), Exited)
 			many := act(t, "many-files", maxFiles+100)
 			many.Files = []File{{Name: "seed"}}
 			expect(t, box, many, OutputLimit)

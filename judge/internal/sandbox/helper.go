@@ -43,7 +43,7 @@ type jail interface {
 	// admit sets up the entry's view of the file system, and returns its empty scratch space.
 	admit(r *request) (*scratch, error)
 	// start starts the entry with fds as its descriptors.
-	start(r *request, fds []int) (family, error)
+	start(r *request, fds []int) (processTree, error)
 }
 
 // A startError is the entry's failure to be a program that can be executed.
@@ -52,9 +52,10 @@ type startError struct{ errno syscall.Errno }
 func (e startError) Error() string { return e.errno.Error() }
 
 // execError tells the entry's faults from the machine's, such as a lack of memory.
+// EIO is the entry's: the kernel reports a truncated executable that way.
 func execError(errno syscall.Errno) error {
 	switch errno {
-	case unix.EAGAIN, unix.ENOMEM, unix.EMFILE, unix.ENFILE, unix.EIO, unix.ETXTBSY:
+	case unix.EAGAIN, unix.ENOMEM, unix.EMFILE, unix.ENFILE, unix.ETXTBSY:
 		return fmt.Errorf("executing the entry: %w", errno)
 	}
 	return startError{errno}
@@ -66,6 +67,10 @@ func serve(w *wire, level Level, path string) error {
 		return err
 	}
 	syscall.Umask(0o022)
+	// The judge's soft limits are not meant for entries.
+	for _, resource := range []int{unix.RLIMIT_DATA, unix.RLIMIT_AS, unix.RLIMIT_CPU, unix.RLIMIT_FSIZE, unix.RLIMIT_NPROC} {
+		setSoftLimit(resource, unlimited) // Where it fails, as macOS may, the limit stays.
+	}
 	j, err := newJail(level, path)
 	if err != nil {
 		return err
@@ -105,11 +110,7 @@ func execute(j jail, dog *watchdog, s *scratch, r *request, fds []int) (Result, 
 	if err := s.fill(r.Files); err != nil {
 		return Result{}, fmt.Errorf("filling the scratch folder: %w", err)
 	}
-	var result Result
-	entry, err := j.start(r, fds)
-	if err == nil {
-		result, err = dog.watch(r, s, entry)
-	}
+	result, err := dog.watch(r, s, func() (processTree, error) { return j.start(r, fds) })
 	if bad := (startError{}); errors.As(err, &bad) {
 		return Result{Ending: NotStarted, StartError: bad.Error()}, nil
 	}

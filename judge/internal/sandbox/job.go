@@ -92,14 +92,17 @@ type Result struct {
 	CPU, Wall time.Duration
 	Memory    int64 // Peak bytes.
 	Forked    bool  // More than one process was seen.
+	// StackOverflow means that a process died after a fault at the end of its
+	// stack. At level None, any segmentation fault counts.
+	StackOverflow bool
 	// Refused is the size in bytes of the largest allocation that the kernel
 	// refused, or 0. Those under 256 MiB, and all at level None, go unnoticed.
 	Refused int64
-	// Waited is the part of Wall in which the entry wanted a CPU that others
-	// had, or the judge was suspended. It is a lower bound, and 0 for a brief run.
+	// Waited is the part of Wall in which the entry wanted a CPU that others had,
+	// or the judge was suspended. It errs on the low side, and is 0 for a brief run.
 	Waited time.Duration
 	// Disturbed means that the run passed its wall limit and Waited is over a
-	// third of it, or that someone else signalled it. An entry cannot cause either.
+	// tenth of it, or that someone else signalled it.
 	Disturbed bool
 
 	Stdout     []byte // The last Job.KeepStdout bytes.

@@ -40,7 +40,7 @@ func landlockABI() (int, error) {
 
 func landlockGaps(abi int) []string {
 	gaps := []string{
-		"an entry can tell whether a file outside its view exists, and its size, though it cannot read or list it",
+		"an entry can tell whether a file outside its view exists, and its size, and read any symbolic link, though it cannot read or list anything else",
 		"the limit on all files together is sampled, so an entry can pass it briefly, or with deleted files that it hides",
 	}
 	if abi < 2 {
@@ -160,7 +160,7 @@ func (j *landlockJail) allow(path string, access uint64) error {
 	return nil
 }
 
-func (j *landlockJail) start(r *request, fds []int) (family, error) {
+func (j *landlockJail) start(r *request, fds []int) (processTree, error) {
 	return spawn(r, j.space, fds, confinement{filter: j.filter, born: j.showOwnFigures, enter: func(s *script) {
 		s.add("entering the Landlock domain", unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(j.ruleset))
 	}})

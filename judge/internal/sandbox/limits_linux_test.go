@@ -97,10 +97,51 @@ func TestMemoryLimit(t *testing.T) {
 		expect(t, box, limited("touch-in-four", 12), MemoryLimit)
 		expect(t, box, limited("touch-unmapped", 8), Exited)
 		expect(t, box, limited("touch-unmapped", 40), MemoryLimit)
-		if r := expect(t, box, limited("touch-without-leader", 40), MemoryLimit); r.Signal != syscall.SIGKILL {
-			t.Errorf("it was not stopped: %s", describe(r))
+		expect(t, box, limited("touch-and-fill-pipes", 20), Exited)
+		expect(t, box, limited("touch-and-fill-pipes", 200), MemoryLimit)
+		expect(t, box, limited("fill-sockets", 200), MemoryLimit)
+		prints(t, box, limited("pipes-in-turn", 2000), "")
+		for _, name := range []string{"touch-without-leader", "touch-after-vfork", "touch-after-thread-exec"} {
+			if r := expect(t, box, limited(name, 40), MemoryLimit); r.Signal != syscall.SIGKILL {
+				t.Errorf("%s was not stopped: %s", name, describe(r))
+			}
 		}
 	})
+}
+
+func TestARefusedAllocationIsReported(t *testing.T) {
+	const tooMany = 1 << 28 // MiB: more than the address space, however the kernel overcommits.
+	at(t, guardedLevels, func(t *testing.T, box *Box) {
+		if r := expect(t, box, act(t, "use-allocation", tooMany), Signaled); r.Refused>>22 != tooMany>>2 { // The C library asks for a little more.
+			t.Errorf("refused %d bytes: %s", r.Refused, describe(r))
+		}
+		if r := prints(t, box, act(t, "use-allocation", 600), ""); r.Refused != 0 {
+			t.Errorf("an allocation that worked is reported as %d bytes refused", r.Refused)
+		}
+	})
+}
+
+func TestLeavesTheUsersQuotasToOtherRuns(t *testing.T) {
+	guarded(t, func(t *testing.T, boxes map[Level]*Box) {
+		for name, most := range map[string]int{"pipes": 256, "pipes-in-thread": 256, "fifos": 256, "queue-signals": 1024, "timers": 1024} {
+			refused(t, boxes, func() Job { return act(t, name, most+1) })
+			for _, box := range boxes {
+				prints(t, box, act(t, name, most-8), "")
+			}
+		}
+		for _, box := range boxes {
+			prints(t, box, act(t, "signals-in-turn", 3000), "")
+		}
+	})
+}
+
+func TestCannotLowerItsCoreLimit(t *testing.T) {
+	var inherited syscall.Rlimit
+	must(t, syscall.Getrlimit(syscall.RLIMIT_CORE, &inherited))
+	if inherited.Max == 0 {
+		lacking(t, "the hard limit on core files is 0 already")
+	}
+	at(t, guardedLevels, func(t *testing.T, box *Box) { prints(t, box, act(t, "lower-core", 0), "1") })
 }
 
 func TestStack(t *testing.T) {

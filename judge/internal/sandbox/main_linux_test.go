@@ -21,14 +21,15 @@ var workshop string
 
 func TestMain(m *testing.M) {
 	if len(os.Args) == 4 && os.Args[1] == "judge" {
-		// A judge for a test to kill.
+		// A judge for a test to kill, or to start under limits.
+		var result Result
 		box, err := Open(Level(os.Args[2]))
 		if err == nil {
 			job := shell(os.Args[3])
-			job.Stdout = os.Stdout
-			_, err = box.Run(context.Background(), job)
+			job.Stdout, job.Limits.Stack, job.Read = os.Stdout, 64<<20, filepath.SplitList(os.Getenv("READ"))
+			result, err = box.Run(context.Background(), job)
 		}
-		fmt.Fprintln(os.Stderr, "the judge was not killed:", err)
+		fmt.Fprintln(os.Stderr, "ending:", result.Ending, "error:", err)
 		os.Exit(1)
 	}
 	var err error

@@ -3,57 +3,94 @@
 package sandbox
 
 import (
-	"bytes"
-	"os"
 	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
 )
 
-// socketPairCost is about the most that the buffers of two sockets can hold.
-const socketPairCost = 512 << 10
+// One run's share of what the kernel rations for each user.
+const (
+	maxPipes         = 256
+	maxQueuedSignals = 1024
+)
 
-// mediate rules on a system call that the filter has referred to the tracer.
+// mediate decides on a system call that the filter has referred to the tracer.
 // It trusts only registers, since another thread can change memory meanwhile.
 func (t *tracer) mediate(tid int) {
 	var regs unix.PtraceRegs
-	if unix.PtraceGetRegs(tid, &regs) != nil {
-		return // It has been killed.
-	}
-	number, args := systemCall(&regs)
-	first := int(int32(args[0]))
-	var err error
-	switch number {
-	case unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO:
-		signal := args[1]
-		if number == unix.SYS_TGKILL || number == unix.SYS_RT_TGSIGQUEUEINFO {
-			signal = args[2]
-		}
-		t.sent[uint32(signal)%uint32(len(t.sent))] = true
-		if t.owns(first) {
+	call, err := stoppedCall(tid)
+	if err == nil {
+		proceed, result := t.decide(tid, call)
+		if proceed {
 			return
 		}
-		if zombie := t.tasks[first]; zombie == nil || unix.Kill(first, 0) != nil {
-			err = unix.ESRCH
+		if err = unix.PtraceGetRegs(tid, &regs); err == nil {
+			errno, _ := result.(unix.Errno)
+			err = skipCall(tid, &regs, -uint64(errno))
 		}
-	case unix.SYS_MMAP:
-		t.grant(args[1])
-		return
-	case unix.SYS_SOCKETPAIR:
-		t.grant(socketPairCost)
-		return
-	case unix.SYS_FCHMOD:
-		err = t.chmod(procPath(tid, "fd/"+strconv.Itoa(first)), args[1])
-	case unix.SYS_FCHMODAT:
-		err = t.chmod(tracedPath(tid, first, args[1]), args[2])
-	default: // The old chmod, which only some processors have.
-		err = t.chmod(tracedPath(tid, unix.AT_FDCWD, args[0]), args[1])
 	}
-	errno, _ := err.(unix.Errno)
-	if skipCall(tid, &regs, -uint64(errno)) != nil {
+	if err != nil {
 		unix.Kill(tid, unix.SIGKILL)
 	}
+}
+
+// decide says whether a call may proceed, and if not, what it returns.
+func (t *tracer) decide(tid int, call *syscallInfo) (proceed bool, result error) {
+	args, first := call.args, int(int32(call.args[0]))
+	switch call.referral {
+	case sendSignal:
+		return t.allowSignal(tid, first, uint32(args[1]))
+	case sendThreadSignal:
+		return t.allowSignal(tid, first, uint32(args[2]))
+	case createTimer: // Its signal is named in memory, so it may be any.
+		t.sent[unix.SIGKILL] = true
+		return t.allowQueuing(tid, 1), unix.EAGAIN
+	case limitCPU:
+		t.sent[unix.SIGKILL] = true
+		return true, nil
+	case createPipe:
+		return t.allowBuffers(buffers{pipes: 1}), unix.ENFILE
+	case createNamedPipe:
+		return t.allowBuffers(buffers{namedPipes: 1}), unix.ENOSPC
+	case createSocketPair:
+		return t.allowBuffers(buffers{sockets: 2}), unix.ENFILE
+	case mapShared:
+		// No sample shows all of it and nothing reports its release, so the limit is on the total.
+		if args[1] > uint64(t.limits.Memory)-t.shared {
+			t.end(MemoryLimit)
+		}
+		t.shared += args[1]
+		return !t.dying, unix.ENOMEM
+	case mapLarge:
+		t.mapping[tid] = int64(min(args[1], 1<<62))
+		return true, nil
+	case chmodPath:
+		return false, t.chmod(tracedPath(tid, unix.AT_FDCWD, args[0]), args[1])
+	case chmodPathAt:
+		return false, t.chmod(tracedPath(tid, first, args[1]), args[2])
+	case chmodDescriptor:
+		return false, t.chmod(procPath(tid, "fd/"+strconv.Itoa(first)), args[1])
+	}
+	return false, unix.ENOSYS
+}
+
+func (t *tracer) allowSignal(tid, target int, signal uint32) (proceed bool, result error) {
+	const firstRealTime = 32 // Only from this signal on can several of one kind be queued.
+	if signal < firstRealTime {
+		t.sent[signal] = true
+	}
+	switch {
+	case !t.owns(target) && t.tasks[target] != nil && unix.Kill(target, 0) == nil:
+		return false, nil // It is a zombie of the entry's.
+	case !t.owns(target):
+		return false, unix.ESRCH
+	case signal < firstRealTime:
+		return true, nil
+	case target > 0:
+		return t.allowQueuing(tid, 1), unix.EAGAIN
+	}
+	return t.allowQueuing(tid, len(t.tasks)), unix.EAGAIN
 }
 
 // owns reports whether target, as kill(2) understands it, lies wholly within the entry.
@@ -62,33 +99,50 @@ func (t *tracer) owns(target int) bool {
 		return target == 0 || traced(target)
 	}
 	// A group never spans sessions, and the entry shares none with an outsider.
-	for tid, task := range t.tasks {
-		if group, err := unix.Getpgid(tid); err == nil && group == -target && task.process && !task.dead {
+	for pid := range t.processes {
+		if group, err := unix.Getpgid(pid); err == nil && group == -target {
 			return true
 		}
 	}
 	return false
 }
 
-// grant accounts for memory that can be held without being resident in any
-// process. Nothing reports its release, so the limit is on the total granted.
-func (t *tracer) grant(size uint64) {
-	if size > uint64(t.limits.Memory-t.unseen) {
-		t.end(MemoryLimit)
-		return
-	}
-	t.unseen += int64(size)
+// allowQueuing accounts for n places in the user's queue of signals. A run that
+// has had its share gets more only while that queue is short. An rlimit would
+// not do, since it applies to the sum over all runs.
+func (t *tracer) allowQueuing(tid, n int) bool {
+	t.queued += n
+	return t.queued <= maxQueuedSignals || numberAfter(t.proc.read(tid, "status"), "\nSigQ:") < maxQueuedSignals
 }
 
-// chmod changes a mode on the entry's behalf, if the file is in its scratch
-// space. Landlock would let it change any file of the same user.
+// allowBuffers accounts for new pipes or sockets. Nothing reports their closing,
+// so they are counted afresh when the total reaches a limit.
+func (t *tracer) allowBuffers(more buffers) bool {
+	fits := func(b buffers) bool { return b.pipes+b.namedPipes <= maxPipes && b.bytes() <= t.limits.Memory }
+	if !fits(t.buffers.plus(more)) {
+		for tid := range t.tasks {
+			ptrace(unix.PTRACE_INTERRUPT, tid, 0, 0) // Else it could move descriptors during the count.
+		}
+		t.buffers = t.openBuffers()
+	}
+	total := t.buffers.plus(more)
+	if fits(total) {
+		t.buffers = total
+	} else if total.bytes() > t.limits.Memory {
+		t.end(MemoryLimit)
+	}
+	return fits(total)
+}
+
+// chmod is the only call that the helper makes for an entry, and only at level
+// Landlock: linkers need it, and Landlock would allow it on any file of the user's.
 func (t *tracer) chmod(path string, mode uint64) error {
 	fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
 	defer unix.Close(fd)
-	if real, _ := os.Readlink(ownFD(fd)); !strings.HasPrefix(real, t.space.path+"/") {
+	if !t.space.holds(ownFD(fd)) {
 		return unix.EPERM
 	}
 	return unix.Chmod(ownFD(fd), uint32(mode)&0o777)
@@ -98,14 +152,8 @@ func (t *tracer) chmod(path string, mode uint64) error {
 // together with dir, or "" if it cannot be read.
 func tracedPath(tid, dir int, address uint64) string {
 	buffer := make([]byte, unix.PathMax)
-	memory, err := os.Open(procPath(tid, "mem"))
-	if err != nil {
-		return ""
-	}
-	defer memory.Close()
-	n, _ := memory.ReadAt(buffer, int64(address)) // A short read may still hold the whole string.
-	name, _, whole := bytes.Cut(buffer[:n], []byte{0})
-	switch path := string(name); {
+	n, _ := unix.PtracePeekData(tid, uintptr(address), buffer) // A short read may still hold the whole string.
+	switch path, _, whole := strings.Cut(string(buffer[:n]), "\x00"); {
 	case !whole || path == "":
 		return ""
 	case strings.HasPrefix(path, "/proc/self/"): // The C library uses this for a chmod that follows no link.

@@ -86,7 +86,7 @@ func (j *namespaceJail) admit(r *request) (*scratch, error) {
 	// The tmpfs is only a backstop, at least twice the limit, so that the
 	// watchdog sees an excess before the entry sees a full disk.
 	roomFor := func(n int64) int64 { return 2 << bits.Len64(uint64(n)) }
-	size := fmt.Sprintf("nr_blocks=%d,nr_inodes=%d", roomFor(s.pages+s.files), roomFor(s.files))
+	size := fmt.Sprintf("nr_blocks=%d,nr_inodes=%d", roomFor(s.pages), roomFor(s.files))
 	key := newViewKey(r)
 	if j.key.equal(key) && size == j.size {
 		return s, nil
@@ -116,7 +116,7 @@ func (j *namespaceJail) admit(r *request) (*scratch, error) {
 	return s, s.mkdirAll(workName)
 }
 
-func (j *namespaceJail) start(r *request, fds []int) (family, error) {
+func (j *namespaceJail) start(r *request, fds []int) (processTree, error) {
 	for _, fd := range fds {
 		// To open /dev/stdout, the entry needs permission on the pipe.
 		if stat := new(unix.Stat_t); j.space.owner != 0 && unix.Fstat(fd, stat) == nil && stat.Mode&unix.S_IFMT == unix.S_IFIFO {

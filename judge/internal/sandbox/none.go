@@ -24,20 +24,16 @@ func (j noJail) admit(r *request) (*scratch, error) {
 	return j.space, nil
 }
 
-func (j noJail) start(r *request, fds []int) (family, error) {
+func (j noJail) start(r *request, fds []int) (processTree, error) {
 	s := j.space
 	// Go runs no code of ours between fork and exec, so the helper takes on the
-	// limits itself for a moment, and the entry inherits them.
+	// limits itself, and the entry inherits them.
 	for resource, value := range map[int]int64{unix.RLIMIT_STACK: r.Limits.Stack, unix.RLIMIT_FSIZE: s.bytes + 1, unix.RLIMIT_CORE: 0} {
-		var old unix.Rlimit
-		if err := unix.Getrlimit(resource, &old); err != nil {
-			return nil, err
-		}
-		if err := unix.Setrlimit(resource, &unix.Rlimit{Cur: min(uint64(value), old.Max), Max: old.Max}); err != nil {
+		if err := setSoftLimit(resource, value); err != nil {
 			return nil, fmt.Errorf("setting limits: %w", err)
 		}
-		defer unix.Setrlimit(resource, &old)
 	}
+	defer setSoftLimit(unix.RLIMIT_FSIZE, unlimited)
 	attr := &syscall.ProcAttr{Dir: s.workPath(), Env: r.Env, Sys: &syscall.SysProcAttr{Setpgid: true}}
 	for _, fd := range fds {
 		attr.Files = append(attr.Files, uintptr(fd))
@@ -52,7 +48,7 @@ func (j noJail) start(r *request, fds []int) (family, error) {
 	return g, err
 }
 
-// A group is a family that is known only by its process group.
+// A group is a processTree that is known only by its process group.
 type group struct {
 	id       int
 	began    time.Time
@@ -82,9 +78,10 @@ func (g *group) wait() (Result, error) {
 	}
 	r.setStatus(status)
 	r.Wall = wall
-	r.CPU = max(r.CPU, time.Duration(rusage.Utime.Nano()+rusage.Stime.Nano()))
+	r.CPU = max(r.CPU, cpuOf(&rusage))
 	r.Memory = cmp.Or(max(r.Memory, ownPeak(&rusage)), int64(rusage.Maxrss)*maxrssUnit)
-	r.Disturbed = r.Ending == WallLimit && heldUp(g.runnable-r.CPU, wall) || r.Ending == Exited && r.Signal == unix.SIGKILL
+	r.Waited, r.StackOverflow = g.runnable-r.CPU, r.Signal == unix.SIGSEGV
+	r.Disturbed = r.Ending == Exited && r.Signal == unix.SIGKILL
 	return *r, err
 }
 

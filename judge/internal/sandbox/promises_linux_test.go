@@ -54,6 +54,7 @@ func TestReadsOnlyWhatItIsGiven(t *testing.T) {
 		// The next job is not given the same.
 		refused(t, boxes, func() Job { return act(t, "read", home+"/app/shown") })
 		refused(t, boxes, func() Job { return act(t, "list", home) })
+		refused(t, boxes, func() Job { return act(t, "open-for-ioctl", home+"/secret") })
 	})
 }
 
@@ -112,7 +113,7 @@ func TestChangesNothingOutside(t *testing.T) {
 		return fmt.Sprint(err, s.Mode, s.Size, s.Nlink, s.Mtim, s.Ctim)
 	}
 	at(t, allLevels, func(t *testing.T, box *Box) {
-		for _, name := range []string{"append", "truncate", "open-truncating", "chmod", "fchmod", "chmod-by-link", "utime", "xattr", "link", "rename", "unlink"} {
+		for _, name := range []string{"append", "truncate", "open-truncating", "chmod", "fchmod", "chmod-by-link", "wide-number", "utime", "xattr", "link", "rename", "unlink"} {
 			path := folder(t, "file") + "/file"
 			if name == "xattr" && unix.Setxattr(path, "user.works", nil, 0) != nil {
 				continue

@@ -68,7 +68,8 @@ func (l *link) run(ctx context.Context, job *Job) (Result, error) {
 		result.Ending = OutputLimit
 	}
 	// While the judge is suspended, an entry waits on its pipes through no fault of its own.
-	result.Disturbed = result.Disturbed || result.Ending == WallLimit && heldUp(absent, result.Wall)
+	result.Waited = min(max(result.Waited, absent), result.Wall)
+	result.Disturbed = result.Disturbed || result.Ending == WallLimit && result.Waited > result.Wall/10
 	return result, nil
 }
 

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -14,8 +16,9 @@ const (
 	// of the space serves as HOME and TMPDIR.
 	workName = "mazejudge-work"
 
-	maxFiles = 10_000  // How many files and folders an entry may make.
-	minFree  = 1 << 20 // With fewer bytes free than this, a disk counts as full.
+	maxFiles   = 10_000  // How many files and folders an entry may make.
+	sparePages = 16      // Allowed beyond the limit, since every file is rounded up to whole pages.
+	minFree    = 1 << 20 // With fewer bytes free than this, a disk counts as full.
 )
 
 // A scratch is the space in which one run may write.
@@ -26,8 +29,17 @@ type scratch struct {
 	owner int    // The entry's user and group, if they are not the helper's; else 0.
 
 	bytes, files int64 // What it may hold, the job's own files included.
-	pages        int64 // The same as bytes, in pages, with the job's files rounded up.
+	pages        int64 // The limit on all files together.
+}
 
+var pageSize = int64(os.Getpagesize())
+
+func pagesFor(bytes int64) int64 { return (bytes + pageSize - 1) / pageSize }
+
+// holds reports whether a descriptor, given by its link in /proc, is for something inside the space.
+func (s *scratch) holds(link string) bool {
+	target, _ := os.Readlink(link)
+	return strings.HasPrefix(target, s.path+"/")
 }
 
 // reset leaves the space with an empty scratch folder and nothing else. The
@@ -59,12 +71,11 @@ func (s *scratch) workPath() string { return s.path + "/" + workName }
 
 // plan works out what the space may hold for r.
 func (s *scratch) plan(r *request) {
-	page := int64(unix.Getpagesize())
 	s.bytes = min(r.Limits.Output, 1<<60)
-	s.pages, s.files = s.bytes/page+1, maxFiles+2*int64(len(r.Files))
+	s.pages, s.files = pagesFor(s.bytes)+sparePages, maxFiles+2*int64(len(r.Files))
 	for _, f := range r.Files {
 		s.bytes += int64(len(f.Data))
-		s.pages += int64(len(f.Data)+len(f.Link))/page + 1
+		s.pages += pagesFor(int64(len(f.Data) + len(f.Link)))
 	}
 }
 
@@ -121,7 +132,7 @@ func (s *scratch) handOver(name string) error {
 	return unix.Fchownat(s.fd, name, s.owner, s.owner, unix.AT_SYMLINK_NOFOLLOW)
 }
 
-// check returns OutputLimit if the entry's files, with deleted more bytes that
+// check returns OutputLimit if the entry's files, with deleted more pages that
 // have no name, are past the limit. A full disk is an error, since the entry's
 // writes may have failed through no fault of its own.
 func (s *scratch) check(deleted int64) (Ending, error) {
@@ -130,19 +141,17 @@ func (s *scratch) check(deleted int64) (Ending, error) {
 		return Exited, err
 	}
 	if s.tmpfs {
-		// Every file wastes part of a page.
-		files := int64(disk.Files - disk.Ffree)
-		if files > s.files || int64(disk.Blocks-disk.Bfree) > s.pages+files {
+		if int64(disk.Files-disk.Ffree) > s.files || int64(disk.Blocks-disk.Bfree) > s.pages {
 			return OutputLimit, nil
 		}
 		return Exited, nil
 	}
-	bytes, files := deleted, int64(0)
+	pages, files := deleted, int64(0)
 	err := walk(s.fd, "", func(_ int, _ string, stat *unix.Stat_t) error {
-		if isRegular(stat) {
-			bytes += stat.Size
+		if !isFolder(stat) {
+			pages += pagesFor(stat.Size)
 		}
-		if files++; files > s.files || bytes > s.bytes {
+		if files++; files > s.files || pages > s.pages || isRegular(stat) && stat.Size > s.bytes {
 			return errTooMuch
 		}
 		return nil

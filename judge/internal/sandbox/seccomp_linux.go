@@ -4,28 +4,53 @@ package sandbox
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
+
+// A referral is the filter's reason for handing a call to the tracer. The tracer
+// goes by it and never by the call's number, so the two cannot disagree.
+type referral uint32
+
+const (
+	sendSignal referral = iota + 1
+	sendThreadSignal
+	createTimer
+	limitCPU
+	createPipe
+	createNamedPipe
+	createSocketPair
+	mapShared
+	mapLarge
+	chmodPath
+	chmodPathAt
+	chmodDescriptor
+)
+
+func refer(reason referral) rule { return verdict(unix.SECCOMP_RET_TRACE | uint32(reason)) }
+
+// A callSet sorts system calls by what they do.
+type callSet struct{ harmless, open, pipe, mknod, chmod, ownerOrTime []uint32 }
 
 // harmlessCalls reach only the entry itself, or files that the level guards.
 // Left out are, among others, sockets, System V and POSIX IPC, keyrings, memfd,
 // io_uring, inotify, pidfds, ptrace, mounts and namespaces. So are clone3 and
 // openat2, whose flags a filter cannot see; libraries fall back from those.
 func harmlessCalls() []uint32 {
-	return append(oldHarmlessCalls(),
+	return append(oldCalls.harmless,
 		// Descriptors.
 		unix.SYS_READ, unix.SYS_WRITE, unix.SYS_READV, unix.SYS_WRITEV, unix.SYS_PREAD64, unix.SYS_PWRITE64,
 		unix.SYS_PREADV, unix.SYS_PWRITEV, unix.SYS_PREADV2, unix.SYS_PWRITEV2, unix.SYS_LSEEK, unix.SYS_SENDFILE,
-		unix.SYS_COPY_FILE_RANGE, unix.SYS_CLOSE, unix.SYS_CLOSE_RANGE, unix.SYS_DUP, unix.SYS_DUP3, unix.SYS_PIPE2,
+		unix.SYS_COPY_FILE_RANGE, unix.SYS_CLOSE, unix.SYS_CLOSE_RANGE, unix.SYS_DUP, unix.SYS_DUP3,
 		unix.SYS_PPOLL, unix.SYS_PSELECT6, unix.SYS_EPOLL_CREATE1, unix.SYS_EPOLL_CTL, unix.SYS_EPOLL_PWAIT,
 		unix.SYS_EPOLL_PWAIT2, unix.SYS_EVENTFD2, unix.SYS_SIGNALFD4, unix.SYS_SENDTO, unix.SYS_RECVFROM,
 		unix.SYS_RECVMSG, unix.SYS_SHUTDOWN, unix.SYS_GETSOCKNAME, unix.SYS_GETPEERNAME, unix.SYS_GETSOCKOPT,
 		// Files.
-		unix.SYS_OPENAT, unix.SYS_FSTAT, unix.SYS_NEWFSTATAT, unix.SYS_STATX, unix.SYS_STATFS, unix.SYS_FSTATFS,
+		unix.SYS_FSTAT, unix.SYS_NEWFSTATAT, unix.SYS_STATX, unix.SYS_STATFS, unix.SYS_FSTATFS,
 		unix.SYS_FACCESSAT, unix.SYS_FACCESSAT2, unix.SYS_GETDENTS64, unix.SYS_GETCWD, unix.SYS_CHDIR, unix.SYS_FCHDIR,
-		unix.SYS_MKDIRAT, unix.SYS_MKNODAT, unix.SYS_UNLINKAT, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2, unix.SYS_LINKAT,
+		unix.SYS_MKDIRAT, unix.SYS_UNLINKAT, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2, unix.SYS_LINKAT,
 		unix.SYS_SYMLINKAT, unix.SYS_READLINKAT, unix.SYS_TRUNCATE, unix.SYS_FTRUNCATE, unix.SYS_UMASK, unix.SYS_FLOCK,
 		// Memory.
 		unix.SYS_BRK, unix.SYS_MUNMAP, unix.SYS_MREMAP, unix.SYS_MPROTECT, unix.SYS_MADVISE, unix.SYS_MSYNC,
@@ -33,7 +58,7 @@ func harmlessCalls() []uint32 {
 		// Processes and threads.
 		unix.SYS_EXECVE, unix.SYS_EXECVEAT, unix.SYS_EXIT, unix.SYS_EXIT_GROUP, unix.SYS_WAIT4, unix.SYS_WAITID,
 		unix.SYS_FUTEX, unix.SYS_SET_TID_ADDRESS, unix.SYS_SET_ROBUST_LIST, unix.SYS_RSEQ, unix.SYS_SETSID,
-		unix.SYS_SETPGID, unix.SYS_GETRLIMIT, unix.SYS_SETRLIMIT, unix.SYS_GETRUSAGE, unix.SYS_SCHED_YIELD,
+		unix.SYS_SETPGID, unix.SYS_GETRLIMIT, unix.SYS_GETRUSAGE, unix.SYS_SCHED_YIELD,
 		unix.SYS_SCHED_GETAFFINITY, unix.SYS_SCHED_GETPARAM, unix.SYS_SCHED_GETSCHEDULER,
 		unix.SYS_SCHED_GET_PRIORITY_MAX, unix.SYS_SCHED_GET_PRIORITY_MIN, unix.SYS_GETPRIORITY, unix.SYS_GETCPU,
 		// Identity, which cannot change without a capability.
@@ -45,7 +70,7 @@ func harmlessCalls() []uint32 {
 		unix.SYS_RT_SIGACTION, unix.SYS_RT_SIGPROCMASK, unix.SYS_RT_SIGRETURN, unix.SYS_RT_SIGPENDING,
 		unix.SYS_RT_SIGSUSPEND, unix.SYS_RT_SIGTIMEDWAIT, unix.SYS_SIGALTSTACK, unix.SYS_RESTART_SYSCALL,
 		unix.SYS_NANOSLEEP, unix.SYS_CLOCK_NANOSLEEP, unix.SYS_CLOCK_GETTIME, unix.SYS_CLOCK_GETRES,
-		unix.SYS_GETTIMEOFDAY, unix.SYS_TIMES, unix.SYS_GETITIMER, unix.SYS_SETITIMER, unix.SYS_TIMER_CREATE,
+		unix.SYS_GETTIMEOFDAY, unix.SYS_TIMES, unix.SYS_GETITIMER, unix.SYS_SETITIMER,
 		unix.SYS_TIMER_SETTIME, unix.SYS_TIMER_GETTIME, unix.SYS_TIMER_GETOVERRUN, unix.SYS_TIMER_DELETE,
 		unix.SYS_TIMERFD_CREATE, unix.SYS_TIMERFD_SETTIME, unix.SYS_TIMERFD_GETTIME,
 	)
@@ -54,7 +79,7 @@ func harmlessCalls() []uint32 {
 // policy returns the rule for each system call that exists at a level.
 func policy(level Level) map[uint32]rule {
 	const (
-		whole     = 1<<32 - 1
+		large     = 256 << 20 // No machine refuses a smaller mapping.
 		fionread  = 0x541b
 		fionbio   = 0x5421
 		fionclex  = 0x5450
@@ -62,8 +87,7 @@ func policy(level Level) map[uint32]rule {
 		forbidden = unix.CLONE_UNTRACED | unix.CLONE_PARENT | unix.CLONE_NEWNS | unix.CLONE_NEWUSER | unix.CLONE_NEWPID |
 			unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS | unix.CLONE_NEWCGROUP
 	)
-	allow, refer := verdict(unix.SECCOMP_RET_ALLOW), verdict(unix.SECCOMP_RET_TRACE)
-	deny, pretend := fail(unix.EPERM), fail(0)
+	allow, deny, pretend := verdict(unix.SECCOMP_RET_ALLOW), fail(unix.EPERM), fail(0)
 	rules := make(map[uint32]rule)
 	set := func(r rule, numbers ...uint32) {
 		for _, number := range numbers {
@@ -77,13 +101,31 @@ func policy(level Level) map[uint32]rule {
 	set(fail(unix.EOPNOTSUPP), unix.SYS_FALLOCATE, unix.SYS_SETXATTR, unix.SYS_LSETXATTR, unix.SYS_FSETXATTR,
 		unix.SYS_GETXATTR, unix.SYS_LGETXATTR, unix.SYS_FGETXATTR, unix.SYS_LISTXATTR, unix.SYS_LLISTXATTR,
 		unix.SYS_FLISTXATTR, unix.SYS_REMOVEXATTR, unix.SYS_LREMOVEXATTR, unix.SYS_FREMOVEXATTR)
-	set(refer, unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO)
-	set(argIs(0, whole, 0)(allow, deny), unix.SYS_PRLIMIT64, unix.SYS_SCHED_SETAFFINITY)
-	set(argIs(3, unix.MAP_SHARED|unix.MAP_ANONYMOUS, unix.MAP_SHARED|unix.MAP_ANONYMOUS)(refer, allow), unix.SYS_MMAP)
+	set(refer(sendSignal), unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_RT_SIGQUEUEINFO)
+	set(refer(sendThreadSignal), unix.SYS_TGKILL, unix.SYS_RT_TGSIGQUEUEINFO)
+	set(refer(createTimer), unix.SYS_TIMER_CREATE)
+	set(refer(createPipe), append(oldCalls.pipe, unix.SYS_PIPE2)...)
+	set(argIs(1, unix.S_IFMT, unix.S_IFIFO)(refer(createNamedPipe), allow), oldCalls.mknod...)
+	set(argIs(2, unix.S_IFMT, unix.S_IFIFO)(refer(createNamedPipe), allow), unix.SYS_MKNODAT)
 	// A datagram socket could send to any named socket, even as half of a pair.
-	set(argIs(0, whole, unix.AF_UNIX)(argIs(1, 0xf, unix.SOCK_STREAM, unix.SOCK_SEQPACKET)(refer, deny), deny), unix.SYS_SOCKETPAIR)
-	// The tracer takes a vforked child to have no memory of its own.
-	set(argIs(0, forbidden, 0)(argIs(0, unix.CLONE_VFORK|unix.CLONE_VM, unix.CLONE_VFORK)(deny, allow), deny), unix.SYS_CLONE)
+	streams := argIs(1, 0xf, unix.SOCK_STREAM, unix.SOCK_SEQPACKET)
+	set(argIs(0, whole, unix.AF_UNIX)(streams(refer(createSocketPair), deny), deny), unix.SYS_SOCKETPAIR)
+
+	// Reservations and fixed mappings are not allocations, and the helper makes them too.
+	allocation := argIs(2, unix.PROT_WRITE, 0)(allow, argIs(3, unix.MAP_FIXED, 0)(refer(mapLarge), allow))
+	shared := argIs(3, unix.MAP_SHARED|unix.MAP_ANONYMOUS, unix.MAP_SHARED|unix.MAP_ANONYMOUS)
+	set(shared(refer(mapShared), argIsBelow(1, large)(allow, allocation)), unix.SYS_MMAP)
+
+	setLimit := func(resource uint32) rule {
+		return argIs(resource, whole, unix.RLIMIT_CORE)(pretend, argIs(resource, whole, unix.RLIMIT_CPU)(refer(limitCPU), allow))
+	}
+	itself, onlyReads := argIs(0, whole, 0), argIsBelow(2, 1)
+	set(setLimit(0), unix.SYS_SETRLIMIT)
+	set(itself(onlyReads(allow, setLimit(1)), deny), unix.SYS_PRLIMIT64)
+	set(itself(allow, deny), unix.SYS_SCHED_SETAFFINITY)
+	// The tracer takes a vforked child to have no memory of its own, and would not see another exit signal coming.
+	plainChild := argIs(0, forbidden|unix.CSIGNAL, 0, uint32(unix.SIGCHLD))
+	set(plainChild(argIs(0, unix.CLONE_VFORK|unix.CLONE_VM, unix.CLONE_VFORK)(deny, allow), deny), unix.SYS_CLONE)
 	// Other commands send signals, take leases, grow pipes or change attributes.
 	set(argIs(1, whole, unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL,
 		unix.F_GETLK, unix.F_SETLK, unix.F_SETLKW, unix.F_OFD_GETLK, unix.F_OFD_SETLK, unix.F_OFD_SETLKW,
@@ -91,19 +133,24 @@ func policy(level Level) map[uint32]rule {
 	set(argIs(1, whole, fionread, fionbio, fionclex, fioclex)(allow, fail(unix.ENOTTY)), unix.SYS_IOCTL)
 	set(argIs(0, whole, unix.PR_SET_NAME, unix.PR_GET_NAME)(allow, fail(unix.EINVAL)), unix.SYS_PRCTL)
 
-	modes := append(oldModeCalls(), unix.SYS_FCHMOD, unix.SYS_FCHMODAT)
-	stamps := append(oldStampCalls(), unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT)
+	ownerOrTime := append(oldCalls.ownerOrTime, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT)
 	if level == Namespaces {
-		set(allow, append(modes, stamps...)...)
+		set(allow, slices.Concat(ownerOrTime, oldCalls.chmod, oldCalls.open)...)
+		set(allow, unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_OPENAT)
 		return rules
 	}
 	// Landlock guards no file's mode, owner or times, nor before ABI 3 its length.
-	set(refer, modes...)
-	set(pretend, stamps...)
+	set(refer(chmodPath), oldCalls.chmod...)
+	set(refer(chmodPathAt), unix.SYS_FCHMODAT)
+	set(refer(chmodDescriptor), unix.SYS_FCHMOD)
+	set(pretend, ownerOrTime...)
 	set(deny, unix.SYS_TRUNCATE)
-	for number, flags := range openCalls() {
-		set(argIs(flags, unix.O_ACCMODE|unix.O_TRUNC, unix.O_TRUNC, unix.O_ACCMODE|unix.O_TRUNC)(deny, allow), number)
+	// Nor does it check access mode 3, which is neither reading nor writing.
+	open := func(flags uint32) rule {
+		return argIs(flags, unix.O_ACCMODE|unix.O_TRUNC, unix.O_TRUNC, unix.O_ACCMODE, unix.O_ACCMODE|unix.O_TRUNC)(deny, allow)
 	}
+	set(open(1), oldCalls.open...)
+	set(open(2), unix.SYS_OPENAT)
 	return rules
 }
 
@@ -113,11 +160,15 @@ func policy(level Level) map[uint32]rule {
 // inherits that. The small layer, which is returned, covers those calls.
 func installFilter(level Level) (rule, error) {
 	large, small := policy(level), make(map[uint32]rule)
-	for _, number := range append(oldModeCalls(), unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_KILL, unix.SYS_TGKILL,
+	for _, number := range append(oldCalls.chmod, unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_KILL, unix.SYS_TGKILL, unix.SYS_PIPE2,
 		unix.SYS_PTRACE, unix.SYS_SENDMSG, unix.SYS_SECCOMP, unix.SYS_CAPSET, unix.SYS_SETGROUPS, unix.SYS_CHROOT,
 		unix.SYS_MOUNT, unix.SYS_UMOUNT2, unix.SYS_MOUNT_SETATTR,
 		unix.SYS_LANDLOCK_CREATE_RULESET, unix.SYS_LANDLOCK_ADD_RULE, unix.SYS_LANDLOCK_RESTRICT_SELF) {
 		small[number], large[number] = large[number], verdict(unix.SECCOMP_RET_ALLOW)
+	}
+	// Unlike 0, a limit of 1 keeps a core dump from the system's crash reporter.
+	if err := setSoftLimit(unix.RLIMIT_CORE, 1); err != nil {
+		return nil, fmt.Errorf("turning off core dumps: %w", err)
 	}
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("forbidding new privileges: %w", err)

@@ -13,9 +13,6 @@ import (
 const (
 	maxOpenFiles = 1024
 	sigsetSize   = 8
-
-	traceOptions = unix.PTRACE_O_EXITKILL | unix.PTRACE_O_TRACEEXIT | unix.PTRACE_O_TRACESECCOMP |
-		unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACECLONE
 )
 
 // A confinement is a level's part in starting an entry.
@@ -26,7 +23,7 @@ type confinement struct {
 }
 
 // spawn starts a traced entry.
-func spawn(r *request, space *scratch, fds []int, c confinement) (family, error) {
+func spawn(r *request, space *scratch, fds []int, c confinement) (processTree, error) {
 	argv, err := syscall.SlicePtrFromStrings(r.Argv)
 	if err != nil {
 		return nil, fmt.Errorf("command %q: %w", r.Argv, err)
@@ -41,11 +38,15 @@ func spawn(r *request, space *scratch, fds []int, c confinement) (family, error)
 	}
 	defer closeAll(gate, opener)
 
-	t := newTracer(r.Limits, space)
+	t := &tracer{limits: r.Limits, space: space, tasks: make(map[int]*task), mapping: make(map[int]int64)}
+	unix.ClockGettime(unix.CLOCK_MONOTONIC, &t.began)
 	s := &t.script
+	s.calls, s.names = make([]call, 0, 96), make([]string, 0, 96)
 	s.resetSignals()
 	s.add("starting a session", unix.SYS_SETSID)
-	s.addLimits(r.Limits.Stack, space.bytes)
+	s.addLimit(unix.RLIMIT_STACK, r.Limits.Stack, unlimited) // A larger stack is memory like any other.
+	s.addLimit(unix.RLIMIT_FSIZE, space.bytes, space.bytes)
+	s.addLimit(unix.RLIMIT_NOFILE, maxOpenFiles, maxOpenFiles)
 
 	// The child goes on only once it is traced. If the helper dies first, the read finds nothing.
 	s.add("closing the gate", unix.SYS_CLOSE, uintptr(opener))
@@ -95,30 +96,7 @@ func (s *script) resetSignals() {
 	}
 }
 
-// addLimits sets the few rlimits that mean what they say.
-func (s *script) addLimits(stack, fileSize int64) {
-	for _, limit := range []struct {
-		resource int
-		value    int64
-	}{
-		{unix.RLIMIT_STACK, stack},
-		{unix.RLIMIT_FSIZE, fileSize},
-		{unix.RLIMIT_NOFILE, maxOpenFiles},
-		{unix.RLIMIT_CORE, 1}, // Unlike 0, this also keeps a dump from the system's crash reporter.
-	} {
-		l := new(unix.Rlimit)
-		unix.Getrlimit(limit.resource, l)
-		l.Cur = min(uint64(limit.value), l.Max)
-		if limit.resource != unix.RLIMIT_STACK { // An entry may raise its own stack; that is memory like any other.
-			l.Max = l.Cur
-		}
-		s.add("setting a limit", unix.SYS_PRLIMIT64, 0, uintptr(limit.resource), pin(s, l), 0)
-	}
-}
-
-func ptrace(request, tid int, address, data uintptr) error {
-	if _, _, errno := unix.RawSyscall6(unix.SYS_PTRACE, uintptr(request), uintptr(tid), address, data, 0, 0); errno != 0 {
-		return errno
-	}
-	return nil
+func (s *script) addLimit(resource int, soft, hard int64) {
+	limit := &unix.Rlimit{Cur: allowed(resource, soft), Max: allowed(resource, hard)}
+	s.add("setting a limit", unix.SYS_PRLIMIT64, 0, uintptr(resource), pin(s, limit), 0)
 }

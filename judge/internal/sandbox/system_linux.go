@@ -12,15 +12,6 @@ const (
 	descriptorFolder = "/proc/self/fd"
 )
 
-// sizeField returns in bytes the value of a line such as "VmRSS: 12 kB", or 0.
-// The line must not be the first.
-func sizeField(data []byte, name string) int64 {
-	_, rest, _ := bytes.Cut(data, []byte("\n"+name+":"))
-	number, _, _ := bytes.Cut(rest, []byte("kB"))
-	kib, _ := strconv.ParseInt(string(bytes.TrimSpace(number)), 10, 64)
-	return kib << 10
-}
-
 // executable works even after the judge's file has been replaced.
 func executable() (string, error) { return "/proc/self/exe", nil }
 
@@ -36,3 +27,15 @@ func chmodBelow(dir int, name string, mode uint32) error {
 }
 
 func ownFD(fd int) string { return descriptorFolder + "/" + strconv.Itoa(fd) }
+
+// sizeField returns in bytes the value of a line such as "VmRSS: 12 kB", or 0.
+// The line must not be the first.
+func sizeField(data []byte, name string) int64 { return numberAfter(data, "\n"+name+":") << 10 }
+
+// numberAfter returns the unsigned number that follows label and any blanks, or 0.
+func numberAfter(data []byte, label string) int64 {
+	_, rest, _ := bytes.Cut(data, []byte(label))
+	rest = bytes.TrimLeft(rest, " \t")
+	n, _ := strconv.ParseInt(string(rest[:len(rest)-len(bytes.TrimLeft(rest, "0123456789"))]), 10, 64)
+	return n
+}

@@ -28,16 +28,14 @@ func TestToolchains(t *testing.T) {
 	} {
 		t.Run(c.tool, func(t *testing.T) {
 			t.Parallel()
-			if _, err := exec.LookPath(c.tool); err != nil {
-				t.Skipf("this user has no %s", c.tool)
-			}
+			tool(t, c.tool)
 			job := shell(c.script)
 			job.Files = []File{{Name: c.file, Data: []byte(c.source)}}
 			job.Limits.Stack, job.Limits.Processes = c.stack, 256
 			if c.home != "" {
 				out, err := exec.Command("/bin/sh", "-c", c.home).Output()
 				if err != nil {
-					t.Skipf("%s does not work for this user: %v", c.tool, err)
+					lacking(t, "%s does not work for this user: %v", c.tool, err)
 				}
 				job.Read = []string{strings.TrimSpace(string(out))}
 				job.Env = []string{"PATH=" + job.Read[0] + "/bin:/usr/bin:/bin"}

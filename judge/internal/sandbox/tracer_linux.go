@@ -6,14 +6,13 @@ import (
 	"sync"
 	"syscall"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// A tracer is a family whose every task, process or thread, the helper traces.
-// A task's id cannot be reused until the tracer has reaped it, which happens
-// under the lock, so a living task in the table is safe to signal.
+// A tracer is a processTree whose every task, process or thread, the helper
+// traces. A task's id cannot be reused until the tracer has reaped it, which
+// happens under the lock, so a living task in the table is safe to signal.
 type tracer struct {
 	limits Limits
 	space  *scratch
@@ -22,104 +21,122 @@ type tracer struct {
 	// The child writes these just before exec: its CPU time and the monotonic clock.
 	setUp, began unix.Timespec
 
-	mu      sync.Mutex
-	tasks   map[int]*task
-	result  Result        // Until the end, CPU covers only the dead.
-	dying   bool          // Whether everything is being killed.
-	delay   time.Duration // How long dead tasks had waited for a CPU.
-	sent    [65]bool      // The signals that the entry itself has sent.
-	unseen  int64         // Bytes granted that no sample would show.
-	sampler sampler
+	mu        sync.Mutex
+	proc      procReader
+	tasks     map[int]*task
+	mostTasks int
+	result    Result // Until the end, CPU covers only the dead.
+	dying     bool   // Whether everything is being killed.
+	executed  bool   // Whether the first process is known to have left the helper's memory.
+	lastSum   int64  // The memory of all processes at the last sample.
+	// For how long dead tasks had wanted a CPU: the longest, and all together.
+	longestDemand, demand time.Duration
+
+	sent       [32]bool      // The signals that the entry may have sent to itself.
+	stackFault bool          // Whether a task has faulted at the end of its stack.
+	queued     int           // Real-time signals and timers so far.
+	buffers    buffers       // At least those that are open.
+	shared     uint64        // Bytes of shared anonymous mappings so far.
+	mapping    map[int]int64 // The bytes that tasks are asking for at this moment.
 }
 
 type task struct {
-	process bool // Whether it leads a thread group.
-	dead    bool // A dead process takes up an id until its parent reaps it.
-	lentTo  int  // The child that last borrowed its memory through vfork.
+	process    bool // Whether it leads a thread group.
+	dead       bool // A dead process takes up an id until its parent reaps it.
+	vforkChild int  // The child for which it waits, and which uses its memory meanwhile.
 }
 
-func newTracer(limits Limits, space *scratch) *tracer {
-	t := &tracer{limits: limits, space: space, tasks: make(map[int]*task)}
-	t.script.calls, t.script.names = make([]call, 0, 96), make([]string, 0, 96)
-	unix.ClockGettime(unix.CLOCK_MONOTONIC, &t.began)
-	return t
+// processes iterates over the living processes.
+func (t *tracer) processes(yield func(pid int) bool) {
+	for pid, task := range t.tasks {
+		if task.process && !task.dead && !yield(pid) {
+			return
+		}
+	}
 }
 
 func (t *tracer) wait() (Result, error) {
+	const lastDeathCode = 3 // CLD_EXITED, CLD_KILLED and CLD_DUMPED come first.
 	for {
-		tid, dead, err := peek(unix.P_ALL, 0, 0)
-		if err == unix.EINTR {
-			continue
-		}
-		t.mu.Lock()
-		if err == nil {
-			t.handle(tid, dead)
-			t.mu.Unlock()
-			continue
-		}
-		defer t.mu.Unlock()
-		if err != unix.ECHILD {
+		// This leaves the dead unreaped, so that they can still be measured.
+		info, err := waitid(unix.P_ALL, 0, unix.WEXITED|unix.WNOWAIT)
+		if err == unix.ECHILD {
+			return t.finalResult(), t.script.failure()
+		} else if err != nil && err != unix.EINTR {
 			return Result{}, err
 		}
-		r := t.result
-		r.CPU = max(0, r.CPU-time.Duration(t.setUp.Nano()))
-		r.Disturbed = r.Disturbed || r.Wall > t.limits.Wall && heldUp(t.delay, r.Wall)
-		return r, t.script.failure()
+		t.mu.Lock()
+		if tid := int(int32(info.subject)); err == nil && info.code <= lastDeathCode {
+			t.reap(tid)
+		} else if err == nil {
+			t.handleStop(tid)
+		}
+		t.mu.Unlock()
 	}
 }
 
-// peek waits for news of a task but leaves it to be collected, so that the
-// dead can still be measured.
-func peek(which, id, options int) (tid int, dead bool, err error) {
-	const lastDeathCode = 3 // CLD_EXITED, CLD_KILLED and CLD_DUMPED come first.
-	var info unix.Siginfo
-	err = unix.Waitid(which, id, &info, unix.WEXITED|unix.WALL|unix.WNOWAIT|options, nil)
-	return int((*[5]int32)(unsafe.Pointer(&info))[4]), info.Code <= lastDeathCode, err
+func (t *tracer) finalResult() Result {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	r := t.result
+	// Some task wanted a CPU for at least this long. While the entry had one, it waited only for itself.
+	r.Waited = max(t.longestDemand, t.demand/time.Duration(max(1, t.mostTasks))) - r.CPU
+	r.CPU = max(0, r.CPU-time.Duration(t.setUp.Nano()))
+	return r
 }
 
-// traced reports whether tid is a task of the entry.
-func traced(tid int) bool {
-	_, _, err := peek(unix.P_PID, tid, unix.WNOHANG)
-	return tid > 0 && err == nil
-}
-
-func (t *tracer) handle(tid int, dead bool) {
-	if dead {
-		t.bury(tid)
-		return
+func (t *tracer) handleStop(tid int) {
+	const afterCall = unix.SIGTRAP | 0x80
+	info, err := waitid(unix.P_PID, tid, unix.WSTOPPED|unix.WNOHANG)
+	if err != nil || info.signal == 0 {
+		return // It has been killed meanwhile, and its death comes next.
 	}
-	// If the task has been killed meanwhile, its death is left for the next peek.
-	var info unix.Siginfo
-	if unix.Waitid(unix.P_PID, tid, &info, unix.WSTOPPED|unix.WALL|unix.WNOHANG, nil) != nil || info.Signo == 0 {
-		return
-	}
-	status := int((*[7]int32)(unsafe.Pointer(&info))[6])
-	resume, signal, deliver := unix.PTRACE_CONT, syscall.Signal(status&0xff), syscall.Signal(0)
-	switch event := status >> 8; event {
+	resume, signal, deliver := unix.PTRACE_CONT, syscall.Signal(info.status&0xff), syscall.Signal(0)
+	switch event := info.status >> 8; event {
 	case 0:
-		t.noteSignal(signal)
-		deliver = signal
+		if signal != afterCall {
+			t.noteSignal(tid, signal)
+			deliver = signal
+		} else if call, _ := stoppedCall(tid); call.result == -int64(unix.ENOMEM) {
+			t.result.Refused = max(t.result.Refused, t.mapping[tid])
+		}
+		delete(t.mapping, tid)
 	case unix.PTRACE_EVENT_STOP:
-		t.adopt(tid) // A newborn may stop before its parent reports it.
+		t.register(tid) // A new task may stop before its parent reports it.
 		if signal != unix.SIGTRAP {
 			resume = unix.PTRACE_LISTEN // It has been told to stop, and stays so.
 		}
 	case unix.PTRACE_EVENT_FORK, unix.PTRACE_EVENT_VFORK, unix.PTRACE_EVENT_CLONE:
 		child, _ := unix.PtraceGetEventMsg(tid)
-		t.adopt(int(child))
-		if parent := t.tasks[tid]; parent != nil && event == unix.PTRACE_EVENT_VFORK {
-			parent.lentTo = int(child)
+		t.register(int(child))
+		if event == unix.PTRACE_EVENT_VFORK {
+			t.setVforkChild(tid, int(child))
 		}
+	case unix.PTRACE_EVENT_VFORK_DONE:
+		t.setVforkChild(tid, 0)
 	case unix.PTRACE_EVENT_SECCOMP:
 		t.mediate(tid)
-	case unix.PTRACE_EVENT_EXIT:
-		t.exiting(tid)
+		if t.mapping[tid] > 0 {
+			resume = unix.PTRACE_SYSCALL
+		}
+	case unix.PTRACE_EVENT_EXIT: // This is the last moment at which it has its memory.
+		t.result.Memory = max(t.result.Memory, sizeField(t.proc.read(tid, "status"), "VmHWM"))
+		t.setVforkChild(tid, 0)
+		if task := t.tasks[tid]; task != nil && !task.process {
+			delete(t.tasks, tid) // A thread that joins it may start another at once.
+		}
 	}
 	ptrace(resume, tid, 0, uintptr(deliver)) // This fails only for a task that has been killed.
 }
 
-// adopt enters a new task in the table.
-func (t *tracer) adopt(tid int) {
+func (t *tracer) setVforkChild(tid, child int) {
+	if task := t.tasks[tid]; task != nil {
+		task.vforkChild = child
+	}
+}
+
+// register enters a new task in the table.
+func (t *tracer) register(tid int) {
 	process := unix.Tgkill(tid, tid, 0) == nil
 	if known := t.tasks[tid]; known != nil && !known.dead && known.process == process || !traced(tid) {
 		return
@@ -129,7 +146,7 @@ func (t *tracer) adopt(tid int) {
 	if t.dying {
 		unix.Kill(tid, unix.SIGKILL)
 	}
-	if len(t.tasks) <= t.limits.Processes {
+	if len(t.tasks) <= min(t.mostTasks, t.limits.Processes) {
 		return
 	}
 	// Nothing reports that a zombie was reaped, or that exec changed a thread's id.
@@ -138,41 +155,33 @@ func (t *tracer) adopt(tid int) {
 			delete(t.tasks, id)
 		}
 	}
+	t.mostTasks = max(t.mostTasks, len(t.tasks))
 	if len(t.tasks) > t.limits.Processes {
 		t.end(ProcessLimit)
 	}
 }
 
-// exiting is the last moment at which a task has its memory.
-func (t *tracer) exiting(tid int) {
-	t.result.Memory = max(t.result.Memory, sizeField(t.sampler.read(tid, "status"), "VmHWM"))
-	if task := t.tasks[tid]; task != nil {
-		task.lentTo = 0
-		if !task.process {
-			delete(t.tasks, tid) // A thread that joins it may start another at once.
-		}
-	}
-}
-
-// bury measures a dead task and reaps it.
-func (t *tracer) bury(tid int) {
+// reap measures a dead task and removes it.
+func (t *tracer) reap(tid int) {
 	task, elapsed := t.tasks[tid], t.elapsed()
 	again := task != nil && task.dead // An orphan comes back to the helper as its parent.
 	if !again && elapsed > tick {
-		t.delay += t.sampler.delay(tid)
+		demand := t.proc.demand(tid)
+		t.longestDemand, t.demand = max(t.longestDemand, demand), t.demand+demand
 	}
 	if task == nil || !task.process {
 		delete(t.tasks, tid)
 	} else if !again {
-		task.dead, task.lentTo = true, 0
+		task.dead, task.vforkChild = true, 0
 		t.result.CPU += cpuTime(tid)
 	}
 	var status unix.WaitStatus
 	var rusage unix.Rusage
 	retry(func() (int, error) { return unix.Wait4(tid, &status, unix.WALL, &rusage) })
 	t.result.Memory = max(t.result.Memory, ownPeak(&rusage))
-	if status.Signal() == unix.SIGKILL {
-		t.noteSignal(unix.SIGKILL)
+	if status.Signaled() && !t.dying {
+		t.result.Disturbed = t.result.Disturbed || status.Signal() == unix.SIGKILL && !t.sent[unix.SIGKILL]
+		t.result.StackOverflow = t.stackFault
 	}
 	if tid == t.first {
 		t.first, t.result.Wall = 0, elapsed
@@ -181,12 +190,25 @@ func (t *tracer) bury(tid int) {
 	}
 }
 
-func (t *tracer) noteSignal(signal syscall.Signal) {
+// noteSignal looks at a signal that is about to be delivered, even if the entry ignores it.
+func (t *tracer) noteSignal(tid int, signal syscall.Signal) {
+	const (
+		fromKill, fromQueue, fromTkill = 0, -1, -6 // Values of si_code. Timers and the kernel have others.
+		redZone                        = 64 << 10
+	)
+	info, err := ptraceGet[siginfo](unix.PTRACE_GETSIGINFO, tid)
+	if err != nil || t.dying {
+		return
+	}
 	switch signal {
-	case unix.SIGXFSZ: // A tracer sees it even where the entry ignores it.
+	case unix.SIGXFSZ:
 		t.end(OutputLimit)
-	case unix.SIGKILL, unix.SIGTERM, unix.SIGINT, unix.SIGHUP, unix.SIGQUIT:
-		t.result.Disturbed = t.result.Disturbed || !t.dying && !t.sent[signal]
+	case unix.SIGSEGV:
+		call, _ := stoppedCall(tid)
+		t.stackFault = t.stackFault || info.code > 0 && info.subject+redZone-call.stackPointer < uint64(t.limits.Stack)
+	case unix.SIGTERM, unix.SIGINT, unix.SIGHUP, unix.SIGQUIT, unix.SIGSTOP:
+		byProcess := info.code == fromKill || info.code == fromQueue || info.code == fromTkill
+		t.result.Disturbed = t.result.Disturbed || byProcess && !t.sent[signal]
 	}
 }
 
@@ -200,10 +222,8 @@ func (t *tracer) end(reason Ending) {
 	if !t.dying {
 		t.dying, t.result.Ending = true, reason
 	}
-	for tid, task := range t.tasks {
-		if task.process && !task.dead {
-			unix.Kill(tid, unix.SIGKILL)
-		}
+	for pid := range t.processes {
+		unix.Kill(pid, unix.SIGKILL)
 	}
 }
 

@@ -15,22 +15,22 @@ import (
 // tick is the time between two samples of an entry.
 const tick = 10 * time.Millisecond
 
-// A family is the processes of a running entry. Only wait is called from the
+// A processTree is the processes of a running entry. Only wait is called from the
 // helper's main thread.
-type family interface {
+type processTree interface {
 	// wait returns once the first process has ended and all others are dead.
-	// The result's Ending is Exited unless the family has been killed.
+	// The result's Ending is Exited unless the tree has been killed.
 	wait() (Result, error)
-	// sample measures the family and returns its use so far.
+	// sample measures the tree and returns its use so far.
 	sample() usage
 	// kill ends the run. The first reason given becomes its Ending.
 	kill(reason Ending)
 }
 
 type usage struct {
-	cpu, wall time.Duration
-	memory    int64 // The peak.
-	deleted   int64 // Bytes in deleted files that are still open.
+	cpu, wall    time.Duration
+	memory       int64 // The peak.
+	deletedPages int64 // In deleted files that are still open.
 }
 
 // passed returns the limit that u is past, or Exited.
@@ -46,22 +46,29 @@ func (u usage) passed(l Limits) Ending {
 	return Exited
 }
 
-// heldUp reports whether a delay is a large enough share of a run to cast doubt on it.
-func heldUp(delay, wall time.Duration) bool { return delay > wall/10 }
-
 // A watchdog enforces the limits and hears the judge's orders to stop.
 type watchdog struct {
 	mu      sync.Mutex
-	stopped uint64 // Runs up to this serial number are to stop.
-	entry   family // Nil between runs.
+	stopped uint64      // Runs up to this serial number are to stop.
+	entry   processTree // Nil between runs.
 	request *request
 	scratch *scratch
 	began   time.Time
 	failure error
+	awake   time.Time     // When the helper was last seen running.
+	paused  time.Duration // For how long it has not been, during this run.
 }
 
-// watch waits for entry and says how it ended.
-func (d *watchdog) watch(r *request, s *scratch, entry family) (Result, error) {
+// watch starts an entry, waits for it and says how it ended.
+func (d *watchdog) watch(r *request, s *scratch, start func() (processTree, error)) (Result, error) {
+	d.mu.Lock()
+	d.awake, d.paused = time.Now(), 0
+	d.mu.Unlock()
+	helperCPU := cpuOf(ownUsage())
+	entry, err := start()
+	if err != nil {
+		return Result{}, err
+	}
 	d.mu.Lock()
 	d.entry, d.request, d.scratch, d.began = entry, r, s, time.Now()
 	d.mu.Unlock()
@@ -72,6 +79,9 @@ func (d *watchdog) watch(r *request, s *scratch, entry family) (Result, error) {
 	if err = cmp.Or(err, d.failure); err != nil {
 		return Result{}, err
 	}
+	// The helper's work is the entry's doing, so waiting for that does not count.
+	d.notePause()
+	result.Waited = max(0, max(0, result.Waited)+d.paused-(cpuOf(ownUsage())-helperCPU))
 	files, err := s.check(0)
 	if result.Signal == syscall.SIGXFSZ {
 		files = OutputLimit
@@ -82,7 +92,16 @@ func (d *watchdog) watch(r *request, s *scratch, entry family) (Result, error) {
 	if result.Ending == Exited && result.Signal != 0 {
 		result.Ending = Signaled
 	}
-	return result, err
+	return result, cmp.Or(err, checkHardLimits(r.Limits, &result))
+}
+
+// notePause detects that the helper was suspended, which holds up the entry too.
+func (d *watchdog) notePause() {
+	now := time.Now()
+	if gap := now.Sub(d.awake); gap > 10*tick {
+		d.paused += gap
+	}
+	d.awake = now
 }
 
 // patrol runs for the life of the helper.
@@ -105,6 +124,7 @@ func (d *watchdog) patrol() {
 func (d *watchdog) inspect(stopped uint64) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	d.notePause()
 	d.stopped = max(d.stopped, stopped)
 	switch {
 	case d.entry == nil:
@@ -112,7 +132,7 @@ func (d *watchdog) inspect(stopped uint64) {
 		d.entry.kill(Stopped)
 	case time.Since(d.began) > tick/2: // A sample would only disturb the briefest runs.
 		use := d.entry.sample()
-		files, err := d.scratch.check(use.deleted)
+		files, err := d.scratch.check(use.deletedPages)
 		if err != nil {
 			d.failure = err
 			d.entry.kill(Stopped)
@@ -131,11 +151,18 @@ func (r *Result) setStatus(status unix.WaitStatus) {
 	}
 }
 
+func ownUsage() (self *unix.Rusage) {
+	self = new(unix.Rusage)
+	unix.Getrusage(unix.RUSAGE_SELF, self)
+	return self
+}
+
+func cpuOf(u *unix.Rusage) time.Duration { return time.Duration(u.Utime.Nano() + u.Stime.Nano()) }
+
 // ownPeak returns the peak memory in a child's rusage, or 0 if the figure may
 // be the helper's, which a child inherits even across exec.
 func ownPeak(child *unix.Rusage) int64 {
-	var self unix.Rusage
-	if unix.Getrusage(unix.RUSAGE_SELF, &self) != nil || child.Maxrss <= self.Maxrss+(1<<20)/maxrssUnit {
+	if child.Maxrss <= ownUsage().Maxrss+(1<<20)/maxrssUnit {
 		return 0
 	}
 	return int64(child.Maxrss) * maxrssUnit

@@ -48,13 +48,51 @@ static int signal_by_file(void) {
 	return pipe(ends) || fcntl(ends[0], F_SETOWN, (int)n);
 }
 
+/* Makes count pipes or socket pairs, fills them and keeps the reading ends. It returns how many it made. */
+static int fill(int count, int sockets) {
+	static char block[4096];
+	for (int i = 0, ends[2]; i < count; i++) {
+		if (sockets ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) : pipe2(ends, O_NONBLOCK)) return i;
+		while (write(ends[1], block, sizeof block) > 0);
+		close(ends[1]);
+	}
+	return count;
+}
+
+static void *fill_own_table(void *unused) {
+	syscall(SYS_close_range, 1000, 1000, 2 /* CLOSE_RANGE_UNSHARE */);
+	return (void *)(long)fill(n, 0);
+}
+
+static int signal_by_timer(int number) {
+	timer_t timer;
+	struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = number};
+	return timer_create(CLOCK_MONOTONIC, &event, &timer) || timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1000}, NULL);
+}
+
+/* The next few hide memory in a child of vfork that no longer shares its parent's. */
+static char stacks[2][1 << 16] __attribute__((aligned(16)));
+static char *self;
+static void *exec_rest(void *unused) { usleep(10000); execl(self, self, "rest", NULL); return unused; }
+static int touch_later(void *unused) { usleep(50000); touch(n); return sleep(5); }
+static int leave_a_thread(void *unused) {
+	clone(touch_later, stacks[1] + sizeof stacks[1], CLONE_VM | CLONE_THREAD | CLONE_SIGHAND, NULL);
+	return syscall(SYS_exit, 0);
+}
+static void vfork_to(int (*child)(void *)) { clone(child, stacks[0] + sizeof stacks[0], CLONE_VM | CLONE_VFORK | SIGCHLD, NULL); }
+
+static void *spin(void *unused) { burn(n); return unused; }
+static void *descend_in_thread(void *unused) { return (void *)descend(n * 1024); }
+static int big_frame(void) { volatile char frame[20 * MiB]; return frame[10 * MiB] = 0; }
+static void ignore(int number) {}
+
 int main(int argc, char **argv) {
 	char *arg = argc > 2 ? argv[2] : "", name[32];
 	int pair[2];
 	pthread_t thread;
 	struct sockaddr_un local = {AF_UNIX};
 	strncpy(local.sun_path, arg, sizeof local.sun_path - 1);
-	n = atol(arg);
+	n = atol(arg), self = argv[0];
 
 	/* Uses of time, memory, processes and files. */
 	ACT("burn") burn(n);
@@ -75,6 +113,19 @@ int main(int argc, char **argv) {
 		char *p = mmap(NULL, MiB, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 		madvise(memset(p, 1, MiB), MiB, MADV_DONTNEED);
 	}
+	ACT("rest") sleep(2);
+	ACT("touch-after-vfork") vfork_to(leave_a_thread), exec_rest(NULL);
+	ACT("touch-after-thread-exec") pthread_create(&thread, NULL, exec_rest, NULL), vfork_to(touch_later);
+	ACT("touch-and-fill-pipes") touch(24), fill(n, 0), usleep(300000);
+	ACT("fill-sockets") fill(n, 1);
+	ACT("pipes-in-turn") for (int i = 0; i < n; i++) {
+		if (i % 2 ? pipe(pair) : socketpair(AF_UNIX, SOCK_STREAM, 0, pair)) return 1;
+		close(pair[0]), close(pair[1]);
+	}
+	ACT("use-allocation") *(volatile char *)malloc(n * MiB) = 1;
+	ACT("null") *(volatile char *)0 = 1;
+	ACT("descend-in-thread") pthread_create(&thread, NULL, descend_in_thread, NULL), pthread_join(thread, NULL);
+	ACT("big-frame") big_frame();
 	ACT("reserve") return malloc(n * MiB) == NULL;
 	ACT("descend") descend(n * 1024);
 	ACT("threads") for (int i = 1; i < n; i++) pthread_create(&thread, NULL, rest, NULL);
@@ -94,7 +145,35 @@ int main(int argc, char **argv) {
 	ACT("many-files") for (int i = 0; i < n; i++) sprintf(name, "%d", i), link(i ? "0" : "seed", name);
 	ACT("nest") for (int i = 0; i < n; i++) mkdir("d", 0700), chdir("d");
 
+	/* Attempts to use up what all processes of a user share. */
+	sigset_t all;
+	sigfillset(&all);
+	void *made;
+	ACT("pipes") return fill(n, 0) < n;
+	ACT("pipes-in-thread") return pthread_create(&thread, NULL, fill_own_table, NULL), pthread_join(thread, &made), (long)made < n;
+	ACT("fifos") for (int i = 0; i < n; i++) if (sprintf(name, "%d", i), mkfifo(name, 0600)) return 1;
+	ACT("queue-signals") for (int i = 0; i < n; i++) if (sigprocmask(SIG_BLOCK, &all, NULL), sigqueue(getpid(), SIGRTMIN, (union sigval){0})) return 1;
+	ACT("timers") for (int i = 0; i < n; i++) if (timer_create(CLOCK_MONOTONIC, NULL, &(timer_t){0})) return 1;
+	ACT("signals-in-turn") for (int i = 0; i < n; i++) if (signal(SIGRTMIN, ignore), raise(SIGRTMIN)) return 1;
+
+	/* Attempts to look disturbed. Each ends by sleeping. */
+	ACT("timer-signal") { if (fork() == 0) signal(n, SIG_IGN), signal_by_timer(n); sleep(5); }
+	ACT("exit-signal") { if (fork() == 0 && syscall(SYS_clone, n, 0, 0, 0, 0) == 0) return 0; sleep(5); }
+	ACT("orphan-group") {
+		if (fork() == 0) return setpgid(0, 0), fork() ? usleep(20000) : raise(SIGSTOP);
+		sleep(5);
+	}
+	ACT("cpu-rlimit") { if (fork() == 0) setrlimit(RLIMIT_CPU, &(struct rlimit){0, 0}), burn(100); sleep(5); }
+	ACT("crowd-itself") {
+		cpu_set_t one = {0};
+		CPU_SET(sched_getcpu(), &one), sched_setaffinity(0, sizeof one, &one);
+		for (int i = 0; i < 40; i++) pthread_create(&thread, NULL, spin, NULL);
+		sleep(5);
+	}
+
 	/* Attempts on a file. */
+	ACT("open-for-ioctl") return open(arg, O_ACCMODE) < 0;
+	ACT("wide-number") return syscall(1L << 32 | SYS_kill, arg, 0600), 0;
 	ACT("read") return read(open(arg, O_RDONLY), name, 1) != 1;
 	ACT("list") return open(arg, O_RDONLY | O_DIRECTORY) < 0;
 	ACT("append") return write(open(arg, O_WRONLY | O_APPEND), "x", 1) != 1;
@@ -145,6 +224,11 @@ int main(int argc, char **argv) {
 	ACT("untraced") return syscall(SYS_clone, CLONE_UNTRACED | SIGCHLD, 0, 0, 0, 0) < 0;
 
 	/* Reports. */
+	ACT("lower-core") {
+		struct rlimit limit = {0, 0};
+		syscall(SYS_setrlimit, RLIMIT_CORE, &limit), prlimit(0, RLIMIT_CORE, &limit, NULL), getrlimit(RLIMIT_CORE, &limit);
+		printf("%ld", (long)limit.rlim_cur);
+	}
 	ACT("descriptors") for (int fd = 0; fd < 1024; fd++) if (fcntl(fd, F_GETFD) >= 0) printf("%d ", fd);
 	ACT("capabilities") {
 		unsigned header[2] = {0x20080522}, sets[6] = {1};

@@ -1,0 +1,45 @@
+package sandbox
+
+import (
+	"fmt"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// allowed returns as much of value as the hard limit on a resource allows.
+func allowed(resource int, value int64) uint64 {
+	var limit unix.Rlimit
+	unix.Getrlimit(resource, &limit) // It fails only for an unknown resource.
+	return min(uint64(value), limit.Max)
+}
+
+// setSoftLimit sets a limit of the helper's, which entries inherit.
+func setSoftLimit(resource int, value int64) error {
+	return unix.Setrlimit(resource, &unix.Rlimit{Cur: allowed(resource, value), Max: allowed(resource, unlimited)})
+}
+
+const unlimited = -1
+
+// checkHardLimits returns an error if a run may have failed by a hard limit
+// that the judge was started under, and that is lower than the job's own.
+func checkHardLimits(l Limits, r *Result) error {
+	failed := r.Ending == Signaled || r.Ending == Exited && r.ExitCode != 0
+	for _, limit := range []struct {
+		suspect      bool
+		resource     int
+		needed       int64
+		name, option string
+	}{
+		{r.StackOverflow, unix.RLIMIT_STACK, l.Stack, "stack size", "-s"},
+		{r.Ending == OutputLimit, unix.RLIMIT_FSIZE, l.Output, "file size", "-f"},
+		{failed, unix.RLIMIT_DATA, l.Memory, "data size", "-d"},
+		{failed, unix.RLIMIT_AS, l.Memory, "address space", "-v"},
+		{failed, unix.RLIMIT_CPU, int64(l.CPU / time.Second), "CPU time", "-t"},
+	} {
+		if limit.suspect && allowed(limit.resource, limit.needed) < uint64(limit.needed) {
+			return fmt.Errorf("the run failed under a lower limit on %s than it is due: start mazejudge without ulimit %s", limit.name, limit.option)
+		}
+	}
+	return nil
+}
