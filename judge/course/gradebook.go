@@ -53,7 +53,8 @@ func (e Export) Fill(grades []Grade) (Filled, error) {
 	f := filler{gradebook: book, separator: decimalSeparator(decoded, book.column), isUTF8: utf8.ValidString(saved.text)}
 	f.Column, f.grades = decoded.header.titles[book.column], f.match(book, grades)
 	f.Data = saved.replace(f.fill)
-	if f.Unmatched != nil && !utf8.ValidString(decoded.text) {
+	reported := fmt.Sprint(f.Column, f.Replaced, f.Excused, f.Ungraded, f.Warnings)
+	if !utf8.ValidString(decoded.text) && (f.Unmatched != nil || !utf8.ValidString(reported)) {
 		f.warnf("%s is not UTF-8, so its names may be garbled; %s", e.Name, text.Advice)
 	}
 	return f.Filled, nil

@@ -94,6 +94,7 @@ func TestNamesInOtherEncodings(t *testing.T) {
 	wantFilled(t, western("Student,ID,A (1)\nRosé Example,1,{|1}\nRosa Example,2,\nAleš\u00a0Example,3,{|2}\n"), "", Grade{Student: "Rosé Example", Points: 1}, Grade{Student: "Aleš Example", Points: 2})
 	wantFilled(t, "Student,ID,A (1)\nJose Example,1,{|1}\n", "", Grade{Student: western("José Example"), Points: 1})
 	wantFilled(t, "Student,ID,A (1)\n\xa3ukasz Example,1,{|1}\nNguy?n Example,2,{|2}\n", "", Grade{Student: "Example, Łukasz", Points: 1}, Grade{Student: "Nguyễn Example", Points: 2})
+	wantFilled(t, western("Student,ID,A (1)\nRosé Example,1,\n"), "set encoding in contest.toml")
 	wantFilled(t, "Student,ID,A (1)\nRen Example,1,\n", "", Grade{Student: western("René Example")})
 
 	template := must(simplifiedchinese.GBK.NewEncoder().String("Identifier,Full name,Grade,Feedback comments\nParticipant 1,学生三,{|5},{|\"&#233;\"}\n"))

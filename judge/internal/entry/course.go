@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/internal/identity"
 )
 
 // An attachment is a file or folder of a Canvas or Moodle download.
@@ -15,9 +17,9 @@ type attachment struct {
 	serial  string // Canvas's attachment number, which grows with time
 	file    string // the name under which it was handed in; "" for a Moodle folder
 	late    bool
-	// doubtful marks a name such as bfs_1_2_fast.c, which may fit by accident.
-	doubtful bool
-	node     node
+	// uncertain marks a name such as bfs_1_2_fast.c, which may fit by accident.
+	uncertain bool
+	node      node
 }
 
 var (
@@ -57,7 +59,7 @@ func readAttachment(name string) []attachment {
 func canvasAttachment(student, user, serial, file string, late bool) attachment {
 	short := serial != "" && len(serial) < 4 && min(len(user), len(serial)) < 3
 	return attachment{student: cmp.Or(student, "user_"+user), place: "canvas:" + user, serial: serial, file: file, late: late,
-		doubtful: short && !late && !isGeneric(file)}
+		uncertain: short && !late && !isGeneric(file)}
 }
 
 // parseAttachment reads a name by itself. If it is ambiguous, its owner is
@@ -70,7 +72,7 @@ func parseAttachment(name string) (attachment, bool) {
 	a := readings[len(readings)-1]
 	if len(readings) > 1 {
 		a.student += "_" + readings[0].serial
-		a.place, a.doubtful = "canvas:"+a.student, a.doubtful && readings[0].doubtful
+		a.place, a.uncertain = "canvas:"+a.student, a.uncertain && readings[0].uncertain
 	}
 	return a, true
 }
@@ -122,13 +124,13 @@ func splitCourse(nodes []node) (students [][]attachment, rest []node) {
 		a.node = n
 		byPlace[a.place] = append(byPlace[a.place], a)
 	}
-	mostly := len(byPlace) > max(1, len(rest))
+	mostlyCourse := len(byPlace) > max(1, len(rest))
 	for _, place := range slices.Sorted(maps.Keys(byPlace)) {
 		group := byPlace[place]
-		certain := slices.ContainsFunc(group, func(a attachment) bool { return !a.doubtful })
-		// One number under two names is no user's, and would merge two entries.
-		shared := group[0].serial != "" && slices.ContainsFunc(group, func(a attachment) bool { return a.student != group[0].student })
-		if (certain || mostly) && !shared {
+		certain := slices.ContainsFunc(group, func(a attachment) bool { return !a.uncertain })
+		// One number under two names, such as a Moodle group's and a participant's, must not merge two entries.
+		shared := slices.ContainsFunc(group, func(a attachment) bool { return identity.Fold(a.student) != identity.Fold(group[0].student) })
+		if (certain || mostlyCourse) && !shared {
 			students = append(students, group)
 			continue
 		}

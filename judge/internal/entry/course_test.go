@@ -17,6 +17,7 @@ func TestWhoseAFileIs(t *testing.T) {
 		"one_101_9000105_2024_hw.py one_101_9000106_2024_report.pdf": {"canvas:101 2024_hw.py 2024_report.pdf"},
 		"team_101_LATE_45015_9000105_2024_hw.py":                     {"canvas:45015 2024_hw.py"},
 		"team_01_45015_9000105_hw.py":                                {"canvas:45015 hw.py"},
+		"Red_2_assignsubmission_file Two_2_assignsubmission_file":    nil,
 		// What a student calls a file does not make it another's.
 		"one_101_9001_x_LATE_102_9002_hw.py":              {"canvas:101 x_LATE_102_9002_hw.py"},
 		"one_101_9001_x_12_assignsubmission_file_hw.py":   {"canvas:101 x_12_assignsubmission_file_hw.py"},

@@ -16,16 +16,9 @@ import (
 // Open reads the one entry that arg names: PATH or NAME=PATH, where PATH is a
 // file, a folder or a zip. An arg that exists is a path even if it holds "=".
 func Open(ctx context.Context, arg string, rules Rules) (Submission, error) {
-	name, path := "", arg
-	if _, err := os.Lstat(arg); err != nil {
-		if before, after, ok := strings.Cut(arg, "="); ok {
-			if name, path = printable(strings.TrimSpace(before)), after; name == "" || path == "" {
-				return Submission{}, fmt.Errorf("entry %q: write NAME=PATH, with both parts", arg)
-			}
-		}
-	}
-	if path == "" {
-		return Submission{}, errors.New("an entry's path is empty")
+	name, path, err := splitArgument(arg)
+	if err != nil {
+		return Submission{}, err
 	}
 	n, err := locate(path)
 	if err != nil {
@@ -39,7 +32,8 @@ func Open(ctx context.Context, arg string, rules Rules) (Submission, error) {
 	if len(students) == 0 {
 		if nodes, ok := r.download(n, &u); ok {
 			var rest []node
-			if students, rest = splitCourse(slices.DeleteFunc(nodes, isNoEntry)); len(students)+len(rest) > 1 {
+			students, rest = splitCourse(slices.DeleteFunc(nodes, isNoEntry))
+			if len(students)+len(rest) > 1 {
 				return Submission{}, fmt.Errorf("%s holds %d entries, not one; pass it to run --entries", n.name, len(students)+len(rest))
 			}
 		}
@@ -53,6 +47,21 @@ func Open(ctx context.Context, arg string, rules Rules) (Submission, error) {
 	}
 	s.Named = name != ""
 	return s, ctx.Err()
+}
+
+func splitArgument(arg string) (name, path string, err error) {
+	_, statErr := os.Lstat(arg)
+	name, path, hasName := strings.Cut(arg, "=")
+	name = printable(strings.TrimSpace(name))
+	switch {
+	case arg == "":
+		return "", "", errors.New("an entry's path is empty")
+	case statErr == nil || !hasName:
+		return "", arg, nil
+	case name == "" || path == "":
+		return "", "", fmt.Errorf("entry %q: write NAME=PATH, with both parts", arg)
+	}
+	return name, path, nil
 }
 
 // FromFiles makes the entry that a folder of these files would be. An archive

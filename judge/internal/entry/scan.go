@@ -59,7 +59,7 @@ func topLevel(path string, u *unpacker) ([]node, error) {
 	return nodes, err
 }
 
-// unwrap lists a folder, looking through a lone folder in it that is no entry.
+// unwrap lists a folder, looking through a lone folder in it that is not an entry.
 func unwrap(folder node) ([]node, error) {
 	nodes, err := folder.list()
 	wanted := slices.DeleteFunc(slices.Clone(nodes), isNoEntry)
@@ -99,7 +99,8 @@ func (r reader) scan(nodes []node, outermost bool, yield func(Submission) bool) 
 	}
 	slices.SortStableFunc(rest, byName)
 	for _, n := range rest {
-		if owner, _, _ := strings.Cut(stem(n.name), "$"); n.open != nil && n.refusal == nil && product(n.name) && stems[owner] {
+		source, _, _ := strings.Cut(stem(n.name), "$")
+		if n.open != nil && n.refusal == nil && product(n.name) && stems[source] {
 			continue // It was built from the entry beside it.
 		}
 		if !r.scanOne(n, outermost, yield) {
