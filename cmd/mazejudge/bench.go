@@ -70,8 +70,8 @@ func parseSizes(list string) ([]judge.Size, error) {
 	var sizes []judge.Size
 	side := between(1, maze.MaxSide)
 	for item := range strings.SplitSeq(list, ",") {
-		rows, cols, oblong := strings.Cut(strings.ToLower(strings.TrimSpace(item)), "x")
-		if !oblong {
+		rows, cols, hasCols := strings.Cut(strings.ToLower(strings.TrimSpace(item)), "x")
+		if !hasCols {
 			cols = rows
 		}
 		r, errRows := side(rows)

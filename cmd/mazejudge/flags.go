@@ -28,7 +28,8 @@ func (v *value) String() string        { return "" }
 // valueFlag returns a flag whose text is parsed into a destination.
 func valueFlag[T any](s *session, name, usage string, into *T, parse func(string) (T, error)) *cli.GenericFlag {
 	return &cli.GenericFlag{Name: name, Usage: usage, Value: &value{set: func(text string) (err error) {
-		if *into, err = parse(text); err != nil {
+		*into, err = parse(text)
+		if err != nil {
 			s.badValue = fmt.Errorf("--%s: %w", name, err)
 		}
 		return err
@@ -51,7 +52,8 @@ func choiceFlag[T ~string](s *session, name, usage string, into *T, choices ...T
 		words[i] = string(choice)
 	}
 	flag := valueFlag(s, name, usage+": "+strings.Join(words, ", "), into, func(text string) (T, error) {
-		if word := strings.ToLower(text); slices.Contains(words, word) {
+		word := strings.ToLower(text)
+		if slices.Contains(words, word) {
 			return T(word), nil
 		}
 		return "", fmt.Errorf("%q is not one of %s", text, strings.Join(words, ", "))

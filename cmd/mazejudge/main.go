@@ -42,7 +42,7 @@ func main() {
 		os.Exit(code)
 	case <-ctx.Done():
 	}
-	// A judge gets a moment to store its last runs. Nothing depends on that:
+	// Wait briefly for the last runs to be stored. Nothing depends on that:
 	// the database and the sandbox both survive a sudden end.
 	if s.judging.Load() {
 		select {

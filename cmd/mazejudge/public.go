@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -43,7 +44,7 @@ func (a *audience) loadPseudonyms(_ *cli.Context, wanted bool) error {
 	a.public, a.pseudonyms, a.options.Pseudonym = true, map[string]string{}, a.pseudonym
 	data, err := os.ReadFile(filepath.Join(a.contestDir(), pseudonymsFile))
 	if err == nil {
-		err = json.Unmarshal(data, &a.pseudonyms)
+		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &a.pseudonyms)
 	}
 	if err == nil && a.pseudonyms == nil {
 		err = errors.New("it holds null")

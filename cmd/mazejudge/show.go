@@ -43,10 +43,11 @@ func (s *session) showCommand() *cli.Command {
 // findMaze takes a maze's name, also with an extension or without its leading zeros.
 func findMaze(mazes []standings.Maze, name string) (int, error) {
 	short := func(name string) string { return strings.TrimLeft(strings.TrimSuffix(name, ".txt"), "0") }
-	if i := slices.IndexFunc(mazes, func(m standings.Maze) bool { return m.Name == name }); i >= 0 {
-		return i, nil
+	i := slices.IndexFunc(mazes, func(m standings.Maze) bool { return m.Name == name })
+	if i < 0 {
+		i = slices.IndexFunc(mazes, func(m standings.Maze) bool { return short(m.Name) == short(name) })
 	}
-	if i := slices.IndexFunc(mazes, func(m standings.Maze) bool { return short(m.Name) == short(name) }); i >= 0 {
+	if i >= 0 {
 		return i, nil
 	}
 	return 0, fmt.Errorf("no maze is named %q; the first is %s and the last %s", name, mazes[0].Name, mazes[len(mazes)-1].Name)

@@ -11,6 +11,8 @@ import (
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
+type runKey struct{ versionID, mazeID int64 }
+
 // Export writes a contest's seed, mazes, sources and answers into dir, laid
 // out as judge.Contest.Export describes. It overwrites nothing.
 func Export(dir string, facts standings.Facts, db *store.Store) error {
@@ -23,12 +25,9 @@ func Export(dir string, facts standings.Facts, db *store.Store) error {
 		return err
 	}
 
-	runIDs := map[int64]map[int64]int64{} // by version, then by maze
+	runs := map[runKey]int64{}
 	for _, run := range facts.Runs {
-		if runIDs[run.VersionID] == nil {
-			runIDs[run.VersionID] = map[int64]int64{}
-		}
-		runIDs[run.VersionID][run.MazeID] = run.ID
+		runs[runKey{run.VersionID, run.MazeID}] = run.ID
 	}
 	for _, e := range facts.Entries {
 		counting, _ := facts.Counting(e)
@@ -40,8 +39,14 @@ func Export(dir string, facts standings.Facts, db *store.Store) error {
 			if err := exportSource(out, db, name, v); err != nil {
 				return err
 			}
-			if err := exportAnswers(out, db, name, facts.Round.Mazes, runIDs[v.ID]); err != nil {
-				return err
+			for _, m := range facts.Round.Mazes {
+				output, err := db.Output(runs[runKey{v.ID, m.ID}])
+				if err != nil {
+					return err
+				}
+				if len(output.Answer) > 0 {
+					out.write("answers/"+name+"/", record.File{Name: m.Name + ".txt", Data: output.Answer}, shared)
+				}
 			}
 		}
 	}
@@ -77,19 +82,6 @@ func exportSource(out *folder, db *store.Store, name string, v record.Version) e
 		out.write("sources/"+name+"/", file, shared)
 	}
 	return err
-}
-
-func exportAnswers(out *folder, db *store.Store, name string, mazes []record.Maze, runIDs map[int64]int64) error {
-	for _, m := range mazes {
-		output, err := db.Output(runIDs[m.ID])
-		if err != nil {
-			return err
-		}
-		if len(output.Answer) > 0 {
-			out.write("answers/"+name+"/", record.File{Name: m.Name + ".txt", Data: output.Answer}, shared)
-		}
-	}
-	return nil
 }
 
 // fileName makes an entry's name one element of a path.

@@ -3,10 +3,9 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -133,12 +132,7 @@ func (p *Printer) benchstat(b standings.Bench) {
 	}
 }
 
-// benchName replaces what the format would take for a separator.
-func benchName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '/' || r == '=' || unicode.IsSpace(r) {
-			return '_'
-		}
-		return r
-	}, plain(name))
-}
+// benchSeparators matches what the format would split a name at.
+var benchSeparators = regexp.MustCompile(`[/=\pZ]`)
+
+func benchName(name string) string { return benchSeparators.ReplaceAllString(plain(name), "_") }

@@ -45,7 +45,7 @@ func (p *Printer) Board(b standings.Board) {
 		p.table(boardData(b))
 		return
 	}
-	title := fmt.Sprintf("%s, %s", b.Kind, count(len(b.Mazes), "maze", "mazes"))
+	title := fmt.Sprintf("%s, %s", b.Kind, count(len(b.Mazes), "maze"))
 	if b.Name != "" {
 		title = b.Name + ": " + title
 	}
@@ -58,7 +58,7 @@ func (p *Printer) Board(b standings.Board) {
 	p.Line("%s", title)
 	p.Line("")
 	t := boardTable(b, b.Mazes[:min(len(b.Mazes), maxMazeColumns)])
-	if len(b.Mazes) > maxMazeColumns || p.roomForProse(t) < narrowestProse {
+	if len(b.Mazes) > maxMazeColumns || p.roomForLastColumn(t) < minLastColumn {
 		t = boardTable(b, nil)
 	}
 	p.table(t)

@@ -15,7 +15,7 @@ import (
 // Outputs fetches a run's stored output.
 type Outputs func(runID int64) (record.Output, error)
 
-// The lines of a log that are shown in passing, and on request.
+// The most lines of a log that are shown: in a summary, and for a single run.
 const (
 	briefLog = 20
 	fullLog  = 200
@@ -33,10 +33,11 @@ func (p *Printer) Dossier(d judge.Dossier, outputs Outputs) {
 		p.Line("Unranked: %s", d.Reason)
 	}
 	p.Line("")
-	if p.runs(d.Mazes, d.Runs); p.format == CSV {
+	p.runs(d.Mazes, d.Runs)
+	if p.format == CSV {
 		return
 	}
-	p.account(d.Standing)
+	p.itemisedPoints(d.Standing)
 	if len(d.Students) > 0 {
 		p.Line("")
 		p.grades(d.Students)
@@ -48,10 +49,11 @@ func (p *Printer) Dossier(d judge.Dossier, outputs Outputs) {
 	}
 	p.log("Compiler output", []byte(d.BuildLog), 3*briefLog)
 
-	if i := slices.IndexFunc(d.Runs, func(r standings.Run) bool { return r.Verdict != record.Accepted }); i >= 0 && d.Runs[i].Verdict != record.CompileError {
-		if output, err := outputs(d.Runs[i].ID); p.check(err) {
-			p.log("Error output on maze "+d.Runs[i].Maze, output.Stderr, briefLog)
-		}
+	failed := slices.IndexFunc(d.Runs, func(r standings.Run) bool { return r.Verdict != record.Accepted })
+	if failed >= 0 && d.Runs[failed].Verdict != record.CompileError {
+		output, err := outputs(d.Runs[failed].ID)
+		p.check(err)
+		p.log("Error output on maze "+d.Runs[failed].Maze, output.Stderr, briefLog)
 	}
 }
 
@@ -114,8 +116,7 @@ func (p *Printer) runs(mazes []standings.Maze, runs []standings.Run) {
 	p.table(t)
 }
 
-// account itemises an entry's points.
-func (p *Printer) account(s standings.Standing) {
+func (p *Printer) itemisedPoints(s standings.Standing) {
 	if s.Points == nil {
 		return
 	}

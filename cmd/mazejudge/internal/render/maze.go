@@ -50,7 +50,7 @@ type Generated struct {
 func (s Generated) Summary(path string) string {
 	c := s.Character
 	return strings.TrimPrefix(fmt.Sprintf("%s: %dx%d %s maze with %s, %s and %s; %s", plain(path), s.Maze.Rows, s.Maze.Cols, s.Maze.Kind,
-		count(c.DeadEnds, "dead end", "dead ends"), count(c.Junctions, "junction", "junctions"), count(c.Loops, "loop", "loops"), describeOptimum(s.Solution)), ": ")
+		count(c.DeadEnds, "dead end"), count(c.Junctions, "junction"), count(c.Loops, "loop"), describeOptimum(s.Solution)), ": ")
 }
 
 // Generated writes a generated maze.

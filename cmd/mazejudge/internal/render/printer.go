@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
@@ -52,6 +53,7 @@ func NewPrinter(w io.Writer, format Format, window picture.Window) *Printer {
 // Flush finishes the output and returns the first error.
 func (p *Printer) Flush() error { return cmp.Or(p.err, p.w.Flush()) }
 
+// check keeps the first error, and reports whether err is nil.
 func (p *Printer) check(err error) bool {
 	p.err = cmp.Or(p.err, err)
 	return err == nil
@@ -59,7 +61,8 @@ func (p *Printer) check(err error) bool {
 
 // Line writes one line of prose.
 func (p *Printer) Line(format string, args ...any) {
-	switch line := fmt.Sprintf(format, args...); {
+	line := fmt.Sprintf(format, args...)
+	switch {
 	case p.format == CSV:
 	case p.format == Markdown && line != "":
 		fmt.Fprintf(p.w, "%s  \n", escapeMarkdown(line))
@@ -88,7 +91,7 @@ func (p *Printer) log(title string, text []byte, maxLines int) {
 		return
 	}
 	if cut := len(lines) - maxLines; cut > 1 {
-		lines = append(append(lines[:maxLines/2:maxLines/2], fmt.Sprintf("[%d lines left out]", cut)), lines[maxLines/2+cut:]...)
+		lines = slices.Replace(lines, maxLines/2, maxLines/2+cut, fmt.Sprintf("[%d lines left out]", cut))
 	}
 	p.Line("")
 	p.Line("%s:", title)
@@ -123,9 +126,9 @@ func (p *Printer) picture(scene picture.Scene) {
 	}
 }
 
-func count(n int, one, many string) string {
+func count(n int, noun string) string {
 	if n == 1 {
-		return "1 " + one
+		return "1 " + noun
 	}
-	return fmt.Sprintf("%d %s", n, many)
+	return fmt.Sprintf("%d %ss", n, noun)
 }

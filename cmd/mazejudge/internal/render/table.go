@@ -55,11 +55,11 @@ func (p *Printer) table(t *table) {
 		return
 	}
 
-	width := max(p.roomForProse(t), narrowestProse)
+	width := max(p.roomForLastColumn(t), minLastColumn)
 	for _, row := range t.rows {
-		if prose := &row[len(row)-1]; twwidth.Width(*prose) > width {
-			lines, _ := twwarp.WrapString(*prose, width)
-			*prose = strings.Join(lines, "\n")
+		if last := &row[len(row)-1]; twwidth.Width(*last) > width {
+			lines, _ := twwarp.WrapString(*last, width)
+			*last = strings.Join(lines, "\n")
 		}
 	}
 	var text strings.Builder
@@ -78,11 +78,11 @@ func (p *Printer) table(t *table) {
 	}
 }
 
-// narrowestProse is the least width that a table's last column is folded to.
-const narrowestProse = 14
+// minLastColumn is the least width that a table's last column is wrapped to.
+const minLastColumn = 14
 
-// roomForProse returns the width that a terminal leaves for t's last column.
-func (p *Printer) roomForProse(t *table) int {
+// roomForLastColumn returns the width that a terminal leaves for t's last column.
+func (p *Printer) roomForLastColumn(t *table) int {
 	if p.format == Markdown || p.window.Rows == 0 {
 		return math.MaxInt
 	}
@@ -106,7 +106,7 @@ func (p *Printer) tableRenderer() tw.Renderer {
 		Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}}})
 }
 
-// number spells a value that may be missing.
+// number formats a value, or returns "" for nil, as points and decimal do.
 func number[T int | int64](value *T) string {
 	if value == nil {
 		return ""
@@ -128,7 +128,7 @@ func decimal(value *float64, places int) string {
 	return strconv.FormatFloat(*value, 'f', places, 64)
 }
 
-// memory spells KiB for people.
+// memory formats KiB as MiB.
 func memory(kib int64) string {
 	if kib == 0 {
 		return ""

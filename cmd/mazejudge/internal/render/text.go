@@ -7,7 +7,7 @@ import (
 )
 
 // PlainLines makes text safe for a terminal. It keeps lines and tabs, and
-// spells out every other character that a terminal would obey.
+// escapes every other control character.
 func PlainLines(text string) string {
 	var safe strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
@@ -20,15 +20,10 @@ func PlainLines(text string) string {
 	return safe.String()
 }
 
+var lineBreaks = strings.NewReplacer("\n", " ", "\t", " ")
+
 // plain makes text safe for one line of a terminal.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '\n' || r == '\t' {
-			return ' '
-		}
-		return r
-	}, PlainLines(text))
-}
+func plain(text string) string { return lineBreaks.Replace(PlainLines(text)) }
 
 // escapeMarkdown makes text one line of Markdown that shows as it is written,
 // with no emphasis, link, mention, list or HTML.

@@ -24,9 +24,10 @@ func (p *Printer) Trial(t judge.Trial) {
 		return
 	}
 	s, mazes := t.Board.Standings[0], t.Board.Mazes
-	p.Line("%s on %s", headline(s), count(len(mazes), "sample "+string(t.Board.Kind)+" maze", "sample "+string(t.Board.Kind)+" mazes"))
+	p.Line("%s on %s", headline(s), count(len(mazes), "sample "+string(t.Board.Kind)+" maze"))
 	p.Line("")
-	if p.runs(mazes, s.Runs); p.format == CSV {
+	p.runs(mazes, s.Runs)
+	if p.format == CSV {
 		return
 	}
 	p.notes(s.Notes)
@@ -35,16 +36,17 @@ func (p *Printer) Trial(t judge.Trial) {
 	}
 	drawn := 0
 	for i, run := range s.Runs {
-		if ran := run.Wall > 0; ran && run.Verdict != record.Accepted && drawn < maxFailuresDrawn {
+		ran := run.Wall > 0
+		if ran && run.Verdict != record.Accepted && drawn < maxFailuresDrawn {
 			drawn++
 			p.Line("")
 			p.failure(t, i)
 		}
 	}
-	p.account(s)
+	p.itemisedPoints(s)
 	p.Line("")
-	if length, proven := t.Board.Best(); s.Solved == len(mazes) {
-		p.Line("Solved %d of %d, with a total length of %d against the optimum's %s.", s.Solved, len(mazes), s.Length, best(length, proven))
+	if s.Solved == len(mazes) {
+		p.Line("Solved %d of %d, with a total length of %d against the optimum's %s.", s.Solved, len(mazes), s.Length, best(t.Board.Best()))
 	} else {
 		p.Line("Solved %d of %d.", s.Solved, len(mazes))
 	}
@@ -97,7 +99,7 @@ func gradescope(t judge.Trial) gradescopeResults {
 	}
 	results.Output = asText(func(p *Printer) {
 		p.Line("Solved %d of %d.", s.Solved, len(s.Runs))
-		p.account(s)
+		p.itemisedPoints(s)
 		p.notes(s.Notes)
 		p.log("Compiler output", []byte(t.BuildLog), 3*briefLog)
 	})

@@ -11,7 +11,7 @@ type attachment struct {
 	leftOut bool
 }
 
-// MarshalJSON spells an attachment that was left out as false, and none as null.
+// MarshalJSON writes an attachment that was left out as false, and none as null.
 func (a attachment) MarshalJSON() ([]byte, error) {
 	if a.leftOut {
 		return []byte("false"), nil
@@ -23,8 +23,8 @@ func (a attachment) MarshalJSON() ([]byte, error) {
 // the entry that takes the most gives up its largest attachment. So rank and
 // name play no part, and an entry loses nothing while it is within an equal share.
 type budget struct {
-	shares []share // by entry
-	total  int     // bytes
+	shares []*share // by entry
+	total  int      // bytes
 }
 
 type share struct {
@@ -32,27 +32,24 @@ type share struct {
 	total int
 }
 
-func (b *budget) add(entry int, a *attachment) {
-	s := &b.shares[entry]
+// add stores value in one of an entry's attachments.
+func (b *budget) add(entry int, a *attachment, value any) (err error) {
+	a.data, err = json.Marshal(value)
+	s := b.shares[entry]
 	i, _ := slices.BinarySearchFunc(s.kept, len(a.data), func(a *attachment, size int) int { return len(a.data) - size })
 	s.kept = slices.Insert(s.kept, i, a)
 	s.total += len(a.data)
 	b.total += len(a.data)
+	return err
 }
 
 // trim leaves out attachments until the rest take at most limit bytes.
 func (b *budget) trim(limit int) {
 	for b.total > max(0, limit) {
-		greediest := &b.shares[0]
-		for i := range b.shares {
-			if b.shares[i].total > greediest.total {
-				greediest = &b.shares[i]
-			}
-		}
-		last := len(greediest.kept) - 1
-		largest := greediest.kept[last]
-		greediest.kept = greediest.kept[:last]
-		greediest.total -= len(largest.data)
+		s := slices.MaxFunc(b.shares, func(x, y *share) int { return x.total - y.total })
+		largest := s.kept[len(s.kept)-1]
+		s.kept = s.kept[:len(s.kept)-1]
+		s.total -= len(largest.data)
 		b.total -= len(largest.data)
 		*largest = attachment{leftOut: true}
 	}

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -46,7 +45,6 @@ type logs struct {
 
 func newContent(r Report, s style) *content {
 	c := &content{Report: r, style: s, mazes: []mazeData{}, packer: newPacker()}
-	c.budget.shares = make([]share, len(r.Board.Standings))
 	for _, m := range r.Board.Mazes {
 		c.mazes = append(c.mazes, mazeData{Maze: m})
 	}
@@ -55,7 +53,7 @@ func newContent(r Report, s style) *content {
 		for i := range runs {
 			runs[i].Run = &s.Runs[i]
 		}
-		c.runs = append(c.runs, runs)
+		c.runs, c.budget.shares = append(c.runs, runs), append(c.budget.shares, new(share))
 	}
 	return c
 }
@@ -65,17 +63,16 @@ func newContent(r Report, s style) *content {
 func (c *content) attach(limit int) error {
 	mazeRoom := limit / 2
 	for i, info := range c.Board.Mazes {
-		var m *maze.Maze
+		var m *maze.Maze // nil once the mazes have used up their room
 		if mazeRoom > 0 {
-			var err error
-			if m, err = maze.Parse(info.Name, info.Text, c.Board.Kind); err != nil {
+			parsed, err := maze.Parse(info.Name, info.Text, c.Board.Kind)
+			if err != nil {
 				return fmt.Errorf("read a stored maze: %w", err)
 			}
-			l := c.layoutOf(m, info.Route)
-			if mazeRoom -= (len(l.Cells) + len(l.Route)) * 4 / 3; mazeRoom > 0 {
-				c.mazes[i].Layout = l
-			} else {
-				m = nil
+			l := c.layoutOf(parsed, info.Route)
+			mazeRoom -= (len(l.Cells) + len(l.Route)) * 4 / 3 // in base64
+			if mazeRoom > 0 {
+				m, c.mazes[i].Layout = parsed, l
 			}
 		}
 		for entry, s := range c.Board.Standings {
@@ -102,24 +99,14 @@ func (c *content) attachRun(entry int, run *runData, m *maze.Maze, optimal maze.
 		return nil
 	}
 	out, err := c.Output(run.ID)
-	if err != nil {
+	if err == nil && len(out.Stdout)+len(out.Stderr) > 0 {
+		err = c.budget.add(entry, &run.Logs, logs{c.pack(excerpt(out.Stdout)), c.pack(excerpt(out.Stderr))})
+	}
+	run.Drawing.leftOut = m == nil
+	if err != nil || m == nil || len(out.Answer) == 0 {
 		return err
 	}
-	if len(out.Stdout)+len(out.Stderr) > 0 {
-		if run.Logs.data, err = json.Marshal(logs{c.pack(excerpt(out.Stdout)), c.pack(excerpt(out.Stderr))}); err != nil {
-			return err
-		}
-		c.budget.add(entry, &run.Logs)
-	}
-	if m == nil {
-		run.Drawing.leftOut = true
-	} else if len(out.Answer) > 0 {
-		if run.Drawing.data, err = json.Marshal(c.draw(m, optimal, run.Run, out.Answer)); err != nil {
-			return err
-		}
-		c.budget.add(entry, &run.Drawing)
-	}
-	return nil
+	return c.budget.add(entry, &run.Drawing, c.draw(m, optimal, run.Run, out.Answer))
 }
 
 // excerpt returns the head and the tail of a long log.

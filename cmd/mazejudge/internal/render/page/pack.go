@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 )
 
-// packed is deflated data, which JSON spells in base64.
+// packed is deflated data, which JSON writes in base64.
 type packed []byte
 
 // A packer compresses many small things with one compressor, which is costly to set up.

@@ -60,14 +60,16 @@ func TestFailureWritesNothing(t *testing.T) {
 	}
 }
 
-func TestBudgetTakesFromTheGreediest(t *testing.T) {
+func TestBudgetTakesFromTheLargestShare(t *testing.T) {
 	sizes := [][]int{{90, 10, 40}, {30, 20}, {5}, {60, 10}}
-	b := budget{shares: make([]share, len(sizes))}
+	b := budget{shares: []*share{{}, {}, {}, {}}}
 	var all []*attachment
 	for entry := range sizes {
 		for _, size := range sizes[entry] {
-			all = append(all, &attachment{data: make([]byte, size)})
-			b.add(entry, all[len(all)-1])
+			all = append(all, new(attachment))
+			if err := b.add(entry, all[len(all)-1], strings.Repeat("x", size-len(`""`))); err != nil {
+				t.Fatal(err)
+			}
 		}
 	}
 	b.trim(120)

@@ -40,47 +40,31 @@ type omission struct {
 }
 
 func render(w io.Writer, c *content) error {
-	css, err := joinAssets("assets/*.css")
-	if err != nil {
-		return err
-	}
-	// The scripts share one scope. They only declare, until main is called.
-	script, err := joinAssets("assets/*.js")
-	if err != nil {
-		return err
-	}
-	script += "main();\n"
 	data, err := c.json()
 	if err != nil {
 		return err
 	}
-	t, err := template.New("page.html").Funcs(template.FuncMap{
-		"points": standings.FormatPoints, "number": number, "count": count, "list": list,
-		"bytes": func(n int64) string { return number(int(n)) },
-	}).ParseFS(assets, "assets/*.html")
-	if err != nil {
-		return err
-	}
-
+	// The scripts share one scope. They only declare, until main is called.
+	css, script := joinAssets("assets/*.css"), joinAssets("assets/*.js")+"main();\n"
 	v := view{Report: c.Report, style: c.style, Omissions: c.omissions(),
 		Title:  cmp.Or(c.Board.Name, "Maze contest"),
 		Policy: policy(css, script), CSS: template.CSS(css), Script: template.JS(script), Data: template.JS(data)}
 	v.Best, v.Proven = c.Board.Best()
-	return t.Execute(w, v)
+	return template.Must(template.New("page.html").Funcs(template.FuncMap{
+		"points": standings.FormatPoints, "number": number, "count": count, "list": list,
+		"bytes": func(n int64) string { return number(int(n)) },
+	}).ParseFS(assets, "assets/*.html")).Execute(w, v)
 }
 
 // joinAssets returns the matching files as a browser will read them, with LF line ends.
-func joinAssets(pattern string) (string, error) {
-	names, err := fs.Glob(assets, pattern)
+func joinAssets(pattern string) string {
 	var all []byte
+	names, _ := fs.Glob(assets, pattern) // Reading embedded files cannot fail.
 	for _, name := range names {
-		text, err := assets.ReadFile(name)
-		if err != nil {
-			return "", err
-		}
+		text, _ := assets.ReadFile(name)
 		all = append(append(all, text...), '\n')
 	}
-	return strings.ReplaceAll(string(all), "\r\n", "\n"), err
+	return strings.ReplaceAll(string(all), "\r\n", "\n")
 }
 
 // policy lets the page use its own style and script, and nothing else: it can

@@ -1,4 +1,4 @@
-// Building elements and spelling numbers. A string only ever becomes a text node.
+// Building elements and formatting numbers. A string only ever becomes a text node.
 
 const byId = (id) => document.getElementById(id);
 

@@ -6,14 +6,14 @@ function main() {
   const viewer = new Viewer(leaderboard);
   const grid = new Grid(leaderboard, viewer);
   leaderboard.onChange = () => grid.render();
-  leaderboard.onChoose = (entry) => viewer.open(entry, tellingMaze(entry));
+  leaderboard.onChoose = (entry) => viewer.open(entry, firstMazeToShow(entry));
   startTheme(() => viewer.stage.restyle());
   viewer.followAddress();
   for (const bench of contest.benches ?? []) showBench(bench);
 }
 
-// tellingMaze returns an entry's first failure, or else the first maze.
-const tellingMaze = (entry) => Math.max(0, contest.entries[entry].results.findIndex((result) => result < 0));
+// firstMazeToShow returns an entry's first failure, or else the first maze.
+const firstMazeToShow = (entry) => Math.max(0, contest.entries[entry].results.findIndex((result) => result < 0));
 
 // startTheme follows the system until the reader chooses.
 function startTheme(changed) {

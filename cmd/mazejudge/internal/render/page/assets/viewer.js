@@ -25,7 +25,7 @@ class Viewer {
     const wanted = new URLSearchParams(location.hash.slice(1));
     const entry = contest.entries.findIndex(({ name }) => name === wanted.get("entry"));
     const maze = contest.mazes.findIndex(({ name }) => name === wanted.get("maze"));
-    if (entry >= 0) this.open(entry, maze >= 0 ? maze : tellingMaze(entry));
+    if (entry >= 0) this.open(entry, maze >= 0 ? maze : firstMazeToShow(entry));
   }
 
   setAddress(fragment) {
