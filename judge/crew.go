@@ -41,11 +41,12 @@ func (c *Contest) hire(round record.Round, tasks int) (*crew, error) {
 	if home, err := os.UserHomeDir(); err == nil && home != "/" {
 		hide = append(hide, home)
 	}
+	secrets := []string{c.path(databaseFile), c.path(databaseFile + "-wal"), c.path(contest.FileName), c.path(entriesFolder)}
 	if round.Plan.Path != "" {
-		hide = append(hide, c.path(round.Plan.Path))
+		secrets = append(secrets, c.path(round.Plan.Path))
 	}
 	w := &crew{kind: kindOf(maze.Kind(round.Kind)), level: level, progress: c.options.Progress}
-	if w.builder, err = program.NewBuilder(c.languages(round), level, hide); err != nil {
+	if w.builder, err = program.NewBuilder(c.languages(round), level, hide, secrets...); err != nil {
 		return nil, err
 	}
 	for range min(c.jobs(round.Limits), tasks) {
@@ -63,6 +64,7 @@ func (w *crew) dismiss() {
 	for _, box := range w.boxes {
 		box.Close()
 	}
+	w.builder.Close()
 }
 
 func (c *Contest) languages(round record.Round) contest.Languages {

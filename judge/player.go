@@ -80,10 +80,10 @@ func (w *crew) play(ctx context.Context, box *sandbox.Box, p *player, m match) s
 			result = judgeError(errOverloaded)
 			return true
 		}
-		if err == nil && played.Ending == sandbox.NotStarted && !p.program.AnswersForStart(played.StartError) {
+		if err == nil && played.Ending == sandbox.NotStarted && !p.program.AnswersForStart() {
 			err = errors.New("start the entry: " + played.StartError)
 		}
-		if result = m.result(played); err == nil && result.Verdict == record.RuntimeError {
+		if result = m.result(played); err == nil && (result.Verdict == record.RuntimeError || result.Verdict == record.CompileError) {
 			err = w.builder.Check(ctx, box, p.program.Language)
 		}
 		if err != nil {

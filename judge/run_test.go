@@ -50,7 +50,7 @@ func TestAToolchainInTheHomeFolderExposesNothingElse(t *testing.T) {
 			".toolenv/versions/1/lib/paint", "")
 		t.Setenv("HOME", home)
 		t.Setenv("PATH", home+"/.toolenv/shims:"+os.Getenv("PATH"))
-		dir := folderWith(t, "entries/honest", "#!/usr/bin/env tool\n"+paint,
+		dir := folderWith(t, contest.FileName, "[language.tool]\nextensions = ['tool']\nrun = 'tool {main}'", "entries/honest", "#!/usr/bin/env tool\n"+paint,
 			"entries/nosy", "#!/usr/bin/env tool\ncat "+home+"/diary && "+paint)
 		results := judgeAll(t, dir, options, Request{})
 		wantRun(t, results["honest"], record.Accepted, "")

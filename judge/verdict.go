@@ -38,7 +38,7 @@ func (m match) result(p played) store.Result {
 	case limit != "":
 		r.Verdict, r.Message = limitVerdict(ending), "it "+limit
 	case ending == sandbox.NotStarted:
-		r.Verdict, r.Message = record.RuntimeError, "it could not be started: "+string(m.program.Tidy([]byte(p.StartError)))
+		r.Verdict, r.Message = record.CompileError, "it could not be started: "+string(m.program.Tidy([]byte(p.StartError)))
 	case ending != sandbox.Exited:
 		r.Verdict, r.Message = record.RuntimeError, explainSignal(p.Signal)+lastWords(r.Stderr)
 	default:

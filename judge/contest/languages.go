@@ -22,6 +22,11 @@ type Language struct {
 	Run        string   `toml:"run"`
 	Env        []string `toml:"env"`
 
+	// Project builds an entry that has one of ProjectFiles, in place of Build. The
+	// program is the executable that it makes. If it makes none, Build is tried.
+	Project      string   `toml:"project"`
+	ProjectFiles []string `toml:"project_files"`
+
 	// Sample is a program that must work. If it does not, the toolchain is
 	// broken and an entry's failure is not the entry's fault.
 	Sample string `toml:"sample"`
@@ -32,8 +37,8 @@ type Language struct {
 	DeepStack   bool     `toml:"deep_stack"`    // the stack may grow to the memory limit
 	OutOfMemory []string `toml:"out_of_memory"` // what its runtime prints when memory runs out
 
-	// Changes spells out how the contest departs from the built-in commands.
-	Changes string `toml:"-"`
+	Encoding string `toml:"-"` // of sources that are not UTF-8, or ""
+	Changes  string `toml:"-"` // how the contest departs from the built-in language
 }
 
 // Languages is a table of languages. The first to claim an extension has it.
@@ -48,6 +53,7 @@ func builtinLanguages() Languages {
 		"{modern_c}", "-O2 -Werror=implicit-int -Werror=implicit-function-declaration -Werror=return-type -Werror=int-conversion",
 		"{old_c}", "-O0 -w -fpermissive -Wno-implicit-int -Wno-implicit-function-declaration -Wno-int-conversion "+
 			"-Wno-incompatible-pointer-types -Wno-return-type -no-pie",
+		"{make}", "CFLAGS=-O2 CXXFLAGS=-O2 make --always-make -C {project}",
 		"{javac}", "-J-XX:+IgnoreUnrecognizedVMOptions -J-XX:+UseSerialGC -J-XX:ActiveProcessorCount=2 -J-XX:TieredStopAtLevel=1 "+
 			"-J-XX:+UnlockDiagnosticVMOptions -J-XX:ArchiveRelocationMode=0 -J-XX:-UsePerfData -J-Xmx1g -encoding UTF-8 -proc:none -nowarn -XDstringConcat=inline -d classes",
 		"{jvm}", "-XX:+IgnoreUnrecognizedVMOptions -Xlog:disable -XX:+UseG1GC -XX:ActiveProcessorCount=2 -XX:-UsePerfData -Dfile.encoding=UTF-8 "+
@@ -80,13 +86,17 @@ func (s Settings) Languages(extra ...Language) Languages {
 		}
 		all = slices.Insert(all, 0, language)
 	}
+	for i := range all {
+		all[i].Encoding = s.Encoding
+		all[i].Changes += s.Encoding
+	}
 	return all
 }
 
 // With returns the language with whichever of its commands are given replaced.
 func (l Language) With(build, run string) Language {
 	if build != "" {
-		l.Build, l.Fallbacks = build, nil
+		l.Build, l.Fallbacks, l.ProjectFiles = build, nil, nil
 		if !strings.Contains(build, "{sources}") && !strings.Contains(build, "{main}") {
 			l.Sample = "" // a command such as make cannot be expected to build it
 		}
@@ -106,9 +116,15 @@ func (l Language) With(build, run string) Language {
 	return l
 }
 
+// Named returns the language with this name.
+func (all Languages) Named(name string) (Language, bool) { return all.at(all.index(name)) }
+
 // ForFile returns the language that a file's extension belongs to.
 func (all Languages) ForFile(name string) (Language, bool) {
-	i := slices.IndexFunc(all, func(l Language) bool { return l.Owns(name) })
+	return all.at(slices.IndexFunc(all, func(l Language) bool { return l.Owns(name) }))
+}
+
+func (all Languages) at(i int) (Language, bool) {
 	if i < 0 {
 		return Language{}, false
 	}

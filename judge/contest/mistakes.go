@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/mazejudge/mazejudge/judge/internal/shell"
 )
 
 // A checker collects the first mistake among a document's values.
@@ -26,13 +27,12 @@ func (c *checker) commands(table, build, run string) {
 	c.command(table+".run", run, "{main}", "{entry}", "{program}", "{maze}", "{heap}", "{class}", "{in_place}")
 }
 
-// Braces within single quotes, or after a $, are the shell's or awk's.
-var braces = regexp.MustCompile(`'[^']*'|\$?\{\w+\}`)
-
 func (c *checker) command(key, command string, placeholders ...string) {
 	c.require(command == "" || strings.TrimSpace(command) != "", key, "the command is empty")
-	for _, found := range braces.FindAllString(command, -1) {
-		c.require(found[0] != '{' || slices.Contains(placeholders, found), key,
+	used, err := shell.Placeholders(command)
+	c.require(err == nil, key, fmt.Sprint("not a shell command: ", err))
+	for _, found := range used {
+		c.require(slices.Contains(placeholders, found), key,
 			fmt.Sprintf("unknown placeholder %s; allowed: %s", found, strings.Join(placeholders, " ")))
 	}
 }

@@ -1,6 +1,7 @@
 package java
 
 import (
+	"bytes"
 	"fmt"
 	"unicode"
 	"unicode/utf8"
@@ -26,6 +27,25 @@ func ToUTF8(src []byte) []byte {
 			out = utf8.AppendRune(out, rune(c))
 		default:
 			out = utf8.AppendRune(out, 0x100+rune(c)) // U+0180 to U+01FF are all letters.
+		}
+	}
+	return out
+}
+
+// WithoutTrailBackslashes reads a source that is not UTF-8 as GBK, Big5 or Shift
+// JIS would have it, where a backslash can be the second byte of a character.
+// It replaces each such backslash with an underscore.
+func WithoutTrailBackslashes(src []byte) []byte {
+	if utf8.Valid(src) {
+		return src
+	}
+	out := bytes.Clone(src)
+	for i := 0; i+1 < len(out); i++ {
+		if out[i] >= utf8.RuneSelf {
+			i++
+			if out[i] == '\\' {
+				out[i] = '_'
+			}
 		}
 	}
 	return out

@@ -78,10 +78,10 @@ func TestAFailureNamesTheMistakeAndNotTheDialect(t *testing.T) {
 func TestABuildIsCachedByContent(t *testing.T) {
 	b, box := newBuilder(t)
 	first := build(t, b, box, "a.c", "int main(void) { return 0; }")
-	if again := build(t, b, nil, "a.c", "int main(void) { return 0; }"); again.dir != first.dir {
+	if again := build(t, b, nil, "a.c", "int main(void) { return 0; }"); again.files.dir != first.files.dir {
 		t.Error("the same source, with no sandbox to build in, is not the same build")
 	}
-	if other := build(t, b, box, "a.c", "int main(void) { return 1; }"); other.dir == first.dir {
+	if other := build(t, b, box, "a.c", "int main(void) { return 1; }"); other.files.dir == first.files.dir {
 		t.Error("another source is the same build")
 	}
 }

@@ -1,7 +1,7 @@
 package program
 
 import (
-	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,40 +10,51 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
 // A cache is the folder of finished builds, shared by all of a user's contests.
-// An item appears in it by a rename, so it is whole or absent.
-type cache string
+// An item enters and leaves it by a rename, so it is whole or absent. Everyone
+// who uses the cache shares a lock on it, and trimming needs that lock alone.
+type cache struct {
+	dir  string
+	lock *os.File
+}
 
 // An item is one folder of files in the cache.
 type item struct {
+	key   string
 	dir   string
 	names []string // of what lies directly in dir
-	log   []byte
+	note  []byte   // a build's log, or an archive's manifest
 }
 
 const (
-	keepUnused  = 14 * 24 * time.Hour
-	keepPartial = 10 * time.Minute
+	keepUnused    = 14 * 24 * time.Hour
+	partialPrefix = "partial-"
 )
 
-func openCache() (cache, error) {
+func openCache() (*cache, error) {
 	base, err := os.UserCacheDir()
 	dir := filepath.Join(base, "mazejudge")
 	if err != nil || privateFolder(dir) != nil {
 		dir = filepath.Join(os.TempDir(), fmt.Sprint("mazejudge-cache-", os.Getuid()))
 		if err := privateFolder(dir); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return "", err
+	c := &cache{dir: realPath(dir)}
+	if c.lock, err = os.OpenFile(filepath.Join(dir, "lock"), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+		return nil, err
 	}
-	cache(dir).trim()
-	return cache(dir), nil
+	if unix.Flock(int(c.lock.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil {
+		c.trim()
+	}
+	unix.Flock(int(c.lock.Fd()), unix.LOCK_SH) // where this fails there are no locks, so nobody trims
+	return c, nil
 }
 
 // privateFolder makes dir if need be, and checks that nobody else can plant a build in it.
@@ -62,77 +73,65 @@ func privateFolder(dir string) error {
 }
 
 // trim removes what has gone unused, and what a killed judge left half written.
-func (c cache) trim() {
-	children, _ := os.ReadDir(string(c))
+func (c *cache) trim() {
+	children, _ := os.ReadDir(c.dir)
 	for _, child := range children {
-		keep := keepUnused
-		if strings.HasPrefix(child.Name(), "partial-") {
-			keep = keepPartial
-		}
-		if info, err := child.Info(); err == nil && time.Since(info.ModTime()) > keep {
-			c.drop(filepath.Join(string(c), child.Name(), "files"))
+		info, err := child.Info()
+		if err == nil && info.IsDir() && (time.Since(info.ModTime()) > keepUnused || strings.HasPrefix(child.Name(), partialPrefix)) {
+			c.remove(child.Name())
 		}
 	}
 }
 
-// drop removes the item whose files are in dir. It renames it first, so that
-// nobody finds it half removed.
-func (c cache) drop(dir string) {
-	whole := filepath.Dir(dir)
-	doomed := filepath.Join(string(c), "partial-"+strings.TrimPrefix(filepath.Base(whole), "partial-"))
-	os.Rename(whole, doomed)
-	os.RemoveAll(doomed)
+func (c *cache) remove(key string) {
+	partial := filepath.Join(c.dir, partialPrefix+strings.TrimPrefix(key, partialPrefix))
+	os.Rename(filepath.Join(c.dir, key), partial)
+	os.RemoveAll(partial)
 }
 
-func (c cache) get(key string) (item, bool) {
-	whole := filepath.Join(string(c), key)
-	found := item{dir: filepath.Join(whole, "files")}
+func (c *cache) get(key string) (item, error) {
+	found := item{key: key, dir: filepath.Join(c.dir, key, "files")}
 	children, err := os.ReadDir(found.dir)
-	if err != nil || len(children) == 0 {
-		return item{}, false
+	if err != nil {
+		return item{}, err
 	}
 	for _, child := range children {
 		found.names = append(found.names, child.Name())
 	}
-	found.log, _ = os.ReadFile(filepath.Join(whole, "log"))
-	os.Chtimes(whole, time.Time{}, time.Now())
-	return found, true
+	os.Chtimes(filepath.Join(c.dir, key), time.Time{}, time.Now())
+	found.note, err = os.ReadFile(filepath.Join(c.dir, key, "log"))
+	return found, err
 }
 
-func (c cache) put(key string, files []record.File, log []byte) (item, error) {
-	partial, err := os.MkdirTemp(string(c), "partial-")
-	if err != nil {
-		return item{}, err
+// put adds an item, whose files have passed checkNames.
+func (c *cache) put(key string, files []record.File, note []byte) (item, error) {
+	partial, err := os.MkdirTemp(c.dir, partialPrefix)
+	if err == nil {
+		defer os.RemoveAll(partial)
+		err = writeItem(partial, files, note)
 	}
-	defer os.RemoveAll(partial)
+	if err == nil {
+		err = os.Rename(partial, filepath.Join(c.dir, key))
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) { // someone else may have just finished the same build
+		return item{}, fmt.Errorf("save the build: %w", err)
+	}
+	return c.get(key)
+}
 
+func writeItem(dir string, files []record.File, note []byte) error {
 	for _, f := range files {
-		if !filepath.IsLocal(f.Name) {
-			return item{}, fmt.Errorf("%q is no file name", f.Name)
-		}
-		if err := writeFile(filepath.Join(partial, "files", f.Name), f.Data); err != nil {
-			return item{}, err
-		}
-	}
-	if err := os.WriteFile(filepath.Join(partial, "log"), log, 0o600); err != nil {
-		return item{}, err
-	}
-	// Whatever the umask, an entry that runs as another user must get at its own files.
-	err = filepath.WalkDir(partial, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil {
+		if err := writeFile(filepath.Join(dir, "files", f.Name), f.Data); err != nil {
 			return err
 		}
-		return os.Chmod(path, 0o755)
+	}
+	if err := writeFile(filepath.Join(dir, "log"), note); err != nil {
+		return err
+	}
+	// Whatever the umask, an entry that runs as another user must get at its own files.
+	return filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		return errors.Join(err, os.Chmod(path, 0o755))
 	})
-	if err != nil {
-		return item{}, err
-	}
-	// The rename fails if the same build has just been finished by someone else.
-	err = os.Rename(partial, filepath.Join(string(c), key))
-	if found, ok := c.get(key); ok {
-		return found, nil
-	}
-	return item{}, fmt.Errorf("the build left no files: %w", err)
 }
 
 // writeFile holds off forks, since a child that inherits a file open for
@@ -146,26 +145,28 @@ func writeFile(path string, data []byte) error {
 	return os.WriteFile(path, data, 0o755)
 }
 
-// links returns a private view of the item: folders of its own, under the
-// given name, that hold a link to each file.
-func (it item) links(name string) []sandbox.File {
-	var links []sandbox.File
-	filepath.WalkDir(it.dir, func(path string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() && d.Name() != ".keep" {
-			links = append(links, sandbox.File{Name: name + strings.TrimPrefix(path, it.dir), Link: path})
+// walk visits the item's files in the order of their names.
+func (it item) walk(visit func(name, path string, info fs.FileInfo) error) error {
+	return filepath.Walk(it.dir, func(path string, info fs.FileInfo, err error) error {
+		if err != nil || info.IsDir() {
+			return err
+		}
+		return visit(strings.TrimPrefix(path, it.dir+"/"), path, info)
+	})
+}
+
+// links returns a private view of the item: folders of its own, below folder, that hold a link to each file.
+func (it item) links(folder string) (links []sandbox.File) {
+	it.walk(func(name, path string, _ fs.FileInfo) error {
+		if name != ".keep" {
+			links = append(links, sandbox.File{Name: folder + "/" + name, Link: path})
 		}
 		return nil
 	})
 	return links
 }
 
-// Digest identifies files together with the terms on which they are taken.
-func Digest(files []record.File, terms ...string) string {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q", terms)
-	for _, f := range files {
-		fmt.Fprintf(hash, "%q %d\n", f.Name, len(f.Data))
-		hash.Write(f.Data)
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
+// canExecute reports whether the item is still there, on a file system that lets programs start.
+func (it item) canExecute() bool {
+	return unix.Access(filepath.Join(it.dir, "..", "log"), unix.X_OK) == nil
 }

@@ -14,16 +14,16 @@ func FuzzArrangeJava(f *testing.F) {
 	f.Add("package a.b; public class M { public static void main(String[] a) { new H(); } }", "class H { record R(int x) {} } // caf\xe9")
 	java, _ := contest.Settings{}.Languages().ForFile("a.java")
 	f.Fuzz(func(t *testing.T, main, other string) {
-		p := &Program{Language: java, main: "Homework2.java"}
+		p := &Program{manifest: manifest{Language: java, Main: "Homework2.java"}}
 		var names []string
-		for _, file := range p.arrangeJava([]record.File{{Name: p.main, Data: mend([]byte(main))}, {Name: "H.java", Data: mend([]byte(other))}}) {
+		for _, file := range p.arrangeJava([]record.File{{Name: p.Main, Data: []byte(main)}, {Name: "H.java", Data: []byte(other)}}) {
 			if !filepath.IsLocal(file.Name) || slices.Contains(names, file.Name) {
 				t.Errorf("the name %q after %q", file.Name, names)
 			}
 			names = append(names, file.Name)
 		}
-		if !slices.Contains(names, p.main) || p.class == "" {
-			t.Errorf("main %q and class %q, with the files %q", p.main, p.class, names)
+		if !slices.Contains(names, p.Main) || p.Class == "" {
+			t.Errorf("main %q and class %q, with the files %q", p.Main, p.Class, names)
 		}
 	})
 }

@@ -1,8 +1,12 @@
 // Package program turns an entry's files into something that can run.
 //
-// It finds the toolchain, mends what editors do to source files, compiles in
-// the sandbox and caches the outcome by content. What is wrong with an entry is
-// a Program's Failure; what is wrong with the machine is an error.
+// It finds the toolchain, normalises the sources, compiles them in the sandbox
+// and caches the outcome by content. What is wrong with an entry is a Program's
+// Failure; what is wrong with the machine is an error.
+//
+// Only the organiser's commands name the tools that are looked up on the host
+// and shown in the sandbox. An entry's names and contents reach a command as
+// the values of placeholders, and nowhere else.
 package program
 
 import (
@@ -12,30 +16,39 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
+	"github.com/mazejudge/mazejudge/judge/internal/shell"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// A Program is a built entry.
+// A Program is a built entry. It is safe for concurrent runs.
 type Program struct {
-	Language contest.Language
-	Failure  string   // why it cannot be built, or ""
-	Log      []byte   // the compiler's output
-	Notes    []string // what had to be adapted
-	// Disturbed means that the Failure may be due to the machine's load.
-	Disturbed bool
+	manifest
+	Failure   string   // why it cannot be built, or ""
+	Disturbed bool     // the Failure may be due to the machine's load
+	Log       []byte   // the compiler's output
+	Notes     []string // what had to be adapted
 
-	dir        string   // holds its files, read-only to it
-	names      []string // of what lies directly in dir
-	data       []string // those that are small data files
-	main       string
-	class      string // Java's main class
-	tools      toolchain
-	warm       item
-	read, hide []string
+	builder *Builder
+	files   item // read-only to the program
+	warm    item
+	tools   toolchain
+
+	encodingHint string // added to a compiler's complaint
+}
+
+// A manifest says how a program's files are run, on any machine.
+type manifest struct {
+	Language contest.Language
+	Main     string
+	Class    string   // Java's main class, or Python's main module
+	Root     string   // the folder that holds Python's package
+	Data     []string // the small files that are not source
+
+	Interpreter string   // the system's program that the #! line names, or ""
+	Options     []string // the rest of the #! line
 }
 
 // executableName is what {program} is called.
@@ -53,39 +66,41 @@ type Input struct {
 // Job returns the job that runs p once. Beside the maze, its working folder
 // has the entry's files, so that relative paths work.
 func (p *Program) Job(in Input, limits record.Limits) sandbox.Job {
-	words := placeholders{
-		"{entry}":    {p.dir},
-		"{program}":  {filepath.Join(p.dir, executableName)},
-		"{main}":     {filepath.Join(p.dir, p.main)},
-		"{class}":    {p.class},
-		"{warm}":     {p.warm.dir},
-		"{heap}":     {heapMiB(limits.Memory)},
-		"{maze}":     nil,
-		"{in_place}": nil,
+	values := shell.Values{
+		"{entry}":       {p.files.dir},
+		"{program}":     {filepath.Join(p.files.dir, executableName)},
+		"{main}":        {filepath.Join(p.files.dir, p.Main)},
+		"{class}":       {p.Class},
+		"{root}":        {p.Root},
+		"{warm}":        {p.warm.dir},
+		"{interpreter}": {p.tools.interpreter},
+		"{options}":     p.Options,
+		"{maze}":        nil,
+		"{in_place}":    nil,
 	}
-	var files []sandbox.File
+	job := p.baseJob(values, limits)
 	if in.File != "" {
-		files = append(files, sandbox.File{Name: in.File, Data: in.Text})
-		words["{maze}"] = []string{sandbox.Dir + "/" + in.File}
+		job.Files = append(job.Files, sandbox.File{Name: in.File, Data: in.Text})
+		values["{maze}"] = []string{sandbox.Dir + "/" + in.File}
 	}
 	if in.InPlace {
-		words["{in_place}"] = []string{inPlaceFlag}
-	}
-	for _, name := range p.names {
-		if name != in.File && !(name == executableName && p.Language.Run == "{program}") {
-			files = append(files, p.lend(name))
-		}
+		values["{in_place}"] = []string{"-i.orig"} // BSD's sed insists on a suffix
 	}
 	run := p.Language.Run
+	for _, name := range p.files.names {
+		if name != in.File && !(name == executableName && run == "{program}") {
+			job.Files = append(job.Files, p.linkOrCopy(name))
+		}
+	}
 	if in.Argument && !strings.Contains(run, "{maze}") {
 		run += " {maze}"
 	}
 
-	job := sandbox.Job{Argv: p.tools.argv(run, words), Env: p.tools.env(p.Language, words), Files: files,
-		Read: append(slices.Clip(p.read), p.dir), Private: p.hide, Limits: sandboxLimits(limits)}
-	if in.Interactive && isMawk(job.Argv[0]) {
+	job.Argv = p.tools.argv(run, values)
+	if in.Interactive && filepath.Base(realPath(job.Argv[0])) == "mawk" {
 		job.Argv = slices.Insert(job.Argv, 1, "-W", "interactive") // or it waits to fill its buffer
 	}
+	job.Read = append(job.Read, p.files.dir)
 	job.Limits.Stack = 64 << 20
 	if p.Language.DeepStack {
 		job.Limits.Stack = limits.Memory
@@ -93,11 +108,24 @@ func (p *Program) Job(in Input, limits record.Limits) sandbox.Job {
 	return job
 }
 
-// lend returns a link to one of the entry's files. Of a small data file it
-// returns a copy, since that may be yesterday's output, which the entry writes again.
-func (p *Program) lend(name string) sandbox.File {
-	path := filepath.Join(p.dir, name)
-	if slices.Contains(p.data, name) {
+// baseJob returns what builds and runs have in common, and adds {heap} to values.
+func (p *Program) baseJob(values shell.Values, l record.Limits) sandbox.Job {
+	// A runtime needs room beside its heap, and must collect its garbage before that passes the limit.
+	values["{heap}"] = []string{strconv.FormatInt(max(16, (l.Memory>>20-64)*7/8), 10)}
+	return sandbox.Job{
+		Env:     p.tools.env(p.Language.Env, values),
+		Read:    slices.Clip(p.tools.read),
+		Private: p.builder.private,
+		Hide:    p.builder.hide,
+		Limits:  sandbox.Limits{CPU: l.Time, Wall: l.Clock(), Memory: l.Memory, Output: l.Output, Processes: l.Processes},
+	}
+}
+
+// linkOrCopy returns a link to one of the entry's files. Of a small data file
+// it returns a copy, since that may be old output, which the entry writes again.
+func (p *Program) linkOrCopy(name string) sandbox.File {
+	path := filepath.Join(p.files.dir, name)
+	if slices.Contains(p.Data, name) {
 		if data, err := os.ReadFile(path); err == nil {
 			return sandbox.File{Name: name, Data: data, Executable: true}
 		}
@@ -105,28 +133,10 @@ func (p *Program) lend(name string) sandbox.File {
 	return sandbox.File{Name: name, Link: path}
 }
 
-func isMawk(path string) bool {
-	real, _ := filepath.EvalSymlinks(path)
-	return filepath.Base(real) == "mawk"
-}
-
-// AnswersForStart reports whether it can be the entry's own fault that its
-// program could not be started, and not that of an interpreter or of the disk that it lies on.
-func (p *Program) AnswersForStart(cause string) bool {
-	return len(toolsOf(p.Language.Run)) == 0 && !strings.Contains(cause, syscall.EACCES.Error())
-}
-
-// inPlaceFlag carries a suffix because BSD's sed insists on one.
-const inPlaceFlag = "-i.orig"
-
-// heapMiB leaves a collected runtime room for itself, so that it collects its
-// garbage before the garbage passes the memory limit.
-func heapMiB(memory int64) string {
-	return strconv.FormatInt(max(16, (memory>>20-64)*7/8), 10)
-}
-
-func sandboxLimits(l record.Limits) sandbox.Limits {
-	return sandbox.Limits{CPU: l.Time, Wall: l.Clock(), Memory: l.Memory, Output: l.Output, Processes: l.Processes}
+// AnswersForStart reports whether it is the entry's fault that its run could not
+// be started: the command is one of its own files, and the cache is not to blame.
+func (p *Program) AnswersForStart() bool {
+	return p.Interpreter == "" && len(shell.Tools(p.Language.Run)) == 0 && p.files.canExecute()
 }
 
 // OutOfMemory reports whether error output shows that the runtime ran out of memory.
@@ -139,5 +149,5 @@ func (p *Program) Tidy(output []byte) []byte {
 	if len(output) == 0 {
 		return nil
 	}
-	return bytes.ReplaceAll(output, []byte(p.dir+"/"), nil)
+	return bytes.ReplaceAll(output, []byte(p.files.dir+"/"), nil)
 }

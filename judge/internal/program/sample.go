@@ -6,42 +6,38 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"sync"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// Check builds and runs a language's sample, once. An error means that the
-// toolchain is missing or broken, and that no entry can be blamed for failing with it.
+// Check builds and runs a language's sample. An error means that the toolchain
+// is missing or broken, and that no entry can be blamed for failing with it.
 func (b *Builder) Check(ctx context.Context, box *sandbox.Box, language contest.Language) error {
-	if language.Sample == "" || len(language.Extensions) == 0 {
-		_, err := b.toolchain(language.Build, language.Run)
+	_, err := b.toolchain(ctx, "", language.Run+"\n"+language.Build)
+	if err != nil || language.Sample == "" || len(language.Extensions) == 0 {
 		return err
 	}
-	_, err := b.healthy.get(language.Name, func() (struct{}, error) {
-		err := b.trySample(ctx, box, language)
-		if missing := new(*MissingError); err != nil && !errors.As(err, missing) {
-			err = fmt.Errorf("%s does not work on the judge's machine, even for the judge's own sample: %w", language.Name, err)
-		}
-		return struct{}{}, err
-	})
+	_, err = b.healthy.get(ctx, language.Name+language.Changes, func() (struct{}, error) { return struct{}{}, b.trySample(ctx, box, language) })
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("%s does not work on the judge's machine, even for the judge's own sample: %w", language.Name, err)
+	}
 	return err
 }
 
 func (b *Builder) trySample(ctx context.Context, box *sandbox.Box, language contest.Language) error {
-	src := sampleOf(language)
+	sample := sampleOf(language)
 	// A file that is new each time keeps the cache from answering for the compiler.
-	src.Files = append(src.Files, record.File{Name: "nonce", Data: []byte(rand.Text())})
-	p, err := b.build(ctx, box, src, language)
-	if err != nil {
+	nonce := record.File{Name: "nonce", Data: []byte(rand.Text())}
+	p := &Program{builder: b, manifest: manifest{Language: language, Main: sample.Name}}
+	if err := p.build(ctx, box, Source{Files: []record.File{sample, nonce}}); err != nil {
 		return err
 	}
 	if p.Failure != "" {
 		return errors.New(p.Failure)
 	}
-	defer b.cache.drop(p.dir)
+	defer b.cache.remove(p.files.key)
 	if language.Name == contest.HeaderLanguage {
 		return nil // it runs only with a referee, and C has no runtime to be broken
 	}
@@ -57,43 +53,37 @@ func (b *Builder) trySample(ctx context.Context, box *sandbox.Box, language cont
 	return nil
 }
 
-func sampleOf(language contest.Language) Source {
-	name := "Main" + language.Extensions[0]
+func sampleOf(language contest.Language) record.File {
 	if language.Name == contest.HeaderLanguage {
-		name = "MazeSolver.h"
+		return record.File{Name: "MazeSolver.h", Data: []byte(language.Sample)}
 	}
-	return Source{Main: name, Files: []record.File{{Name: name, Data: []byte(language.Sample)}}}
+	return record.File{Name: "Main" + language.Extensions[0], Data: []byte(language.Sample)}
 }
 
 // warmUp returns the folder that the language's Warm command fills from the
 // judge's own sample. No entry ever writes to it, so none can poison it. If it
 // cannot be made, builds start cold.
-func (b *Builder) warmUp(ctx context.Context, box *sandbox.Box, p *Program) (item, error) {
-	language := p.Language
-	if language.Warm == "" || language.Sample == "" {
+func (p *Program) warmUp(ctx context.Context, box *sandbox.Box) (item, error) {
+	b, language := p.builder, p.Language
+	if language.Warm == "" || language.Sample == "" || len(language.Extensions) == 0 {
 		return item{}, nil
 	}
-	src := sampleOf(language)
-	key := Digest(src.Files, string(b.level), language.Warm, p.tools.identity)
-	return b.warm.get(key, func() (item, error) {
-		if warm, ok := b.cache.get(key); ok {
+	// A machine that only runs programs may lack the compiler.
+	tools, err := b.toolchain(ctx, "", language.Run+"\n"+language.Build)
+	if err != nil {
+		return item{}, ctx.Err()
+	}
+	files := []record.File{sampleOf(language)}
+	key := Digest(files, string(b.level), language.Warm, tools.identity)
+	return b.warm.get(ctx, key, func() (item, error) {
+		if warm, err := b.cache.get(key); err == nil {
 			return warm, nil
 		}
-		sample := &Program{Language: language, main: src.Main, tools: p.tools, read: p.tools.read}
-		job := b.buildJob(sample, language.Warm, src.Files)
-		job.Collect = warmFolder
-		result, err := box.Run(ctx, job)
-		if err = cmp.Or(ctx.Err(), err); err != nil || result.Ending != sandbox.Exited || result.ExitCode != 0 {
+		sample := &Program{builder: b, tools: tools, manifest: manifest{Language: language, Main: files[0].Name}}
+		built, err := sample.runBuild(ctx, box, language.Warm, files, warmFolder)
+		if err != nil || built.failure != "" {
 			return item{}, err
 		}
-		return b.cache.put(key, fromSandbox(result.Files), nil)
+		return b.cache.put(key, built.files, nil)
 	})
-}
-
-// A memo computes each value once, however many goroutines ask for it.
-type memo[T any] struct{ values sync.Map }
-
-func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
-	once, _ := m.values.LoadOrStore(key, sync.OnceValues(compute))
-	return once.(func() (T, error))()
 }

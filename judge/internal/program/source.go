@@ -2,16 +2,17 @@ package program
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
-	"os/exec"
+	"fmt"
+	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -33,41 +34,16 @@ func Recipe(languages contest.Languages, main string, own contest.Entry) string 
 	return ""
 }
 
-// language decides how a source is built and run. Its Run is "" if nothing does.
-func (b *Builder) language(src Source) contest.Language {
-	var start []byte
-	if i := slices.IndexFunc(src.Files, func(f record.File) bool { return f.Name == src.Main }); i >= 0 {
-		start = mend(src.Files[i].Data)
+// Digest identifies files together with the terms on which they are taken.
+// Databases store it, so it must never change.
+func Digest(files []record.File, terms ...string) string {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q", terms)
+	for _, f := range files {
+		fmt.Fprintf(hash, "%q %d\n", f.Name, len(f.Data))
+		hash.Write(f.Data)
 	}
-	language, known := b.languages.ForFile(src.Main)
-	line, _, _ := bytes.Cut(start, []byte("\n"))
-	interpreter, isScript := strings.CutPrefix(string(line), "#!")
-	isScript = isScript && strings.TrimSpace(interpreter) != ""
-
-	switch {
-	case IsImage(start):
-		language = b.anyLanguage("executable", "{main}")
-	case isScript && !known:
-		language = b.anyLanguage("script", shebangCommand(interpreter))
-	case isScript && language.Shebang:
-		language.Run, language.Sample = shebangCommand(interpreter), ""
-	case !known:
-		language = b.anyLanguage("custom", "")
-	}
-	if src.Own.HasCommands() {
-		language = language.With(src.Own.Build, src.Own.Run)
-		language.Sample = ""
-	}
-	return language
-}
-
-// anyLanguage stands for a program that might be written in anything.
-func (b *Builder) anyLanguage(name, run string) contest.Language {
-	language := contest.Language{Name: name, Run: run, DeepStack: true}
-	for _, known := range b.languages {
-		language.OutOfMemory = append(language.OutOfMemory, known.OutOfMemory...)
-	}
-	return language
+	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
 }
 
 // IsImage recognises ELF and Mach-O executables.
@@ -86,71 +62,65 @@ func IsImage(head []byte) bool {
 	return false
 }
 
-// shebangCommand turns the rest of a #! line into a command. The interpreter
-// is looked up by name unless it is the system's, both because it may live
-// elsewhere on this machine and because an entrant must not choose what is readable.
-func shebangCommand(line string) string {
-	words := strings.Fields(line)
-	if path.Base(words[0]) == "env" && len(words) > 1 {
-		words = words[1:]
-		if words[0] == "-S" && len(words) > 1 {
-			words = words[1:]
-		}
-	}
-	name := path.Base(words[0])
-	if _, err := exec.LookPath(words[0]); err != nil || !slices.Contains([]string{"/bin", "/usr/bin"}, path.Dir(words[0])) {
-		words[0] = name
-	}
-	if _, err := exec.LookPath(words[0]); err != nil && name == "python" {
-		words[0] = "python3"
-	}
-	for i, word := range words {
-		if needsShell("x "+word) || strings.Contains(word, "{") {
-			words[i] = quote(word)
-		}
-	}
-	switch {
-	case strings.HasSuffix(name, "sed"):
-		words = append(slices.Insert(words, 1, "{in_place}"), "{main}", "{maze}")
-	case strings.HasSuffix(name, "awk"):
-		words = append(words, "{main}", "{maze}")
-	default:
-		words = append(words, "{main}")
-	}
-	return strings.Join(words, " ")
-}
+// pythonCoding matches a Python source that states its own encoding.
+var pythonCoding = regexp.MustCompile(`^(.*\n)?[ \t]*#.*coding[:=]`)
 
-// mendAll undoes what editors add to the source files among files.
-func (b *Builder) mendAll(files []record.File) []record.File {
+// normaliseSources undoes what editors add to source files, and compilers and
+// shells trip over: a byte order mark, UTF-16, the end mark of DOS, and CRLF on every line.
+func normaliseSources(languages contest.Languages, files []record.File) []record.File {
 	files = slices.Clone(files)
 	for i, f := range files {
-		_, known := b.languages.ForFile(f.Name)
-		if text := mend(f.Data); !IsImage(f.Data) && (known || path.Ext(f.Name) == ".h" || bytes.HasPrefix(text, []byte("#!"))) {
-			files[i].Data = text
+		language, _ := languages.ForFile(f.Name)
+		if pythonCoding.Match(f.Data[:min(len(f.Data), 256)]) {
+			language.Encoding = ""
+		}
+		f.Data = text.Decode(f.Data, language.Encoding)
+		if !isSource(languages, f) {
+			continue
+		}
+		if crlf := []byte("\r\n"); bytes.Count(f.Data, crlf) == bytes.Count(f.Data, []byte("\n")) {
+			f.Data = bytes.ReplaceAll(f.Data, crlf, []byte("\n"))
+		}
+		if !IsImage(files[i].Data) {
+			files[i].Data = bytes.TrimRight(f.Data, "\x1a")
 		}
 	}
 	return files
 }
 
-// dataFiles returns the names of the small files that are not source.
-func (b *Builder) dataFiles(src Source) (names []string) {
-	for _, f := range src.Files {
-		_, known := b.languages.ForFile(f.Name)
-		if !known && f.Name != src.Main && path.Ext(f.Name) != ".h" && len(f.Data) <= 1<<20 && !IsImage(f.Data) {
-			names = append(names, f.Name)
-		}
-	}
-	return names
+func isSource(languages contest.Languages, f record.File) bool {
+	return path.Ext(f.Name) == ".h" || bytes.HasPrefix(f.Data, []byte("#!")) || slices.ContainsFunc(languages, func(l contest.Language) bool {
+		return l.Owns(f.Name) || slices.Contains(l.ProjectFiles, path.Base(f.Name))
+	})
 }
 
-// mend removes a byte order mark and the end mark of DOS, decodes UTF-16, and turns
-// CRLF into LF where every line ends so. Compilers and shells trip over each of them.
-func mend(text []byte) []byte {
-	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text); err == nil {
-		text = decoded
+// checkNames returns a failure unless all the files can be written to one folder.
+func checkNames(files []record.File) string {
+	const maxName, maxPath = 255, 768 // macOS allows a path 1024 bytes, the cache's included
+	isFolder := map[string]bool{}
+	for _, f := range files {
+		tooLong := len(f.Name) > maxPath || slices.ContainsFunc(strings.Split(f.Name, "/"), func(name string) bool { return len(name) > maxName })
+		if tooLong || !fs.ValidPath(strings.ToValidUTF8(f.Name, "?")) || strings.Contains(f.Name, "\x00") {
+			return fmt.Sprintf("%.80q is too long, or is not a file name", f.Name)
+		}
+		for dir := path.Dir(f.Name); !isFolder[dir]; dir = path.Dir(dir) {
+			isFolder[dir] = true
+		}
 	}
-	if crlf := []byte("\r\n"); bytes.Count(text, crlf) == bytes.Count(text, []byte("\n")) {
-		text = bytes.ReplaceAll(text, crlf, []byte("\n"))
+	for _, f := range files {
+		if _, taken := isFolder[f.Name]; taken {
+			return fmt.Sprintf("two files or folders are named %.80q", f.Name)
+		}
+		isFolder[f.Name] = false
 	}
-	return bytes.TrimRight(text, "\x1a")
+	return ""
 }
+
+func find(files []record.File, name string) (data []byte, found bool) {
+	if i := slices.IndexFunc(files, func(f record.File) bool { return f.Name == name }); i >= 0 {
+		return files[i].Data, true
+	}
+	return nil, false
+}
+
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }

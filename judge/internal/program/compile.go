@@ -1,0 +1,140 @@
+package program
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
+	"github.com/mazejudge/mazejudge/judge/internal/shell"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// The sources have a folder to themselves, so that it alone is collected.
+const (
+	sourceFolder = "entry"
+	warmFolder   = "warm"
+)
+
+// An attempt is the outcome of one build command.
+type attempt struct {
+	files     []record.File // the entry's folder afterwards
+	log       []byte
+	failure   string
+	final     bool // it passed a limit or was killed, so no other command is tried
+	disturbed bool
+}
+
+// compile returns the first attempt that succeeds, or else the most telling failure.
+func (p *Program) compile(ctx context.Context, box *sandbox.Box, files []record.File) (attempt, error) {
+	best, err := p.tryCommands(ctx, box, files)
+	if err != nil || best.failure == "" || best.final {
+		return best, err
+	}
+	// This waits for a failure, since "string.h" beside a String.h may well mean the system's.
+	if corrected := correctIncludes(files); corrected != nil {
+		best, err = p.tryCommands(ctx, box, corrected)
+	}
+	if best.failure != "" {
+		best.failure += p.encodingHint
+	}
+	return best, err
+}
+
+// tryCommands tries the project's own build, if there is one, and then each
+// dialect. It reports the project's failure, or that with the fewest errors.
+func (p *Program) tryCommands(ctx context.Context, box *sandbox.Box, files []record.File) (best attempt, err error) {
+	commands := append([]string{p.Language.Build}, p.Language.Fallbacks...)
+	isProject := projectFolder(p.manifest, files) != ""
+	if isProject {
+		commands = slices.Insert(commands, 0, p.Language.Project)
+	}
+	for i, command := range commands {
+		a, err := p.runBuild(ctx, box, command, files, sourceFolder)
+		if err != nil {
+			return a, err
+		}
+		if a.failure == "" && isProject && i == 0 {
+			a.failure = adoptExecutable(&a.files, files, p.Main)
+		}
+		if a.failure == "" {
+			a.failure = cmp.Or(checkNames(a.files), checkProgram(p.manifest, a.files))
+		}
+		if a.failure == "" && i > 0 {
+			words := strings.Fields(command) // the table of languages puts the dialect first
+			a.log = fmt.Appendf(nil, "%s\nIt was therefore built in another dialect: %s\n%s", best.failure, strings.Join(words[:min(len(words), 3)], " "), a.log)
+		}
+		if a.failure == "" || a.final {
+			return a, nil
+		}
+		if i == 0 || !isProject && countErrors(a.log) < countErrors(best.log) {
+			best = attempt{failure: a.failure, log: a.log, disturbed: a.disturbed}
+		}
+	}
+	return best, nil
+}
+
+// runBuild runs a command on files in the sandbox, and collects a folder.
+func (p *Program) runBuild(ctx context.Context, box *sandbox.Box, command string, files []record.File, collect string) (attempt, error) {
+	values := shell.Values{
+		"{entry}":   {"."},
+		"{program}": {"./" + executableName},
+		"{main}":    {"./" + p.Main},
+		"{project}": {"./" + projectFolder(p.manifest, files)},
+		"{warm}":    {sandbox.Dir + "/" + warmFolder},
+	}
+	job := p.baseJob(values, p.builder.limits)
+	job.Collect = collect
+	job.Files = append(p.warm.links(warmFolder), sandbox.File{Name: warmFolder + "/.keep"})
+	included := includedNames(files)
+	for _, f := range files {
+		job.Files = append(job.Files, sandbox.File{Name: sourceFolder + "/" + f.Name, Data: f.Data, Executable: true})
+		if f.Name != p.Main && (!p.Language.Compiles(f.Name) || included[path.Base(f.Name)]) {
+			continue
+		}
+		values["{sources}"] = append(values["{sources}"], "./"+f.Name)
+		if path.Dir(f.Name) == path.Dir(p.Main) {
+			values["{siblings}"] = append(values["{siblings}"], "./"+f.Name)
+		}
+	}
+	job.Argv = []string{"/bin/sh", "-c", "cd " + sourceFolder + " || exit\n" + values.Script(command)}
+
+	result, err := box.Run(ctx, job)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return attempt{}, err
+	}
+	a := attempt{log: slices.Concat(result.StdoutLog, result.StderrLog), final: result.Ending != sandbox.Exited}
+	switch {
+	case result.StartError == syscall.E2BIG.Error():
+		a.failure = "the names of its source files are too long for one command"
+	case result.Ending == sandbox.NotStarted:
+		return a, errors.New("start the build: " + result.StartError)
+	case a.final || result.ExitCode != 0:
+		a.failure, a.disturbed = explainBuild(result, a.log, p.builder.limits), result.Disturbed
+	}
+	for _, f := range result.Files {
+		a.files = append(a.files, record.File{Name: f.Name, Data: f.Data})
+	}
+	return a, nil
+}
+
+// checkProgram returns a failure unless a build has left what the run command starts.
+func checkProgram(m manifest, files []record.File) string {
+	program, found := find(files, executableName)
+	_, hasClass := find(files, "classes/"+strings.ReplaceAll(m.Class, ".", "/")+".class")
+	switch run := m.Language.Run; {
+	case len(files) == 0, strings.HasPrefix(run, "{program}") && !found:
+		return "the build left no program"
+	case strings.HasPrefix(run, "{program}") && !IsImage(program) && !bytes.HasPrefix(program, []byte("#!")):
+		return "the build left a file that is not a program; a library cannot be run"
+	case strings.Contains(run, "-cp {entry}/classes {class}") && !hasClass:
+		return fmt.Sprintf("the build left no class %.80q", m.Class)
+	}
+	return ""
+}
