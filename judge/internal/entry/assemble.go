@@ -46,7 +46,7 @@ func (d *draft) assemble(nodes []node) (Submission, error) {
 func (d *draft) keepAll() (Submission, error) {
 	builds := d.Builds != nil && d.Builds(d.name, d.place)
 	kept := where(d.files, func(f *file) bool {
-		stale := builds && (f.role == roleImage || product(f.name))
+		stale := builds && (f.role == roleImage || buildProduct(f.name))
 		return !stale && (f.role != roleOmitted || !paperwork(f.name) && !document(f.name))
 	})
 	if len(kept) == 0 {
@@ -75,7 +75,7 @@ func (d *draft) keepAll() (Submission, error) {
 
 func (d *draft) noteOmissions(main *file) {
 	omitted := where(d.files, func(f *file) bool {
-		stale := f.role != roleSource && sideFolders(f) > 0 && !document(f.name)
+		stale := f.role != roleSource && f.sideFolders > 0 && !document(f.name)
 		return !f.kept && f.role != roleIgnored && !stale
 	})
 	if len(omitted) == 0 {
@@ -87,7 +87,7 @@ func (d *draft) noteOmissions(main *file) {
 
 	rivals := where(omitted, func(f *file) bool {
 		alike := d.Expected != "" && extension(f.name) == extension(d.Expected) && hasStem(f.name, d.Expected)
-		return (alike || f.role == roleUnopened) && sideFolders(f) == 0 && !(f.starter && main.name == d.Expected)
+		return (alike || f.role == roleUnopened) && f.sideFolders == 0 && !(f.starter && main.name == d.Expected)
 	})
 	if len(rivals) > 0 {
 		d.warnings = append(d.warnings, fmt.Sprintf("%s is judged, and not %s, which may be another solution", excerpt(main.name), paths(rivals)))

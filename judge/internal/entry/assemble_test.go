@@ -65,6 +65,14 @@ func TestUploadsObeyTheSameRules(t *testing.T) {
 	}
 }
 
+// Each pair of numbers could be read as Canvas's, which must not multiply the work.
+func TestANameOfManyNumbers(t *testing.T) {
+	name := strings.Repeat("1_", 110) + "homework2.py"
+	s, err := FromFiles(t.Context(), "one", tree{name: ""}.records(), digits)
+	must(t, err)
+	expect(t, []Submission{s}, "one: "+name+"*")
+}
+
 func TestCancellingIsAnErrorAndNoProblem(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -101,6 +109,13 @@ func BenchmarkHostileSources(b *testing.B) {
 		"braces":        repeated(".java", "class A", "{void "),
 		"classes":       repeated(".java", "", "class A{"),
 		"imports":       repeated(".py", "", "import a\n"),
+		"names": func(size int) tree {
+			files := tree{"main.c": cMain}
+			for i := range size / 1024 {
+				files[fmt.Sprint(strings.Repeat("a copy 1/", 30), strings.Repeat("1_", 80), "homework2", i, strings.Repeat("-1", 30))] = ""
+			}
+			return files
+		},
 		"small files": func(size int) tree {
 			files := tree{"main.c": cMain}
 			for i := range size / 1024 {

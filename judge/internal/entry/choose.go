@@ -43,7 +43,7 @@ func (d *draft) passOverStarters() {
 		return
 	}
 	written := slices.ContainsFunc(d.copiesOfExpected(), func(f *file) bool { return f.size > 0 }) || slices.ContainsFunc(d.files, func(f *file) bool {
-		if f.starter || sideFolders(f) > 0 || auxiliary(f.name) || d.Sole && courseFile(f.name) {
+		if f.starter || f.sideFolders > 0 || auxiliary(f.name) || d.Sole && courseFile(f.name) {
 			return false
 		}
 		return f.role == roleSource && d.canStart(f) || d.Sole && d.definesSolveMaze(f)
@@ -182,7 +182,7 @@ func (d *draft) nothingUsable() error {
 	found := paths(d.files)
 	if len(d.files) == 1 {
 		found += describe(d.files[0].name)
-	} else if i := slices.IndexFunc(d.files, func(f *file) bool { return product(f.name) || archive(f.name) }); i >= 0 {
+	} else if i := slices.IndexFunc(d.files, func(f *file) bool { return buildProduct(f.name) || archive(f.name) }); i >= 0 {
 		found += "; among them " + excerpt(d.files[i].name) + describe(d.files[i].name)
 	}
 	return fmt.Errorf("no %s was handed in, only %s", cmp.Or(d.Expected, "program"), found)
@@ -194,7 +194,7 @@ func describe(name string) string {
 		return ", a Windows program, which cannot run here; ask for the source"
 	case ext == ".class" || ext == ".jar":
 		return ", compiled Java; ask for the .java files"
-	case product(name):
+	case buildProduct(name):
 		return ", a product of a build; ask for the source"
 	case archive(name):
 		return ", an archive that is not a zip or a .tar.gz; unpack it, or ask for a zip"

@@ -50,6 +50,7 @@ func TestWhatIsKept(t *testing.T) {
 		{"imported build folder", potm, tree{"main.py": "from build import (\n grid)", "build/__init__.py": "", "build/grid.py": "", "build/junk.d": ""}, "build/__init__.py build/grid.py main.py*", ""},
 		{"folder on the search path", potm, tree{"main.py": "sys.path.append('dist')", "dist/grid.py": ""}, "dist/grid.py main.py*", ""},
 		{"backup that is only a word", potm, tree{"main.py": "# grid.py\nimport grid\nold = 1", "grid.py": "", "old/grid.py": ""}, "grid.py main.py*", "old/grid.py"},
+		{"backup of a header", potm, tree{"main.c": "#include \"q.h\"\n" + cMain, "q.h": "", "old/q.h": ""}, "main.c* q.h", ""},
 		{"script in a build folder", potm, tree{"main.sh": "awk -f build/x.awk", "build/x.awk": ""}, "build/x.awk main.sh*", ""},
 		{"table in a build folder", potm, tree{"main.py": "open('build/t.bin')", "build/t.bin": ""}, "build/t.bin main.py*", ""},
 		{"included debug folder", potm, tree{"main.c": "#include \"debug/log.h\"\n#include \"table.out\"\n" + cMain, "debug/log.h": "", "debug/log.c": cHelper, "table.out": ""}, "debug/log.c debug/log.h main.c* table.out", ""},

@@ -9,6 +9,9 @@ import (
 // copyMark is what Canvas, browsers and file managers add to a repeated name.
 var copyMark = regexp.MustCompile(`(?i)(?:-(\d{1,3})| ?\((\d{1,3})\)|(?: -)? copy(?: \(?\d+\)?)?|(-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}))$`)
 
+// coursePrefix is what Canvas and Moodle put before the name of a file.
+var coursePrefix = regexp.MustCompile(`^.*(?:_\d+_\d+|anon_[0-9A-Za-z]+_\d+|_assignsubmission_[a-z]+)_`)
+
 const (
 	// lastCanvasNumber is the highest that Canvas adds. After it comes a UUID.
 	lastCanvasNumber = 7
@@ -55,10 +58,7 @@ func resembles(name, expected string) (number int, ok bool) {
 	if expected == "" || !hasStem(name, expected) {
 		return 0, false
 	}
-	if a, ok := parseAttachment(name); ok {
-		name = a.file
-	}
-	name, number = original(name)
+	name, number = original(coursePrefix.ReplaceAllString(name, ""))
 	if ext := extension(name); (ext == ".txt" || ext == extension(expected)) && extension(stem(name)) == extension(expected) {
 		var inner int
 		name, inner = original(stem(name))

@@ -1,11 +1,14 @@
-// Package entry finds entries in files, folders and zips, as people hand them in.
+// Package entry finds entries in files, folders and archives, as people hand them in.
 //
-// Folders and archives are both seen as trees of nodes that are read only on
-// demand, so nothing is ever unpacked to disk and litter is never unpacked at
-// all. A tree is first split into entries, by its top level or by the names
-// that Canvas and Moodle give. For each entry the files are then listed, one
-// is chosen as Main, and those that can serve Main are kept. Names may be
-// repaired on the way; bytes are never altered.
+// Folders, archives and uploads are all seen as trees of nodes that are read on
+// demand, so nothing is unpacked to disk. A tree is first split into entries, by
+// its top level or by the names that Canvas and Moodle give. For each entry the
+// files are then listed (gather), one is chosen as Main (chooseMain), and those
+// that can serve Main are kept (companions). Names may be repaired on the way;
+// bytes are never altered.
+//
+// All of this happens outside the sandbox, so it takes time linear in what it
+// reads, and stops when its context ends.
 package entry
 
 import (
@@ -15,14 +18,18 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
+// DeclaredSource is the folder, among a version's files, that holds the source
+// from which the organiser says a prebuilt entry or a set of answers was made.
+const DeclaredSource = ".source/"
+
 // The limits of one entry. Passing one is that entry's Problem.
 const (
 	MaxBytes         = 32 << 20  // of the files that are kept
-	MaxArchiveBytes  = 64 << 20  // of the zips that lie inside other zips, together
-	MaxUnpackedBytes = 256 << 20 // of all that its zips would unpack to, litter included
+	MaxArchiveBytes  = 64 << 20  // of the inner zips and the contents of tar archives, together
+	MaxUnpackedBytes = 256 << 20 // of all that its tar archives unpack to, kept or not
 	MaxSurveyBytes   = 4 << 20   // of the sources that are searched to choose among them
-	MaxFiles         = 10_000    // files and folders, kept or not
-	MaxNesting       = 3         // zips within one another
+	MaxFiles         = 10_000    // files and folders, apart from hidden folders and installed packages
+	MaxNesting       = 3         // archives within one another
 	MaxDepth         = 32        // folders within one another
 )
 
@@ -57,7 +64,7 @@ type Submission struct {
 	Name  string
 	Named bool // Name was given outright, as NAME=PATH
 	// Place is a clean absolute path, "ZIP!member", "canvas:USERID" or
-	// "moodle:PARTICIPANTID".
+	// "moodle:PARTICIPANTID". It is "" for files in memory.
 	Place string
 
 	// Files are what is built, stored and counted as source. They are sorted,

@@ -21,20 +21,30 @@ const (
 	roleUnopened             // is an archive that can be unpacked
 )
 
+// A location is where in an entry a file or folder was found.
+type location struct {
+	path        string // from the top of the entry
+	nesting     int    // how many archives it lies in
+	sideFolders int    // how many folders of builds, tests and backups it lies in
+	sideFolder  string // the path of the innermost of those, or ""
+}
+
 // A file is one file of an entry that is being assembled.
 type file struct {
-	node                // its name is the one it will have
-	path, folder string // where it was found, from the top of the entry
-	nesting      int    // how many archives it lies in
-	role         role
-	language     *Language // nil unless the extension tells
-	starter      bool      // it is an unchanged starter
-	kept         bool
+	node // its name is the one it will have
+	location
+	folder   string // that of its path
+	role     role
+	language *Language // nil unless the extension tells
+	starter  bool      // it is an unchanged starter
+	kept     bool
 
 	data     []byte // nil until it is loaded
 	text     string // data, once it is decoded
 	surveyed bool   // it has been counted towards MaxSurveyBytes
 }
+
+func isJava(f *file) bool { return f.role == roleSource && extension(f.name) == ".java" }
 
 // language returns the language that a file's extension stands for, or nil.
 // Letter case matters only where two languages differ by it.
@@ -55,7 +65,7 @@ func (r Rules) classify(f *file) error {
 		f.role = roleUnopened
 	case tooling(name):
 		f.role = roleIgnored
-	case recipe(name):
+	case buildScript(name):
 		f.role = roleOmitted
 	case header(name):
 		f.role = roleData
@@ -63,7 +73,7 @@ func (r Rules) classify(f *file) error {
 		r.makeSource(f, name)
 	case paperwork(name) || document(name) || archive(name):
 		f.role = roleOmitted
-	case product(name) && extension(name) != ".exe": // A Linux program may be called anything.
+	case buildProduct(name) && extension(name) != ".exe": // A Linux program may be called anything.
 		f.role = roleIgnored
 	default:
 		head, err := f.read(8)
@@ -74,7 +84,7 @@ func (r Rules) classify(f *file) error {
 			f.role, f.executable = roleImage, true
 		case bytes.HasPrefix(head, []byte("#!")):
 			f.role, f.executable = roleSource, true
-		case product(name) || sample(name):
+		case buildProduct(name) || sample(name):
 			f.role = roleIgnored
 		}
 	}
@@ -123,10 +133,7 @@ func prefer(files []*file, preferred func(*file) bool) []*file {
 	return files
 }
 
-// sideFolders counts the folders of builds, tests and backups that f lies in.
-func sideFolders(f *file) int {
-	return len(slices.DeleteFunc(strings.Split(f.folder, "/"), func(folder string) bool { return !sideFolder(folder) }))
-}
+func sideFolders(f *file) int { return f.sideFolders }
 
 func depth(f *file) int { return strings.Count(f.path, "/") }
 

@@ -8,18 +8,18 @@ import (
 	"strings"
 )
 
-// gather lists the files of an entry. A zip among them is opened only while no
+// gather lists the files of an entry. An archive among them is opened only while no
 // program has turned up, since one beside the source is a backup or holds samples.
 func (d *draft) gather(nodes []node) error {
 	for _, n := range nodes {
-		if err := d.enter(n, n.name, 0); err != nil {
+		if err := d.enter(n); err != nil {
 			return err
 		}
 	}
 	for d.wantsArchives() {
-		zips := d.withRole(roleUnopened)
+		archives := d.withRole(roleUnopened)
 		d.files = where(d.files, func(f *file) bool { return f.role != roleUnopened })
-		for _, z := range zips {
+		for _, z := range archives {
 			if z.nesting == MaxNesting {
 				return fmt.Errorf("the archive is refused: with %s, archives lie within archives more than %d deep", excerpt(z.name), MaxNesting)
 			}
@@ -28,11 +28,12 @@ func (d *draft) gather(nodes []node) error {
 				return err
 			}
 			folder.name = ""
-			at := path.Join(z.folder, stem(z.name))
-			if len(zips) == 1 && len(d.files) == 0 {
-				at = ""
+			at := z.location
+			at.path, at.nesting = path.Join(z.folder, stem(z.name)), z.nesting+1
+			if len(archives) == 1 && len(d.files) == 0 {
+				at = location{nesting: at.nesting}
 			}
-			if err := d.enter(folder, at, z.nesting+1); err != nil {
+			if err := d.walk(folder, at); err != nil {
 				return err
 			}
 		}
@@ -53,15 +54,15 @@ func (d *draft) wantsArchives() bool {
 	return len(d.withRole(roleSource)) == 0
 }
 
-// enter walks a node that was handed in, or the root of an archive.
-func (d *draft) enter(n node, at string, nesting int) error {
-	if n.refusal == nil && n.list == nil && strings.HasPrefix(at, ".") && !systemLitter(at) && (programName(at) || n.isArchive()) {
-		return d.add(n, at, nesting) // It is hidden, but was handed in by itself.
+// enter walks a node that was handed in. A program that was handed in by itself may be hidden.
+func (d *draft) enter(n node) error {
+	if n.refusal == nil && n.list == nil && !systemLitter(n.name) && (programName(n.name) || n.isArchive()) {
+		return d.add(n, location{path: n.name})
 	}
-	return d.walk(n, at, nesting)
+	return d.walk(n, location{path: n.name})
 }
 
-func (d *draft) walk(n node, at string, nesting int) error {
+func (d *draft) walk(n node, at location) error {
 	switch {
 	case d.stopped():
 		return d.failure
@@ -70,27 +71,32 @@ func (d *draft) walk(n node, at string, nesting int) error {
 	case isSystemLitter(n.name):
 		return nil
 	case n.list == nil:
-		return d.add(n, at, nesting)
+		return d.add(n, at)
 	case d.skips(n.name):
-		d.noteInstalled(at)
+		d.noteInstalled(at.path)
 		return nil
-	case strings.Count(at, "/") >= MaxDepth:
-		return fmt.Errorf("%s lies more than %d folders deep", excerpt(at), MaxDepth)
+	case strings.Count(at.path, "/") >= MaxDepth:
+		return fmt.Errorf("%s lies more than %d folders deep", excerpt(at.path), MaxDepth)
 	}
 	children, err := n.list()
 	if err != nil {
-		return unreadable(excerpt(cmp.Or(at, "the folder")), err)
+		return unreadable(excerpt(cmp.Or(at.path, "the folder")), err)
 	}
 	if !d.custom && slices.ContainsFunc(children, func(n node) bool { return n.name == "pyvenv.cfg" }) {
-		d.noteInstalled(path.Join(at, "lib"))
+		d.noteInstalled(path.Join(at.path, "lib"))
 		children = slices.DeleteFunc(children, func(n node) bool { return venvPart(n.name) })
 	}
 	d.listed += len(children)
 	if d.listed > MaxFiles {
 		return fmt.Errorf("the entry holds more than the limit of %d files and folders", MaxFiles)
 	}
+	if sideFolder(path.Base(at.path)) {
+		at.sideFolders, at.sideFolder = at.sideFolders+1, at.path
+	}
 	for _, child := range children {
-		if err := d.walk(child, path.Join(at, child.name), nesting); err != nil {
+		inside := at
+		inside.path = path.Join(at.path, child.name)
+		if err := d.walk(child, inside); err != nil {
 			return err
 		}
 	}
@@ -101,12 +107,12 @@ func (d *draft) noteInstalled(folder string) {
 	d.notef("%s is left out: installed packages do not reach the program", excerpt(folder))
 }
 
-func (d *draft) add(n node, at string, nesting int) error {
+func (d *draft) add(n node, at location) error {
 	if n.open == nil {
-		d.notef("%s is left out: it is a link, a pipe or a device, not a file", excerpt(at))
+		d.notef("%s is left out: it is a link, a pipe or a device, not a file", excerpt(at.path))
 		return nil
 	}
-	f := &file{node: n, path: at, folder: path.Dir(at), nesting: nesting}
+	f := &file{node: n, location: at, folder: path.Dir(at.path)}
 	d.files = append(d.files, f)
 	err := d.classify(f)
 	if d.IsStarter != nil && !d.custom && isGeneric(f.name) && !courseFile(f.name) && (f.role == roleSource || header(f.name)) {

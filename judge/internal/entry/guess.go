@@ -68,9 +68,6 @@ func voteOfName(name string) (expected string, cast bool) {
 			return expected, true
 		}
 	}
-	if a, ok := parseAttachment(name); ok {
-		name = a.file
-	}
-	name, _ = original(name)
-	return "", programName(name) && extension(name) != ".java" && name != "Main.c" && name != "Maze.c" && !recipe(name)
+	name, _ = original(coursePrefix.ReplaceAllString(name, ""))
+	return "", programName(name) && extension(name) != ".java" && name != "Main.c" && name != "Maze.c" && !buildScript(name)
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/java"
 )
 
-func isJava(f *file) bool { return f.role == roleSource && extension(f.name) == ".java" }
-
 // javaClosure returns main and those of the others that it needs, much as javac
 // would find them. A project's other exercises and its unit tests stay out, so
 // that they neither count as source nor fail the build.

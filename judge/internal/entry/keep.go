@@ -7,12 +7,12 @@ import (
 	"strings"
 )
 
-// companions returns main and every file that can serve it. Source size breaks
-// ties, so the rule is the same both ways: what is kept counts, and what does
-// not count never reaches the program.
+// companions marks and returns main and every file that can serve it. The size
+// of the source breaks ties, so what is kept counts, and what does not count
+// never reaches the program.
 //
-// Some files are kept for what they are. The others are kept if a kept source
-// imports or mentions them, so no name of a file or folder leaves out what is needed.
+// Some files are kept for what they are. The others wait until a kept source
+// imports or mentions them, so a name such as test_utils.py or build loses nothing.
 func (d *draft) companions(main *file) []*file {
 	if d.Sole && main.name == d.Expected {
 		return markKept([]*file{main})
@@ -28,8 +28,9 @@ func (d *draft) companions(main *file) []*file {
 	var sources, javaSources, data []*file
 	imported, mentioned := waiting{}, waiting{}
 	for _, f := range nearby {
-		side := sideFolderOf(f, main)
-		if f.role != roleImage && !product(f.name) {
+		side, withFolder := sideFolderOf(f, main), path.Base(f.folder)+"/"+f.name
+		isData := f.role == roleData && f.name != "go.mod" && !(header(f.name) && cFamily(main.name))
+		if side == "" && f.role != roleImage && !buildProduct(f.name) {
 			imported.add(f.name, f)
 		}
 		switch {
@@ -40,14 +41,12 @@ func (d *draft) companions(main *file) []*file {
 		case f.starter:
 		case f.role == roleImage && !needsMain(main) && side == "":
 			mentioned.add("/"+f.name, f) // A script may start an executable.
-		case f.role == roleData && !(f.name == "go.mod" || header(f.name) && cFamily(main.name)):
-			if side == "" {
-				data = append(data, f)
-			}
-			if side == "" || !sampleOrData(f.path) && !header(f.name) {
-				mentioned.add(f.name, f)
-			}
-		case f.role != roleSource && f.role != roleData:
+		case isData && side == "":
+			data = append(data, f)
+			mentioned.add(f.name, f)
+		case isData && !sampleOrData(f.path):
+			mentioned.add(withFolder, f)
+		case isData || f.role != roleSource && f.role != roleData:
 		case auxiliary(f.name):
 			if compilesWith(f, main) {
 				imported.add(stem(f.name), f)
@@ -58,7 +57,7 @@ func (d *draft) companions(main *file) []*file {
 			}
 		case side != "":
 			imported.add(side, f)
-			mentioned.add(path.Base(f.folder)+"/"+f.name, f)
+			mentioned.add(withFolder, f)
 		default:
 			sources = append(sources, f)
 		}
@@ -166,12 +165,10 @@ func isDataOf(f *file, folder string) bool {
 // sideFolderOf returns the name of the innermost folder of builds, tests or
 // backups that holds f but not main, or "".
 func sideFolderOf(f, main *file) string {
-	for folder := f.folder; !within(main.path, folder); folder = path.Dir(folder) {
-		if sideFolder(path.Base(folder)) {
-			return path.Base(folder)
-		}
+	if f.sideFolder == "" || within(main.path, f.sideFolder) {
+		return ""
 	}
-	return ""
+	return path.Base(f.sideFolder)
 }
 
 // nearby returns the other files, less the copies of main and what lies in their folders.

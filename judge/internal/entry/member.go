@@ -34,13 +34,14 @@ func newMember(name string, n node) member {
 	}
 	for element := range strings.SplitSeq(slashed, "/") {
 		switch {
+		case element == "" || element == ".":
 		case element == "..":
 			return refuse("climbs out of its folder")
 		case len(element) > maxElement:
 			return refuse(fmt.Sprintf("is too long a name; the limit is %d bytes", maxElement))
 		case strings.Count(safe, "/") > MaxDepth:
 			return refuse(fmt.Sprintf("lies more than %d folders deep", MaxDepth))
-		case element != "" && element != ".":
+		default:
 			safe += printable(element) + "/"
 		}
 	}

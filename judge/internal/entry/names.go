@@ -23,7 +23,7 @@ func isGeneric(name string) bool {
 	_, digits := resembles(name, digitsFile)
 	_, keys := resembles(name, keysFile)
 	lower := strings.ToLower(name)
-	return digits || keys || lower == "a.out" || extension(name) != ".zip" && slices.Contains([]string{"main", "solver"}, stem(lower))
+	return digits || keys || lower == "a.out" || !unpackable(name) && slices.Contains([]string{"main", "solver"}, stem(lower))
 }
 
 // entryName names the entry that n is.

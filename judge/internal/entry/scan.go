@@ -100,7 +100,7 @@ func (r reader) scan(nodes []node, outermost bool, yield func(Submission) bool) 
 	slices.SortStableFunc(rest, byName)
 	for _, n := range rest {
 		source, _, _ := strings.Cut(stem(n.name), "$")
-		if n.open != nil && n.refusal == nil && product(n.name) && stems[source] {
+		if n.open != nil && n.refusal == nil && buildProduct(n.name) && stems[source] {
 			continue // It was built from the entry beside it.
 		}
 		if !r.scanOne(n, outermost, yield) {

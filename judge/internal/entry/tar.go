@@ -22,7 +22,7 @@ func (u *unpacker) tarMembers(n node, f io.Reader) (members []member, err error)
 	}
 	stream := &tarStream{u, f}
 	archive := tar.NewReader(stream)
-	for index := 0; index < maxIndex; {
+	for u.indexed < maxIndex {
 		h, err := archive.Next()
 		if err == io.EOF {
 			_, err = io.Copy(io.Discard, stream) // The checksum of gzip comes last.
@@ -48,7 +48,8 @@ func (u *unpacker) tarMembers(n node, f io.Reader) (members []member, err error)
 			}
 		}
 		const recordSize = 100 // about that of a zip
-		members, index = append(members, m), index+recordSize+len(h.Name)
+		members = append(members, m)
+		u.indexed += recordSize + int64(len(h.Name))
 	}
 	return nil, errLongIndex
 }

@@ -25,7 +25,7 @@ func (r reader) versions(attachments []attachment) []version {
 		number int
 	}
 	var uploads []upload
-	files := spread(attachments)
+	files := expandFolders(attachments)
 	named := r.namedInSources(files)
 	// Canvas never made utf-8.h of utf.h, nor sha-1.h of sha.h if a source includes sha-1.h.
 	isOwn := func(stem string, number int) bool { return number > lastCanvasNumber || named[stem] }
@@ -91,8 +91,8 @@ func (r reader) namedInSources(files []attachment) map[string]bool {
 	return named
 }
 
-// spread replaces Moodle's folders with what they hold.
-func spread(attachments []attachment) []attachment {
+// expandFolders replaces Moodle's folders with what they hold.
+func expandFolders(attachments []attachment) []attachment {
 	var files []attachment
 	for _, a := range attachments {
 		if a.file == "" && a.node.list != nil {

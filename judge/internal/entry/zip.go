@@ -27,7 +27,7 @@ func (u *unpacker) zipMembers(n node, f io.Reader) ([]member, error) {
 		}
 		content = bytes.NewReader(data)
 	}
-	limited := &limitedReaderAt{content, maxIndex}
+	limited := &limitedReaderAt{content, maxIndex - u.indexed}
 	archive, err := zip.NewReader(limited, n.size)
 	switch {
 	case errors.Is(err, errLongIndex):
@@ -35,7 +35,7 @@ func (u *unpacker) zipMembers(n node, f io.Reader) ([]member, error) {
 	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
 		return nil, errNotZip
 	}
-	limited.left = math.MaxInt64
+	u.indexed, limited.left = maxIndex-limited.left, math.MaxInt64
 
 	members, room := make([]member, len(archive.File)), uint64(n.size)
 	for i, f := range archive.File {

@@ -24,7 +24,7 @@ func TestExampleEntries(t *testing.T) {
 		mazes = append(mazes, g.Maze)
 	}
 	sources := map[string]string{
-		"starter":     courseSolver,
+		"starter":     string(embedded("course/MazeSolver.h")[0].Data),
 		"depth-first": readFile(t, entries+"depth-first/MazeSolver.h"),
 		"strong":      readFile(t, entries+"strong/MazeSolver.h"),
 	}

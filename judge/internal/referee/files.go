@@ -1,49 +1,34 @@
 package referee
 
 import (
-	_ "embed"
+	"embed"
+	"path"
 	"runtime"
 
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-var (
-	//go:embed course/Maze.h
-	mazeHeader string
-	//go:embed course/Main.c
-	courseMain string
-	//go:embed course/Maze.c
-	courseMaze string
-	//go:embed course/MazeSolver.h
-	courseSolver string
-	//go:embed harness/Main.c
-	harnessMain string
-	//go:embed harness/Maze.c
-	harnessMaze string
-	//go:embed harness/MazeSystem.h
-	harnessSystem string
-)
+//go:embed course harness
+var sources embed.FS
 
 // Harness returns the files to put beside a student's MazeSolver.h. Main.c and
 // Maze.c, built with CFlags, make a program for ServeC.
 func Harness() []record.File {
-	return []record.File{
-		{Name: "Main.c", Data: []byte(harnessMain)},
-		{Name: "Maze.c", Data: []byte(harnessMaze)},
-		{Name: "Maze.h", Data: []byte(mazeHeader)},
-		{Name: "MazeSystem.h", Data: []byte(harnessSystem)},
-	}
+	return embedded("harness/Main.c", "harness/Maze.c", "course/Maze.h", "harness/MazeSystem.h")
 }
 
-// Course returns the starter that students get: four files that build with
-// "gcc Main.c Maze.c Maze.h MazeSolver.h" and play a maze file on their own.
+// Course returns the course's four files, with a solution as MazeSolver.h. They
+// build with "gcc Main.c Maze.c Maze.h MazeSolver.h" and play a maze file on their own.
 func Course() []record.File {
-	return []record.File{
-		{Name: "Main.c", Data: []byte(courseMain)},
-		{Name: "Maze.c", Data: []byte(courseMaze)},
-		{Name: "Maze.h", Data: []byte(mazeHeader)},
-		{Name: "MazeSolver.h", Data: []byte(courseSolver)},
+	return embedded("course/Main.c", "course/Maze.c", "course/Maze.h", "course/MazeSolver.h")
+}
+
+func embedded(names ...string) (files []record.File) {
+	for _, name := range names {
+		data, _ := sources.ReadFile(name) // It is part of the program.
+		files = append(files, record.File{Name: path.Base(name), Data: data})
 	}
+	return files
 }
 
 // CFlags returns the flags under which gcc and clang treat old student code as

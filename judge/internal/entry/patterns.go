@@ -18,10 +18,10 @@ var (
 		`.*\.(md|rst|pdf|docx?|odt|rtf|pages|pptx?|xlsx?|tex|html?|png|jpe?g|gif|bmp|svg|heic|mp4|mov|drawio)`)
 	archive = anyOf(`.*\.(zip|rar|7z|tar|gz|tgz|bz2|xz|jar)`)
 	// unpackable allows for the mark of a copy, as in work.tar-1.gz.
-	unpackable = anyOf(`.*\.(zip|tar|tgz|tar[^.]*\.gz)`)
-	product    = anyOf(`core(\.\d+)?`, `.*\.(class|o|obj|a|so|dylib|dll|exe|gch|pch|pdb|ilk|pyc|rlib)`)
-	recipe     = anyOf(`(GNU)?makefile(\..*)?`, `CMakeLists\.txt`, `Dockerfile`, `(build|compile|make|clean)\.sh`, `.*\.(bat|cmd)`)
-	tooling    = anyOf(`pom\.xml`, `build\.xml`, `manifest\.mf`, `gradlew?`, `mvnw`, `.*\.gradle(\.kts)?`, `gradle\.properties`,
+	unpackable   = anyOf(`.*\.(zip|tar|tgz|tar[^.]*\.gz)`)
+	buildProduct = anyOf(`core(\.\d+)?`, `.*\.(class|o|obj|a|so|dylib|dll|exe|gch|pch|pdb|ilk|pyc|rlib)`)
+	buildScript  = anyOf(`(GNU)?makefile(\..*)?`, `CMakeLists\.txt`, `Dockerfile`, `(build|compile|make|clean)\.sh`, `.*\.(bat|cmd)`)
+	tooling      = anyOf(`pom\.xml`, `build\.xml`, `manifest\.mf`, `gradlew?`, `mvnw`, `.*\.gradle(\.kts)?`, `gradle\.properties`,
 		`(module|package)-info\.java`, `Cargo\.(toml|lock)`, `package-lock\.json`, `yarn\.lock`, `requirements\.txt`,
 		`pyproject\.toml`, `setup\.cfg`, `CMakeCache\.txt`, `compile_commands\.json`, `contest\.toml`, `mazejudge\.db.*`,
 		`.*\.(sln|vcxproj|filters|user|cbp|depend|layout|dev|bluej|ctxt|ipr|iws|cmake|code-workspace|bak|orig|tmp|log)`)
