@@ -41,8 +41,8 @@ func escapeFormulas(s string) string { return formulaStart.ReplaceAllString(s, "
 // tidy returns text as it looks: on one line, composed, with single spaces
 // between words and nothing invisible. Bytes that are not UTF-8 are kept.
 func tidy(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return text
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return strings.Join(strings.Fields(text), " ")
 	}
 	isSpace := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
 	return norm.NFC.String(strings.Join(strings.FieldsFunc(invisible.ReplaceAllString(text, ""), isSpace), " "))

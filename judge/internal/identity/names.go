@@ -60,7 +60,7 @@ func words(name string) []string {
 	return strings.FieldsFunc(plainLetters.Replace(plain), func(r rune) bool { return !isLetter(r) })
 }
 
-func isLetter(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.M) }
+func isLetter(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) }
 
 // asciiLetters returns "" for a name that is all ASCII, which no encoding
 // garbles, and for one in another script, of which too little would be left.
