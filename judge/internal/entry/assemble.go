@@ -154,3 +154,10 @@ func clash(files []record.File) error {
 	}
 	return nil
 }
+
+func (r reader) fromNode(name string, n node) Submission {
+	if n.list != nil {
+		n.name = "" // Files are named from inside the entry's folder.
+	}
+	return r.submission(name, n.place, []node{n})
+}

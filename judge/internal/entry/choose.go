@@ -24,6 +24,8 @@ func (d *draft) chooseMain() (*file, error) {
 			// Notepad and mail programs turn solver.c into solver.c.txt.
 			if extension(f.name) == ".txt" && d.language(stem(f.name)) != nil {
 				d.makeSource(f, stem(f.name))
+			} else if len(d.files) == 1 && d.language(f.name) != nil { // With nothing to build, make.sh is the program.
+				d.makeSource(f, f.name)
 			}
 		}
 	}

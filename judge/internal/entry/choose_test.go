@@ -61,6 +61,7 @@ func TestWhatIsKept(t *testing.T) {
 		{"java products in out", potm, tree{"Main.java": "class Main { static void main(String[] a) { System.out.print(new Grid()); } }", "Grid.java": "class Grid {}", "out/Grid.java": "class Grid {}"}, "Grid.java Main.java*", "out/Grid.java"},
 		{"nested class", potm, tree{"Main.java": "class Main { class Node {} static void main(String[] a) { new Node(); } }", "Node.java": "class Node {"}, "Main.java*", "Node.java"},
 		{"lone setup.py", potm, tree{"setup.py": ""}, "setup.py*", ""},
+		{"lone make.sh", potm, tree{"make.sh": ""}, "make.sh*", ""},
 		{"setup.py of a project", potm, tree{"setup.py": "", "walk.py": ""}, "walk.py*", "setup.py"},
 		{"imported setup.py", potm, tree{"setup.py": "", "walk.py": "import setup"}, "setup.py walk.py*", ""},
 		{"cargo with a library", potm, tree{"Cargo.toml": "", "Cargo.lock": "", "src/main.rs": "fn main() {}", "src/lib.rs": "", "target/debug/x": elf}, "Cargo.lock Cargo.toml src/lib.rs src/main.rs*", ""},

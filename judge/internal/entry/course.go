@@ -148,3 +148,17 @@ func byName(a, b node) int {
 	nameB, numberB := original(b.name)
 	return cmp.Or(cmp.Compare(nameA, nameB), cmp.Compare(numberA, numberB), cmp.Compare(a.name, b.name))
 }
+
+// isNoEntry reports whether n, lying among entries, cannot be anyone's submission.
+func isNoEntry(n node) bool {
+	_, fromCourse := parseAttachment(n.name)
+	switch {
+	case n.refusal != nil, fromCourse && !strings.HasPrefix(n.name, "."):
+		return false
+	case n.list != nil:
+		return isSystemLitter(n.name)
+	case strings.HasPrefix(n.name, ".") && (programName(n.name) || n.isArchive()):
+		return systemLitter(n.name)
+	}
+	return isSystemLitter(n.name) || paperwork(n.name) || slices.Contains([]string{"Makefile", "contest.toml", "in.txt"}, n.name)
+}

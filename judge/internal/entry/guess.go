@@ -16,8 +16,8 @@ func GuessExpected(ctx context.Context, path string) string {
 	return expected
 }
 
-// vote returns what n speaks for. A folder speaks for the majority in it, and
-// files that could belong to any kind abstain.
+// vote returns the expected file that n suggests. A folder takes the majority
+// of its contents, and a file that could belong to any kind casts no vote.
 func (r reader) vote(n node, depth, nesting int) (expected string, cast bool) {
 	if isSystemLitter(n.name) && depth > 0 || installed(n.name) || depth > MaxDepth || r.ctx.Err() != nil {
 		return "", false
@@ -36,11 +36,11 @@ func (r reader) vote(n node, depth, nesting int) (expected string, cast bool) {
 	}
 	children, _ := n.list() // Scan and Open report what cannot be read.
 	const enough = 25
-	tally, voters, zips := map[string]int{}, 0, 0
+	tally, voters, archives := map[string]int{}, 0, 0
 	for _, child := range children {
-		// Zips multiply the work at each level, so ever fewer of them are opened.
+		// Archives multiply the work at each level, so ever fewer of them are opened.
 		if child.isArchive() {
-			if zips++; zips > enough>>(2*max(0, nesting-1)) {
+			if archives++; archives > enough>>(2*max(0, nesting-1)) {
 				continue
 			}
 		}

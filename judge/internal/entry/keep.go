@@ -24,56 +24,67 @@ func (d *draft) companions(main *file) []*file {
 		})...))
 	}
 
-	buildFiles := d.buildFiles(main, nearby)
-	var sources, javaSources, data []*file
-	imported, mentioned := waiting{}, waiting{}
+	s := selection{main: main, buildFiles: d.buildFiles(main, nearby), imported: waiting{}, mentioned: waiting{}}
 	for _, f := range nearby {
-		side, withFolder := sideFolderOf(f, main), path.Base(f.folder)+"/"+f.name
-		isData := f.role == roleData && f.name != "go.mod" && !(header(f.name) && cFamily(main.name))
-		if side == "" && f.role != roleImage && !buildProduct(f.name) {
-			imported.add(f.name, f)
-		}
-		switch {
-		case isJava(main) && isJava(f):
-			if side == "" || d.inPackage(f, side) {
-				javaSources = append(javaSources, f)
-			}
-		case f.starter:
-		case f.role == roleImage && !needsMain(main) && side == "":
-			mentioned.add("/"+f.name, f) // A script may start an executable.
-		case isData && side == "":
-			data = append(data, f)
-			mentioned.add(f.name, f)
-		case isData && !sampleOrData(f.path):
-			mentioned.add(withFolder, f)
-		case isData || f.role != roleSource && f.role != roleData:
-		case auxiliary(f.name):
-			if compilesWith(f, main) {
-				imported.add(stem(f.name), f)
-			}
-		case f.role == roleSource && needsMain(main) && !(compilesWith(f, main) && (buildFiles != nil || !d.hasMain(f))):
-			if !needsMain(f) && side == "" { // Another compiled program would break the build.
-				mentioned.add(f.name, f)
-			}
-		case side != "":
-			imported.add(side, f)
-			mentioned.add(withFolder, f)
-		default:
-			sources = append(sources, f)
-		}
+		d.consider(&s, f)
 	}
-
-	kept := slices.Concat(d.javaClosure(main, javaSources), sources)
+	kept := slices.Concat(d.javaClosure(main, s.java), s.sources)
 	root := commonFolder(kept)
-	data = where(data, func(f *file) bool { return isDataOf(f, root) })
-	kept = markKept(slices.Concat(kept, buildFiles, data))
-	for i := 0; i < len(kept) && len(imported)+len(mentioned) > 0 && !d.stopped(); i++ {
+	data := where(s.data, func(f *file) bool { return isDataOf(f, root) })
+	kept = markKept(slices.Concat(kept, s.buildFiles, data))
+	for i := 0; i < len(kept) && len(s.imported)+len(s.mentioned) > 0 && !d.stopped(); i++ {
 		if f := kept[i]; f.role == roleSource || header(f.name) || isBuildFile(f.name) {
-			kept = append(kept, imported.take(d.imports(f))...)
-			kept = append(kept, mentioned.take(mentions(d.text(f)))...)
+			kept = append(kept, s.imported.take(d.imports(f))...)
+			kept = append(kept, s.mentioned.take(mentions(d.text(f)))...)
 		}
 	}
 	return kept
+}
+
+// A selection holds the files near main by the condition on which they are kept.
+type selection struct {
+	main                *file
+	sources, buildFiles []*file // always
+	java                []*file // if main leads to them
+	data                []*file // if they lie with the sources and are no samples
+	imported, mentioned waiting
+}
+
+func (d *draft) consider(s *selection, f *file) {
+	main, side := s.main, sideFolderOf(f, s.main)
+	mention := f.name
+	if side != "" {
+		mention = path.Base(f.folder) + "/" + f.name // The name alone is likely that of its original.
+	} else if f.role != roleImage && !buildProduct(f.name) {
+		s.imported.add(f.name, f)
+	}
+	switch {
+	case isJava(main) && isJava(f):
+		if side == "" || d.inPackage(f, side) {
+			s.java = append(s.java, f)
+		}
+	case f.role == roleImage && !needsMain(main) && side == "":
+		s.mentioned.add("/"+f.name, f) // A script may start an executable.
+	case f.role == roleData && f.name != "go.mod" && !(header(f.name) && cFamily(main.name)):
+		if side == "" {
+			s.data = append(s.data, f)
+		}
+		if side == "" || !sampleOrData(f.path) {
+			s.mentioned.add(mention, f)
+		}
+	case f.starter, f.role != roleSource && f.role != roleData:
+	case auxiliary(f.name):
+		s.imported.add(stem(f.name), f)
+	case f.role == roleSource && needsMain(main) && !needsMain(f):
+		s.mentioned.add(mention, f) // A compiled program may start a script.
+	case f.role == roleSource && needsMain(main) && (!compilesWith(f, main) || s.buildFiles == nil && d.hasMain(f)):
+		// It is another program, which would break the build.
+	case side != "":
+		s.imported.add(side, f)
+		s.mentioned.add(mention, f)
+	default:
+		s.sources = append(s.sources, f)
+	}
 }
 
 // markKept marks files as kept, and returns those that were not yet.
@@ -126,36 +137,6 @@ func (d *draft) buildFiles(main *file, nearby []*file) []*file {
 	return found
 }
 
-// packageFolder returns the folder that a Python package needs around the files
-// in root for its imports to work, with a slash, or "".
-func (d *draft) packageFolder(main *file, kept []*file, root string) string {
-	if main.name != "__main__.py" || main.folder != root {
-		return ""
-	}
-	name := path.Base(root)
-	if root == "." {
-		name = stem(path.Base(d.place))
-	}
-	isModule := slices.ContainsFunc(kept, func(f *file) bool {
-		return f.path == path.Join(root, name+".py") || within(f.path, path.Join(root, name))
-	})
-	folder := ""
-	for _, f := range where(kept, func(f *file) bool { return f.language == main.language }) {
-		for line := range strings.Lines(d.text(f)) {
-			keyword, module, _ := strings.Cut(strings.TrimSpace(line), " ")
-			module, _, _ = strings.Cut(module, " ")
-			top, _, _ := strings.Cut(module, ".")
-			switch {
-			case (keyword == "from" || keyword == "import") && top == name && !isModule:
-				return name + "/"
-			case keyword == "from" && strings.HasPrefix(module, ".") && f.folder == root:
-				folder = "solver/" // Any name will do, and the folder's may hold a dot.
-			}
-		}
-	}
-	return folder
-}
-
 // isDataOf reports whether a data file belongs to the program in folder even
 // though no source names it.
 func isDataOf(f *file, folder string) bool {
@@ -174,9 +155,12 @@ func sideFolderOf(f, main *file) string {
 // nearby returns the other files, less the copies of main and what lies in their folders.
 func (d *draft) nearby(main *file) []*file {
 	isCopy := func(f *file) bool {
-		name, _ := original(f.name)
 		// Scripts may well have a solver.py in a package as well as at the top.
-		return f != main && name == main.name && (needsMain(main) || f.folder == main.folder)
+		if f == main || !strings.HasPrefix(f.name, stem(main.name)) || !needsMain(main) && f.folder != main.folder {
+			return false
+		}
+		name, _ := original(f.name)
+		return name == main.name
 	}
 	holdsCopy := map[string]bool{}
 	for _, f := range where(d.files, isCopy) {

@@ -142,3 +142,11 @@ func unreadable(name string, err error) error {
 	}
 	return fmt.Errorf("%s cannot be read: %w", name, err)
 }
+
+func locate(path string) (node, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return node{}, err
+	}
+	return follow(absolute)
+}

@@ -8,13 +8,12 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
 // Open reads the one entry that arg names: PATH or NAME=PATH, where PATH is a
-// file, a folder or a zip. An arg that exists is a path even if it holds "=".
+// file, a folder or an archive. An arg that exists is a path even if it holds "=".
 func Open(ctx context.Context, arg string, rules Rules) (Submission, error) {
 	name, path, err := splitArgument(arg)
 	if err != nil {
@@ -73,18 +72,4 @@ func FromFiles(ctx context.Context, name string, files []record.File, rules Rule
 	}
 	s := reader{rules, ctx}.fromNode(printable(name), folderOf(members, ""))
 	return s, ctx.Err()
-}
-
-func (r reader) fromNode(name string, n node) Submission {
-	if n.list != nil {
-		n.name = "" // Files are named from inside the entry's folder.
-	}
-	return r.submission(name, n.place, []node{n})
-}
-
-func (r reader) fromCourse(name, place string, v version) Submission {
-	s := r.submission(name, place, v.nodes)
-	s.Late, s.Notes = v.late, append(v.notes, s.Notes...)
-	s.Modified, s.ModifiedFile = time.Time{}, "" // The times in a download are those of the download.
-	return s
 }

@@ -2,7 +2,6 @@ package entry
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -51,20 +50,6 @@ func anyOf(patterns ...string) func(name string) bool {
 // isSystemLitter reports whether a name is one that systems, editors and version
 // control leave behind.
 func isSystemLitter(name string) bool { return strings.HasPrefix(name, ".") || systemLitter(name) }
-
-// isNoEntry reports whether n, lying among entries, cannot be anyone's submission.
-func isNoEntry(n node) bool {
-	_, fromCourse := parseAttachment(n.name)
-	switch {
-	case n.refusal != nil, fromCourse && !strings.HasPrefix(n.name, "."):
-		return false
-	case n.list != nil:
-		return isSystemLitter(n.name)
-	case strings.HasPrefix(n.name, ".") && (programName(n.name) || n.isArchive()):
-		return systemLitter(n.name)
-	}
-	return isSystemLitter(n.name) || paperwork(n.name) || slices.Contains([]string{"Makefile", "contest.toml", "in.txt"}, n.name)
-}
 
 // programName matches the source files of well-known languages, for where the
 // contest's own table is not at hand.

@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// Scan yields the entries in a folder or a zip, in a stable order, holding one
+// Scan yields the entries in a folder or an archive, in a stable order, holding one
 // in memory at a time. Canvas and Moodle downloads are recognised whether they
 // are path itself or lie in it, packed or not; a student's resubmissions come
 // oldest first, with one Place. It fails only if ctx ends or path cannot be read:
@@ -29,14 +28,6 @@ func Scan(ctx context.Context, path string, rules Rules) iter.Seq2[Submission, e
 			return yield(s, err) && err == nil
 		})
 	}
-}
-
-func locate(path string) (node, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return node{}, err
-	}
-	return follow(absolute)
 }
 
 func topLevel(path string, u *unpacker) ([]node, error) {

@@ -24,7 +24,7 @@ var (
 	switchedOff = regexp.MustCompile(`(?s)#\s*(?:ifdef|if\s+0|if\s+defined)\b.*?(?:#\s*(?:else|endif)|\z)`)
 	scriptStart = regexp.MustCompile(`\A#!|__name__\s*==\s*['"]__main__|require\.main\s*===?\s*module`)
 	// importStart ends with the lines of a block of imports in Go and in JavaScript.
-	importStart = regexp.MustCompile(`^\s*(?:(?:import|#\s*include|(?:pub\S* )?mod|use|source|require)\b|\. |from \S+ import\b|(?:\w+ )?"\S+/\S+"\s*$|\} from )`)
+	importStart = regexp.MustCompile(`^\s*(?:(?:import|#\s*include|(?:pub\S* )?mod|use|source|require)\b|\. |from \S+ import\b|(?:\w+ )?"\S+/\S+"\s*$|(?:\}|export .*) from )`)
 )
 
 // text returns all of a source.

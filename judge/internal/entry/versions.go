@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mazejudge/mazejudge/judge/internal/text"
 )
@@ -110,4 +111,11 @@ func expandFolders(attachments []attachment) []attachment {
 		files = append(files, a)
 	}
 	return files
+}
+
+func (r reader) fromCourse(name, place string, v version) Submission {
+	s := r.submission(name, place, v.nodes)
+	s.Late, s.Notes = v.late, append(v.notes, s.Notes...)
+	s.Modified, s.ModifiedFile = time.Time{}, "" // The times in a download are those of the download.
+	return s
 }
