@@ -46,7 +46,7 @@ func TestWhatIsKept(t *testing.T) {
 		{"saved as text", potm, tree{"bfs.c.txt": cMain}, "bfs.c*", "taken as bfs.c"},
 		{"names like options", potm, tree{"-o.c": cMain, "@args.c": cHelper}, "_args.c _o.c*", "taken as _o.c"},
 		{"names that clash", potm, tree{"main.c": cMain, "-a.h": "", "_a.h": ""}, "!both named _a.h", "-a.h is taken as _a.h"},
-		{"imported test file", potm, tree{"main.py": "from test_utils import x", "test_utils.py": "import test_more", "test_more.py": "", "test_main.py": "import main"}, "main.py* test_more.py test_utils.py", "test_main.py"},
+		{"imported test file", potm, tree{"main.py": "\uFEFF# BFS\rfrom test_utils import x\r", "test_utils.py": "import test_more", "test_more.py": "", "test_main.py": "import main"}, "main.py* test_more.py test_utils.py", "test_main.py"},
 		{"imported build folder", potm, tree{"main.py": "from build import (\n grid)", "build/__init__.py": "", "build/grid.py": "", "build/junk.d": ""}, "build/__init__.py build/grid.py main.py*", ""},
 		{"folder on the search path", potm, tree{"main.py": "sys.path.append('dist')", "dist/grid.py": ""}, "dist/grid.py main.py*", ""},
 		{"backup that is only a word", potm, tree{"main.py": "# grid.py\nimport grid\nold = 1", "grid.py": "", "old/grid.py": ""}, "grid.py main.py*", "old/grid.py"},

@@ -71,6 +71,10 @@ func (d *draft) hasMain(f *file) bool {
 	return found
 }
 
+func lines(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' })
+}
+
 // words yields the runs of letters, digits and the characters in also.
 func words(text, also string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(text, func(r rune) bool {
@@ -97,7 +101,7 @@ func mentions(text string) iter.Seq[string] {
 func (d *draft) imports(f *file) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		everyLine := isBuildFile(f.name)
-		for line := range strings.Lines(d.text(f)) {
+		for line := range lines(d.text(f)) {
 			if !everyLine && !isImport(line) {
 				continue
 			}
