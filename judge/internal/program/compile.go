@@ -37,8 +37,13 @@ func (p *Program) compile(ctx context.Context, box *sandbox.Box, files []record.
 	if err != nil || best.failure == "" || best.final {
 		return best, err
 	}
-	// This waits for a failure, since "string.h" beside a String.h may well mean the system's.
-	if corrected := correctIncludes(files); corrected != nil {
+	// Corrections wait for a failure: "string.h" beside a String.h may mean the
+	// system's, and an _old.go may have been set aside on purpose.
+	correct := correctIncludes
+	if p.Language.Name == "go" {
+		correct = revealGoFiles
+	}
+	if corrected := correct(files); corrected != nil && checkNames(corrected) == "" {
 		best, err = p.tryCommands(ctx, box, corrected)
 	}
 	if best.failure != "" {

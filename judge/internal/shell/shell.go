@@ -124,12 +124,17 @@ func (v Values) Script(command string) string {
 	var out strings.Builder
 	done := 0
 	for _, span := range placeholder.FindAllStringIndex(command, -1) {
-		words, known := v[command[span[0]:span[1]]]
-		around := quoteAt[span[0]]
-		if known && around != "$" {
-			out.WriteString(command[done:span[0]] + around + quote(words) + around)
-			done = span[1]
+		start, end := span[0], span[1]
+		words, known := v[command[start:end]]
+		around := quoteAt[start]
+		if !known || around == "$" {
+			continue
 		}
+		if around != "" && (start < 2 || quoteAt[start-2] == "") && command[start-1] == around[0] && strings.HasPrefix(command[end:], around) {
+			start, end, around = start-1, end+1, "" // alone in its quotes, an empty value must leave no word
+		}
+		out.WriteString(command[done:start] + around + quote(words) + around)
+		done = end
 	}
 	return out.String() + command[done:]
 }
