@@ -64,9 +64,6 @@ func (p *Program) arrangePython(files []record.File) []record.File {
 			files = append(files, record.File{Name: dir + "/" + f.Name, Data: f.Data})
 		}
 	}
-	p.Class = path.Base(dir) + "." + stem(p.Main)
-	p.Root = path.Dir(dir)
-	p.Language.Env = append(slices.Clip(p.Language.Env), "PYTHONPATH={entry}/{root}")
-	p.Language.Run = strings.TrimSuffix(p.Language.Run, "{main}") + "-m {class}"
+	p.Package = dir
 	return files
 }

@@ -66,7 +66,9 @@ func TestProgramsAsPeopleWriteThem(t *testing.T) {
 		for name, files := range cases {
 			t.Run(tool+"/"+name, func(t *testing.T) {
 				needs(t, tool)
-				j.wantSeven(t, j.build(t, files...))
+				p := j.build(t, files...)
+				j.wantSeven(t, p)
+				check(j.Check(t.Context(), j.box, p.Language))
 			})
 		}
 	}
@@ -134,12 +136,16 @@ func TestABuildThatPassesALimitNamesIt(t *testing.T) {
 	needs(t, "cc")
 	j := newJudge(t, sandbox.None, t.TempDir())
 	for want, tighten := range map[string]func(){
-		"100ms of CPU time": func() { j.limits.Time, j.limits.Wall = 100*time.Millisecond, time.Minute },
+		"100ms of CPU time": func() { j.limits.Time = 100 * time.Millisecond },
 		"64 MiB of memory":  func() { j.limits.Memory = 64 << 20 },
 	} {
 		j.limits = contest.BuildLimits()
 		tighten()
-		wantFailure(t, j.build(t, "bomb.c", bomb), want)
+		p := j.build(t, "bomb.c", bomb)
+		for tries := 0; p.Disturbed && tries < 20; tries++ {
+			p = j.build(t, "bomb.c", bomb)
+		}
+		wantFailure(t, p, want)
 	}
 }
 

@@ -43,8 +43,8 @@ type Program struct {
 type manifest struct {
 	Language contest.Language
 	Main     string
-	Class    string   // Java's main class, or Python's main module
-	Root     string   // the folder that holds Python's package
+	Class    string   // Java's main class
+	Package  string   // the folder of the Python package that Main is run as a module of, or ""
 	Data     []string // the small files that are not source
 
 	Interpreter string   // the system's program that the #! line names, or ""
@@ -71,7 +71,6 @@ func (p *Program) Job(in Input, limits record.Limits) sandbox.Job {
 		"{program}":     {filepath.Join(p.files.dir, executableName)},
 		"{main}":        {filepath.Join(p.files.dir, p.Main)},
 		"{class}":       {p.Class},
-		"{root}":        {p.Root},
 		"{warm}":        {p.warm.dir},
 		"{interpreter}": {p.tools.interpreter},
 		"{options}":     p.Options,
@@ -79,6 +78,10 @@ func (p *Program) Job(in Input, limits record.Limits) sandbox.Job {
 		"{in_place}":    nil,
 	}
 	job := p.baseJob(values, limits)
+	if p.Package != "" {
+		values["{main}"] = []string{"-m", filepath.Base(p.Package) + "." + stem(p.Main)}
+		job.Env = append(job.Env, "PYTHONPATH="+filepath.Join(p.files.dir, p.Package, ".."))
+	}
 	if in.File != "" {
 		job.Files = append(job.Files, sandbox.File{Name: in.File, Data: in.Text})
 		values["{maze}"] = []string{sandbox.Dir + "/" + in.File}
