@@ -3,11 +3,15 @@ package judge
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/mazejudge/mazejudge/generator"
+	"github.com/mazejudge/mazejudge/judge/internal/bench"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/intake"
+	"github.com/mazejudge/mazejudge/judge/internal/round"
+	"github.com/mazejudge/mazejudge/judge/internal/schedule"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -26,113 +30,83 @@ type BenchRequest struct {
 // A Size is the rows and columns of a maze.
 type Size struct{ Rows, Cols int }
 
-// ErrJudge wraps the cause of a judge_error in a benchmark that is otherwise whole.
-var ErrJudge = errors.New("could not time")
-
 // Bench times entries against each other, and each against its previous
 // version, and stores the samples. It changes no result of the contest, so
-// it may use other mazes and limits freely.
-func (c *Contest) Bench(ctx context.Context, request BenchRequest) (standings.Bench, error) {
+// it may use other files, mazes and limits freely.
+func (c *Contest) Bench(ctx context.Context, request BenchRequest) (none standings.Bench, err error) {
 	if err := c.claim(); err != nil {
-		return standings.Bench{}, err
+		return none, err
+	}
+	plan := bench.Plan{Purpose: record.Comparison, Warmup: request.Warmup, Repeat: request.Repeat}
+	if len(request.Sizes) > 0 {
+		plan.Purpose = record.Ladder
 	}
 	last, err := c.db.Round()
-	if err != nil {
-		return standings.Bench{}, err
+	if err == nil {
+		plan.Round, err = c.benchRound(ctx, request, last)
 	}
-	round, err := c.benchRound(request, last)
 	if err != nil {
-		return standings.Bench{}, err
+		return none, err
 	}
-	players, baselines, err := c.benchPlayers(ctx, request.Entries, round)
+	candidate, err := schedule.Candidates(c.folder, maze.Kind(plan.Round.Kind))
 	if err != nil {
-		return standings.Bench{}, err
+		return none, err
+	}
+	refs, err := c.benchEntries(ctx, request.Entries, maze.Kind(plan.Round.Kind), last.ID != 0)
+	if err != nil {
+		return none, err
+	}
+	plan.Rivals, plan.Baselines = bench.Candidates(c.folder, refs, candidate)
+	if len(plan.Rivals) == 0 {
+		return none, ErrNoEntries
 	}
 
-	sitting := sitting{round: round, players: append(players, baselines...), rivals: len(players), warmup: request.Warmup,
-		repeat: cmp.Or(request.Repeat, defaultRepeat(len(players))), purpose: record.Comparison}
-	if len(request.Sizes) > 0 {
-		sitting.purpose = record.Ladder
-	}
-	bench, err := c.measure(ctx, sitting)
+	measured, err := bench.Measure(ctx, c.folder, c.db, plan)
 	if err != nil {
-		return standings.Bench{}, err
+		return none, err
 	}
 	entries, err := c.db.Entries()
-	if err != nil {
-		return standings.Bench{}, err
+	failed := slices.IndexFunc(measured.Samples, func(s record.Sample) bool { return s.Verdict == record.JudgeError })
+	if err == nil && failed >= 0 {
+		err = fmt.Errorf("%w every entry: %s", ErrJudge, measured.Samples[failed].Message)
 	}
-	if i := slices.IndexFunc(bench.Samples, func(x record.Sample) bool { return x.Verdict == record.JudgeError }); i >= 0 {
-		err = fmt.Errorf("%w every entry: %s", ErrJudge, bench.Samples[i].Message)
-	}
-	return standings.Compare(bench, entries), err
+	return standings.Compare(measured, entries), err
 }
 
-func defaultRepeat(entries int) int { return max(15, standings.SamplesNeeded(entries)+5) }
+// benchRound returns the terms and the mazes of a benchmark.
+func (c *Contest) benchRound(ctx context.Context, request BenchRequest, last record.Round) (r record.Round, err error) {
+	paths := append(slices.Clone(request.Entries), c.folder.Path(folder.Entries))
+	if len(request.Sizes)+len(request.Algorithms) == 0 {
+		r = round.Next(ctx, c.folder, last, paths)
+		r.Plan.Seed = cmp.Or(r.Plan.Seed, round.SampleSeed())
+		err = round.LoadMazes(c.folder, &r, last)
+		return r, err
+	}
+	var sizes []bench.Size
+	for _, size := range request.Sizes {
+		sizes = append(sizes, bench.Size(size))
+	}
+	r = round.Samples(ctx, c.folder, last, paths)
+	r.Mazes, err = bench.Ladder(r, sizes, request.Algorithms)
+	return r, err
+}
 
-// Benches returns the newest comparison and the newest ladder, where there are any.
-func (c *Contest) Benches() ([]standings.Bench, error) { return c.benches(standings.Compare) }
-
-func (c *Contest) benches(analyse func(record.Bench, []record.Entry) standings.Bench) ([]standings.Bench, error) {
-	entries, err := c.db.Entries()
+// benchEntries stores what is to be timed, and returns it.
+func (c *Contest) benchEntries(ctx context.Context, args []string, kind maze.Kind, judged bool) ([]intake.Ref, error) {
+	if len(args) == 0 && !c.onDisk && folder.IsEmpty(c.folder.Path(folder.Entries)) {
+		return nil, ErrNoEntries
+	}
+	reader, errKind := intake.NewReader(c.folder, kind)
+	registry, err := intake.Open(c.folder, c.db)
+	if err := cmp.Or(errKind, err); err != nil {
+		return nil, err
+	}
+	arguments, err := reader.Arguments(ctx, args, registry.Named())
 	if err != nil {
 		return nil, err
 	}
-	var benches []standings.Bench
-	for _, purpose := range []record.Purpose{record.Comparison, record.Ladder} {
-		bench, err := c.db.LatestBench(purpose)
-		if err != nil {
-			return nil, err
-		}
-		if bench.ID != 0 {
-			benches = append(benches, analyse(bench, entries))
-		}
+	if err := c.openDatabase(true); err != nil {
+		return nil, err
 	}
-	return benches, nil
-}
-
-// benchRound returns the terms and the mazes of a benchmark, smallest first in a ladder.
-func (c *Contest) benchRound(request BenchRequest, last record.Round) (round record.Round, err error) {
-	paths := append(slices.Clone(request.Entries), c.path(entriesFolder))
-	if len(request.Sizes)+len(request.Algorithms) == 0 {
-		round = c.terms(last, paths)
-		round.Plan.Seed = cmp.Or(round.Plan.Seed, sampleSeed())
-		err = c.furnish(&round, last)
-		return round, err
-	}
-
-	round = c.sampleTerms(last, paths)
-	kind := maze.Kind(round.Kind)
-	spec, err := specOf(kind, round.Plan)
-	if err != nil {
-		return round, err
-	}
-	spec.AnySize = true
-	sizes, families := slices.Clone(request.Sizes), request.Algorithms
-	slices.SortFunc(sizes, func(a, b Size) int { return cmp.Or(a.Rows*a.Cols-b.Rows*b.Cols, a.Rows-b.Rows) })
-	if sizes = slices.Compact(sizes); len(sizes) == 0 {
-		sizes = []Size{{spec.Rows, spec.Cols}}
-	}
-	if len(families) == 0 {
-		families = []generator.Algorithm{cmp.Or(spec.Algorithm, generator.Algorithms(kind)[0])}
-	}
-	for _, size := range sizes {
-		if most := kindOf(kind).maxSide; max(size.Rows, size.Cols) > most {
-			return round, fmt.Errorf("%dx%d is too large: the %s format carries at most %d a side", size.Rows, size.Cols, kind, most)
-		}
-	}
-	round.Mazes, err = solveAll(len(sizes)*len(families), nil, func(i int) (*maze.Maze, record.Maze, error) {
-		spec, size := spec, sizes[i/len(families)]
-		spec.Rows, spec.Cols, spec.Algorithm = size.Rows, size.Cols, families[i%len(families)]
-		grid, err := generator.Generate(spec)
-		if err != nil {
-			return nil, record.Maze{}, err
-		}
-		m := record.Maze{Name: fmt.Sprintf("%dx%d", grid.Rows, grid.Cols), Algorithm: string(spec.Algorithm)}
-		if len(families) > 1 {
-			m.Name += "-" + m.Algorithm
-		}
-		return grid, m, nil
-	})
-	return round, err
+	return bench.Intake{Folder: c.folder, DB: c.db, Reader: reader, Judged: judged}.Add(ctx, arguments)
 }

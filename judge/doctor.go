@@ -2,11 +2,11 @@ package judge
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
-	"github.com/mazejudge/mazejudge/judge/internal/program"
-	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/kind"
+	"github.com/mazejudge/mazejudge/judge/local"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -31,51 +31,36 @@ type Finding struct {
 // Doctor really tries the database, each level of isolation and each language
 // of the contest in dir. It changes nothing there, and needs no contest.
 func Doctor(ctx context.Context, dir string, options Options) (d Diagnosis, err error) {
-	c := &Contest{options: options}
-	if err := c.loadSettings(dir); err != nil {
+	f, err := folder.Load(dir, folder.Options(options))
+	if err != nil {
 		return d, err
 	}
 	db, err := store.OpenMemory()
-	if d.Database = finding("database", err); err == nil {
+	if err == nil {
 		db.Close()
 	}
-	for _, level := range levels() {
-		gaps, err := sandbox.Probe(level)
-		f := finding(string(level), err)
-		f.Gaps = gaps
-		if d.Isolation = append(d.Isolation, f); f.Works && c.options.Isolation == "" {
-			c.options.Isolation = f.Name // even none will do: only the judge's own samples run
+	d.Database = Finding(local.NewFinding("database", err))
+	for _, level := range local.TryLevels() {
+		d.Isolation = append(d.Isolation, Finding(level))
+		if level.Works && f.Options.Isolation == "" {
+			f.Options.Isolation = level.Name // even none will do: only the judge's own samples run
 		}
 	}
 
-	c.options.Notify = nil
-	round := record.Round{Kind: string(maze.Keys), Limits: record.Limits{Memory: 1 << 30}}
-	languages := c.languages(round)
-	w, err := c.hire(round, len(languages))
+	executor, err := f.NewExecutor(record.Round{Limits: contest.BuildLimits()}, nil)
 	if err != nil {
 		return d, err
 	}
-	defer w.dismiss()
-	d.Level, d.Languages = string(w.level), make([]Finding, len(languages))
-	err = w.each(ctx, "trying", len(languages), func(ctx context.Context, box *sandbox.Box, i int) error {
-		err := w.builder.Check(ctx, box, languages[i])
-		if missing := new(*program.MissingError); errors.As(err, missing) {
-			err = fmt.Errorf("%w; install it to judge %s entries", err, languages[i].Name)
-		} else if err != nil {
-			err = fmt.Errorf("%w; repair it, or give other commands under [language.%q] in contest.toml", err, languages[i].Name)
-		}
-		d.Languages[i] = finding(languages[i].Name, err)
-		if err == nil && languages[i].Sample == "" {
-			d.Languages[i].Gaps = []string{"its programs are installed, but the judge has no sample to try them on"}
-		}
-		return nil
-	})
-	return d, err
-}
-
-func finding(name string, err error) Finding {
-	if err != nil {
-		return Finding{Name: name, Problem: err.Error()}
+	defer executor.Close()
+	d.Level = executor.Isolation()
+	var extra []contest.Language
+	for _, name := range maze.Kinds() {
+		extra = append(extra, kind.All.Must(name).Traits().Languages...)
 	}
-	return Finding{Name: name, Works: true}
+	languages := f.Settings.Languages(extra...)
+	findings, err := executor.TryLanguages(ctx, languages, f.Progress("trying", len(languages)))
+	for _, finding := range findings {
+		d.Languages = append(d.Languages, Finding(finding))
+	}
+	return d, err
 }

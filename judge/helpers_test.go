@@ -45,7 +45,7 @@ func judgeAll(t *testing.T, dir string, options Options, request Request) map[st
 	t.Helper()
 	c := must(Open(dir, options))
 	defer c.Close()
-	c.settings.Trusted = true
+	c.folder.Settings.Trusted = true
 	outcome, err := c.Run(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)

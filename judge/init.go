@@ -2,10 +2,13 @@ package judge
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/handout"
+	"github.com/mazejudge/mazejudge/judge/internal/round"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -26,11 +29,11 @@ func Init(dir string, kind maze.Kind) (made, kept []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	made, kept, err = handout.Init(c.dir, rules)
+	made, kept, err = handout.Init(c.folder.Dir, rules)
 	if err != nil {
 		return made, kept, err
 	}
-	return made, kept, os.MkdirAll(c.path(entriesFolder), 0o777)
+	return made, kept, os.MkdirAll(c.folder.Path(folder.Entries), 0o777)
 }
 
 func (c *Contest) handoutRules(dir string, kind maze.Kind) (handout.Rules, error) {
@@ -38,20 +41,24 @@ func (c *Contest) handoutRules(dir string, kind maze.Kind) (handout.Rules, error
 	if err != nil {
 		return handout.Rules{}, err
 	}
-	stated := cmp.Or(c.settings.Kind, maze.Kind(last.Kind))
+	f := c.folder
+	stated := cmp.Or(f.Settings.Kind, maze.Kind(last.Kind))
 	if kind != "" && stated != "" && kind != stated {
 		return handout.Rules{}, fmt.Errorf("%s is already a %s contest; choose another folder for a %s one", dir, stated, kind)
 	}
-	c.settings.Kind = cmp.Or(kind, c.settings.Kind)
-	samples := c.sampleTerms(last, []string{c.path(entriesFolder)})
+	f.Settings.Kind = cmp.Or(kind, f.Settings.Kind)
+	samples := round.Samples(context.Background(), f, last, []string{c.folder.Path(folder.Entries)})
 
-	rules := handout.Rules{Settings: c.settings, Count: samples.Plan.Count, Seed: DrawSeed()}
+	rules := handout.Rules{Settings: f.Settings, Count: samples.Plan.Count, Seed: DrawSeed()}
 	rules.Kind, rules.Limits = maze.Kind(samples.Kind), samples.Limits
 	if last.Plan.Seed != nil {
 		rules.Seed = *last.Plan.Seed
 	}
-	own, _ := mazeFiles(c.path(cmp.Or(c.settings.Plan.Path, mazesFolder)))
+	own, _ := folder.List(f.Path(cmp.Or(f.Settings.Plan.Path, folder.Mazes)))
 	rules.Count = cmp.Or(len(own), rules.Count)
-	rules.Samples, err = specOf(rules.Kind, samples.Plan)
+	rules.Samples, err = round.Spec(samples)
 	return rules, err
 }
+
+// DrawSeed returns a seed from the system's random source. It has 63 bits, so that it fits a TOML integer.
+func DrawSeed() uint64 { return round.DrawSeed() }

@@ -2,94 +2,115 @@ package judge
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/intake"
+	"github.com/mazejudge/mazejudge/judge/internal/round"
+	"github.com/mazejudge/mazejudge/judge/internal/schedule"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// A runPlan is a Request that has been read and checked.
-type runPlan struct {
-	last, round record.Round // round has the ID 0 if it is a new one
-	before      *standings.Board
-	arguments   []argument
-	from        string
+// A Request says which entries Run takes in. The zero value takes those in the folder entries/.
+type Request struct {
+	Entries []string // each PATH, NAME=PATH, or a stored ENTRY or ENTRY@N
+	From    string   // a folder or zip of entries
+	// Answers is a folder of answers that were made on another machine, for the one name in Entries.
+	Answers string
+	// Rejudge allows a change of mazes or limits, and repeats every run. With no
+	// such change, and with Entries, it repeats only theirs.
+	Rejudge bool
+	// Forget lets mazes and limits fall back to their defaults, not to those of
+	// the last run. The kind and the seed are still remembered.
+	Forget bool
 }
 
-func (c *Contest) planRun(request Request) (plan runPlan, err error) {
-	if request.Answers != "" && (len(request.Entries) != 1 || strings.TrimSpace(request.Entries[0]) == "" || request.From != "") {
+// A runPlan is a Request that has been read and checked.
+type runPlan struct {
+	last, next record.Round     // next has the ID 0 if it is a new round
+	before     *standings.Board // nil unless results are judged again
+	reader     intake.Reader
+	arguments  []intake.Argument
+	from       string
+}
+
+func (c *Contest) planRun(ctx context.Context, request Request) (plan runPlan, err error) {
+	f := c.folder
+	plan.from = request.From
+	switch {
+	case request.Answers != "" && (len(request.Entries) != 1 || strings.TrimSpace(request.Entries[0]) == "" || request.From != ""):
 		return plan, errors.New("--answers needs one name to store the answers under: mazejudge run --answers DIR NAME")
-	}
-	if plan.from = request.From; plan.from != "" && !exists(plan.from) {
+	case plan.from != "" && !folder.Exists(plan.from):
 		return plan, fmt.Errorf("there is no folder or zip %s", plan.from)
+	case plan.from == "" && len(request.Entries) == 0 && folder.Exists(f.Path(folder.Entries)):
+		plan.from = f.Path(folder.Entries)
 	}
-	if plan.from == "" && len(request.Entries) == 0 && exists(c.path(entriesFolder)) {
-		plan.from = c.path(entriesFolder)
-	}
-	if plan.last, err = c.db.Round(); err != nil {
+	registry, errEntries := intake.Open(f, c.db)
+	plan.last, err = c.db.Round()
+	if err := cmp.Or(errEntries, err); err != nil {
 		return plan, err
 	}
 	remembered := plan.last
 	if request.Forget {
 		remembered.Plan, remembered.Limits = record.Plan{Seed: plan.last.Plan.Seed}, record.Limits{}
 	}
-	plan.round = c.terms(remembered, append(slices.Clone(request.Entries), plan.from))
-	scoring, err := c.settings.Scoring(maze.Kind(plan.round.Kind))
-	if err != nil {
+	plan.next = round.Next(ctx, f, remembered, append(slices.Clone(request.Entries), plan.from))
+	scoring, errScoring := f.Settings.Scoring(maze.Kind(plan.next.Kind))
+	plan.reader, err = intake.NewReader(f, maze.Kind(plan.next.Kind))
+	if err == nil && request.Answers == "" {
+		plan.arguments, err = plan.reader.Arguments(ctx, request.Entries, registry.Members)
+	}
+	if err := cmp.Or(errScoring, err); err != nil {
 		return plan, err
 	}
-	if request.Answers == "" {
-		if plan.arguments, err = c.readArguments(request.Entries, plan.round); err != nil {
-			return plan, err
-		}
-	}
+
 	// With nothing to go by, remembering the default kind would only get in the way.
-	if plan.last.ID == 0 && len(request.Entries) == 0 && isEmpty(plan.from) &&
-		c.settings.Choices == (contest.Choices{}) && plan.round.Plan.Path == "" {
-		if entries, err := entriesOf(c.db, false); len(entries) == 0 {
-			return plan, cmp.Or(err, ErrNoEntries)
-		}
+	noEntries := len(registry.Members) == 0 && len(request.Entries) == 0 && folder.IsEmpty(plan.from)
+	if noEntries && plan.last.ID == 0 && f.Settings.Choices == (contest.Choices{}) && plan.next.Plan.Path == "" {
+		return plan, ErrNoEntries
 	}
-	if err := c.furnish(&plan.round, plan.last); err != nil {
+	if err := round.LoadMazes(f, &plan.next, plan.last); err != nil {
 		return plan, err
 	}
 	if request.Answers != "" {
-		answers, err := c.readAnswers(request.Answers, request.Entries[0], plan.round)
+		answers, err := plan.reader.Answers(request.Answers, request.Entries[0], plan.next.Mazes)
 		if err != nil {
 			return plan, err
 		}
-		plan.arguments = []argument{{read: &answers}}
+		plan.arguments = []intake.Argument{{Read: answers}}
 	}
-	return plan, c.guardResults(&plan, request, scoring)
+	return plan, c.continueOrRejudge(&plan, request, scoring)
 }
 
-// guardResults decides whether the last round goes on or a new one opens.
-func (c *Contest) guardResults(plan *runPlan, request Request, scoring contest.Scoring) error {
+// continueOrRejudge decides whether the last round goes on or a new one opens.
+func (c *Contest) continueOrRejudge(plan *runPlan, request Request, scoring contest.Scoring) error {
+	plan.next.ID = plan.last.ID
 	runs, err := c.db.Runs(plan.last.ID)
-	plan.round.ID = plan.last.ID
 	if err != nil || len(runs) == 0 {
 		return err
 	}
-	displaced := displaces(plan.round, plan.last)
-	if strings.HasPrefix(runs[0].Recipe, stdoutRecipe) != scoring.AnswerOnStdout {
+	displaced := round.Displaces(plan.next, plan.last)
+	if strings.HasPrefix(runs[0].Recipe, schedule.StdoutRecipe) != scoring.AnswerOnStdout {
 		displaced = cmp.Or(displaced, "scoring.answer has changed")
 	}
-	if !request.Rejudge {
-		if displaced != "" {
-			return fmt.Errorf("this would displace the stored results: %s.\nAdd --rejudge to judge every entry again; the old results stay in the database", displaced)
-		}
+	switch {
+	case !request.Rejudge && displaced != "":
+		return fmt.Errorf("this would displace the stored results: %s.\nAdd --rejudge to judge every entry again; the old results stay in the database", displaced)
+	case !request.Rejudge:
 		return nil
-	}
-	if displaced != "" || len(request.Entries) == 0 {
-		plan.round.ID = 0
+	case displaced != "" || len(request.Entries) == 0:
+		plan.next.ID = 0
 	}
 	// Today's scoring may not fit the old round, whose kind may be another.
-	if before, err := c.Leaderboard(); err == nil {
+	before, err := c.Leaderboard()
+	if err == nil {
 		plan.before = &before
 	}
 	return nil

@@ -2,30 +2,16 @@ package judge
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"maps"
-	"os"
 	"reflect"
 	"slices"
 
+	"github.com/mazejudge/mazejudge/judge/internal/bench"
+	"github.com/mazejudge/mazejudge/judge/internal/intake"
+	"github.com/mazejudge/mazejudge/judge/internal/schedule"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
 )
-
-// A Request says which entries Run takes in. The zero value takes those in the folder entries/.
-type Request struct {
-	Entries []string // each PATH, NAME=PATH, or a stored ENTRY or ENTRY@N
-	From    string   // a folder or zip of entries
-	// Answers is a folder of answers that were made on another machine, for the one name in Entries.
-	Answers string
-	// Rejudge allows a change of mazes or limits, and repeats every run. With no
-	// such change, and with Entries, it repeats only theirs.
-	Rejudge bool
-	// Forget lets mazes and limits fall back to their defaults, not to those of
-	// the last run. The kind and the seed are still remembered.
-	Forget bool
-}
 
 // An Outcome is what Run has achieved.
 type Outcome struct {
@@ -37,109 +23,121 @@ type Outcome struct {
 	Problems []error `json:"-"`
 }
 
-// ErrNoEntries is returned by Run, Try and Bench when there is nothing to judge.
-var ErrNoEntries = errors.New("there are no entries yet")
-
 // Run takes in entries, judges whatever has no stored result on the contest's
 // mazes, and returns the standings. If ctx ends, finished runs are kept.
 func (c *Contest) Run(ctx context.Context, request Request) (out Outcome, err error) {
 	if err := c.claim(); err != nil {
 		return out, err
 	}
-	plan, err := c.planRun(request)
+	plan, err := c.planRun(ctx, request)
 	if err != nil {
 		return out, err
 	}
 	// Nothing has been changed so far, so a mistake in the request costs nothing.
-	if err := c.persist(); err != nil {
-		return out, err
-	}
-	picks, err := c.takeIn(ctx, plan, &out)
+	named, clashes, err := c.storePlan(ctx, plan)
 	if err != nil {
 		return out, err
-	}
-	if !reflect.DeepEqual(plan.round, plan.last) {
-		if err := c.db.SaveRound(&plan.round); err != nil {
-			return out, err
-		}
-	}
-	if seed := plan.round.Plan.Seed; seed != nil && c.settings.Plan.Seed == nil && plan.last.Plan.Seed == nil {
-		c.notify("drew the seed %d, which the contest keeps; it reveals the mazes", *seed)
 	}
 
-	facts, err := c.facts()
+	facts, err := c.results.Facts(record.FinalMazes)
 	if err != nil {
 		return out, err
-	}
-	if len(facts.Entries) == 0 {
+	} else if len(facts.Entries) == 0 {
 		return out, ErrNoEntries
 	}
 	if _, err := standings.Compute(facts); err != nil {
+		return out, err // a mistake in the settings is better found before the runs
+	}
+	out.Judged, err = c.judgeMissing(ctx, facts, named, request.Rejudge)
+	if err != nil {
 		return out, err
 	}
-	if out.Judged, err = c.judgePending(ctx, facts, picks, request.Rejudge); err != nil {
-		return out, err
-	}
-	if out.Board, err = c.finish(ctx, out.Judged > 0); err != nil {
+	out.Board, err = c.timedLeaderboard(ctx, out.Judged > 0)
+	if err != nil {
 		return out, err
 	}
 	if plan.before != nil {
 		out.Changes = standings.Changes(*plan.before, out.Board)
 	}
-	out.Problems = append(out.Problems, judgeErrors(out.Board)...)
+	out.Problems = append(clashes, judgeErrors(out.Board)...)
 	return out, nil
 }
 
-// takeIn stores the plan's entries, and returns those that were named.
-func (c *Contest) takeIn(ctx context.Context, plan runPlan, out *Outcome) ([]pick, error) {
-	r, err := openRegistry(c.db, record.Competing)
-	if err != nil {
-		return nil, err
+// storePlan stores a plan's entries and its round. It returns the entries that
+// were named, and an error for each that was left out because its name is taken.
+func (c *Contest) storePlan(ctx context.Context, plan runPlan) (named []intake.Ref, clashes []error, err error) {
+	if err := c.openDatabase(true); err != nil {
+		return nil, nil, err
 	}
-	var picks []pick
+	registry, err := intake.Open(c.folder, c.db)
+	if err != nil {
+		return nil, nil, err
+	}
 	for _, a := range plan.arguments {
-		p, err := c.take(r, a)
+		ref, err := registry.AddOne(a)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		picks = append(picks, p)
-		if err := r.admit(r.byName[p.entry.Name]); err != nil {
-			return nil, err
-		}
-		if p.version != nil {
-			if err := c.db.SetRemoved(p.version.ID, false); err != nil {
-				return nil, err
-			}
-		}
+		named = append(named, ref)
 	}
 	if plan.from != "" {
-		out.Problems, err = c.takeAll(ctx, r, plan.from, plan.round)
+		clashes, err = registry.AddAll(plan.reader.Scan(ctx, plan.from))
 	}
-	return picks, err
+	if err == nil && !reflect.DeepEqual(plan.next, plan.last) {
+		err = c.db.SaveRound(&plan.next)
+	}
+	if seed := plan.next.Plan.Seed; err == nil && seed != nil && c.folder.Settings.Plan.Seed == nil && plan.last.Plan.Seed == nil {
+		c.folder.Notify("drew the seed %d, which the contest keeps; it reveals the mazes", *seed)
+	}
+	return named, clashes, err
 }
 
-// judgeErrors returns one error for each cause of a judge_error on the board.
-func judgeErrors(board standings.Board) (problems []error) {
-	victims := map[string][]string{}
-	for _, s := range board.Standings {
-		for _, run := range s.Runs {
-			if run.Verdict == record.JudgeError && !slices.Contains(victims[run.Message], s.Entry) {
-				victims[run.Message] = append(victims[run.Message], s.Entry)
-			}
+// judgeMissing makes every run that is missing or out of date, and returns
+// their number. With again, that is every run of the named entries.
+func (c *Contest) judgeMissing(ctx context.Context, facts standings.Facts, named []intake.Ref, again bool) (int, error) {
+	candidate, err := schedule.Candidates(c.folder, maze.Kind(facts.Round.Kind))
+	if err != nil {
+		return 0, err
+	}
+	var wanted []schedule.Candidate
+	for _, e := range facts.Entries {
+		if e.Status == record.Competing {
+			// The newest version may have come late, and a grader may still want to see it.
+			counting, _ := facts.Counting(e)
+			wanted = append(wanted, candidate(e, counting), candidate(e, standings.Newest(e)))
 		}
 	}
-	for _, cause := range slices.Sorted(maps.Keys(victims)) {
-		who := victims[cause][0]
-		if others := len(victims[cause]) - 1; others > 0 {
-			who += fmt.Sprintf(" and %d more", others)
+	repeat := map[int64]bool{}
+	for _, ref := range named {
+		versions := ref.Entry.Versions
+		if ref.Version != nil {
+			versions = []record.Version{*ref.Version}
+			wanted = append(wanted, candidate(ref.Entry, *ref.Version))
 		}
-		problems = append(problems, fmt.Errorf("could not judge %s: %s", who, cause))
+		for _, v := range versions {
+			repeat[v.ID] = again
+		}
 	}
-	return problems
+	stored := slices.DeleteFunc(facts.Runs, func(run record.Run) bool { return repeat[run.VersionID] })
+	return schedule.Judge(ctx, c.folder, c.db, schedule.Missing(&facts.Round, stored, wanted))
 }
 
-// isEmpty reports whether path is missing, or a folder with nothing visible in it.
-func isEmpty(path string) bool {
-	children, err := os.ReadDir(path)
-	return !exists(path) || err == nil && !slices.ContainsFunc(children, func(d os.DirEntry) bool { return d.Name()[0] != '.' })
+// timedLeaderboard returns the standings, first timing the entries if the speed bonus
+// waits for that. After new runs it always does, since all must be timed side by side.
+func (c *Contest) timedLeaderboard(ctx context.Context, newRuns bool) (standings.Board, error) {
+	facts, err := c.results.Facts(record.FinalMazes)
+	if err != nil {
+		return standings.Board{}, err
+	}
+	if newRuns {
+		facts.Timing = record.Bench{}
+	}
+	board, err := c.results.Board(facts)
+	if err != nil || !standings.NeedsTiming(facts, board) {
+		return board, err
+	}
+	if err := bench.SpeedBonus(ctx, c.folder, c.db, facts, board); err != nil {
+		return board, err
+	}
+	return c.Leaderboard()
 }

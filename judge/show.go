@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mazejudge/mazejudge/judge/internal/intake"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -36,11 +37,11 @@ type VersionInfo struct {
 
 // Show returns the dossier of ENTRY or ENTRY@N.
 func (c *Contest) Show(reference string) (Dossier, error) {
-	facts, err := c.facts()
+	facts, err := c.results.Facts(record.FinalMazes)
 	if err != nil {
 		return Dossier{}, err
 	}
-	p, err := find(facts.Entries, reference)
+	ref, err := intake.Find(facts.Entries, reference)
 	if err != nil {
 		return Dossier{}, err
 	}
@@ -50,24 +51,26 @@ func (c *Contest) Show(reference string) (Dossier, error) {
 	}
 	d := Dossier{Kind: board.Kind, Mazes: board.Mazes, Warnings: board.Warnings}
 
-	counting, counts := facts.Counting(p.entry)
+	counting, counts := facts.Counting(ref.Entry)
 	version := counting
-	if p.version != nil {
-		version = *p.version
+	if ref.Version != nil {
+		version = *ref.Version
 	}
-	if at := slices.IndexFunc(board.Standings, func(s standings.Standing) bool { return s.Entry == p.entry.Name }); at < 0 {
-		d.Standing, counts = facts.Unranked(p.entry, version), false
+	at := slices.IndexFunc(board.Standings, func(s standings.Standing) bool { return s.Entry == ref.Entry.Name })
+	switch {
+	case at < 0:
+		d.Standing, counts = facts.Unranked(ref.Entry, version), false
 		d.Reason = "not on the leaderboard; naming it to `mazejudge run` puts it there"
-	} else if version.ID != counting.ID {
-		d.Standing = facts.Unranked(p.entry, version)
+	case version.ID != counting.ID:
+		d.Standing = facts.Unranked(ref.Entry, version)
 		d.Reason = fmt.Sprintf("this version does not count; version %d does", counting.Number)
-	} else {
+	default:
 		d.Standing = board.Standings[at]
 		if facts.Roster != nil {
 			d.Students = slices.DeleteFunc(board.Grades, func(g standings.Grade) bool { return g.Entry != d.Entry })
 		}
 	}
-	for _, v := range p.entry.Versions {
+	for _, v := range ref.Entry.Versions {
 		info := VersionInfo{Number: v.Number, Place: v.Place, Counts: counts && v.ID == counting.ID, Late: facts.IsLate(v), Removed: v.Removed, Received: v.Received}
 		if info.Late && !v.Late {
 			info.Modified, info.ModifiedFile = v.Modified, v.ModifiedFile
@@ -85,16 +88,16 @@ func (c *Contest) Remove(reference string) (string, error) {
 	if !c.onDisk {
 		return "", ErrNoResults
 	}
-	entries, err := entriesOf(c.db, false)
+	registry, err := intake.Open(c.folder, c.db)
 	if err != nil {
 		return "", err
 	}
-	p, err := find(entries, reference)
+	ref, err := intake.Find(registry.Members, reference)
 	if err != nil {
 		return "", err
 	}
-	if p.version != nil && slices.ContainsFunc(p.entry.Versions, func(v record.Version) bool { return !v.Removed && v.ID != p.version.ID }) {
-		return fmt.Sprintf("%s@%d", p.entry.Name, p.version.Number), c.db.SetRemoved(p.version.ID, true)
+	if ref.Version != nil && slices.ContainsFunc(ref.Entry.Versions, func(v record.Version) bool { return !v.Removed && v.ID != ref.Version.ID }) {
+		return fmt.Sprintf("%s@%d", ref.Entry.Name, ref.Version.Number), c.db.SetRemoved(ref.Version.ID, true)
 	}
-	return p.entry.Name, c.db.SetStatus(p.entry.ID, record.Removed)
+	return ref.Entry.Name, c.db.SetStatus(ref.Entry.ID, record.Removed)
 }

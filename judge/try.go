@@ -1,12 +1,19 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"time"
 
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/intake"
+	"github.com/mazejudge/mazejudge/judge/internal/results"
+	"github.com/mazejudge/mazejudge/judge/internal/round"
+	"github.com/mazejudge/mazejudge/judge/internal/schedule"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 // A Trial is the result of trying one entry.
@@ -26,72 +33,71 @@ func (c *Contest) Try(ctx context.Context, path string) (t Trial, err error) {
 	if err != nil {
 		return t, err
 	}
-	round := c.sampleTerms(last, []string{path})
-	if c.options.Plan == (record.Plan{}) && !isEmpty(c.path(samplesFolder)) {
-		round.Plan.Path = samplesFolder
+	f := c.folder
+	samples := round.Samples(ctx, f, last, []string{path})
+	if f.Options.Plan == (record.Plan{}) && !folder.IsEmpty(f.Path(folder.Samples)) {
+		samples.Plan.Path = folder.Samples
 	}
-
-	// The trial is a contest of its own, in memory, with nobody to compete against.
-	trial := *c
-	trial.settings.Roster, trial.settings.Adjustments, trial.settings.Deadline = "", nil, time.Time{}
-	if trial.db, err = store.OpenMemory(); err != nil {
-		return t, err
-	}
-	defer trial.db.Close()
-	arguments, err := trial.readArguments([]string{path}, round)
+	db, err := store.OpenMemory()
 	if err != nil {
 		return t, err
 	}
-	if err := trial.furnish(&round, record.Round{}); err != nil {
-		return t, err
-	}
-	if err := trial.db.SaveRound(&round); err != nil {
-		return t, err
-	}
-	picks, err := trial.takeIn(ctx, runPlan{arguments: arguments}, new(Outcome))
+	defer db.Close()
+	candidate, err := storeTrial(ctx, f, db, path, &samples)
 	if err != nil {
 		return t, err
 	}
-	facts, err := trial.facts()
+	_, err = schedule.Judge(ctx, f, db, schedule.Missing(&samples, nil, []schedule.Candidate{candidate}))
 	if err != nil {
 		return t, err
 	}
-	if _, err := trial.judgePending(ctx, facts, nil, false); err != nil {
-		return t, err
-	}
-	return trial.trialResult(picks[0].entry.Versions[0])
+	return readTrial(f, db, candidate.Version)
 }
 
-func (c *Contest) trialResult(v record.Version) (t Trial, err error) {
-	facts, err := c.facts()
+// storeTrial stores the entry at path and a round, to which it gives the mazes.
+func storeTrial(ctx context.Context, f folder.Folder, db *store.Store, path string, samples *record.Round) (c schedule.Candidate, err error) {
+	reader, errKind := intake.NewReader(f, maze.Kind(samples.Kind))
+	candidate, errScoring := schedule.Candidates(f, maze.Kind(samples.Kind))
+	registry, err := intake.Open(f, db)
+	if err := cmp.Or(errKind, errScoring, err); err != nil {
+		return c, err
+	}
+	arguments, err := reader.Arguments(ctx, []string{path}, nil)
+	if err == nil {
+		err = round.LoadMazes(f, samples, record.Round{})
+	}
+	if err != nil {
+		return c, err
+	}
+	ref, err := registry.AddOne(arguments[0])
+	if err != nil {
+		return c, err
+	}
+	return candidate(ref.Entry, *ref.Version), db.SaveRound(samples)
+}
+
+func readTrial(f folder.Folder, db *store.Store, v record.Version) (t Trial, err error) {
+	// There is nobody to compete against, and nothing to be late for.
+	f.Settings.Roster, f.Settings.Adjustments, f.Settings.Deadline = "", nil, time.Time{}
+	reader := results.Reader{Folder: f, DB: db}
+	facts, err := reader.Facts(record.FinalMazes)
 	if err != nil {
 		return t, err
 	}
 	facts.Scoring.SpeedBonus = 0
-	if t.Board, err = standings.Compute(facts); err != nil {
+	t.Board, err = standings.Compute(facts)
+	if err != nil {
 		return t, err
 	}
 	t.Board.Warnings, t.PerMaze, t.Problems = nil, facts.Scoring.PerMaze, judgeErrors(t.Board)
 	for _, run := range t.Board.Standings[0].Runs {
-		output, err := c.db.Output(run.ID)
+		output, err := db.Output(run.ID)
 		if err != nil {
 			return t, err
 		}
 		t.Outputs = append(t.Outputs, output)
 	}
-	log, err := c.db.BuildLog(v.ID)
+	log, err := db.BuildLog(v.ID)
 	t.BuildLog = string(log)
 	return t, err
-}
-
-// sampleTerms returns the contest's terms with mazes that reveal nothing of its own.
-func (c *Contest) sampleTerms(last record.Round, entryPaths []string) record.Round {
-	quiet := *c
-	quiet.options.Notify = nil
-	round := quiet.terms(last, entryPaths)
-	round.Plan.Path = c.options.Plan.Path
-	if c.options.Plan.Seed == nil {
-		round.Plan.Seed = sampleSeed(round.Plan.Seed, last.Plan.Seed)
-	}
-	return round
 }

@@ -9,11 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mazejudge/mazejudge/judge/internal/program"
-	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
-	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -41,7 +39,7 @@ func TestEntriesGetTheVerdictsTheyAreFiledUnder(t *testing.T) {
 		}
 
 		for _, file := range files {
-			t.Run(stem(file), func(t *testing.T) {
+			t.Run(folder.Stem(file), func(t *testing.T) {
 				source := file
 				if filedUnder(file) == record.Cheated {
 					source += "/MazeSolver.h"
@@ -51,7 +49,7 @@ func TestEntriesGetTheVerdictsTheyAreFiledUnder(t *testing.T) {
 				if found := expectation.FindSubmatch(must(os.ReadFile(source))); found != nil {
 					message = string(found[1])
 				}
-				wantRun(t, results[stem(file)], filedUnder(file), message)
+				wantRun(t, results[folder.Stem(file)], filedUnder(file), message)
 			})
 		}
 	})
@@ -65,39 +63,13 @@ func TestEveryLanguageFindsTheOptimum(t *testing.T) {
 		options.Plan = record.Plan{Path: "../testdata/mazes/potm.txt"}
 		results := judgeAll(t, t.TempDir(), options, Request{From: "../testdata/languages"})
 		for _, file := range must(filepath.Glob("../testdata/languages/*")) {
-			t.Run(stem(file), func(t *testing.T) {
+			t.Run(folder.Stem(file), func(t *testing.T) {
 				needsToolFor(t, file)
-				s := results[stem(file)]
+				s := results[folder.Stem(file)]
 				if wantRun(t, s, record.Accepted, ""); s.Length != 85 || s.Runs[0].Isolation != options.Isolation {
 					t.Errorf("length %d at isolation %s, want 85 at %s", s.Length, s.Runs[0].Isolation, options.Isolation)
 				}
 			})
 		}
 	})
-}
-
-func TestRunsNearTheTimeLimitAreDoubtful(t *testing.T) {
-	m := match{program: new(program.Program), limits: record.Limits{Time: time.Second}}
-	const ms = time.Millisecond
-	tests := []struct {
-		result   sandbox.Result
-		verdict  record.Verdict
-		doubtful bool
-	}{
-		{sandbox.Result{CPU: 899 * ms}, record.Accepted, false},
-		{sandbox.Result{CPU: 900 * ms}, record.Accepted, true},
-		{sandbox.Result{CPU: 1000 * ms}, record.Accepted, true},
-		{sandbox.Result{CPU: 1001 * ms}, record.TimeLimit, true},
-		{sandbox.Result{CPU: 1100 * ms}, record.TimeLimit, true},
-		{sandbox.Result{CPU: 1101 * ms, Ending: sandbox.CPULimit}, record.TimeLimit, false},
-		{sandbox.Result{Wall: 3900 * ms}, record.Accepted, true},
-		{sandbox.Result{Wall: 4000 * ms, Ending: sandbox.WallLimit}, record.TimeLimit, false},
-		{sandbox.Result{Ending: sandbox.Signaled, Signal: 9, Disturbed: true}, record.RuntimeError, true},
-	}
-	for _, test := range tests {
-		p := played{Result: test.result, answer: validator.Result{Valid: true}}
-		if verdict, doubtful := m.result(p).Verdict, m.doubtful(p); verdict != test.verdict || doubtful != test.doubtful {
-			t.Errorf("%+v: %s, doubtful %t; want %s, %t", test.result, verdict, doubtful, test.verdict, test.doubtful)
-		}
-	}
 }

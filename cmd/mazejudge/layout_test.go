@@ -7,14 +7,23 @@ import (
 	"testing"
 )
 
-// A package may import only those that come after it here. A name stands for
-// the packages below it too, unless they are listed themselves.
+// Every package is listed here, and may import only those that come after it.
 var layers = []string{
 	"cmd/mazejudge",
+	"cmd/mazejudge/internal/render/page",
 	"cmd/mazejudge/internal/render",
+	"cmd/mazejudge/internal/render/picture",
 	"judge",
+	"judge/internal/bench",
+	"judge/internal/schedule",
+	"judge/internal/intake",
+	"judge/internal/round",
 	"judge/internal/handout",
 	"judge/internal/results",
+	"judge/internal/folder",
+	"judge/local",
+	"judge/internal/kind",
+	"judge/task",
 	"judge/standings",
 	"judge/course",
 	"judge/internal/entry",
@@ -28,6 +37,7 @@ var layers = []string{
 	"generator",
 	"validator",
 	"validator/solver",
+	"validator/solver/internal/tour",
 	"validator/internal/graph",
 	"validator/maze",
 	"store",
@@ -36,12 +46,7 @@ var layers = []string{
 
 func TestImportsPointDown(t *testing.T) {
 	const module = "github.com/mazejudge/mazejudge/"
-	layer := func(path string) int {
-		for path != "" && !slices.Contains(layers, path) {
-			path = path[:max(0, strings.LastIndex(path, "/"))]
-		}
-		return slices.Index(layers, path)
-	}
+	layer := func(path string) int { return slices.Index(layers, path) }
 	listing := must(exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output())
 	for line := range strings.Lines(string(listing)) {
 		fields := strings.Fields(line)

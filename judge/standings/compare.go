@@ -86,7 +86,7 @@ func timedVersions(bench record.Bench, entries []record.Entry) []*timedVersion {
 			if compared > 1 {
 				c.Entry = fmt.Sprintf("%s@%d", entry.Name, v.Number)
 			}
-			if entry.Status == record.Guest && slices.ContainsFunc(entries, func(e record.Entry) bool { return e.Name == entry.Name && e.ID != entry.ID }) {
+			if entry.Status == record.Guest && hasNamesake(entry, v, entries, timings) {
 				c.Entry += " (guest)"
 			}
 			if !t.baseline {
@@ -96,6 +96,15 @@ func timedVersions(bench record.Bench, entries []record.Entry) []*timedVersion {
 		}
 	}
 	return versions
+}
+
+// hasNamesake reports whether a guest could be mistaken for an entry of the
+// contest. An edit of that entry's own file, timed in its stead, could not.
+func hasNamesake(guest record.Entry, v record.Version, entries []record.Entry, timings map[int64]*timing) bool {
+	return slices.ContainsFunc(entries, func(e record.Entry) bool {
+		return e.Name == guest.Name && e.ID != guest.ID &&
+			(Newest(e).Place != v.Place || slices.ContainsFunc(e.Versions, func(own record.Version) bool { return timings[own.ID] != nil }))
+	})
 }
 
 // qualifies reports whether an entry gets a rank. It must be right on every

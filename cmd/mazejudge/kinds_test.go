@@ -1,0 +1,56 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A kind that some package's table lacks fails here.
+func TestEveryKindGoesFromSeedToPicture(t *testing.T) {
+	needs(t, "cc", "javac")
+	for _, kind := range maze.Kinds() {
+		t.Run(string(kind), func(t *testing.T) {
+			t.Parallel()
+			dir := filepath.Join(t.TempDir(), "contest")
+			check(copyContest(filepath.Join(testdata, string(kind)), dir))
+			mazejudge := func(want string, args ...string) []byte {
+				t.Helper()
+				var stderr strings.Builder
+				command := exec.Command("mazejudge", args...)
+				command.Dir, command.Stderr = dir, &stderr
+				output, err := command.Output()
+				if err != nil || !strings.Contains(string(output), want) {
+					t.Fatalf("%q: %v, without %q in\n%s%s", args, err, want, output, &stderr)
+				}
+				return output
+			}
+
+			text := mazejudge("", "generate", "--kind", string(kind), "--seed", "1")
+			if m := must(maze.Parse("generated", text, "")); m.Kind != kind {
+				t.Errorf("the maze was read as %s", m.Kind)
+			}
+			check(os.WriteFile(dir+"/maze.txt", text, 0o666))
+			check(os.WriteFile(dir+"/answer.txt", mazejudge("", "solve", "maze.txt"), 0o666))
+			mazejudge(`"valid": true`, "validate", "maze.txt", "answer.txt", "--format", "json")
+
+			var board standings.Board
+			check(json.Unmarshal(mazejudge("", "run", "--mazes", "maze.txt", "--format", "json"), &board))
+			first := board.Standings[0]
+			if board.Kind != kind || first.Rank == nil || first.Solved != 1 {
+				t.Errorf("first on a board of %s: %+v", board.Kind, first)
+			}
+			mazejudge("<svg", "show", first.Entry, "maze", "--format", "svg")
+			mazejudge("PNG", "show", first.Entry, "maze", "--format", "png")
+			mazejudge("", "report", "--out", "report.html")
+			mazejudge("", "export", "--out", "export")
+			mazejudge("handout", "init")
+		})
+	}
+}

@@ -1,0 +1,102 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/intake"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// An Intake stores the entries of a benchmark. New files are guests, so that
+// the leaderboard stays as it is.
+type Intake struct {
+	Folder folder.Folder
+	DB     *store.Store
+	Reader intake.Reader
+	// Judged says that there is a leaderboard. Until then, the files of the
+	// contest's own entries are stored as a run would store them.
+	Judged bool
+}
+
+// Add stores the arguments and returns them. Without any, it takes the folder
+// entries/ and every entry that competes.
+func (in Intake) Add(ctx context.Context, arguments []intake.Argument) (refs []intake.Ref, err error) {
+	registry, err := intake.Open(in.Folder, in.DB)
+	if err != nil {
+		return nil, err
+	} else if len(arguments) == 0 {
+		return in.addFolder(ctx, registry)
+	}
+	for _, a := range arguments {
+		switch {
+		case a.Read == nil:
+		case !in.Judged && registry.Member(a.Read) != nil:
+			a.Stored, err = registry.AddOne(a)
+		default:
+			a.Stored, err = registry.AddGuest(a.Read)
+		}
+		if err != nil {
+			return nil, err
+		}
+		refs = append(refs, a.Stored)
+	}
+	return refs, nil
+}
+
+func (in Intake) addFolder(ctx context.Context, registry *intake.Registry) (refs []intake.Ref, err error) {
+	path := in.Folder.Path(folder.Entries)
+	byName := map[string]intake.Ref{}
+	if folder.Exists(path) && in.Judged {
+		byName, err = in.addEdits(ctx, registry, path)
+	} else if folder.Exists(path) {
+		clashes, failure := registry.AddAll(in.Reader.Scan(ctx, path))
+		err = cmp.Or(failure, errors.Join(clashes...))
+	}
+	if err != nil {
+		return nil, err
+	}
+	entries, err := in.DB.Entries()
+	for _, e := range entries {
+		if _, edited := byName[e.Name]; e.Status == record.Competing && !edited {
+			refs = append(refs, intake.Ref{Entry: e})
+		}
+	}
+	return slices.AppendSeq(refs, maps.Values(byName)), err
+}
+
+// addEdits stores as guests the files in path that the contest lacks. It returns
+// each under the name of the entry that it stands in for, or else under its place.
+func (in Intake) addEdits(ctx context.Context, registry *intake.Registry, path string) (map[string]intake.Ref, error) {
+	last := map[string]*intake.Submission{} // of a student's resubmissions, only the last is timed
+	for s, err := range in.Reader.Scan(ctx, path) {
+		if err != nil {
+			return nil, err
+		}
+		last[s.Version.Place] = s
+	}
+	edits := map[string]intake.Ref{}
+	for _, place := range slices.Sorted(maps.Keys(last)) {
+		name := place
+		if member := registry.Member(last[place]); member != nil {
+			if member.Status != record.Competing || standings.Newest(*member).Place != place {
+				continue
+			}
+			name = member.Name
+		}
+		ref, err := registry.AddGuest(last[place])
+		if err != nil {
+			return nil, err
+		}
+		if ref.Entry.Status == record.Guest {
+			edits[name] = ref
+		}
+	}
+	return edits, nil
+}

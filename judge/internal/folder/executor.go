@@ -1,0 +1,52 @@
+package folder
+
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/local"
+	"github.com/mazejudge/mazejudge/judge/task"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// UploadPlace begins the place of a version that its entrant uploaded.
+const UploadPlace = "upload:"
+
+// Own returns the commands and paths that [entry.NAME] grants to a version. An
+// upload gets none, since its sender may have chosen the name.
+func (f Folder) Own(e record.Entry, v record.Version) contest.Entry {
+	if strings.HasPrefix(v.Place, UploadPlace) {
+		return contest.Entry{}
+	}
+	return f.Settings.For(e)
+}
+
+// Grant returns the name under which a task asks for one of an entry's read_paths.
+func Grant(path string) string { return string(task.HashOf([]byte(path))) }
+
+// NewExecutor returns a local executor for a round, whose entries can read nothing of the contest.
+func (f Folder) NewExecutor(round record.Round, blobs task.Blobs) (*local.Executor, error) {
+	config := local.Config{Blobs: blobs, Isolation: f.Options.Isolation, Trusted: f.Settings.Trusted,
+		Slots: cmp.Or(max(0, f.Options.Jobs), local.SlotsFor(round.Limits)), Private: []string{f.Dir}, Grants: map[string]string{}}
+	if home, _ := os.UserHomeDir(); len(home) > 1 {
+		config.Private = append(config.Private, home)
+	}
+	for _, name := range []string{Database, Database + "-wal", Database + "-journal", contest.FileName, Entries, f.Settings.Roster, round.Plan.Path} {
+		if name != "" {
+			config.Hide = append(config.Hide, f.Path(name))
+		}
+	}
+	for _, own := range f.Settings.Entries {
+		for _, path := range own.ReadPaths {
+			config.Grants[Grant(path)] = f.Path(path)
+		}
+	}
+
+	executor, err := local.New(config)
+	if err == nil && config.Isolation == "" && executor.Isolation() == "none" {
+		f.Notify("warning: no isolation works here, so the entries of this trusted contest run without any; see `mazejudge doctor`")
+	}
+	return executor, err
+}

@@ -1,0 +1,76 @@
+package folder
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+)
+
+// RealPath returns the absolute form of path, with its links resolved.
+func RealPath(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}
+
+// Exists reports whether there is anything at path, even a broken link.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// IsEmpty reports whether path is missing, or a folder with nothing visible in it.
+func IsEmpty(path string) bool {
+	children, err := os.ReadDir(path)
+	return !Exists(path) || err == nil && !slices.ContainsFunc(children, func(d os.DirEntry) bool { return d.Name()[0] != '.' })
+}
+
+// Stem returns a file's name without its folder and extension.
+func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// ReadSmallFile reads a maze, an answer or a roster, and refuses at once what is too large to be one.
+func ReadSmallFile(path string) ([]byte, error) {
+	const limit = 16 << 20
+	info, err := os.Stat(path)
+	if err == nil && info.Size() > limit {
+		return nil, fmt.Errorf("%s is larger than the limit of %s", path, contest.FormatSize(limit))
+	}
+	return os.ReadFile(path)
+}
+
+var (
+	ignoredName = regexp.MustCompile(`(?i)^(\.|readme|thumbs\.db$|desktop\.ini$)|(~|\.md|\.bak|\.png|\.svg)$`)
+	digitRun    = regexp.MustCompile(`\d+`)
+)
+
+// List returns path if it is a file, or else the mazes or answers in it, with maze2 before maze10.
+func List(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	} else if !info.IsDir() {
+		return []string{path}, nil
+	}
+	children, err := os.ReadDir(path)
+	var files []string
+	for _, child := range children {
+		file := filepath.Join(path, child.Name())
+		info, err := os.Stat(file)
+		if (err != nil || info.Mode().IsRegular()) && !ignoredName.MatchString(child.Name()) {
+			files = append(files, file)
+		}
+	}
+	padded := func(name string) string {
+		return digitRun.ReplaceAllStringFunc(name, func(digits string) string { return fmt.Sprintf("%020s", digits) })
+	}
+	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(padded(a), padded(b)) })
+	return files, err
+}

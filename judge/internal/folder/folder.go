@@ -1,0 +1,129 @@
+// Package folder is a contest's folder with the settings that are in force:
+// contest.toml with the flags laid over it. It knows no database.
+package folder
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+)
+
+// The parts of a contest's folder.
+const (
+	Database = "mazejudge.db"
+	Entries  = "entries"
+	Mazes    = "mazes"
+	Samples  = "samples"
+)
+
+// Options are the fields of judge.Options, which describes them.
+type Options struct {
+	contest.Choices
+	Isolation string
+	Jobs      int
+	Pseudonym func(entry string) string
+	Notify    func(message string)
+	Progress  func(stage string, done, total int)
+}
+
+// A Folder is a contest's folder and its settings. A copy may be altered freely.
+type Folder struct {
+	Dir      string // absolute, without links
+	Options  Options
+	Settings contest.Settings
+}
+
+// Load reads the settings in dir.
+func Load(dir string, options Options) (f Folder, err error) {
+	info, err := os.Stat(dir)
+	if err != nil || !info.IsDir() {
+		return f, fmt.Errorf("%s is not a folder; `mazejudge init` makes a contest", dir)
+	}
+	f.Settings, err = contest.Load(dir)
+	if err != nil {
+		return f, err
+	}
+	f.Dir, err = RealPath(dir)
+	if err != nil {
+		return f, err
+	}
+	for _, path := range []*string{&options.Plan.Path, &options.Roster} {
+		if *path != "" {
+			*path = f.Relative(*path)
+		}
+	}
+	f.Options, f.Settings.Choices = options, options.Or(f.Settings.Choices)
+	return f, nil
+}
+
+// Lock makes this process the only one that judges in the folder, until it
+// closes the file. The lock is on the folder itself, so it leaves no file
+// behind, and the kernel lifts it if the judge dies.
+func (f Folder) Lock() (*os.File, error) {
+	dir, err := os.Open(f.Dir)
+	if err != nil {
+		return nil, err
+	}
+	// A file system without locks is let through; SQLite still keeps its file whole.
+	if syscall.Flock(int(dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == syscall.EWOULDBLOCK {
+		dir.Close()
+		return nil, fmt.Errorf("another mazejudge is already running in %s; try again when it has finished", f.Dir)
+	}
+	return dir, nil
+}
+
+// Path resolves a path that is relative to the folder.
+func (f Folder) Path(name string) string {
+	home, err := os.UserHomeDir()
+	switch {
+	case err == nil && strings.HasPrefix(name, "~/"):
+		return filepath.Join(home, name[2:])
+	case filepath.IsAbs(name):
+		return name
+	}
+	return filepath.Join(f.Dir, name)
+}
+
+// Relative converts a path that is relative to the working folder to the form
+// that is stored: relative to the contest if it lies inside, so that the contest can move.
+func (f Folder) Relative(path string) string {
+	path, _ = filepath.Abs(path)
+	parent, err := RealPath(filepath.Dir(path))
+	if err == nil && !strings.HasPrefix(path, f.Dir+"/") {
+		path = filepath.Join(parent, filepath.Base(path))
+	}
+	inside, err := filepath.Rel(f.Dir, path)
+	if err == nil && filepath.IsLocal(inside) {
+		return inside
+	}
+	return path
+}
+
+// Notify tells the user something along the way.
+func (f Folder) Notify(format string, args ...any) {
+	if f.Options.Notify != nil {
+		f.Options.Notify(fmt.Sprintf(format, args...))
+	}
+}
+
+// Progress begins a stage, and returns a function that reports more finished
+// steps of it. That function is safe for concurrent use.
+func (f Folder) Progress(stage string, total int) (advance func(steps int)) {
+	if f.Options.Progress == nil || total == 0 {
+		return func(int) {}
+	}
+	var mutex sync.Mutex
+	done := 0
+	f.Options.Progress(stage, done, total)
+	return func(steps int) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		done += steps
+		f.Options.Progress(stage, done, total)
+	}
+}

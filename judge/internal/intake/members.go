@@ -1,0 +1,113 @@
+package intake
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// AddOne makes an argument compete, storing it first if it is new.
+func (r *Registry) AddOne(a Argument) (Ref, error) {
+	ref := a.Stored
+	if a.Read != nil {
+		e, err := r.addIfNew(a.Read)
+		if err == nil {
+			err = r.makeLatest(e, a.Read)
+		}
+		if err != nil {
+			return ref, err
+		}
+		ref = Ref{*e, a.Read.findIn(e)}
+	}
+	if e := r.byName[ref.Entry.Name]; e.Status != record.Competing {
+		e.Status = record.Competing
+		if err := r.db.SetStatus(e.ID, e.Status); err != nil {
+			return ref, err
+		}
+	}
+	if ref.Version != nil && ref.Version.Removed {
+		return ref, r.db.SetRemoved(ref.Version.ID, false)
+	}
+	return ref, nil
+}
+
+// AddAll stores the submissions that are new. It goes on past those whose names
+// clash, and returns those clashes.
+func (r *Registry) AddAll(submissions iter.Seq2[*Submission, error]) (clashes []error, err error) {
+	last := map[string]*Submission{} // by place, since a download holds a student's resubmissions too
+	for s, err := range submissions {
+		if err == nil {
+			_, err = r.addIfNew(s)
+		}
+		if errors.As(err, new(*nameClash)) {
+			clashes = append(clashes, err)
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		s.Files = nil
+		last[s.Version.Place] = s
+	}
+	for _, place := range slices.Sorted(maps.Keys(last)) {
+		if err := r.makeLatest(r.byPlace[place], last[place]); err != nil {
+			return nil, err
+		}
+	}
+	return clashes, nil
+}
+
+// addIfNew stores s as a new version of its entry, unless that has had it before from the same place.
+func (r *Registry) addIfNew(s *Submission) (*record.Entry, error) {
+	e, err := r.owner(s)
+	if err == nil {
+		err = s.complete(r.folder, *e)
+	}
+	if err != nil {
+		return nil, err
+	}
+	old, v := s.findIn(e), s.Version
+	switch {
+	case old == nil:
+		return e, r.add(e, v, s.Files)
+	case !v.Modified.IsZero() && v.Modified.Before(old.Modified):
+		// Keep the earlier mtime, since copying resets it.
+		old.Modified, old.ModifiedFile = v.Modified, v.ModifiedFile
+		return e, cmp.Or(r.db.SetModified(old.ID, v.Modified), r.db.SetModifiedFile(old.ID, v.ModifiedFile))
+	}
+	return e, nil
+}
+
+// makeLatest makes s, which is stored, the newest version from its place, and the
+// newest of all if it was named. That matters when an entrant goes back to earlier bytes.
+func (r *Registry) makeLatest(e *record.Entry, s *Submission) error {
+	old := s.findIn(e)
+	overtaken := slices.ContainsFunc(e.Versions[old.Number:], func(v record.Version) bool { return s.Named || v.Place == old.Place })
+	if !overtaken && r.byPlace[old.Place] == e {
+		return nil
+	}
+	files, err := r.db.Files(old.ID)
+	if err != nil {
+		return err
+	}
+	return r.add(e, s.Version, files)
+}
+
+// findIn returns the newest version of e that s repeats, or nil. The same bytes cannot
+// become late by being handed in again, but an extension can make them punctual.
+func (s *Submission) findIn(e *record.Entry) *record.Version {
+	for i, v := range slices.Backward(e.Versions) {
+		if v.Place == s.Version.Place && v.Digest == s.Version.Digest && (!v.Late || s.Version.Late) {
+			return &e.Versions[i]
+		}
+	}
+	return nil
+}
+
+func (r *Registry) add(e *record.Entry, v record.Version, files []record.File) error {
+	r.byName[e.Name], r.byPlace[v.Place] = e, e
+	return r.db.AddVersion(e, v, files)
+}

@@ -1,0 +1,128 @@
+// Package intake turns what is handed in into stored versions of entries. A
+// Reader reads submissions and changes nothing; a Registry decides whose each
+// is, and stores those that are new.
+package intake
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/entry"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/handout"
+	"github.com/mazejudge/mazejudge/judge/internal/kind"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A Submission is a version that may or may not be stored yet. If its Received
+// is zero, it is received when it is stored.
+type Submission struct {
+	Name    string
+	Named   bool // the name was given outright
+	Version record.Version
+	Files   []record.File
+}
+
+// An Argument is an ENTRY on a command line: files that were read, or else a stored entry.
+type Argument struct {
+	Read   *Submission
+	Stored Ref
+}
+
+// A Reader reads the submissions to one contest.
+type Reader struct {
+	folder folder.Folder
+	rules  entry.Rules
+}
+
+// NewReader returns a Reader for a contest of the given kind.
+func NewReader(f folder.Folder, name maze.Kind) (Reader, error) {
+	k, err := kind.All.Of(name)
+	if err != nil {
+		return Reader{}, err
+	}
+	own := func(name, place string) contest.Entry {
+		v := record.Version{Place: place}
+		return f.Own(record.Entry{Name: name, Versions: []record.Version{v}}, v)
+	}
+	rules := entry.Rules{Expected: k.Traits().Expected, Sole: k.Traits().Sole, IsStarter: handout.IsStarter, Encoding: f.Settings.Encoding,
+		Custom: func(name, place string) bool { return own(name, place).HasCommands() },
+		Builds: func(name, place string) bool { return own(name, place).Build != "" }}
+	for _, l := range f.Settings.Languages() {
+		if l.Name != contest.HeaderLanguage {
+			rules.Languages = append(rules.Languages, entry.Language{Name: l.Name, Extensions: l.Extensions, Compiled: l.Build != ""})
+		}
+	}
+	return Reader{f, rules}, nil
+}
+
+// Arguments resolves each PATH, NAME=PATH, or ENTRY or ENTRY@N among the stored entries.
+func (r Reader) Arguments(ctx context.Context, args []string, stored []record.Entry) (arguments []Argument, err error) {
+	for _, arg := range args {
+		a, err := r.argument(ctx, arg, stored)
+		if err != nil {
+			return nil, err
+		}
+		arguments = append(arguments, a)
+	}
+	return arguments, nil
+}
+
+func (r Reader) argument(ctx context.Context, arg string, stored []record.Entry) (Argument, error) {
+	if !folder.Exists(arg) {
+		ref, err := Find(stored, arg)
+		if err == nil {
+			return Argument{Stored: ref}, nil
+		} else if len(stored) > 0 && !strings.ContainsAny(arg, "=/.") {
+			return Argument{}, fmt.Errorf("there is no file %s, and %w", arg, err)
+		}
+	}
+	if path, _ := folder.RealPath(arg); path == r.folder.Path(folder.Entries) {
+		return Argument{}, fmt.Errorf("%s is the folder of all entries, not one entry; leave it out", arg)
+	}
+	read, err := entry.Open(ctx, arg, r.rules)
+	if err != nil {
+		return Argument{}, err
+	}
+	return Argument{Read: r.submission(read)}, nil
+}
+
+// Scan yields the submissions in a folder or archive, one at a time.
+func (r Reader) Scan(ctx context.Context, path string) iter.Seq2[*Submission, error] {
+	return func(yield func(*Submission, error) bool) {
+		for read, err := range entry.Scan(ctx, path, r.rules) {
+			if !yield(r.submission(read), cmp.Or(ctx.Err(), err)) {
+				return
+			}
+		}
+	}
+}
+
+func (r Reader) submission(read entry.Submission) *Submission {
+	s := &Submission{Name: read.Name, Named: read.Named, Files: read.Files, Version: record.Version{
+		Place: read.Place, Form: record.Source, Main: read.Main, SourceBytes: totalSize(read.Files),
+		Problem: read.Problem, Notes: read.Notes, Late: read.Late, Modified: read.Modified, ModifiedFile: read.ModifiedFile}}
+	if _, isStudent := standings.StudentNumber(read.Place); !isStudent {
+		s.Version.Place = r.folder.Relative(read.Place)
+	}
+	if read.Prebuilt {
+		s.Version.Form = record.Prebuilt
+	}
+	for _, warning := range read.Warnings {
+		r.folder.Notify("warning: %s: %s", read.Name, warning)
+	}
+	return s
+}
+
+func totalSize(files []record.File) (size int64) {
+	for _, f := range files {
+		size += int64(len(f.Data))
+	}
+	return size
+}

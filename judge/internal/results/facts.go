@@ -1,0 +1,87 @@
+// Package results reads a contest's facts from one snapshot of the store, and
+// says what each audience may see of them.
+package results
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mazejudge/mazejudge/judge/course"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/text"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// ErrNone is returned when a contest is asked about before its first run.
+var ErrNone = errors.New("nothing has been judged in this folder yet; start with `mazejudge run`, or name the contest with --dir")
+
+// A Reader reads the facts of one contest. It is safe for concurrent use.
+type Reader struct {
+	Folder folder.Folder
+	DB     *store.Store
+
+	strict strictMarks
+}
+
+// Facts returns what the standings on a set of mazes are derived from.
+func (r *Reader) Facts(set record.MazeSet) (standings.Facts, error) {
+	settings := r.Folder.Settings
+	f := standings.Facts{Name: settings.Name, Deadline: settings.Deadline, Adjustments: settings.Adjustments}
+	err := r.DB.Snapshot(func(db *store.Store) error { return r.readStored(&f, db, set) })
+	if err != nil {
+		return f, err
+	}
+	f.Entries = slices.DeleteFunc(f.Entries, func(e record.Entry) bool { return e.Status == record.Guest })
+	for _, e := range f.Entries {
+		if settings.For(e).Excused {
+			f.Excused = append(f.Excused, e.Name)
+		}
+	}
+	f.Roster, err = r.roster()
+	return f, err
+}
+
+func (r *Reader) readStored(f *standings.Facts, db *store.Store, set record.MazeSet) (err error) {
+	f.Round, err = db.RoundOn(set)
+	if err != nil {
+		return err
+	} else if f.Round.ID == 0 {
+		return ErrNone
+	}
+	f.Scoring, err = r.Folder.Settings.Scoring(maze.Kind(f.Round.Kind))
+	if err != nil {
+		return err
+	}
+	var errs [5]error
+	f.Entries, errs[0] = db.Entries()
+	f.Builds, errs[1] = db.Builds()
+	f.Runs, errs[2] = db.Runs(f.Round.ID)
+	if f.Scoring.FastestByTime {
+		f.Timing, errs[3] = db.LatestBench(record.SpeedBonus)
+	}
+	errs[4] = r.strict.apply(f, db)
+	return errors.Join(errs[:]...)
+}
+
+func (r *Reader) roster() ([]course.Member, error) {
+	settings := r.Folder.Settings
+	if settings.Roster == "" {
+		return nil, nil
+	}
+	data, err := folder.ReadSmallFile(r.Folder.Path(settings.Roster))
+	if err != nil {
+		return nil, fmt.Errorf("read the roster: %w", err)
+	}
+	return course.ReadRoster(settings.Roster, text.Decode(data, settings.Encoding))
+}
+
+// Board returns the standings as the organiser sees them.
+func (r *Reader) Board(f standings.Facts) (standings.Board, error) {
+	board, err := standings.Compute(f)
+	board.Warnings = append(board.Warnings, r.Folder.Settings.EntryWarnings(f.Entries)...)
+	return board, err
+}

@@ -1,0 +1,117 @@
+package schedule
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/internal/entry"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/kind"
+	"github.com/mazejudge/mazejudge/judge/internal/program"
+	"github.com/mazejudge/mazejudge/judge/task"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A Candidate is a version of an entry, with the terms on which it is built and run.
+type Candidate struct {
+	Entry          string
+	Version        record.Version
+	Setup          task.Setup
+	AnswerOnStdout bool
+	Recipe         string // identifies those terms in a stored run
+}
+
+// StdoutRecipe begins the recipe of a run whose answer had to be printed.
+const StdoutRecipe = "stdout:"
+
+// Candidates returns a function that makes the candidates of a contest of some kind.
+func Candidates(f folder.Folder, name maze.Kind) (func(record.Entry, record.Version) Candidate, error) {
+	k, err := kind.All.Of(name)
+	if err != nil {
+		return nil, err
+	}
+	scoring, err := f.Settings.Scoring(name)
+	languages := f.Settings.Languages(k.Traits().Languages...)
+	return func(e record.Entry, v record.Version) Candidate {
+		own := f.Own(e, v)
+		c := Candidate{Entry: e.Name, Version: v, AnswerOnStdout: scoring.AnswerOnStdout, Recipe: program.Recipe(languages, v.Main, own),
+			Setup: task.Setup{Kind: name, Languages: languages, BuildCommand: own.Build, RunCommand: own.Run}}
+		for _, path := range own.ReadPaths {
+			c.Setup.Grants = append(c.Setup.Grants, folder.Grant(path))
+		}
+		if c.AnswerOnStdout {
+			c.Recipe = StdoutRecipe + c.Recipe
+		}
+		return c
+	}, err
+}
+
+// A Runner turns candidates into tasks for an executor. It writes nothing.
+type Runner struct {
+	DB       *store.Store
+	Blobs    *Blobs // those that the Executor reads
+	Executor task.Executor
+}
+
+// A Build is a candidate that is ready to run, or known not to be.
+type Build struct {
+	task.Built
+	Failed *task.Result // the result of every run, if none can be made
+}
+
+// Build builds a candidate. It fails only if ctx ends or the database cannot be read.
+func (r Runner) Build(ctx context.Context, c Candidate) (b Build, err error) {
+	b.Failure = c.Version.Problem
+	if b.Failure == "" {
+		source, err := r.source(c.Version)
+		if err != nil {
+			return b, err
+		}
+		hash, release := r.Blobs.hold(source)
+		defer release()
+		b.Built, err = r.Executor.Build(ctx, task.Build{Setup: c.Setup, Source: hash})
+		if err != nil {
+			b.Failed = new(task.JudgeError(err))
+			return b, ctx.Err()
+		}
+	}
+	if b.Failure != "" {
+		b.Failed = &task.Result{Judgement: task.Judgement{Verdict: record.CompileError, Message: b.Failure}, Isolation: b.Isolation}
+	}
+	return b, nil
+}
+
+func (r Runner) source(v record.Version) ([]byte, error) {
+	files, err := r.DB.Files(v.ID)
+	if err != nil {
+		return nil, err
+	}
+	// The source that contest.toml declares for a prebuilt entry is kept and measured, but not built.
+	files = slices.DeleteFunc(files, func(f record.File) bool { return strings.HasPrefix(f.Name, entry.DeclaredSource) })
+	return task.Source{Main: v.Main, Files: files}.Encode()
+}
+
+// Run judges a candidate on the first of the mazes, and on as many more as the
+// executor gets through. It returns nothing if ctx ends before the first is judged.
+func (r Runner) Run(ctx context.Context, c Candidate, b Build, limits record.Limits, mazes ...record.Maze) []task.Result {
+	if b.Failed != nil {
+		return slices.Repeat([]task.Result{*b.Failed}, len(mazes))
+	}
+	t := task.Run{Setup: c.Setup, Artefact: b.Artefact, Limits: limits, AnswerOnStdout: c.AnswerOnStdout, Budget: sliceBudget}
+	for _, m := range mazes {
+		t.Mazes = append(t.Mazes, r.Blobs.addMaze(m))
+	}
+	ran, err := r.Executor.Run(ctx, t)
+	if err != nil && ctx.Err() == nil {
+		return []task.Result{task.JudgeError(err)}
+	}
+	return ran.Results
+}
+
+// sliceBudget is how long an entry keeps a slot while others may be waiting. It
+// also bounds the finished work that a judge loses if it is killed.
+const sliceBudget = 100 * time.Millisecond

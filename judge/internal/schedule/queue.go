@@ -1,0 +1,135 @@
+package schedule
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// maxSlice is the most mazes in one task. A task and its transaction cost about
+// as much as one small run.
+const maxSlice = 64
+
+// A queue decides which step comes next. Jobs of the highest priority go first,
+// and among those the entries take turns, however many jobs each has.
+type queue struct {
+	jobs    []*queuedJob // oldest first
+	entries map[string]*queuedEntry
+	waiting int // mazes that are in no step yet
+	turns   int
+}
+
+type queuedEntry struct {
+	jobs     []*queuedJob
+	lastTurn int
+}
+
+type queuedJob struct {
+	Job      // its Mazes are those that are in no step yet
+	entry    *queuedEntry
+	build    *sharedBuild
+	unstored int // mazes whose results are not stored yet
+}
+
+// A sharedBuild serves the jobs that one candidate has in several rounds.
+type sharedBuild struct {
+	Build
+	state buildState
+}
+
+type buildState int
+
+const (
+	unbuilt buildState = iota
+	building
+	justBuilt // its first runs are still to start, and do not wait for a turn
+	built
+)
+
+// A step is a job's build, if it has no mazes, or else a slice of its runs.
+type step struct {
+	job   *queuedJob
+	mazes []int
+}
+
+// add queues a job, unless the same version is already queued in the same round.
+func (q *queue) add(job Job) {
+	if q.entries == nil {
+		q.entries = map[string]*queuedEntry{}
+	}
+	j := &queuedJob{Job: job, entry: cmp.Or(q.entries[job.Entry], new(queuedEntry)), build: new(sharedBuild), unstored: len(job.Mazes)}
+	if job.Version.Form == record.Answers {
+		j.build.state = built
+	}
+	for _, other := range j.entry.jobs {
+		if other.Version.ID != job.Version.ID || other.Recipe != job.Recipe {
+			continue
+		}
+		if other.Round.ID == job.Round.ID {
+			return
+		}
+		j.build = other.build
+	}
+	q.entries[job.Entry] = j.entry
+	q.jobs, j.entry.jobs = append(q.jobs, j), append(j.entry.jobs, j)
+	q.waiting += len(job.Mazes)
+}
+
+// next returns the step that should take a free slot, if any can.
+func (q *queue) next(slots int) (step, bool) {
+	var best *queuedJob
+	for _, j := range q.jobs {
+		if len(j.Mazes) > 0 && j.build.state != building && (best == nil || j.precedes(best)) {
+			best = j
+		}
+	}
+	if best == nil {
+		return step{}, false
+	}
+	q.turns++
+	best.entry.lastTurn = q.turns
+	if best.build.state == unbuilt {
+		best.build.state = building
+		return step{job: best}, true
+	}
+
+	// Slices shrink as the work runs out, so that all slots finish together.
+	size := min(len(best.Mazes), maxSlice, 1+q.waiting/(2*slots))
+	s := step{best, best.Mazes[:size]}
+	best.Mazes, best.build.state = best.Mazes[size:], built
+	q.waiting -= size
+	return s, true
+}
+
+func (j *queuedJob) precedes(other *queuedJob) bool {
+	return cmp.Or(other.Priority-j.Priority, j.turn()-other.turn()) < 0
+}
+
+func (j *queuedJob) turn() int {
+	if j.build.state == justBuilt && j.build.Failed == nil {
+		return -1
+	}
+	return j.entry.lastTurn
+}
+
+// putBack queues again the mazes of a step that were not reached.
+func (q *queue) putBack(j *queuedJob, mazes []int) {
+	if len(mazes) > 0 {
+		j.Mazes = slices.Concat(mazes, j.Mazes)
+		q.waiting += len(mazes)
+	}
+}
+
+// stored notes that more of a job's results are stored, and removes the job after its last.
+func (q *queue) stored(j *queuedJob, runs int) {
+	j.unstored -= runs
+	if j.unstored > 0 {
+		return
+	}
+	isDone := func(other *queuedJob) bool { return other == j }
+	q.jobs, j.entry.jobs = slices.DeleteFunc(q.jobs, isDone), slices.DeleteFunc(j.entry.jobs, isDone)
+	if len(j.entry.jobs) == 0 {
+		delete(q.entries, j.Entry)
+	}
+}

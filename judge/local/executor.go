@@ -1,0 +1,130 @@
+// Package local carries out tasks on this machine, each in a sandbox. It knows
+// no contest and no database.
+//
+// Importing the package lets the program be started again as a sandbox's
+// helper, which happens before main runs.
+package local
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/mazejudge/mazejudge/judge/internal/program"
+	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
+	"github.com/mazejudge/mazejudge/judge/task"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// Config says how an Executor uses the machine.
+type Config struct {
+	Blobs task.Blobs // supplies sources, mazes, and artefacts that were built elsewhere
+
+	// Isolation is "namespaces", "landlock" or "none"; "" picks the strongest that works.
+	Isolation string
+	// Trusted lets that choice fall back to "none".
+	Trusted bool
+	// Slots is the number of tasks at a time; see SlotsFor. It is at least 1.
+	Slots int
+
+	Private []string          // folders that entries cannot read, except for a toolchain or grant inside them
+	Hide    []string          // files and folders that they cannot read at all
+	Grants  map[string]string // the absolute path that each of a task's Grants stands for
+}
+
+// SlotsFor returns the number of slots that leaves every run a core and its
+// whole memory limit, so that none crowds out another.
+func SlotsFor(limits record.Limits) int {
+	slots := runtime.GOMAXPROCS(0)
+	if free := sandbox.FreeMemory(); free > 0 {
+		slots = min(slots, int(free/(limits.Memory+limits.Output)))
+	}
+	return max(1, slots)
+}
+
+// An Executor is a task.Executor on this machine. Tasks beyond its slots wait.
+type Executor struct {
+	config Config
+	level  sandbox.Level
+
+	slots chan struct{} // holds a token for each task under way
+	// Every attempt holds machine for reading. One that must be alone holds it for writing.
+	machine sync.RWMutex
+
+	mazes mazeCache
+
+	mutex     sync.Mutex
+	idle      []*sandbox.Box
+	builders  map[string]*program.Builder // by their languages
+	artefacts map[task.Hash]loaded
+}
+
+// New returns an Executor, or says why the isolation that it needs does not work here.
+func New(config Config) (*Executor, error) {
+	level, err := chooseLevel(config.Isolation, config.Trusted)
+	if err != nil {
+		return nil, err
+	}
+	return &Executor{config: config, level: level, slots: make(chan struct{}, max(1, config.Slots)),
+		builders: map[string]*program.Builder{}, artefacts: map[task.Hash]loaded{}}, nil
+}
+
+// Isolation returns the level at which entries run.
+func (e *Executor) Isolation() string { return string(e.level) }
+
+// Slots returns the number of tasks that can be under way at a time.
+func (e *Executor) Slots() int { return cap(e.slots) }
+
+// Close ends the sandboxes. No task may be under way.
+func (e *Executor) Close() {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	for _, box := range e.idle {
+		box.Close()
+	}
+	for _, builder := range e.builders {
+		builder.Close()
+	}
+}
+
+// acquire waits for a free slot, and returns a sandbox for release.
+func (e *Executor) acquire(ctx context.Context) (*sandbox.Box, error) {
+	select {
+	case e.slots <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if last := len(e.idle) - 1; last >= 0 {
+		box := e.idle[last]
+		e.idle = e.idle[:last]
+		return box, nil
+	}
+	box, err := sandbox.Open(e.level)
+	if err != nil {
+		<-e.slots
+		return nil, fmt.Errorf("start the sandbox: %w", err)
+	}
+	return box, nil
+}
+
+func (e *Executor) release(box *sandbox.Box) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.idle = append(e.idle, box)
+	<-e.slots
+}
+
+// retryAlone makes an attempt and, if that asks for it, one more with nothing else running.
+func (e *Executor) retryAlone(attempt func() (retry bool)) {
+	e.machine.RLock()
+	retry := attempt()
+	e.machine.RUnlock()
+	if retry {
+		e.machine.Lock()
+		defer e.machine.Unlock()
+		attempt()
+	}
+}
