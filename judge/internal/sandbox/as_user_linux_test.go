@@ -16,7 +16,7 @@ const ordinaryUser = 65534
 func TestAsAnotherUser(t *testing.T) {
 	self, err := os.ReadFile("/proc/self/exe")
 	must(t, err)
-	tests := exec.Command(filepath.Join(workshop, "tests"), "-test.timeout=5m",
+	tests := exec.Command(filepath.Join(buildDir, "tests"), "-test.timeout=5m",
 		"-test.skip=TestAsAnotherUser|TestToolchains/rustc") // Rust is installed in a private home folder.
 	syscall.ForkLock.RLock() // A child that inherited the open file would make it busy.
 	err = os.WriteFile(tests.Path, self, 0o755)

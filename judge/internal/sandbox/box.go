@@ -21,7 +21,7 @@ const (
 // A Box runs jobs one after another. It is not for concurrent use.
 type Box struct {
 	level  Level
-	helper *link // Nil after a failure, until the next Run.
+	helper *helperConn // Nil after a failure, until the next Run.
 	closed bool
 }
 
@@ -31,8 +31,8 @@ func Open(level Level) (*Box, error) {
 	if level != Namespaces && level != Landlock && level != None {
 		return nil, fmt.Errorf("unknown isolation %q: use namespaces, landlock or none", level)
 	}
-	sweep()
-	helper, err := dial(level)
+	removeStaleSpaces()
+	helper, err := startHelper(level)
 	if err != nil {
 		return nil, fmt.Errorf("isolation %s: %w", level, err)
 	}
@@ -64,7 +64,7 @@ func (b *Box) Run(ctx context.Context, job Job) (result Result, err error) {
 	}
 	job.Limits.Stack = cmp.Or(job.Limits.Stack, defaultStack)
 	if b.helper == nil {
-		if b.helper, err = dial(b.level); err != nil {
+		if b.helper, err = startHelper(b.level); err != nil {
 			return Result{}, fmt.Errorf("sandbox: %w", err)
 		}
 	}
@@ -86,10 +86,13 @@ func Probe(level Level) (gaps []string, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w%s", err, advice(level))
 	}
-	if level == None {
-		return []string{"an entry can read, change and signal whatever you can, and use the network"}, nil
+	switch level {
+	case None:
+		gaps = []string{"an entry can read, change and signal whatever you can, and use the network"}
+	case Landlock:
+		gaps = landlockGaps()
 	}
-	return kernelGaps(level), nil
+	return gaps, nil
 }
 
 func (b *Box) try() error {

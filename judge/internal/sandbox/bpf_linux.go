@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A rule is a piece of a seccomp filter that always ends in a verdict.
+// A rule is a piece of a seccomp filter that always ends in an action.
 type rule []unix.SockFilter
 
 // Offsets in the kernel's seccomp_data.
@@ -21,10 +21,10 @@ const (
 
 const whole = 1<<32 - 1 // The mask that keeps every bit.
 
-func verdict(action uint32) rule { return rule{{Code: unix.BPF_RET | unix.BPF_K, K: action}} }
+func action(code uint32) rule { return rule{{Code: unix.BPF_RET | unix.BPF_K, K: code}} }
 
 // fail skips the call and reports errno; with 0 it pretends success.
-func fail(errno unix.Errno) rule { return verdict(unix.SECCOMP_RET_ERRNO | uint32(errno)) }
+func fail(errno unix.Errno) rule { return action(unix.SECCOMP_RET_ERRNO | uint32(errno)) }
 
 func load(offset uint32) rule {
 	return rule{{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}}
@@ -77,13 +77,13 @@ func allowList(rules map[uint32]rule) rule {
 		}
 	}
 	native := slices.Concat(load(numberOffset), search(spans))
-	return slices.Concat(load(archOffset), branch(unix.BPF_JEQ, []uint32{auditArch}, native, verdict(unix.SECCOMP_RET_KILL_PROCESS)))
+	return slices.Concat(load(archOffset), branch(unix.BPF_JEQ, []uint32{auditArch}, native, action(unix.SECCOMP_RET_KILL_PROCESS)))
 }
 
 // exceptions makes a filter that allows any call without a rule. It is meant
 // to be laid over an allowList, which has checked the architecture.
 func exceptions(rules map[uint32]rule) rule {
-	filter := verdict(unix.SECCOMP_RET_ALLOW)
+	filter := action(unix.SECCOMP_RET_ALLOW)
 	for numbers := slices.Sorted(maps.Keys(rules)); len(numbers) > 0; {
 		r := rules[numbers[0]]
 		alike := slices.DeleteFunc(slices.Clone(numbers), func(n uint32) bool { return !slices.Equal(rules[n], r) })

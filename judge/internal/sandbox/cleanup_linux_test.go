@@ -81,7 +81,7 @@ func TestNothingOutlivesTheJudge(t *testing.T) {
 			_, err := bufio.NewReader(r).ReadString('\n')
 			must(t, err)
 			t.Setenv("TMPDIR", temp)
-			if sweep(); (left() == 0) != (box.level == Namespaces) {
+			if removeStaleSpaces(); (left() == 0) != (box.level == Namespaces) {
 				t.Errorf("%d scratch spaces during the run", left())
 			}
 			switch pid := judge.Process.Pid; death {

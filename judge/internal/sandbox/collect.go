@@ -3,6 +3,7 @@ package sandbox
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -16,17 +17,53 @@ type problem string
 func (p problem) Error() string { return string(p) }
 
 const (
-	errMissing   problem = "it is missing"
-	errLink      problem = "it is a symbolic link, or lies behind one"
-	errIrregular problem = "it is not a regular file"
-	errTooMuch   problem = "it is past the output limit"
+	errMissing     problem = "it is missing"
+	errLink        problem = "it is a symbolic link, or lies behind one"
+	errIrregular   problem = "it is not a regular file"
+	errEmptyFolder problem = "it is a folder without a regular file"
+	errTooMuch     problem = "it is past the output limit"
 )
 
 // collect adds the file or folder called name to result. The entry is dead, so
 // nothing changes between a look at a file and its reading.
 func (s *scratch) collect(name string, result *Result) error {
-	c := collector{bytes: s.bytes, files: s.files}
-	err := c.find(s.fd, strings.Split(path.Join(workName, name), "/"))
+	target := path.Join(workName, name)
+	bytes, files, ifEmpty := s.bytes, s.files, errMissing
+	var found []File
+	unix.Fchmod(s.fd, 0o700) // If this fails and it matters, so does the walk.
+	err := walk(s.fd, "", func(dir int, at string, stat *unix.Stat_t) error {
+		name, inside := strings.CutPrefix(at, target+"/")
+		switch {
+		case inside:
+		case !strings.HasPrefix(target+"/", at+"/"):
+			return fs.SkipDir
+		case stat.Mode&unix.S_IFMT == unix.S_IFLNK:
+			return errLink
+		case at != target:
+			return nil
+		case isFolder(stat):
+			ifEmpty = errEmptyFolder
+		case !isRegular(stat):
+			return errIrregular
+		default:
+			name = path.Base(at)
+		}
+		if isRegular(stat) {
+			bytes -= stat.Size
+		}
+		if files--; files < 0 || bytes < 0 {
+			return errTooMuch
+		}
+		if !isRegular(stat) {
+			return nil
+		}
+		data, err := readBelow(dir, path.Base(at), stat)
+		found = append(found, File{Name: name, Data: data, Executable: stat.Mode&0o100 != 0})
+		return err
+	})
+	if err == nil && len(found) == 0 {
+		err = ifEmpty
+	}
 	if p, ok := err.(problem); ok {
 		result.CollectProblem = string(p)
 		if p == errTooMuch && (result.Ending == Exited || result.Ending == Signaled) {
@@ -34,71 +71,20 @@ func (s *scratch) collect(name string, result *Result) error {
 		}
 		return nil
 	}
-	if err != nil {
-		return fmt.Errorf("collecting %s: %w", name, err)
-	}
-	slices.SortFunc(c.found, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
-	result.Files = c.found
-	return nil
-}
-
-type collector struct {
-	bytes, files int64 // What is left of the limits.
-	found        []File
-}
-
-// find goes down one step at a time, so as to follow no link.
-func (c *collector) find(dir int, steps []string) error {
-	var stat unix.Stat_t
-	err := unix.Fstatat(dir, steps[0], &stat, unix.AT_SYMLINK_NOFOLLOW)
-	if err == unix.EACCES && unix.Fchmod(dir, 0o700) == nil {
-		err = unix.Fstatat(dir, steps[0], &stat, unix.AT_SYMLINK_NOFOLLOW)
-	}
-	switch last := len(steps) == 1; {
-	case err == unix.ENOENT:
-		return errMissing
-	case err != nil:
-		return err
-	case stat.Mode&unix.S_IFMT == unix.S_IFLNK:
-		return errLink
-	case last && isRegular(&stat):
-		return c.add(dir, steps[0], &stat)
-	case last && !isFolder(&stat):
-		return errIrregular
-	case !isFolder(&stat):
-		return errMissing
-	}
-	sub, err := openBelow(dir, steps[0], &stat)
-	if err != nil {
-		return err
-	}
-	defer unix.Close(sub)
-	if len(steps) > 1 {
-		return c.find(sub, steps[1:])
-	}
-	if err = walk(sub, "", c.add); err == nil && len(c.found) == 0 {
-		return problem("it is a folder without a regular file")
-	}
+	slices.SortFunc(found, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+	result.Files = found
 	return err
 }
 
-func (c *collector) add(dir int, name string, stat *unix.Stat_t) error {
-	if c.files--; c.files < 0 {
-		return errTooMuch
-	}
-	if !isRegular(stat) {
-		return nil
-	}
-	if c.bytes -= stat.Size; c.bytes < 0 {
-		return errTooMuch
-	}
-	fd, err := openBelow(dir, path.Base(name), stat)
-	if err != nil {
-		return err
-	}
-	defer unix.Close(fd)
+func readBelow(dir int, name string, stat *unix.Stat_t) ([]byte, error) {
 	data := make([]byte, stat.Size)
-	_, err = io.ReadFull(descriptor(fd), data)
-	c.found = append(c.found, File{Name: name, Data: data, Executable: stat.Mode&0o100 != 0})
-	return err
+	fd, err := openBelow(dir, name, stat, 0o400)
+	if err == nil {
+		defer unix.Close(fd)
+		_, err = io.ReadFull(descriptor(fd), data)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("collecting %s: %w", name, err)
+	}
+	return data, nil
 }

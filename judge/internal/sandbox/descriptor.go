@@ -1,8 +1,8 @@
 package sandbox
 
 import (
-	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"syscall"
 
@@ -42,36 +42,29 @@ func retry(call func() (int, error)) (int, error) {
 }
 
 // privatePair makes two descriptors that no other goroutine's child inherits.
-func privatePair(create func() ([2]int, error)) ([2]int, error) {
+func privatePair(create func(pair []int) error) (first, second int, err error) {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	pair, err := create()
-	if err == nil {
+	pair := []int{-1, -1}
+	if err = create(pair); err == nil {
 		syscall.CloseOnExec(pair[0])
 		syscall.CloseOnExec(pair[1])
 	}
-	return pair, err
+	return pair[0], pair[1], err
 }
 
-func pipe() (r, w int, err error) {
-	pair, err := privatePair(func() (pair [2]int, err error) {
-		err = unix.Pipe(pair[:])
-		return pair, err
-	})
-	return pair[0], pair[1], err
+func socketPair(pair []int) error {
+	made, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	copy(pair, made[:])
+	return err
 }
 
 // keepDescriptorsPrivate stops an entry from inheriting the helper's
 // descriptors, among which may be some that the judge's own parent left open.
 func keepDescriptorsPrivate() error {
-	dir, err := unix.Open(descriptorFolder, unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return fmt.Errorf("opening %s: %w", descriptorFolder, err)
-	}
-	defer unix.Close(dir)
-	names, err := list(dir)
-	for _, name := range names {
-		if fd, _ := strconv.Atoi(name); fd > 2 {
+	open, err := os.ReadDir(descriptorFolder)
+	for _, file := range open {
+		if fd, _ := strconv.Atoi(file.Name()); fd > 2 {
 			syscall.CloseOnExec(fd)
 		}
 	}

@@ -33,15 +33,15 @@ func init() {
 	err := serve(w, level, path)
 	w.send(&reply{Failure: err.Error()}, nil) // Nobody hears this if the judge has hung up.
 	if path != "" {
-		removeSpace(spaceFD, path) // The judge, or else a sweep, tries again.
+		removeSpace(spaceFD, path) // The judge, or else the next Open, tries again.
 	}
 	syscall.Exit(0)
 }
 
 // A jail is what a level does in the helper.
 type jail interface {
-	// admit sets up the entry's view of the file system, and returns its empty scratch space.
-	admit(r *request) (*scratch, error)
+	// prepareView sets up the entry's view of the file system.
+	prepareView(r *request) error
 	// start starts the entry with fds as its descriptors.
 	start(r *request, fds []int) (processTree, error)
 }
@@ -71,12 +71,18 @@ func serve(w *wire, level Level, path string) error {
 	for _, resource := range []int{unix.RLIMIT_DATA, unix.RLIMIT_AS, unix.RLIMIT_CPU, unix.RLIMIT_FSIZE, unix.RLIMIT_NPROC} {
 		setSoftLimit(resource, unlimited) // Where it fails, as macOS may, the limit stays.
 	}
-	j, err := newJail(level, path)
+	s := &scratch{fd: spaceFD, path: path}
+	if level != Namespaces { // That level mounts a space of its own.
+		if err := s.reset(); err != nil {
+			return err
+		}
+	}
+	j, err := newJail(level, s)
 	if err != nil {
 		return err
 	}
-	dog := new(watchdog)
-	go dog.patrol()
+	watcher := new(watchdog)
+	go watcher.loop()
 	if err := w.send(&reply{}, nil); err != nil {
 		return err
 	}
@@ -86,11 +92,7 @@ func serve(w *wire, level Level, path string) error {
 		if err != nil {
 			return err
 		}
-		s, err := j.admit(&r)
-		if err != nil {
-			return err
-		}
-		result, err := execute(j, dog, s, &r, fds)
+		result, err := execute(j, watcher, s, &r, fds)
 		if err != nil {
 			return err
 		}
@@ -104,13 +106,17 @@ func serve(w *wire, level Level, path string) error {
 }
 
 // execute is the helper's side of one run. It closes fds.
-func execute(j jail, dog *watchdog, s *scratch, r *request, fds []int) (Result, error) {
+func execute(j jail, watcher *watchdog, s *scratch, r *request, fds []int) (Result, error) {
 	defer closeAll(fds...)
+	s.plan(r)
+	if err := j.prepareView(r); err != nil {
+		return Result{}, err
+	}
 	r.expand(s)
 	if err := s.fill(r.Files); err != nil {
 		return Result{}, fmt.Errorf("filling the scratch folder: %w", err)
 	}
-	result, err := dog.watch(r, s, func() (processTree, error) { return j.start(r, fds) })
+	result, err := watcher.watch(r, s, func() (processTree, error) { return j.start(r, fds) })
 	if bad := (startError{}); errors.As(err, &bad) {
 		return Result{Ending: NotStarted, StartError: bad.Error()}, nil
 	}

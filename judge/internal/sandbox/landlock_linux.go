@@ -38,18 +38,18 @@ func landlockABI() (int, error) {
 	return int(abi), nil
 }
 
-func landlockGaps(abi int) []string {
+func landlockGaps() []string {
 	gaps := []string{
 		"an entry can tell whether a file outside its view exists, and its size, and read any symbolic link, though it cannot read or list anything else",
 		"the limit on all files together is sampled, so an entry can pass it briefly, or with deleted files that it hides",
 	}
-	if abi < 2 {
+	if abi, _ := landlockABI(); abi < 2 {
 		gaps = append(gaps, "before Linux 5.19 an entry cannot move a file between two of its folders, which some compilers need")
 	}
 	return gaps
 }
 
-func newLandlockJail(path string) (jail, error) {
+func newLandlockJail(space *scratch) (jail, error) {
 	abi, err := landlockABI()
 	if err != nil {
 		return nil, err
@@ -57,10 +57,6 @@ func newLandlockJail(path string) (jail, error) {
 	// Orphans come to the helper, since a container's first process may never reap them.
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("becoming a reaper: %w", err)
-	}
-	space, err := hostScratch(path)
-	if err != nil {
-		return nil, err
 	}
 	j := &landlockJail{space: space, abi: abi, system: systemView(), ruleset: -1}
 	j.filter, err = installFilter(Landlock)
@@ -82,16 +78,12 @@ func (j *landlockJail) handled() unix.LandlockRulesetAttr {
 	return attr
 }
 
-func (j *landlockJail) admit(r *request) (*scratch, error) {
-	j.space.plan(r)
-	if key := newViewKey(r); !j.key.equal(key) {
-		j.key = key
-		return j.space, j.buildRuleset(r)
+func (j *landlockJail) prepareView(r *request) error {
+	key := newViewKey(r)
+	if j.key.equal(key) {
+		return nil
 	}
-	return j.space, nil
-}
-
-func (j *landlockJail) buildRuleset(r *request) error {
+	j.key = key
 	// Other boxes have their scratch spaces beside this one.
 	v, err := j.system.with(r.Read, append(r.Private, filepath.Dir(j.space.path)), r.Hide)
 	if err != nil {
@@ -161,7 +153,7 @@ func (j *landlockJail) allow(path string, access uint64) error {
 }
 
 func (j *landlockJail) start(r *request, fds []int) (processTree, error) {
-	return spawn(r, j.space, fds, confinement{filter: j.filter, born: j.showOwnFigures, enter: func(s *script) {
+	return spawn(r, j.space, fds, confinement{filter: j.filter, afterClone: j.showOwnFigures, enter: func(s *script) {
 		s.add("entering the Landlock domain", unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(j.ruleset))
 	}})
 }

@@ -4,30 +4,27 @@ package sandbox
 
 import (
 	"os"
-	"os/exec"
 	"syscall"
 )
 
-func helperCommand(level Level) (*exec.Cmd, error) {
-	path, err := executable()
-	cmd := &exec.Cmd{Path: path, SysProcAttr: new(syscall.SysProcAttr)}
+func helperAttributes(level Level) (*syscall.SysProcAttr, error) {
 	if level == Namespaces {
-		cmd.SysProcAttr = namespaceAttributes()
+		return namespaceAttributes(), nil
 	}
-	return cmd, err
+	return new(syscall.SysProcAttr), nil
 }
 
-func newJail(level Level, path string) (jail, error) {
+func newJail(level Level, space *scratch) (jail, error) {
 	// If the machine runs out of memory, the helper and its entry should go
 	// first. This is a courtesy, so it may fail.
 	os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
 	switch level {
 	case Namespaces:
-		return newNamespaceJail()
+		return newNamespaceJail(space)
 	case Landlock:
-		return newLandlockJail(path)
+		return newLandlockJail(space)
 	}
-	return newNoJail(path)
+	return noJail{space}, nil
 }
 
 // advice ends the error of a level that does not work.
@@ -41,12 +38,4 @@ func advice(level Level) string {
 			" ptrace, and in a container Docker 23 or later"
 	}
 	return ""
-}
-
-func kernelGaps(level Level) []string {
-	if level != Landlock {
-		return nil
-	}
-	abi, _ := landlockABI()
-	return landlockGaps(abi)
 }

@@ -4,18 +4,16 @@ package sandbox
 
 import (
 	"errors"
-	"os/exec"
 	"syscall"
 )
 
-func helperCommand(level Level) (*exec.Cmd, error) {
+func helperAttributes(level Level) (*syscall.SysProcAttr, error) {
 	if level != None {
 		return nil, errors.New("it needs Linux on amd64 or arm64")
 	}
-	path, err := executable()
-	return &exec.Cmd{Path: path, SysProcAttr: new(syscall.SysProcAttr)}, err
+	return new(syscall.SysProcAttr), nil
 }
 
-func newJail(_ Level, path string) (jail, error) { return newNoJail(path) }
-func advice(Level) string                        { return "" }
-func kernelGaps(Level) []string                  { return nil }
+func newJail(_ Level, space *scratch) (jail, error) { return noJail{space}, nil }
+func advice(Level) string                           { return "" }
+func landlockGaps() []string                        { return nil }

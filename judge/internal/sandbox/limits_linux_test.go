@@ -174,10 +174,10 @@ func TestProcessLimit(t *testing.T) {
 	expect(t, open(t, None), job, ProcessLimit)
 }
 
-func TestCensusByPS(t *testing.T) {
+func TestListGroupByPS(t *testing.T) {
 	tool(t, "/bin/ps")
 	pid := bystander(t)
-	fromPS, fromProc := censusByPS(pid), census(pid)
+	fromPS, fromProc := listGroupByPS(pid), listGroup(pid)
 	if len(fromPS) != 1 || len(fromProc) != 1 || fromPS[0].resident > 16<<20 || fromPS[0].resident < 64<<10 || fromPS[0].cpu > time.Second {
 		t.Errorf("ps says %+v, /proc says %+v", fromPS, fromProc)
 	}

@@ -16,8 +16,8 @@ import (
 //go:embed testdata/entry.c
 var entrySource string
 
-// workshop holds what the tests build once.
-var workshop string
+// buildDir holds what the tests build once.
+var buildDir string
 
 func TestMain(m *testing.M) {
 	if len(os.Args) == 4 && os.Args[1] == "judge" {
@@ -33,18 +33,18 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}
 	var err error
-	if workshop, err = os.MkdirTemp("", "sandbox-test-"); err == nil {
-		err = os.Chmod(workshop, 0o755)
+	if buildDir, err = os.MkdirTemp("", "sandbox-test-"); err == nil {
+		err = os.Chmod(buildDir, 0o755)
 	}
 	if err != nil {
 		panic(err)
 	}
-	defer os.RemoveAll(workshop)
+	defer os.RemoveAll(buildDir)
 	m.Run()
 }
 
 var buildEntry = sync.OnceValues(func() ([]byte, error) {
-	entry := filepath.Join(workshop, "entry")
+	entry := filepath.Join(buildDir, "entry")
 	gcc := exec.Command("gcc", "-w", "-pthread", "-x", "c", "-o", entry, "-", "-lrt")
 	gcc.Stdin = strings.NewReader(entrySource)
 	out, err := gcc.CombinedOutput()
@@ -58,6 +58,6 @@ func act[T string | int](t testing.TB, name string, arg T) Job {
 	if out, err := buildEntry(); err != nil {
 		t.Fatalf("building the test entry: %v\n%s", err, out)
 	}
-	entry := filepath.Join(workshop, "entry")
+	entry := filepath.Join(buildDir, "entry")
 	return Job{Argv: []string{entry, name, fmt.Sprint(arg)}, Read: []string{entry}, KeepStdout: 1 << 10, Limits: roomy}
 }

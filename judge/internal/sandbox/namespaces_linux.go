@@ -57,19 +57,20 @@ func identityMap(name string) (ranges []syscall.SysProcIDMap) {
 type namespaceJail struct {
 	filter rule
 	system *view
-	space  scratch
+	space  *scratch
 	key    viewKey
 	size   string // The size options of the scratch space.
 }
 
-func newNamespaceJail() (jail, error) {
-	j := &namespaceJail{system: systemView(), space: scratch{fd: -1, path: "/tmp", tmpfs: true}}
+func newNamespaceJail(space *scratch) (jail, error) {
+	*space = scratch{fd: -1, path: "/tmp", tmpfs: true}
+	j := &namespaceJail{system: systemView(), space: space}
 	if os.Getuid() == 0 {
 		j.space.owner = nobody
 	}
 	err := mount("", "/", "", unix.MS_REC|unix.MS_SLAVE, "")
 	if err == nil {
-		err = mount("proc", "/proc", "proc", inert, "")
+		err = mount("proc", "/proc", "proc", noSpecialFiles, "")
 	}
 	if err == nil {
 		err = buildStage()
@@ -80,32 +81,31 @@ func newNamespaceJail() (jail, error) {
 	return j, err
 }
 
-func (j *namespaceJail) admit(r *request) (*scratch, error) {
-	s := &j.space
-	s.plan(r)
+func (j *namespaceJail) prepareView(r *request) error {
+	s := j.space
 	// The tmpfs is only a backstop, at least twice the limit, so that the
 	// watchdog sees an excess before the entry sees a full disk.
 	roomFor := func(n int64) int64 { return 2 << bits.Len64(uint64(n)) }
 	size := fmt.Sprintf("nr_blocks=%d,nr_inodes=%d", roomFor(s.pages), roomFor(s.files))
 	key := newViewKey(r)
 	if j.key.equal(key) && size == j.size {
-		return s, nil
+		return nil
 	}
 	v, err := j.system.with(r.Read, r.Private, r.Hide)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if s.fd >= 0 {
 		unix.Close(s.fd)
 		if err := unix.Unmount(root, unix.MNT_DETACH); err != nil {
-			return nil, fmt.Errorf("unmounting the last root: %w", err)
+			return fmt.Errorf("unmounting the last root: %w", err)
 		}
 	}
 	if err := buildRoot(v, size); err != nil {
-		return nil, err
+		return err
 	}
 	if s.fd, err = unix.Open(rootTmp, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err != nil {
-		return nil, err
+		return err
 	}
 	j.key, j.size = key, size
 	for link := range v.links {
@@ -113,7 +113,7 @@ func (j *namespaceJail) admit(r *request) (*scratch, error) {
 			j.key = nil // No mount holds this link in place, so it lasts for one run.
 		}
 	}
-	return s, s.mkdirAll(workName)
+	return s.mkdirAll(workName)
 }
 
 func (j *namespaceJail) start(r *request, fds []int) (processTree, error) {
@@ -123,7 +123,7 @@ func (j *namespaceJail) start(r *request, fds []int) (processTree, error) {
 			unix.Fchmod(fd, 0o666)
 		}
 	}
-	return spawn(r, &j.space, fds, confinement{filter: j.filter, enter: func(s *script) {
+	return spawn(r, j.space, fds, confinement{filter: j.filter, enter: func(s *script) {
 		s.add("changing the root", unix.SYS_CHROOT, s.text(root))
 		if j.space.owner != 0 {
 			s.add("leaving root's groups", unix.SYS_SETGROUPS, 0, 0)

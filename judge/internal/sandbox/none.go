@@ -14,15 +14,7 @@ import (
 // noJail is level None. It needs nothing beyond POSIX.
 type noJail struct{ space *scratch }
 
-func newNoJail(path string) (jail, error) {
-	space, err := hostScratch(path)
-	return noJail{space}, err
-}
-
-func (j noJail) admit(r *request) (*scratch, error) {
-	j.space.plan(r)
-	return j.space, nil
-}
+func (noJail) prepareView(*request) error { return nil }
 
 func (j noJail) start(r *request, fds []int) (processTree, error) {
 	s := j.space
@@ -57,7 +49,7 @@ type group struct {
 	mu       sync.Mutex
 	result   Result
 	over     bool
-	counted  time.Time     // When the last census was.
+	counted  time.Time     // When the group was last listed.
 	runnable time.Duration // For how long some process wanted a CPU.
 }
 
@@ -72,7 +64,7 @@ func (g *group) wait() (Result, error) {
 	r := &g.result
 	for unix.Kill(-g.id, unix.SIGKILL) == nil {
 		r.Forked = r.Forked || r.Ending == Exited
-		if len(census(g.id)) == 0 {
+		if len(listGroup(g.id)) == 0 {
 			break // Only zombies are left.
 		}
 	}
@@ -88,7 +80,7 @@ func (g *group) wait() (Result, error) {
 func (g *group) sample() usage {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	// A census reads about every process on the machine, so they get rarer as a run goes on.
+	// Listing a group reads about every process on the machine, so it gets rarer as a run goes on.
 	if since := time.Since(g.counted); !g.over && since > min(time.Since(g.began)/4, 5*tick) {
 		g.count(since)
 	}
@@ -98,7 +90,7 @@ func (g *group) sample() usage {
 func (g *group) count(since time.Duration) {
 	g.counted = time.Now()
 	var all member
-	members := census(g.id)
+	members := listGroup(g.id)
 	for _, m := range members {
 		all.cpu += m.cpu
 		all.threads += m.threads

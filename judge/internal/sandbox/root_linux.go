@@ -20,7 +20,7 @@ const (
 	stagedProc = stage + "/proc"
 	stagedDev  = stage + "/dev"
 
-	inert = unix.MS_NOSUID | unix.MS_NODEV | unix.MS_NOEXEC
+	noSpecialFiles = unix.MS_NOSUID | unix.MS_NODEV | unix.MS_NOEXEC
 )
 
 // buildStage makes the parts that every root shares.
@@ -34,7 +34,7 @@ func buildStage() error {
 		}
 	}
 	// The entry sees only its own processes, and nothing about the machine.
-	errs := []error{mount("proc", stagedProc, "proc", inert, "hidepid=ptraceable,subset=pid")}
+	errs := []error{mount("proc", stagedProc, "proc", noSpecialFiles, "hidepid=ptraceable,subset=pid")}
 	// /dev/full reads like /dev/zero, but cannot map memory that no sample would show.
 	for name, host := range map[string]string{"null": "null", "zero": "full", "random": "random", "urandom": "urandom"} {
 		errs = append(errs, bind("/dev/"+host, stagedDev+"/"+name))
@@ -90,7 +90,7 @@ func inRoot(path string) string {
 
 // cover puts an empty folder or file over target.
 func cover(target string) error {
-	err := mount("empty", target, "tmpfs", inert, "mode=755")
+	err := mount("empty", target, "tmpfs", noSpecialFiles, "mode=755")
 	if errors.Is(err, unix.ENOTDIR) {
 		return bind("/dev/null", target)
 	}

@@ -13,12 +13,12 @@ import (
 )
 
 // run is the judge's side of one run.
-func (l *link) run(ctx context.Context, job *Job) (Result, error) {
+func (c *helperConn) run(ctx context.Context, job *Job) (Result, error) {
 	// The judge holds the writing ends too, so that the entry's exit does not
 	// wake it before the reply does.
 	var pipes [3]struct{ r, w int }
 	for i := range pipes {
-		r, w, err := pipe()
+		r, w, err := privatePair(unix.Pipe)
 		if err != nil {
 			return Result{}, fmt.Errorf("making a pipe: %w", err)
 		}
@@ -39,14 +39,14 @@ func (l *link) run(ctx context.Context, job *Job) (Result, error) {
 		fds = append(fds, int(f.Fd()))
 	}
 
-	l.serial++
-	err := l.wire.send(&request{l.serial, job.Argv, job.Env, job.Read, job.Private, job.Hide, job.Files, job.Collect, job.Limits}, fds)
+	c.serial++
+	err := c.wire.send(&request{c.serial, job.Argv, job.Env, job.Read, job.Private, job.Hide, job.Files, job.Collect, job.Limits}, fds)
 	runtime.KeepAlive(job)
 	if err != nil {
 		return Result{}, fmt.Errorf("the helper died: %w", err)
 	}
-	serial := binary.NativeEndian.AppendUint64(nil, l.serial)
-	stop := func() { l.stop.Write(serial) } // A dead helper shows in the lack of a reply.
+	serial := binary.NativeEndian.AppendUint64(nil, c.serial)
+	stop := func() { c.stop.Write(serial) } // A dead helper shows in the lack of a reply.
 	defer context.AfterFunc(ctx, stop)()
 
 	stdout := capture{fd: pipes[1].r, keep: job.KeepStdout}
@@ -54,11 +54,11 @@ func (l *link) run(ctx context.Context, job *Job) (Result, error) {
 	if job.StdoutIsAnswer {
 		stdout.limit, stdout.overflow = job.Limits.Output, stop
 	}
-	absent, err := l.drain(job.Limits.Wall, &stdout, &stderr)
+	absent, err := c.drain(job.Limits.Wall, &stdout, &stderr)
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := l.reply()
+	result, err := c.reply()
 	if err != nil {
 		return Result{}, err
 	}
@@ -82,15 +82,15 @@ func fdOr(f *os.File, fallback int) int {
 
 // drain reads the entry's output until the reply has come and the pipes are
 // empty. It returns for how long the judge was kept from doing so.
-func (l *link) drain(wall time.Duration, stdout, stderr *capture) (absent time.Duration, err error) {
+func (c *helperConn) drain(wall time.Duration, stdout, stderr *capture) (absent time.Duration, err error) {
 	const beat = 50 * time.Millisecond
 	polls := []unix.PollFd{
 		{Fd: int32(stdout.fd), Events: unix.POLLIN},
 		{Fd: int32(stderr.fd), Events: unix.POLLIN},
-		{Fd: int32(l.wire.fd), Events: unix.POLLIN},
+		{Fd: int32(c.wire.fd), Events: unix.POLLIN},
 	}
 	start := time.Now()
-	for last := start; last.Sub(start)-absent-patience < wall; {
+	for last := start; last.Sub(start)-absent-helperTimeout < wall; {
 		_, err := retry(func() (int, error) { return unix.Poll(polls, int(beat.Milliseconds())) })
 		if err != nil {
 			return 0, err
@@ -99,16 +99,16 @@ func (l *link) drain(wall time.Duration, stdout, stderr *capture) (absent time.D
 		absent += max(0, now.Sub(last)-2*beat)
 		last = now
 		if polls[2].Revents != 0 {
-			stdout.finish(l.buffer)
-			stderr.finish(l.buffer)
+			stdout.finish(c.buffer)
+			stderr.finish(c.buffer)
 			return absent, nil
 		}
-		for i, c := range []*capture{stdout, stderr} {
+		for i, stream := range []*capture{stdout, stderr} {
 			if polls[i].Revents != 0 {
-				c.read(l.buffer)
+				stream.read(c.buffer)
 			}
 		}
 	}
-	l.cmd.Process.Kill()
+	c.cmd.Process.Kill()
 	return 0, errors.New("the helper does not answer")
 }

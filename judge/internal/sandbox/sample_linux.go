@@ -21,25 +21,25 @@ func (t *tracer) sample() usage {
 		inParent[task.vforkChild] = true
 	}
 	use := usage{cpu: t.result.CPU - time.Duration(t.setUp.Nano()), wall: t.elapsed()}
-	var prints []footprint
+	var footprints []footprint
 	for pid := range t.processes {
 		use.cpu += cpuTime(pid)
 		if !inParent[pid] {
-			prints = append(prints, t.proc.footprint(pid))
+			footprints = append(footprints, t.proc.footprint(pid))
 		}
 	}
-	t.result.Memory = t.peakMemory(prints)
+	t.result.Memory = t.peakMemory(footprints)
 	use.memory = t.result.Memory
 	if !t.space.tmpfs {
-		use.deletedPages = t.deletedPages(prints)
+		use.deletedPages = t.deletedPages(footprints)
 	}
 	return use
 }
 
 // peakMemory returns the highest use of memory up to this sample.
-func (t *tracer) peakMemory(prints []footprint) int64 {
+func (t *tracer) peakMemory(footprints []footprint) int64 {
 	peak, sum := t.result.Memory, int64(0)
-	for _, p := range prints {
+	for _, p := range footprints {
 		peak, sum = max(peak, p.peak, p.total), sum+p.total
 	}
 	// Counting buffers, and shared pages once, is slow and holds up the entry. So
@@ -47,7 +47,7 @@ func (t *tracer) peakMemory(prints []footprint) int64 {
 	nearLimit := sum+t.buffers.bytes() > t.limits.Memory
 	if nearLimit || sum > peak+peak/8 {
 		sum = 0
-		for _, p := range prints {
+		for _, p := range footprints {
 			sum += t.proc.share(p)
 		}
 	} else {
@@ -89,9 +89,9 @@ func (t *tracer) openBuffers() buffers {
 }
 
 // deletedPages sums the open files of the scratch space that have no name.
-func (t *tracer) deletedPages(prints []footprint) (sum int64) {
+func (t *tracer) deletedPages(footprints []footprint) (sum int64) {
 	seen := make(map[uint64]bool)
-	for _, p := range prints {
+	for _, p := range footprints {
 		openFiles(p.tid, func(path string, stat *unix.Stat_t) {
 			if isRegular(stat) && stat.Nlink == 0 && !seen[stat.Ino] && t.space.holds(path) {
 				seen[stat.Ino] = true

@@ -47,13 +47,13 @@ func (s *scratch) holds(link string) bool {
 // costs a third of a small run.
 func (s *scratch) reset() error {
 	var stat unix.Stat_t
-	err := errors.Join(unix.Fchmod(s.fd, 0o700), renew(s.fd))
+	err := errors.Join(unix.Fchmod(s.fd, 0o700), resetTimes(s.fd))
 	keep := unix.Fstatat(s.fd, workName, &stat, unix.AT_SYMLINK_NOFOLLOW) == nil &&
 		isFolder(&stat) && stat.Mode&0o7777 == 0o755 && stat.Size <= 4096
 	if err == nil && keep {
 		var work int
-		if work, err = openBelow(s.fd, workName, &stat); err == nil {
-			err = errors.Join(empty(work, ""), renew(work), unix.Close(work), empty(s.fd, workName))
+		if work, err = openBelow(s.fd, workName, &stat, 0o700); err == nil {
+			err = errors.Join(empty(work, ""), resetTimes(work), unix.Close(work), empty(s.fd, workName))
 		}
 	} else if err == nil {
 		err = errors.Join(empty(s.fd, ""), s.mkdirAll(workName))
@@ -64,8 +64,8 @@ func (s *scratch) reset() error {
 	return nil
 }
 
-// renew forgets the times of a folder, in which one run could leave word for the next.
-func renew(dir int) error { return unix.UtimesNanoAt(dir, ".", nil, 0) }
+// resetTimes resets the times of a folder, in which one run could pass data to the next.
+func resetTimes(dir int) error { return unix.UtimesNanoAt(dir, ".", nil, 0) }
 
 func (s *scratch) workPath() string { return s.path + "/" + workName }
 
@@ -83,13 +83,7 @@ func (s *scratch) plan(r *request) {
 func (s *scratch) fill(files []File) error {
 	for _, f := range files {
 		name := path.Join(workName, f.Name)
-		err := s.create(name, f)
-		if err == unix.ENOENT {
-			if err = s.mkdirAll(path.Dir(name)); err == nil {
-				err = s.create(name, f)
-			}
-		}
-		if err != nil {
+		if err := s.withParents(name, func() error { return s.create(name, f) }); err != nil {
 			return &fs.PathError{Op: "write", Path: f.Name, Err: err}
 		}
 	}
@@ -109,25 +103,23 @@ func (s *scratch) create(name string, f File) error {
 		return err
 	}
 	_, err = descriptor(fd).Write(f.Data)
-	return errors.Join(err, unix.Close(fd), s.handOver(name))
+	return errors.Join(err, unix.Close(fd))
 }
 
 func (s *scratch) mkdirAll(name string) error {
-	err := unix.Mkdirat(s.fd, name, 0o755)
-	if err == unix.ENOENT && name != workName {
-		if err = s.mkdirAll(path.Dir(name)); err == nil {
-			err = unix.Mkdirat(s.fd, name, 0o755)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return s.handOver(name)
+	return s.withParents(name, func() error { return unix.Mkdirat(s.fd, name, 0o755) })
 }
 
-func (s *scratch) handOver(name string) error {
-	if s.owner == 0 {
-		return nil
+// withParents creates name, and its parents if need be, and gives them to the entry.
+func (s *scratch) withParents(name string, create func() error) error {
+	err := create()
+	if err == unix.ENOENT && name != workName {
+		if err = s.mkdirAll(path.Dir(name)); err == nil {
+			err = create()
+		}
+	}
+	if err != nil || s.owner == 0 {
+		return err
 	}
 	return unix.Fchownat(s.fd, name, s.owner, s.owner, unix.AT_SYMLINK_NOFOLLOW)
 }

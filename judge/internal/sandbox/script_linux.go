@@ -18,7 +18,6 @@ import (
 // memory, which saves copying it and carries the results back.
 type script struct {
 	calls  []call
-	names  []string         // What each call is for.
 	pinned []unsafe.Pointer // What the calls point to.
 }
 
@@ -27,6 +26,7 @@ type call struct {
 	number     uintptr
 	args       [6]uintptr
 	least, got int
+	name       string // What it is for.
 }
 
 // cloneAndRun starts a child that makes calls until one of them fails, and then
@@ -34,9 +34,9 @@ type call struct {
 func cloneAndRun(flags uintptr, calls *call) int
 
 func (s *script) add(name string, number uintptr, args ...uintptr) {
-	c := call{number: number}
+	c := call{number: number, name: name}
 	copy(c.args[:], args)
-	s.calls, s.names = append(s.calls, c), append(s.names, name)
+	s.calls = append(s.calls, c)
 }
 
 // pin returns the address of *p, which stays valid as long as the script lives.
@@ -72,7 +72,7 @@ func (s *script) failure() error {
 		case i == len(s.calls)-1:
 			return execError(errno)
 		default:
-			return fmt.Errorf("%s: %w", s.names[i], errno)
+			return fmt.Errorf("%s: %w", c.name, errno)
 		}
 	}
 	return nil

@@ -29,7 +29,7 @@ const (
 	chmodDescriptor
 )
 
-func refer(reason referral) rule { return verdict(unix.SECCOMP_RET_TRACE | uint32(reason)) }
+func refer(reason referral) rule { return action(unix.SECCOMP_RET_TRACE | uint32(reason)) }
 
 // A callSet sorts system calls by what they do.
 type callSet struct{ harmless, open, pipe, mknod, chmod, ownerOrTime []uint32 }
@@ -87,7 +87,7 @@ func policy(level Level) map[uint32]rule {
 		forbidden = unix.CLONE_UNTRACED | unix.CLONE_PARENT | unix.CLONE_NEWNS | unix.CLONE_NEWUSER | unix.CLONE_NEWPID |
 			unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS | unix.CLONE_NEWCGROUP
 	)
-	allow, deny, pretend := verdict(unix.SECCOMP_RET_ALLOW), fail(unix.EPERM), fail(0)
+	allow, deny, pretend := action(unix.SECCOMP_RET_ALLOW), fail(unix.EPERM), fail(0)
 	rules := make(map[uint32]rule)
 	set := func(r rule, numbers ...uint32) {
 		for _, number := range numbers {
@@ -164,7 +164,7 @@ func installFilter(level Level) (rule, error) {
 		unix.SYS_PTRACE, unix.SYS_SENDMSG, unix.SYS_SECCOMP, unix.SYS_CAPSET, unix.SYS_SETGROUPS, unix.SYS_CHROOT,
 		unix.SYS_MOUNT, unix.SYS_UMOUNT2, unix.SYS_MOUNT_SETATTR,
 		unix.SYS_LANDLOCK_CREATE_RULESET, unix.SYS_LANDLOCK_ADD_RULE, unix.SYS_LANDLOCK_RESTRICT_SELF) {
-		small[number], large[number] = large[number], verdict(unix.SECCOMP_RET_ALLOW)
+		small[number], large[number] = large[number], action(unix.SECCOMP_RET_ALLOW)
 	}
 	// Unlike 0, a limit of 1 keeps a core dump from the system's crash reporter.
 	if err := setSoftLimit(unix.RLIMIT_CORE, 1); err != nil {

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -15,8 +14,8 @@ import (
 // the host. Judge and helper share a lock on it, so an unlocked one is stale.
 const spacePrefix = "mazejudge-scratch-"
 
-// claimSpace makes a scratch space and locks it.
-func claimSpace() (*os.File, error) {
+// createSpace makes a scratch space and locks it.
+func createSpace() (*os.File, error) {
 	parent, err := filepath.Abs(os.TempDir())
 	if err == nil {
 		parent, err = filepath.EvalSymlinks(parent)
@@ -29,7 +28,7 @@ func claimSpace() (*os.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		// Another Box's sweep may get to the new folder first.
+		// Another Box may take the new folder for a stale one before it is locked.
 		space, err := lockSpace(path)
 		if err != unix.EWOULDBLOCK && !errors.Is(err, fs.ErrNotExist) {
 			return space, err
@@ -70,27 +69,13 @@ func removeSpace(fd int, path string) error {
 	return nil
 }
 
-// sweep removes stale scratch spaces as far as it can.
-func sweep() {
-	dir, err := os.Open(os.TempDir())
-	if err != nil {
-		return
-	}
-	defer dir.Close()
-	names, _ := dir.Readdirnames(0)
+// removeStaleSpaces removes stale scratch spaces as far as it can.
+func removeStaleSpaces() {
+	names, _ := fs.Glob(os.DirFS(os.TempDir()), spacePrefix+"*")
 	for _, name := range names {
-		if !strings.HasPrefix(name, spacePrefix) {
-			continue
-		}
-		if space, err := lockSpace(filepath.Join(dir.Name(), name)); err == nil {
+		if space, err := lockSpace(filepath.Join(os.TempDir(), name)); err == nil {
 			removeSpace(int(space.Fd()), space.Name())
 			space.Close()
 		}
 	}
-}
-
-// hostScratch is the helper's view of the space that the judge claimed for it.
-func hostScratch(path string) (*scratch, error) {
-	s := &scratch{fd: spaceFD, path: path}
-	return s, s.reset()
 }

@@ -17,9 +17,9 @@ const (
 
 // A confinement is a level's part in starting an entry.
 type confinement struct {
-	filter rule
-	enter  func(*script)       // It adds calls, which still have the helper's capabilities.
-	born   func(pid int) error // If set, the helper calls it before the child makes them.
+	filter     rule
+	enter      func(*script)       // It adds calls, which still have the helper's capabilities.
+	afterClone func(pid int) error // If set, the helper calls it before the child makes them.
 }
 
 // spawn starts a traced entry.
@@ -32,7 +32,7 @@ func spawn(r *request, space *scratch, fds []int, c confinement) (processTree, e
 	if err != nil {
 		return nil, fmt.Errorf("environment %q: %w", r.Env, err)
 	}
-	gate, opener, err := pipe()
+	gate, opener, err := privatePair(unix.Pipe)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +41,7 @@ func spawn(r *request, space *scratch, fds []int, c confinement) (processTree, e
 	t := &tracer{limits: r.Limits, space: space, tasks: make(map[int]*task), mapping: make(map[int]int64)}
 	unix.ClockGettime(unix.CLOCK_MONOTONIC, &t.began)
 	s := &t.script
-	s.calls, s.names = make([]call, 0, 96), make([]string, 0, 96)
+	s.calls = make([]call, 0, 96)
 	s.resetSignals()
 	s.add("starting a session", unix.SYS_SETSID)
 	s.addLimit(unix.RLIMIT_STACK, r.Limits.Stack, unlimited) // A larger stack is memory like any other.
@@ -72,8 +72,8 @@ func spawn(r *request, space *scratch, fds []int, c confinement) (processTree, e
 	t.tasks[t.first] = &task{process: true}
 	if err = ptrace(unix.PTRACE_SEIZE, t.first, 0, traceOptions); err != nil {
 		err = fmt.Errorf("tracing the entry: %w", err)
-	} else if c.born != nil {
-		err = c.born(t.first)
+	} else if c.afterClone != nil {
+		err = c.afterClone(t.first)
 	}
 	if err == nil {
 		_, err = unix.Write(opener, []byte{0})

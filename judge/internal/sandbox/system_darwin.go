@@ -14,7 +14,7 @@ const (
 // FreeMemory returns the bytes of memory that are available, or 0 if unknown.
 func FreeMemory() int64 { return 0 }
 
-func executable() (string, error) { return os.Executable() }
+var executable, _ = os.Executable() // If it is unknown, starting a helper fails.
 
 // chmodBelow changes the mode of a name in dir without following a link.
 func chmodBelow(dir int, name string, mode uint32) error {

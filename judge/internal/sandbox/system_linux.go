@@ -10,10 +10,8 @@ import (
 const (
 	maxrssUnit       = 1 << 10
 	descriptorFolder = "/proc/self/fd"
+	executable       = "/proc/self/exe" // It works even after the judge's file has been replaced.
 )
-
-// executable works even after the judge's file has been replaced.
-func executable() (string, error) { return "/proc/self/exe", nil }
 
 // chmodBelow changes the mode of a name in dir without following a link, for
 // which Linux had no call until 6.6.

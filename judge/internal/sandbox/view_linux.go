@@ -5,7 +5,6 @@ package sandbox
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,13 +16,9 @@ import (
 func systemView() *view {
 	paths := []string{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc/alternatives", "/etc/localtime",
 		"/etc/perl", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies"}
-	names, _ := os.ReadDir("/etc")
-	for _, entry := range names {
-		for _, prefix := range []string{"ld.so.", "ld-musl", "java", "python"} {
-			if strings.HasPrefix(entry.Name(), prefix) {
-				paths = append(paths, "/etc/"+entry.Name())
-			}
-		}
+	for _, pattern := range []string{"/etc/ld.so.*", "/etc/ld-musl*", "/etc/java*", "/etc/python*"} {
+		matches, _ := filepath.Glob(pattern)
+		paths = append(paths, matches...)
 	}
 	v := &view{marks: make(map[string]bool), links: make(map[string]string)}
 	for _, path := range paths {

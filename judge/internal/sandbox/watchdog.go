@@ -104,8 +104,8 @@ func (d *watchdog) notePause() {
 	d.awake = now
 }
 
-// patrol runs for the life of the helper.
-func (d *watchdog) patrol() {
+// loop runs for the life of the helper.
+func (d *watchdog) loop() {
 	polls := []unix.PollFd{{Fd: stopFD, Events: unix.POLLIN}}
 	for {
 		var stopped uint64

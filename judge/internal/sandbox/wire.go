@@ -1,12 +1,12 @@
 package sandbox
 
 import (
-	"bytes"
-	"encoding/binary"
+	"bufio"
+	"cmp"
 	"encoding/gob"
+	"errors"
 	"io"
 	"slices"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,106 +28,94 @@ type reply struct {
 	Failure string // The helper's own failure, after which it exits.
 }
 
-// A wire is one end of the socket between judge and helper. A message is a
-// length and that many bytes: a value in a gob stream, and then the contents of
-// its files, each after its length. Gob would copy the contents several times.
-type wire struct {
-	fd      int
-	in, out bytes.Buffer
-	encoder *gob.Encoder
-	decoder *gob.Decoder
-}
-
-const lengthSize = 8
-
-func newWire(fd int) *wire {
-	w := &wire{fd: fd}
-	w.encoder, w.decoder = gob.NewEncoder(&w.out), gob.NewDecoder(&w.in)
-	return w
-}
-
 // A message is a request or a reply.
 type message interface{ files() *[]File }
 
 func (r *request) files() *[]File { return &r.Files }
 func (r *reply) files() *[]File   { return &r.Result.Files }
 
+// A wire is one end of the socket between judge and helper. A message is a gob
+// value, the sizes of its files, and their contents, which gob would copy several times.
+type wire struct {
+	socket
+	in      *bufio.Reader
+	out     *bufio.Writer
+	encoder *gob.Encoder
+	decoder *gob.Decoder
+}
+
+func newWire(fd int) *wire {
+	w := &wire{socket: socket{fd: fd}}
+	w.in, w.out = bufio.NewReaderSize(&w.socket, 64<<10), bufio.NewWriterSize(&w.socket, 64<<10)
+	w.encoder, w.decoder = gob.NewEncoder(w.out), gob.NewDecoder(w.in)
+	return w
+}
+
 // send writes m, and takes the contents out of its files.
 func (w *wire) send(m message, fds []int) error {
-	files, size := *m.files(), 0
-	headers := slices.Clone(files)
+	files := *m.files()
+	headers, sizes := slices.Clone(files), make([]int, len(files))
 	for i, f := range files {
-		headers[i].Data = nil
-		size += lengthSize + len(f.Data)
+		headers[i].Data, sizes[i] = nil, len(f.Data)
 	}
-	*m.files() = headers
-	w.out.Reset()
-	if err := w.encoder.Encode(m); err != nil {
+	*m.files(), w.fds = headers, fds
+	if err := errors.Join(w.encoder.Encode(m), w.encoder.Encode(sizes)); err != nil {
 		return err
 	}
-	data := append(make([]byte, lengthSize, lengthSize+w.out.Len()+size), w.out.Bytes()...)
 	for _, f := range files {
-		data = append(binary.NativeEndian.AppendUint64(data, uint64(len(f.Data))), f.Data...)
+		w.out.Write(f.Data) // Flush reports any error.
 	}
-	binary.NativeEndian.PutUint64(data, uint64(len(data)-lengthSize))
-	var rights []byte
-	if len(fds) > 0 {
-		rights = unix.UnixRights(fds...)
-	}
-	for len(data) > 0 {
-		n, err := retry(func() (int, error) { return unix.SendmsgN(w.fd, data, rights, nil, 0) })
-		if err != nil {
-			return err
-		}
-		data, rights = data[n:], nil
-	}
-	return nil
+	return w.out.Flush()
 }
 
 func (w *wire) receive(m message) (fds []int, err error) {
-	var length [lengthSize]byte
-	rights := make([]byte, unix.CmsgSpace(4*(3+maxExtra)))
-	n, err := retry(func() (int, error) {
-		n, size, _, _, err := unix.Recvmsg(w.fd, length[:], rights, 0)
-		if err == nil {
-			rights = rights[:size]
-		}
-		return n, err
-	})
-	if err != nil {
-		return nil, err
+	var sizes []int
+	if err = w.decoder.Decode(m); err == nil {
+		err = w.decoder.Decode(&sizes)
 	}
-	if fds, err = parseRights(rights); err != nil {
-		return nil, err
+	for i := 0; err == nil && i < len(sizes); i++ {
+		file := &(*m.files())[i]
+		file.Data = make([]byte, sizes[i])
+		_, err = io.ReadFull(w.in, file.Data)
 	}
-	if _, err := io.ReadFull(descriptor(w.fd), length[n:]); err != nil {
-		return nil, err
-	}
-	data := make([]byte, binary.NativeEndian.Uint64(length[:]))
-	if _, err := io.ReadFull(descriptor(w.fd), data); err != nil {
-		return nil, err
-	}
-	w.in = *bytes.NewBuffer(data)
-	defer func() { w.in = bytes.Buffer{} }()
-	if err := w.decoder.Decode(m); err != nil {
-		return nil, err
-	}
-	files := *m.files()
-	for i := range files {
-		size := binary.NativeEndian.Uint64(w.in.Next(lengthSize))
-		files[i].Data = slices.Clip(w.in.Next(int(size)))
-	}
-	return fds, nil
+	fds, w.fds = w.fds, nil
+	return fds, err
 }
 
-func parseRights(rights []byte) ([]int, error) {
-	messages, err := unix.ParseSocketControlMessage(rights)
-	if err != nil || len(messages) == 0 {
-		return nil, err
+// A socket carries descriptors beside its bytes.
+type socket struct {
+	fd  int
+	fds []int // Those that the next Write sends, or that Read has received.
+}
+
+func (s *socket) Write(p []byte) (int, error) {
+	if len(s.fds) == 0 {
+		return descriptor(s.fd).Write(p)
 	}
-	fds, err := unix.ParseUnixRights(&messages[0])
-	for _, fd := range fds {
-		syscall.CloseOnExec(fd)
+	n, err := retry(func() (int, error) { return unix.SendmsgN(s.fd, p, unix.UnixRights(s.fds...), nil, 0) })
+	if err != nil {
+		return 0, err
 	}
-	return fds, err
+	s.fds = nil
+	rest, err := descriptor(s.fd).Write(p[n:])
+	return n + rest, err
+}
+
+func (s *socket) Read(p []byte) (int, error) {
+	control, size := make([]byte, unix.CmsgSpace(4*(3+maxExtra))), 0
+	n, err := retry(func() (n int, err error) {
+		n, size, _, _, err = unix.Recvmsg(s.fd, p, control, 0)
+		return n, err
+	})
+	if n <= 0 {
+		return 0, cmp.Or(err, io.EOF)
+	}
+	messages, err := unix.ParseSocketControlMessage(control[:size])
+	if len(messages) > 0 {
+		s.fds, err = unix.ParseUnixRights(&messages[0])
+		for _, fd := range s.fds {
+			unix.CloseOnExec(fd)
+		}
+	}
+	return n, err
 }

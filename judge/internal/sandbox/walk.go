@@ -1,8 +1,10 @@
 package sandbox
 
 import (
+	"cmp"
 	"crypto/rand"
 	"io"
+	"io/fs"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -17,11 +19,11 @@ const maxDepth = 64
 func isRegular(stat *unix.Stat_t) bool { return stat.Mode&unix.S_IFMT == unix.S_IFREG }
 func isFolder(stat *unix.Stat_t) bool  { return stat.Mode&unix.S_IFMT == unix.S_IFDIR }
 
-// openBelow opens a file or folder in dir for reading, whatever its mode.
-func openBelow(dir int, name string, stat *unix.Stat_t) (int, error) {
-	flags, need := unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, uint32(0o400)
+// openBelow opens a file or folder in dir for reading, after adding the permissions in need.
+func openBelow(dir int, name string, stat *unix.Stat_t, need uint32) (int, error) {
+	flags := unix.O_RDONLY | unix.O_NOFOLLOW | unix.O_NONBLOCK | unix.O_CLOEXEC
 	if isFolder(stat) {
-		flags, need = flags|unix.O_DIRECTORY, 0o500
+		flags |= unix.O_DIRECTORY
 	}
 	if mode := uint32(stat.Mode); mode&need != need {
 		chmodBelow(dir, name, mode&0o777|need) // If this fails and it matters, so does the open.
@@ -50,7 +52,8 @@ func changed(err error) bool {
 }
 
 // walk visits everything below dir. It gives visit the containing folder and
-// the path from the top, and returns errTooMuch for a tree that is too deep.
+// the path from the top, skips a folder for which visit returns fs.SkipDir, and
+// returns errTooMuch for a tree that is too deep.
 func walk(dir int, prefix string, visit func(dir int, name string, stat *unix.Stat_t) error) error {
 	if strings.Count(prefix, "/") > maxDepth {
 		return errTooMuch
@@ -67,7 +70,7 @@ func walk(dir int, prefix string, visit func(dir int, name string, stat *unix.St
 		if err := visit(dir, prefix+name, &stat); err != nil || !isFolder(&stat) {
 			return err
 		}
-		sub, err := openBelow(dir, name, &stat)
+		sub, err := openBelow(dir, name, &stat, 0o500)
 		if err != nil {
 			return err
 		}
@@ -75,66 +78,49 @@ func walk(dir int, prefix string, visit func(dir int, name string, stat *unix.St
 		return walk(sub, prefix+name+"/", visit)
 	}
 	for _, name := range names {
-		if err := step(name); err != nil && !changed(err) {
+		if err := step(name); err != nil && err != fs.SkipDir && !changed(err) {
 			return err
 		}
 	}
 	return nil
 }
 
-// empty removes everything below top but the name keep, and mount points.
+// empty removes everything below top but the name keep, and mount points. What
+// lies too deep is moved to the top and removed from there, so that no tree can
+// make it run out of descriptors.
 func empty(top int, keep string) error {
-	for {
-		r := remover{top: top, keep: keep}
-		if err := r.empty(top, 0); err != nil || !r.moved {
+	names, err := list(top)
+	var remove func(dir int, name string, depth int) error
+	remove = func(dir int, name string, depth int) error {
+		err := unix.Unlinkat(dir, name, 0)
+		var stat, parent unix.Stat_t
+		switch {
+		case err == nil || unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil || unix.Fstat(dir, &parent) != nil:
+			return err
+		case stat.Dev != parent.Dev:
+			return nil
+		case !isFolder(&stat):
 			return err
 		}
+		sub, err := openBelow(dir, name, &stat, 0o700)
+		if err != nil {
+			return err
+		}
+		defer unix.Close(sub)
+		if depth == maxDepth {
+			names = append(names, rand.Text())
+			return unix.Renameat(dir, name, top, names[len(names)-1])
+		}
+		children, err := list(sub)
+		for i := 0; err == nil && i < len(children); i++ {
+			err = remove(sub, children[i], depth+1)
+		}
+		return cmp.Or(err, unix.Unlinkat(dir, name, unix.AT_REMOVEDIR))
 	}
-}
-
-// A remover moves what lies too deep to the top, for another pass, so that no
-// tree can make it run out of descriptors.
-type remover struct {
-	top   int
-	keep  string
-	moved bool
-}
-
-func (r *remover) empty(dir, depth int) error {
-	names, err := list(dir)
 	for i := 0; err == nil && i < len(names); i++ {
-		if depth > 0 || names[i] != r.keep {
-			err = r.remove(dir, names[i], depth)
+		if names[i] != keep {
+			err = remove(top, names[i], 0)
 		}
 	}
 	return err
-}
-
-func (r *remover) remove(dir int, name string, depth int) error {
-	err := unix.Unlinkat(dir, name, 0)
-	var stat, parent unix.Stat_t
-	switch {
-	case err == nil || unix.Fstatat(dir, name, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil || unix.Fstat(dir, &parent) != nil:
-		return err
-	case stat.Dev != parent.Dev:
-		return nil
-	case !isFolder(&stat):
-		return err
-	}
-	if stat.Mode&0o700 != 0o700 {
-		chmodBelow(dir, name, 0o700)
-	}
-	if depth == maxDepth {
-		r.moved = true
-		return unix.Renameat(dir, name, r.top, rand.Text())
-	}
-	sub, err := openBelow(dir, name, &unix.Stat_t{Mode: unix.S_IFDIR | 0o700})
-	if err != nil {
-		return err
-	}
-	defer unix.Close(sub)
-	if err := r.empty(sub, depth+1); err != nil {
-		return err
-	}
-	return unix.Unlinkat(dir, name, unix.AT_REMOVEDIR)
 }

@@ -18,11 +18,11 @@ type member struct {
 	runnable bool
 }
 
-// census lists a process group, from /proc where there is one and else from ps.
-func census(group int) []member {
+// listGroup lists a process group, from /proc where there is one and else from ps.
+func listGroup(group int) []member {
 	paths, _ := filepath.Glob("/proc/[0-9]*")
 	if len(paths) == 0 {
-		return censusByPS(group)
+		return listGroupByPS(group)
 	}
 	var members []member
 	for _, path := range paths {
@@ -64,7 +64,7 @@ func (s procStat) field(number int) (value int64) {
 	return value
 }
 
-func censusByPS(group int) []member {
+func listGroupByPS(group int) []member {
 	out, _ := exec.Command("/bin/ps", "-A", "-o", "pgid=", "-o", "state=", "-o", "rss=", "-o", "time=").Output()
 	var members []member
 	for line := range strings.Lines(string(out)) {
