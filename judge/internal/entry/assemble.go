@@ -126,18 +126,18 @@ var optionMarks = strings.NewReplacer("/-", "/_", "/@", "/_")
 func (d *draft) warnOfCodeInNames(files []record.File) {
 	const ordinary = 80 // characters in a name, and in all the names of a tiny program
 	var names, contents int
-	var longest string
-	var odd bool
+	var all, odd []string
 	for _, f := range files {
-		names, contents = names+len(f.Name), contents+len(f.Data)
-		odd = odd || strings.ContainsAny(f.Name, `;{}|<>"`) || utf8.RuneCountInString(path.Base(f.Name)) > ordinary
-		if len(f.Name) > len(longest) {
-			longest = f.Name
+		names, contents, all = names+len(f.Name), contents+len(f.Data), append(all, f.Name)
+		if strings.ContainsAny(f.Name, `;{}|<>"`) || utf8.RuneCountInString(path.Base(f.Name)) > ordinary {
+			odd = append(odd, f.Name)
 		}
 	}
-	if odd || names > max(ordinary, contents/2) {
-		d.warnings = append(d.warnings, fmt.Sprintf("its file names may hide code, and do not count as source: they take %d bytes, beside %d in the files; the longest is %s",
-			names, contents, excerpt(longest)))
+	if names > max(ordinary, contents/2) {
+		odd = all
+	}
+	if odd != nil {
+		d.warnings = append(d.warnings, "its file names may hide code, and do not count as source: "+enumerate(odd))
 	}
 }
 

@@ -21,7 +21,7 @@ func (d *draft) packageFolder(main *file, kept []*file, root string) string {
 	})
 	folder := ""
 	for _, f := range where(kept, func(f *file) bool { return f.language == main.language }) {
-		for line := range lines(d.text(f)) {
+		for line := range strings.Lines(d.text(f)) {
 			keyword, module, _ := strings.Cut(strings.TrimSpace(line), " ")
 			module, _, _ = strings.Cut(module, " ")
 			top, _, _ := strings.Cut(module, ".")

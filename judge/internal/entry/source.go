@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mazejudge/mazejudge/judge/internal/java"
-	"github.com/mazejudge/mazejudge/judge/internal/text"
+	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 // Sources are read here only to choose among files, and loosely: the compiler
@@ -30,7 +30,7 @@ var (
 // text returns all of a source.
 func (d *draft) text(f *file) string {
 	if f.text == "" {
-		f.text = string(text.Decode(d.content(f), ""))
+		f.text = string(maze.TidyText(d.content(f)))
 	}
 	return f.text
 }
@@ -71,10 +71,6 @@ func (d *draft) hasMain(f *file) bool {
 	return found
 }
 
-func lines(text string) iter.Seq[string] {
-	return strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' })
-}
-
 // words yields the runs of letters, digits and the characters in also.
 func words(text, also string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(text, func(r rune) bool {
@@ -101,7 +97,7 @@ func mentions(text string) iter.Seq[string] {
 func (d *draft) imports(f *file) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		everyLine := isBuildFile(f.name)
-		for line := range lines(d.text(f)) {
+		for line := range strings.Lines(d.text(f)) {
 			if !everyLine && !isImport(line) {
 				continue
 			}
