@@ -32,6 +32,7 @@ var layers = []string{
 	"judge/internal/referee",
 	"judge/contest",
 	"judge/internal/sandbox",
+	"judge/internal/shell",
 	"judge/internal/identity",
 	"judge/internal/text",
 	"generator",
