@@ -34,6 +34,7 @@ var layers = []string{
 	"judge/internal/sandbox",
 	"judge/internal/shell",
 	"judge/internal/identity",
+	"judge/internal/shell",
 	"judge/internal/text",
 	"generator",
 	"validator",

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -22,6 +23,13 @@ const Platform = runtime.GOOS + "/" + runtime.GOARCH
 
 // An archive is a tar file: the manifest as JSON, named for the platform, and then the program's files.
 const manifestName = Platform + ".json"
+
+// A storedManifest holds file names as bytes, since a JSON string must be UTF-8.
+type storedManifest struct {
+	manifest
+	Main, Package []byte
+	Data          []byte // separated by slashes
+}
 
 // Pack writes a program that has no Failure as an archive for Load. The same
 // program gives the same bytes, which hold no path of this machine.
@@ -34,7 +42,7 @@ func (p *Program) Pack(w io.Writer) error {
 		_, err := io.Copy(archive, content)
 		return err
 	}
-	encoded, _ := json.Marshal(p.manifest) // it holds only strings and booleans
+	encoded, _ := json.Marshal(storedManifest{p.manifest, []byte(p.Main), []byte(p.Package), []byte(strings.Join(p.Data, "/"))})
 	if err := add(manifestName, int64(len(encoded)), bytes.NewReader(encoded)); err != nil {
 		return err
 	}
@@ -58,13 +66,15 @@ func (b *Builder) Load(ctx context.Context, box *sandbox.Box, sum string, readPa
 	if err != nil {
 		files, err = b.unpack(key, sum, fetch)
 	}
-	p := &Program{builder: b, files: files}
+	var stored storedManifest
 	if err == nil {
-		err = json.Unmarshal(files.note, &p.manifest)
+		err = json.Unmarshal(files.note, &stored)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("load the program %.12s: %w", sum, err)
 	}
+	p := &Program{builder: b, files: files, manifest: stored.manifest}
+	p.Main, p.Package, p.Data = string(stored.Main), string(stored.Package), strings.Split(string(stored.Data), "/")
 	return p, p.findTools(ctx, box, readPaths, p.Language.Run)
 }
 

@@ -74,7 +74,8 @@ func (b *Builder) Build(ctx context.Context, box *sandbox.Box, src Source) (*Pro
 func (p *Program) build(ctx context.Context, box *sandbox.Box, src Source) error {
 	b := p.builder
 	files := p.arrange(src)
-	if p.Failure = checkNames(files); p.Failure != "" {
+	p.Failure = checkNames(files)
+	if p.Failure != "" {
 		return nil
 	}
 	commands := []string{p.Language.Run, p.Language.Build}
@@ -112,7 +113,8 @@ func (p *Program) findTools(ctx context.Context, box *sandbox.Box, readPaths []s
 	if p.tools, err = p.builder.toolchain(ctx, p.Interpreter, strings.Join(commands, "\n")); err != nil {
 		return err
 	}
-	if p.warm, err = p.warmUp(ctx, box); p.warm.dir != "" {
+	p.warm, err = p.warmUp(ctx, box)
+	if p.warm.dir != "" {
 		p.tools.read = append(p.tools.read, p.warm.dir)
 	}
 	p.tools.read = append(p.tools.read, readPaths...)

@@ -54,7 +54,7 @@ func TestAnArchiveRunsWithAnotherCache(t *testing.T) {
 	here, there := newJudge(t, sandbox.Namespaces, t.TempDir()), newJudge(t, sandbox.Namespaces, t.TempDir())
 	for _, files := range [][]string{
 		{"a.c", seven + callsSeven},
-		{"a", "#!/bin/dash -e\necho 7 >>n; exit $(cat n)", "n", ""},
+		{"\xe9", "#!/bin/dash -e\necho 7 >>$(echo n*); exit $(cat n*)", "n\xe9", ""},
 		{"é/__main__.py", "from . import n", "é/n.py", "exit(7)"},
 	} {
 		archive := pack(here.build(t, files...))

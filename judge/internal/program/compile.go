@@ -66,14 +66,15 @@ func (p *Program) tryCommands(ctx context.Context, box *sandbox.Box, files []rec
 			return a, err
 		}
 		if a.failure == "" && isProject && i == 0 {
-			a.failure = adoptExecutable(&a.files, files, p.Main)
+			a.files, a.failure = adoptExecutable(a.files, files, p.Main)
 		}
 		if a.failure == "" {
 			a.failure = cmp.Or(checkNames(a.files), checkProgram(p.manifest, a.files))
 		}
 		if a.failure == "" && i > 0 {
 			words := strings.Fields(command) // the table of languages puts the dialect first
-			a.log = fmt.Appendf(nil, "%s\nIt was therefore built in another dialect: %s\n%s", best.failure, strings.Join(words[:min(len(words), 3)], " "), a.log)
+			dialect := strings.Join(words[:min(len(words), 3)], " ")
+			a.log = fmt.Appendf(nil, "%s\nIt was therefore built in another dialect: %s\n%s", best.failure, dialect, a.log)
 		}
 		if a.failure == "" || a.final {
 			return a, nil

@@ -3,7 +3,6 @@ package program
 import (
 	"bytes"
 	"iter"
-	"path"
 	"slices"
 	"strings"
 
@@ -26,18 +25,12 @@ func includes(text []byte) iter.Seq[[]byte] {
 
 func includedBase(included []byte) []byte { return included[bytes.LastIndexAny(included, `/\`)+1:] }
 
-// includedNames says for the base name of each file whether another includes it.
-// Such a file must not be compiled again.
+// includedNames returns the base names of the files that others include, which must not be compiled again.
 func includedNames(files []record.File) map[string]bool {
 	names := map[string]bool{}
 	for _, f := range files {
-		names[path.Base(f.Name)] = false
-	}
-	for _, f := range files {
 		for included := range includes(f.Data) {
-			if _, exists := names[string(includedBase(included))]; exists {
-				names[string(includedBase(included))] = true
-			}
+			names[string(includedBase(included))] = true
 		}
 	}
 	return names

@@ -90,7 +90,8 @@ func (m *manifest) readShebang(languages contest.Languages, line []byte) (failur
 		}
 	}
 	if run == "{interpreter}" {
-		if m.Interpreter = name; systemProgram(name) == "" {
+		m.Interpreter = name
+		if systemProgram(name) == "" {
 			return fmt.Sprintf("its #! line names %q, which is neither one of the contest's languages nor a program in /usr/bin", name)
 		}
 	}

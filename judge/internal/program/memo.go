@@ -26,7 +26,8 @@ func (m *memo[T]) get(ctx context.Context, key string, compute func() (T, error)
 		return value, ctx.Err()
 	}
 	if time.Now().After(cell.expires) {
-		if cell.value, err = compute(); err == nil {
+		cell.value, err = compute()
+		if err == nil {
 			cell.expires = time.Now().Add(5 * time.Minute)
 		}
 	}

@@ -45,7 +45,8 @@ var systemPath = []string{"/usr/local/bin", "/usr/bin", "/bin"}
 func (b *Builder) toolchain(ctx context.Context, interpreter, command string) (toolchain, error) {
 	t := toolchain{paths: map[string]string{}}
 	if interpreter != "" {
-		if t.interpreter = systemProgram(interpreter); t.interpreter == "" {
+		t.interpreter = systemProgram(interpreter)
+		if t.interpreter == "" {
 			return t, &MissingError{interpreter}
 		}
 	}
@@ -74,7 +75,8 @@ func (t toolchain) argv(command string, values shell.Values) []string {
 	if len(argv) == 0 {
 		return []string{"/bin/sh", "-c", values.Script(command)}
 	}
-	if argv[0] = cmp.Or(t.paths[argv[0]], argv[0]); !filepath.IsAbs(argv[0]) {
+	argv[0] = cmp.Or(t.paths[argv[0]], argv[0])
+	if !filepath.IsAbs(argv[0]) {
 		argv[0] = sandbox.Dir + "/" + argv[0]
 	}
 	return argv
