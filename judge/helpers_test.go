@@ -2,7 +2,6 @@ package judge
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,6 +9,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 // TestMain keeps the tests' builds out of the user's cache.
@@ -72,8 +72,8 @@ func needsToolFor(t *testing.T, file string) {
 	t.Helper()
 	tool := map[string]string{".c": "cc", ".h": "cc", ".cpp": "c++", ".go": "go", ".rs": "rustc", ".java": "javac",
 		".py": "python3", ".js": "node", ".pl": "perl", "": "bash"}[filepath.Ext(file)]
-	if _, err := exec.LookPath(tool); tool != "" && err != nil {
-		t.Skip("needs " + tool)
+	if tool != "" {
+		need.Tool(t, tool)
 	}
 }
 
@@ -81,9 +81,7 @@ func needsToolFor(t *testing.T, file string) {
 func atBothLevels(t *testing.T, test func(*testing.T, Options)) {
 	for _, level := range []sandbox.Level{sandbox.Namespaces, sandbox.Landlock} {
 		t.Run(string(level), func(t *testing.T) {
-			if _, err := sandbox.Probe(level); err != nil {
-				t.Skipf("needs isolation %s: %v", level, err)
-			}
+			need.Isolation(t, string(level))
 			options := oneMaze()
 			options.Isolation = string(level)
 			test(t, options)

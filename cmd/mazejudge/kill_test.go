@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 // A contestCopy is a copy of the example contest, with a temporary folder and a cache of its own.
@@ -61,30 +63,11 @@ func (a contestCopy) survivors() (found []string) {
 	return found
 }
 
-// needsIsolation asks the system, not the judge, whether a level is possible here,
-// so that a broken judge fails the test and does not skip it.
-func needsIsolation(t *testing.T, level string) {
-	t.Helper()
-	var probe *exec.Cmd
-	switch level {
-	case "none":
-		return
-	case "namespaces":
-		probe = exec.Command("unshare", "--user", "--map-root-user", "--mount", "--pid", "--fork", "--mount-proc", "--net", "mount", "-t", "tmpfs", "none", t.TempDir())
-	case "landlock":
-		// 444 is landlock_create_ruleset, which returns its version for the flag 1.
-		probe = exec.Command("perl", "-e", `exit($^O ne "linux" || syscall(444, 0, 0, 1) < 1)`)
-	}
-	if out, err := probe.CombinedOutput(); err != nil {
-		unavailable(t, fmt.Sprintf("needs isolation %s: %v %s", level, err, out))
-	}
-}
-
 func TestAKilledJudgeFinishesWithTheSameStandings(t *testing.T) {
 	for _, level := range []string{"namespaces", "landlock", "none"} {
 		t.Run(level, func(t *testing.T) {
 			t.Parallel()
-			needsIsolation(t, level)
+			need.Isolation(t, level)
 			run := []string{"run", "--count", "30", "--isolation", level}
 			began := time.Now()
 			want := newContestCopy(t).runToEnd(t, run...)
@@ -125,7 +108,7 @@ func TestAKilledJudgeFinishesWithTheSameStandings(t *testing.T) {
 }
 
 func TestAFullDiskLosesNothing(t *testing.T) {
-	needsIsolation(t, "namespaces") // to make a small disk
+	need.Isolation(t, "namespaces") // to make a small disk
 	run := []string{"run", "--count", "30", "--isolation", "none"}
 	want := newContestCopy(t).runToEnd(t, run...)
 	for _, kib := range []int{16, 200, 500} {

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 const testdata = "../../testdata"
@@ -103,7 +105,7 @@ func needs(tb testing.TB, tools ...string) {
 	tb.Helper()
 	for _, tool := range tools {
 		if _, err := exec.LookPath(tool); err != nil {
-			unavailable(tb, "needs "+tool)
+			need.Missing(tb, "needs "+tool)
 		}
 	}
 }
@@ -111,19 +113,10 @@ func needs(tb testing.TB, tools ...string) {
 // requireAll says that this machine has every tool and level of isolation.
 var requireAll = os.Getenv("MAZEJUDGE_REQUIRE_ALL") != ""
 
-// unavailable ends a test that needs what this machine lacks.
-func unavailable(tb testing.TB, reason string) {
-	tb.Helper()
-	if requireAll {
-		tb.Fatal(reason)
-	}
-	tb.Skip(reason)
-}
-
-// scriptT runs scripts, and takes their skip command to unavailable.
+// scriptT runs scripts, and takes their skip command to need.Missing.
 type scriptT struct{ *testing.T }
 
-func (t scriptT) Skip(args ...any) { unavailable(t.T, fmt.Sprint(args...)) }
+func (t scriptT) Skip(args ...any) { need.Missing(t.T, fmt.Sprint(args...)) }
 func (t scriptT) Verbose() bool    { return testing.Verbose() }
 func (t scriptT) Run(name string, f func(testscript.T)) {
 	t.T.Run(name, func(t *testing.T) { f(scriptT{t}) })

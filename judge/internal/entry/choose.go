@@ -15,7 +15,8 @@ func (d *draft) chooseMain() (*file, error) {
 		return d.chooseExpected(copies), nil
 	}
 	if d.Sole {
-		if f, err := d.findKeysSolver(); f != nil || err != nil {
+		f, err := d.findKeysSolver()
+		if f != nil || err != nil {
 			return f, err
 		}
 	}
@@ -100,7 +101,7 @@ func (d *draft) chooseExpected(copies []*file) *file {
 	return chosen
 }
 
-// chooseAmong narrows the candidates by one sign after another. Contents are
+// chooseAmong applies one rule after another. Contents are
 // read only where names leave a doubt.
 func (d *draft) chooseAmong(candidates []*file) (*file, error) {
 	if len(candidates) == 1 {
@@ -150,14 +151,14 @@ func withoutPackageModules(files []*file) []*file {
 // nameRank is lower the more surely a file's name marks the start of the program.
 func (d *draft) nameRank(f *file) int {
 	name := strings.ToLower(stem(f.name))
-	telling := []string{"main", "__main__", "solver", strings.ToLower(d.name)}
-	if i := slices.Index(telling, name); i >= 0 {
+	preferred := []string{"main", "__main__", "solver", strings.ToLower(d.name)}
+	if i := slices.Index(preferred, name); i >= 0 {
 		return i
 	}
 	if hasStem(name, d.Expected) {
-		return len(telling)
+		return len(preferred)
 	}
-	return len(telling) + 1
+	return len(preferred) + 1
 }
 
 // unreferenced returns the scripts that no other names, or all if there is none.
@@ -182,10 +183,11 @@ func (d *draft) nothingUsable() error {
 		return errors.New("the submission holds no files, or only hidden and temporary ones")
 	}
 	found := paths(d.files)
+	notable := where(d.files, func(f *file) bool { return buildProduct(f.name) || archive(f.name) })
 	if len(d.files) == 1 {
 		found += describe(d.files[0].name)
-	} else if i := slices.IndexFunc(d.files, func(f *file) bool { return buildProduct(f.name) || archive(f.name) }); i >= 0 {
-		found += "; among them " + excerpt(d.files[i].name) + describe(d.files[i].name)
+	} else if notable != nil {
+		found += "; among them " + excerpt(notable[0].name) + describe(notable[0].name)
 	}
 	return fmt.Errorf("no %s was handed in, only %s", cmp.Or(d.Expected, "program"), found)
 }

@@ -24,7 +24,7 @@ func scanBytes(t *testing.T, archive []byte, rules Rules) []Submission {
 	if err != nil {
 		return nil
 	}
-	r.vote(root, 0, 1)
+	u.vote(root, 0)
 	nodes, err := unwrap(root)
 	must(t, err)
 	var all []Submission

@@ -11,47 +11,38 @@ func GuessExpected(ctx context.Context, path string) string {
 	if err != nil {
 		return ""
 	}
-	r := reader{ctx: ctx}
-	expected, _ := r.vote(n, 0, 0)
+	u := unpacker{reader: reader{ctx: ctx}} // Its limits bound the work on all archives together.
+	defer u.close()
+	expected, _ := u.vote(n, 0)
 	return expected
 }
 
 // vote returns the expected file that n suggests. A folder takes the majority
 // of its contents, and a file that could belong to any kind casts no vote.
-func (r reader) vote(n node, depth, nesting int) (expected string, cast bool) {
-	if isSystemLitter(n.name) && depth > 0 || installed(n.name) || depth > MaxDepth || r.ctx.Err() != nil {
+func (u *unpacker) vote(n node, depth int) (expected string, cast bool) {
+	if isSystemLitter(n.name) && depth > 0 || installed(n.name) || depth > MaxDepth || u.ctx.Err() != nil {
 		return "", false
 	}
-	if n.isArchive() && nesting < MaxNesting {
-		u := unpacker{reader: r}
-		defer u.close()
-		var err error
-		if n, err = u.unpack(n); err != nil {
-			return "", false
-		}
-		nesting++
+	if n.isArchive() {
+		n, _ = u.unpack(n) // What cannot be unpacked has no name, and so casts no vote.
 	}
 	if n.list == nil {
 		return voteOfName(n.name)
 	}
 	children, _ := n.list() // Scan and Open report what cannot be read.
 	const enough = 25
-	tally, voters, archives := map[string]int{}, 0, 0
+	tally, voters := map[string]int{}, 0
 	for _, child := range children {
-		// Archives multiply the work at each level, so ever fewer of them are opened.
-		if child.isArchive() {
-			if archives++; archives > enough>>(2*max(0, nesting-1)) {
-				continue
-			}
-		}
 		if depth == 0 {
 			child = followLink(child)
 		}
-		if expected, cast := r.vote(child, depth+1, nesting); cast {
+		expected, cast := u.vote(child, depth+1)
+		if cast {
 			tally[expected]++
-			if voters++; voters == enough {
-				break
-			}
+			voters++
+		}
+		if voters == enough {
+			break
 		}
 	}
 	for _, expected := range []string{digitsFile, keysFile} {

@@ -26,11 +26,10 @@ func (d *draft) findKeysSolver() (*file, error) {
 	if len(exact) < 2 && !slices.ContainsFunc(course, func(f *file) bool { return courseWords.MatchString(d.code(f)) }) {
 		course = nil
 	}
-	isCourse := map[*file]bool{}
 	for _, f := range course {
-		isCourse[f] = true
+		f.role = roleOmitted
 	}
-	own := where(d.files, func(f *file) bool { return !isCourse[f] && !f.starter })
+	own := where(d.files, func(f *file) bool { return f.role != roleOmitted && !f.starter })
 
 	solvers := least(where(own, d.definesSolveMaze), sideFolders)
 	switch {
@@ -41,9 +40,6 @@ func (d *draft) findKeysSolver() (*file, error) {
 		return nil, fmt.Errorf("there is no %s, and several files define solveMaze: %s; give the right one that name", d.Expected, paths(solvers))
 	case len(course) > 0 && !slices.ContainsFunc(own, func(f *file) bool { return f.role == roleSource }):
 		return nil, fmt.Errorf("no %s was handed in, only the course's own files: %s", d.Expected, paths(course))
-	}
-	for _, f := range course {
-		f.role = roleOmitted
 	}
 	return nil, nil
 }

@@ -39,8 +39,12 @@ func failing(err error) func() (io.ReadCloser, error) {
 	return func() (io.ReadCloser, error) { return nil, err }
 }
 
-// follow returns the node at an absolute path, following a link there.
-func follow(path string) (node, error) {
+// locate returns the node at path, following a link there.
+func locate(path string) (node, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return node{}, err
+	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return node{}, err
@@ -53,7 +57,7 @@ func followLink(n node) node {
 	if n.open != nil || n.list != nil || n.packed || isSystemLitter(n.name) {
 		return n
 	}
-	target, err := follow(n.place)
+	target, err := locate(n.place)
 	if err != nil {
 		n.refusal = unreadable("the target of the link "+n.name, err)
 		return n
@@ -103,7 +107,8 @@ func openRegular(path string, flags int) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
+	info, err := f.Stat()
+	if err != nil || !info.Mode().IsRegular() {
 		f.Close()
 		return nil, errors.New("not a regular file")
 	}
@@ -137,16 +142,8 @@ func readAll(r io.Reader, size int64) ([]byte, error) {
 // unreadable words an error without the path on the judge's machine, which
 // would make the same submission differ from one folder to another.
 func unreadable(name string, err error) error {
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("%s cannot be read: %w", name, err)
-}
-
-func locate(path string) (node, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return node{}, err
-	}
-	return follow(absolute)
 }

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 // A judge is a Builder and its sandbox.
@@ -20,9 +20,7 @@ type judge struct {
 
 // newJudge returns a judge with an empty cache for the contest in dir.
 func newJudge(t *testing.T, level sandbox.Level, dir string) judge {
-	if _, err := sandbox.Probe(level); err != nil {
-		skip(t, "isolation "+string(level))
-	}
+	need.Isolation(t, string(level))
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	builder := must(NewBuilder(must(contest.Load(dir)).Languages(), level, []string{dir}, dir+"/entries", dir+"/mazejudge.db"))
 	box := must(sandbox.Open(level))
@@ -39,17 +37,10 @@ func atBothLevels(t *testing.T, test func(*testing.T, sandbox.Level)) {
 	}
 }
 
-func skip(t *testing.T, need string) {
-	if os.Getenv("MAZEJUDGE_REQUIRE_ALL") != "" {
-		t.Fatal("needs " + need)
-	}
-	t.Skip("needs " + need)
-}
-
 func needs(t *testing.T, tools ...string) {
 	for _, tool := range tools {
 		if _, err := exec.LookPath(tool); err != nil {
-			skip(t, tool)
+			need.Missing(t, "needs "+tool)
 		}
 	}
 }

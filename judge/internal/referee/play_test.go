@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/testdata/need"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -37,23 +38,11 @@ func readFile(t testing.TB, path string) string {
 	return string(data)
 }
 
-func need(t testing.TB, tool string) string {
-	t.Helper()
-	path, err := exec.LookPath(tool)
-	switch {
-	case err != nil && os.Getenv("MAZEJUDGE_REQUIRE_ALL") != "":
-		t.Fatal(err)
-	case err != nil:
-		t.Skip(err)
-	}
-	return path
-}
-
 // compile writes the files, of which a later one replaces an earlier, runs the
 // compiler that $CC names on them, and returns the program's path.
 func compile(t testing.TB, files []record.File, args ...string) string {
 	t.Helper()
-	cc := exec.Command(need(t, cmp.Or(os.Getenv("CC"), "cc")), args...)
+	cc := exec.Command(need.Tool(t, cmp.Or(os.Getenv("CC"), "cc")), args...)
 	cc.Dir = t.TempDir()
 	for _, f := range files {
 		if err := os.WriteFile(filepath.Join(cc.Dir, f.Name), f.Data, 0o644); err != nil {
@@ -102,7 +91,7 @@ func playCWith(t testing.TB, serve server, program string, m *maze.Maze) run {
 // playLines plays m with a command that speaks the line protocol.
 func playLines(t testing.TB, m *maze.Maze, command ...string) run {
 	t.Helper()
-	cmd := exec.Command(need(t, command[0]), command[1:]...)
+	cmd := exec.Command(need.Tool(t, command[0]), command[1:]...)
 	outcome := play(t, cmd, m, ServeLines, func(requests, replies *os.File) { cmd.Stdout, cmd.Stdin = requests, replies })
 	return run{Outcome: outcome, state: cmd.ProcessState}
 }

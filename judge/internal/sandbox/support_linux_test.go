@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 var (
@@ -32,7 +34,8 @@ func open(t testing.TB, level Level) *Box {
 		err = box.try()
 	}
 	if err != nil {
-		lacking(t, "level %s does not work here: %v", level, err)
+		need.Isolation(t, string(level))
+		t.Fatalf("the system offers %s, but: %v", level, err)
 	}
 	return box
 }
