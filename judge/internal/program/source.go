@@ -66,26 +66,33 @@ func IsImage(head []byte) bool {
 var pythonCoding = regexp.MustCompile(`^(.*\n)?[ \t]*#.*coding[:=]`)
 
 // normaliseSources undoes what editors add to source files, and compilers and
-// shells trip over: a byte order mark, UTF-16, the end mark of DOS, and CRLF on every line.
+// shells trip over: a byte order mark, UTF-16, the end mark of DOS, and other line ends.
 func normaliseSources(languages contest.Languages, files []record.File) []record.File {
 	files = slices.Clone(files)
 	for i, f := range files {
 		language, _ := languages.ForFile(f.Name)
-		if pythonCoding.Match(f.Data[:min(len(f.Data), 256)]) {
+		if IsImage(f.Data) || pythonCoding.Match(f.Data[:min(len(f.Data), 256)]) {
 			language.Encoding = ""
 		}
 		f.Data = text.Decode(f.Data, language.Encoding)
-		if !isSource(languages, f) {
-			continue
-		}
-		if crlf := []byte("\r\n"); bytes.Count(f.Data, crlf) == bytes.Count(f.Data, []byte("\n")) {
-			f.Data = bytes.ReplaceAll(f.Data, crlf, []byte("\n"))
-		}
-		if !IsImage(files[i].Data) {
-			files[i].Data = bytes.TrimRight(f.Data, "\x1a")
+		if isSource(languages, f) && !IsImage(f.Data) {
+			files[i].Data = withLineFeeds(bytes.TrimRight(f.Data, "\x1a"))
 		}
 	}
 	return files
+}
+
+// withLineFeeds converts a text whose every line ends with CRLF, or with CR.
+// Any other CR may be data.
+func withLineFeeds(data []byte) []byte {
+	lf, end := []byte("\n"), []byte("\r\n")
+	if bytes.HasSuffix(data, end[:1]) && !bytes.Contains(data, lf) {
+		end = end[:1]
+	}
+	if bytes.Count(data, end) < bytes.Count(data, lf) {
+		return data
+	}
+	return bytes.ReplaceAll(data, end, lf)
 }
 
 func isSource(languages contest.Languages, f record.File) bool {

@@ -56,7 +56,7 @@ func TestShebangs(t *testing.T) {
 	putOnPath(t, folderWith(t, "tool", "#!/bin/sh\nexec sh \"$@\"\n"))
 	j := newJudge(t, sandbox.Namespaces, folderWith(t, contest.FileName, toolLanguage+"[language.absent]\nextensions = ['y']\nrun = 'no-such {main}'"))
 	for _, script := range []string{
-		"#!/usr/bin/env mine\nexit 7", "#!/usr/bin/env tool\nexit 7", "#!/elsewhere/mine -e\nexit 7", "#! /bin/dash\r\nexit 7\r\n",
+		"#!/usr/bin/env mine\nexit 7", "#!/usr/bin/env tool\nexit 7", "#!/elsewhere/mine -e\nexit 7", "#! /bin/dash\r\nexit 7\r\n", "#!/bin/sh\rexit 7\r",
 		"#!/usr/bin/env -S bash -e\n(exit 7); exit 1", "#!/usr/bin/python\nexit(7)", "#!/usr/bin/env python -O\nassert 0; exit(7)",
 	} {
 		j.wantSeven(t, j.build(t, "main", script))
