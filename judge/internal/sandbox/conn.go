@@ -26,11 +26,12 @@ type helperConn struct {
 // startHelper starts a helper and waits until it is ready.
 func startHelper(level Level) (*helperConn, error) {
 	c := &helperConn{buffer: make([]byte, 64<<10)}
-	if err := c.start(level); err != nil {
-		return nil, errors.Join(fmt.Errorf("starting the helper: %w", err), c.close())
+	err := c.start(level)
+	if err == nil {
+		_, err = c.reply()
 	}
-	if _, err := c.reply(); err != nil {
-		return nil, errors.Join(err, c.close())
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("starting the helper: %w", err), c.close())
 	}
 	return c, nil
 }

@@ -19,23 +19,19 @@ type member struct {
 }
 
 // listGroup lists a process group, from /proc where there is one and else from ps.
-func listGroup(group int) []member {
+func listGroup(group int) (members []member) {
 	paths, _ := filepath.Glob("/proc/[0-9]*")
 	if len(paths) == 0 {
 		return listGroupByPS(group)
 	}
-	var members []member
 	for _, path := range paths {
 		data, _ := os.ReadFile(path + "/stat")
-		if s := parseStat(data); s.field(statGroup) == int64(group) && (s[0] != "Z" || s.field(statThreads) > 1) {
-			ticks := s.field(statCPU) + s.field(statCPU+1) + s.field(statCPU+2) + s.field(statCPU+3)
-			members = append(members, member{
-				cpu:      time.Duration(ticks) * 10 * time.Millisecond,
-				resident: s.field(statResident) * int64(os.Getpagesize()),
-				threads:  int(s.field(statThreads)),
-				runnable: s[0] == "R",
-			})
+		s := parseStat(data)
+		if s.field(statGroup) != int64(group) || s[0] == "Z" && s.field(statThreads) <= 1 {
+			continue
 		}
+		ticks := time.Duration(s.field(statCPU) + s.field(statCPU+1) + s.field(statCPU+2) + s.field(statCPU+3))
+		members = append(members, member{ticks * 10 * time.Millisecond, s.field(statResident) * pageSize, int(s.field(statThreads)), s[0] == "R"})
 	}
 	return members
 }

@@ -47,9 +47,7 @@ type jail interface {
 }
 
 // A startError is the entry's failure to be a program that can be executed.
-type startError struct{ errno syscall.Errno }
-
-func (e startError) Error() string { return e.errno.Error() }
+type startError struct{ syscall.Errno }
 
 // execError tells the entry's faults from the machine's, such as a lack of memory.
 // EIO is the entry's: the kernel reports a truncated executable that way.

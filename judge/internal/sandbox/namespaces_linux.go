@@ -58,8 +58,7 @@ type namespaceJail struct {
 	filter rule
 	system *view
 	space  *scratch
-	key    viewKey
-	size   string // The size options of the scratch space.
+	key    string // The viewKey and size options of the last job.
 }
 
 func newNamespaceJail(space *scratch) (jail, error) {
@@ -87,8 +86,8 @@ func (j *namespaceJail) prepareView(r *request) error {
 	// watchdog sees an excess before the entry sees a full disk.
 	roomFor := func(n int64) int64 { return 2 << bits.Len64(uint64(n)) }
 	size := fmt.Sprintf("nr_blocks=%d,nr_inodes=%d", roomFor(s.pages), roomFor(s.files))
-	key := newViewKey(r)
-	if j.key.equal(key) && size == j.size {
+	key := viewKey(r) + size
+	if key == j.key {
 		return nil
 	}
 	v, err := j.system.with(r.Read, r.Private, r.Hide)
@@ -107,10 +106,10 @@ func (j *namespaceJail) prepareView(r *request) error {
 	if s.fd, err = unix.Open(rootTmp, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err != nil {
 		return err
 	}
-	j.key, j.size = key, size
+	j.key = key
 	for link := range v.links {
 		if filepath.Dir(inRoot(link)) == rootTmp {
-			j.key = nil // No mount holds this link in place, so it lasts for one run.
+			j.key = "" // No mount holds this link in place, so it lasts for one run.
 		}
 	}
 	return s.mkdirAll(workName)

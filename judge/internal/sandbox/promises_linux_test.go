@@ -253,3 +253,11 @@ func TestHasNoPrivilege(t *testing.T) {
 		}
 	})
 }
+
+func TestAnUnknownReferralIsRefused(t *testing.T) {
+	for _, reason := range []referral{0, chmodDescriptor + 1} {
+		if proceed, err := new(tracer).decide(0, &syscallInfo{referral: reason}); proceed || err != unix.ENOSYS {
+			t.Errorf("referral %d: proceeds %t with %v", reason, proceed, err)
+		}
+	}
+}

@@ -38,7 +38,7 @@ func checkHardLimits(l Limits, r *Result) error {
 		{failed, unix.RLIMIT_CPU, int64(l.CPU / time.Second), "CPU time", "-t"},
 	} {
 		if limit.suspect && allowed(limit.resource, limit.needed) < uint64(limit.needed) {
-			return fmt.Errorf("the run failed under a lower limit on %s than it is due: start mazejudge without ulimit %s", limit.name, limit.option)
+			return fmt.Errorf("the run failed, and the judge's own limit on %s is below the contest's: start mazejudge without ulimit %s", limit.name, limit.option)
 		}
 	}
 	return nil

@@ -115,32 +115,21 @@ func below(path, folder string) bool {
 	return strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/")
 }
 
-// A viewKey tells whether one job's view will do for the next. It holds the
-// identity of each path, since a folder may be rebuilt under the same name.
-type viewKey []pathKey
-
-type pathKey struct {
-	path         string
-	list         int // Read, Private or Hide.
-	major, minor uint32
-	inode        uint64
-	stamp        unix.StatxTimestamp // Tells apart two files that had the same inode number.
-}
-
-func newViewKey(r *request) viewKey {
-	key := viewKey{}
+// viewKey tells whether one job's view will do for the next. It is never empty,
+// and holds the identity of each path, since a folder may be rebuilt under the same name.
+func viewKey(r *request) string {
+	var key []byte
 	for list, paths := range [][]string{r.Read, r.Private, r.Hide} {
 		for _, path := range paths {
 			var stat unix.Statx_t // A missing path has an identity too: zero.
 			unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_INO|unix.STATX_CTIME|unix.STATX_BTIME, &stat)
-			stamp := stat.Ctime
+			stamp := stat.Ctime // It tells apart two files that had the same inode number.
 			if list > 0 && stat.Mask&unix.STATX_BTIME != 0 {
 				stamp = stat.Btime // The hidden database changes after every run.
 			}
-			key = append(key, pathKey{path, list, stat.Dev_major, stat.Dev_minor, stat.Ino, stamp})
+			key = fmt.Appendln(key, path+"\x00", stat.Dev_major, stat.Dev_minor, stat.Ino, stamp.Sec, stamp.Nsec)
 		}
+		key = append(key, 0)
 	}
-	return key
+	return string(key)
 }
-
-func (k viewKey) equal(other viewKey) bool { return k != nil && slices.Equal(k, other) }
