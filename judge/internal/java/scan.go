@@ -35,6 +35,9 @@ func (s *scanner) scan(src string) Outline {
 	return s.Outline
 }
 
+// maxNesting bounds the memory for types within types. Deeper ones count as blocks.
+const maxNesting = 256
+
 type scanner struct {
 	Outline
 	all              map[string]bool // collects every type, unless it is nil
@@ -61,7 +64,7 @@ func (s *scanner) read(token string) {
 	case s.parentheses > 0: // The braces of an annotation open no body.
 	case s.inPackage && token != ";":
 		s.packageName.WriteString(token)
-	case token == "{" && s.declared != "":
+	case token == "{" && s.declared != "" && len(s.enclosing) < maxNesting:
 		s.enclosing, s.declared = append(s.enclosing, s.declared), ""
 	case token == "{":
 		s.blocks++
