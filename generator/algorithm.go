@@ -2,6 +2,7 @@ package generator
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -23,21 +24,32 @@ const (
 	Caves       Algorithm = "caves"       // Ragged caverns joined by tunnels.
 )
 
+var allFamilies = []Algorithm{Backtracker, Prim, Kruskal, Wilson, Division, Rooms, Pillars, Caves}
+
 // Algorithms lists the families that a kind of maze can have, the default first.
-func Algorithms(maze.Kind) []Algorithm {
-	return []Algorithm{Backtracker, Prim, Kruskal, Wilson, Division, Rooms, Pillars, Caves}
+// For an unknown kind it lists them all.
+func Algorithms(kind maze.Kind) []Algorithm {
+	p, err := profiles.Of(kind)
+	if err != nil {
+		return slices.Clone(allFamilies)
+	}
+	return slices.Clone(p.families)
 }
 
 // ParseAlgorithm returns the family that s names, in any letter case.
 func ParseAlgorithm(s string) (Algorithm, error) {
+	return findFamily(allFamilies, s, "unknown algorithm")
+}
+
+func findFamily(families []Algorithm, s, problem string) (Algorithm, error) {
 	var names []string
-	for _, a := range Algorithms(maze.Potm) {
+	for _, a := range families {
 		if strings.EqualFold(s, string(a)) {
 			return a, nil
 		}
 		names = append(names, string(a))
 	}
-	return "", fmt.Errorf("unknown algorithm %q: use one of %s", s, strings.Join(names, ", "))
+	return "", fmt.Errorf("%s %q: use one of %s", problem, s, strings.Join(names, ", "))
 }
 
 // A region is the part of a maze that an algorithm fills: all of it, or all but

@@ -24,7 +24,7 @@ func (d design) attempts() int { return max(1, min(500, 4_000_000/(d.rows*d.cols
 
 func (s Spec) mostSide() int {
 	if s.AnySize {
-		return maze.MaxSide
+		return profiles.Must(s.Kind).largest
 	}
 	_, most := s.Kind.Sides()
 	return most
@@ -35,8 +35,13 @@ func (s *Spec) normalise() (err error) {
 	if s.Kind, err = maze.ParseKind(string(cmp.Or(s.Kind, maze.Potm))); err != nil {
 		return err
 	}
+	p := profiles.Must(s.Kind)
 	if s.Algorithm != "" {
-		if s.Algorithm, err = ParseAlgorithm(string(s.Algorithm)); err != nil {
+		s.Algorithm, err = ParseAlgorithm(string(s.Algorithm))
+		if err == nil {
+			_, err = findFamily(p.families, string(s.Algorithm), fmt.Sprintf("a %s maze cannot have the algorithm", s.Kind))
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -45,7 +50,7 @@ func (s *Spec) normalise() (err error) {
 	}
 	s.Rows, s.Cols = cmp.Or(s.Rows, s.Cols), cmp.Or(s.Cols, s.Rows)
 
-	switch p := profiles.Must(s.Kind); {
+	switch {
 	case p.square && s.Rows != s.Cols:
 		return fmt.Errorf("a %s maze is square, so it cannot be %dx%d", s.Kind, s.Rows, s.Cols)
 	case s.Rows*s.Cols == 1:
@@ -71,8 +76,9 @@ func (s Spec) checkSide(name string, n int) error {
 		return nil
 	}
 	hint := ""
-	if n > s.mostSide() && !s.AnySize {
-		hint = fmt.Sprintf(" (generate --any-size allows up to %d)", maze.MaxSide)
+	largest := profiles.Must(s.Kind).largest
+	if n > s.mostSide() && s.mostSide() < largest {
+		hint = fmt.Sprintf(" (generate --any-size allows up to %d)", largest)
 	}
 	return fmt.Errorf("%s must be from %d to %d for a %s maze, not %d%s", name, least, s.mostSide(), s.Kind, n, hint)
 }

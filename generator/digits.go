@@ -12,6 +12,7 @@ func digitsProfile() profile {
 			plan(3, Backtracker), plan(5, Backtracker), plan(6, Prim), plan(9, Backtracker), plan(12, Kruskal),
 			plan(15, Backtracker), plan(20, Wilson), plan(25, Backtracker), plan(33, Prim), plan(40, Backtracker),
 		},
+		families: allFamilies, largest: maze.MaxSide,
 		square: true,
 		build:  buildDigits,
 	}

@@ -29,7 +29,8 @@ type Spec struct {
 	// is given, the maze grows until they do.
 	Keys *int
 
-	// AnySize lifts the kind's upper limit on the size to maze.MaxSide.
+	// AnySize lifts the kind's upper limit on the size to maze.MaxSide, if
+	// its files can be that large.
 	AnySize bool
 }
 
@@ -41,11 +42,13 @@ type Generated struct {
 
 // A profile holds everything in this package that differs by kind.
 type profile struct {
-	single  design   // The defaults of Generate.
-	contest []design // The defaults of Nth.
-	square  bool
-	hasKeys bool
-	build   func(*random, design) (*maze.Maze, error)
+	single   design      // The defaults of Generate.
+	contest  []design    // The defaults of Nth.
+	families []Algorithm // The default first.
+	largest  int         // The most rows or columns with AnySize.
+	square   bool
+	hasKeys  bool
+	build    func(*random, design) (*maze.Maze, error)
 
 	// isHard reports whether a maze tells good entries from lazy ones. Nth
 	// draws again until it does. It is nil if any maze will do.

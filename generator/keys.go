@@ -24,6 +24,7 @@ func keysProfile() profile {
 			{rows: 75, cols: 75, algorithm: Backtracker, loops: 10 * percent, keys: 14},
 			{rows: 100, cols: 100, algorithm: Caves, loops: 25 * percent, keys: 18},
 		},
+		families: allFamilies, largest: maze.MaxSide,
 		hasKeys: true,
 		build:   buildKeys,
 	}

@@ -11,7 +11,7 @@ func potmProfile() profile {
 		{rows: 58, cols: 32, algorithm: Kruskal, loops: 8 * percent},
 		{rows: 75, cols: 75, algorithm: Backtracker, loops: 4 * percent},
 	}
-	return profile{single: contest[0], contest: contest, build: buildPotm, isHard: defeatsFollowers}
+	return profile{single: contest[0], contest: contest, families: allFamilies, largest: maze.MaxSide, build: buildPotm, isHard: defeatsFollowers}
 }
 
 func buildPotm(r *random, d design) (*maze.Maze, error) {

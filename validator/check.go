@@ -8,16 +8,17 @@ import "github.com/mazejudge/mazejudge/validator/maze"
 
 // A checker holds everything in this package that differs by kind.
 type checker struct {
-	check  func(m *maze.Maze, output []byte, opts Options) Result
-	saved  func(m *maze.Maze, mazeFile, answer []byte, opts Options) Result
-	marked func(m *maze.Maze, answer []byte) []maze.Point
-	design func(m *maze.Maze) (problems []string)
+	check   func(m *maze.Maze, output []byte, opts Options) Result
+	saved   func(m *maze.Maze, mazeFile, answer []byte, opts Options) Result
+	marked  func(m *maze.Maze, answer []byte) []maze.Point
+	design  func(m *maze.Maze) (problems []string)
+	warning func(m *maze.Maze) string
 }
 
 var checkers = maze.Table[checker]{
-	maze.Potm:   {checkPotm, checkSavedPotm, markedPotm, checkFloorDesign},
-	maze.Digits: {checkDigits, checkSavedDigits, markedDigits, checkFloorDesign},
-	maze.Keys:   {checkKeys, checkSavedKeys, markedKeys, checkFloorDesign},
+	maze.Potm:   {checkPotm, checkSavedPotm, markedPotm, checkFloorDesign, noWarning},
+	maze.Digits: {checkDigits, checkSavedDigits, markedDigits, checkFloorDesign, noWarning},
+	maze.Keys:   {checkKeys, checkSavedKeys, markedKeys, checkFloorDesign, noWarning},
 }
 
 // Check judges the raw bytes that a run produced: the rewritten file for potm,
@@ -45,3 +46,8 @@ func Marked(m *maze.Maze, answer []byte) []maze.Point {
 // CheckDesign returns the reasons, other than being unsolvable, why a maze
 // earns no credit as a design.
 func CheckDesign(m *maze.Maze) (problems []string) { return checkers.Must(m.Kind).design(m) }
+
+// Warning says what makes a legal maze a doubtful choice for a contest, or returns "".
+func Warning(m *maze.Maze) string { return checkers.Must(m.Kind).warning(m) }
+
+func noWarning(*maze.Maze) string { return "" }

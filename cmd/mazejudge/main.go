@@ -84,7 +84,7 @@ func (s *session) app() *cli.App {
 		Name:    "mazejudge",
 		Usage:   "judge and benchmark maze solvers",
 		Version: version(),
-		Description: "A contest is a folder. There are three kinds: potm, digits and keys.\n\n" + examples(
+		Description: "A contest is a folder. `mazejudge help init` lists its kinds.\n\n" + examples(
 			"mazejudge init spring --kind potm", "mazejudge run --dir spring", "mazejudge help run"),
 		UsageText: "mazejudge COMMAND [options] [arguments]",
 		Commands: []*cli.Command{

@@ -130,7 +130,7 @@ func (s *session) validateMaze(path string, design bool, options validator.Optio
 	case design:
 		v.Valid, v.Remark = true, "it qualifies as a design"
 	default:
-		v.Valid = true
+		v.Valid, v.Remark = true, validator.Warning(v.Maze)
 	}
 	return v, nil
 }

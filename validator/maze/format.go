@@ -5,15 +5,20 @@ import "fmt"
 // A format holds everything in this package that differs by kind.
 type format struct {
 	least, most int // The contest's limits on rows and on columns.
+	pitch       int // The rows of Cells to one of the contest's: 2 where walls lie between cells.
 	parse       func(source) (*Maze, *SyntaxError)
 	write       func(*Maze) []byte
 	answer      func(*Maze, Route) []byte
+
+	// claims reports whether a file can be of this kind only. It is nil for the
+	// kinds whose files resemble one another, which recognise tells apart.
+	claims func(source) bool
 }
 
 var formats = Table[format]{
-	Potm:   {9, 75, parsePotm, writePotm, answerPotm},
-	Digits: {2, 40, parseDigits, writeDigits, answerDigits},
-	Keys:   {1, 500, parseKeys, writeKeys, answerKeys},
+	Potm:   {9, 75, 1, parsePotm, writePotm, answerPotm, nil},
+	Digits: {2, 40, 1, parseDigits, writeDigits, answerDigits, nil},
+	Keys:   {1, 500, 1, parseKeys, writeKeys, answerKeys, nil},
 }
 
 // Sides returns the fewest and the most rows, and columns, that the contest's
@@ -24,7 +29,10 @@ func (k Kind) Sides() (least, most int) {
 }
 
 // Size returns the rows and columns of m as its contest counts them.
-func (m *Maze) Size() (rows, cols int) { return m.Rows, m.Cols }
+func (m *Maze) Size() (rows, cols int) {
+	pitch := formats.Must(m.Kind).pitch
+	return m.Rows / pitch, m.Cols / pitch
+}
 
 // CheckSize reports whether m is within the Sides of its kind.
 func (m *Maze) CheckSize() error {

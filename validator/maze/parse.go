@@ -32,6 +32,11 @@ func Parse(name string, data []byte, kind Kind) (*Maze, error) {
 
 // recognise parses s as the kind that it most resembles.
 func recognise(s source) (*Maze, *SyntaxError) {
+	for _, f := range formats {
+		if f.claims != nil && f.claims(s) {
+			return f.parse(s)
+		}
+	}
 	head := bytes.TrimSpace(s)
 	head = head[:min(len(head), 1<<16)]
 	switch walls, digits := count(head, "Xx"), count(head, "0123456789"); {

@@ -36,6 +36,9 @@ func Ladder(r record.Round, sizes []Size, families []generator.Algorithm) ([]rec
 	if len(families) == 0 {
 		families = []generator.Algorithm{cmp.Or(spec.Algorithm, generator.Algorithms(spec.Kind)[0])}
 	}
+	if slices.Equal(families, generator.Algorithms("")) {
+		families = generator.Algorithms(spec.Kind) // All of them means all that the kind has.
+	}
 	for _, size := range sizes {
 		if most := k.Traits().MaxSide; max(size.Rows, size.Cols) > most {
 			return nil, fmt.Errorf("%dx%d is too large: the %s format carries at most %d a side", size.Rows, size.Cols, spec.Kind, most)
