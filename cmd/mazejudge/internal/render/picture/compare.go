@@ -29,7 +29,7 @@ func Compare(s Scene) Comparison {
 	if len(s.Marked) == 0 || len(s.Optimal) == 0 {
 		return Comparison{Route: s.Optimal}
 	}
-	return s.style().compare(s)
+	return styleOf(s).compare(s)
 }
 
 // A distanceMap holds each cell's distance from a goal, which

@@ -2,28 +2,12 @@ package picture
 
 import (
 	"fmt"
+	"image"
 	"maps"
 	"slices"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
-
-// A trace says what passes through one cell. A step between two cells is
-// recorded in the western or northern one.
-type trace uint8
-
-const (
-	visitBits trace = 7 // how often the entry was there, up to manyVisits
-	onBest    trace = 4 << iota
-	pathEast
-	pathSouth
-	bestEast
-	bestSouth
-)
-
-const manyVisits = int(visitBits)
-
-func (t trace) visits() int { return int(t & visitBits) }
 
 // A landmark is a cell that gets a symbol of its own.
 type landmark int
@@ -40,90 +24,34 @@ const (
 	landmarkCount
 )
 
-// A diagram is a scene worked out cell by cell, ready to be drawn in any medium.
+// A diagram is a scene worked out, ready to be drawn in any medium.
 type diagram struct {
 	Scene
 	Comparison
-	traces    []trace // laid out like Maze.Cells; nil for a bare maze
+	plot
+	style     style
 	landmarks map[landmark][]maze.Point
 }
 
+// A plot is the part of a diagram that depends on how a kind's mazes are built.
+type plot interface {
+	layers() []layer            // of an image, from back to front
+	symbolAt(maze.Point) symbol // in a terminal, where no landmark stands
+	remarks() []string          // the places that the picture is meant to point out, in words
+
+	// A terminal's rulers. A column's label is "" if it has none.
+	rowLabel(row int) string
+	columnLabel(col int, first bool) string
+	describeView(view image.Rectangle) string
+}
+
 func newDiagram(scene Scene) *diagram {
-	s, m := &diagram{Scene: scene, Comparison: Compare(scene), landmarks: map[landmark][]maze.Point{}}, scene.Maze
-	if len(s.Marked) > 0 || len(s.Route) > 0 {
-		s.traces = make([]trace, len(m.Cells))
-	}
-	s.tracePath()
-	p := m.Start
-	for _, d := range s.Route {
-		next := p.Step(d)
-		s.traces[m.Index(p)] |= onBest
-		s.traces[m.Index(next)] |= onBest
-		s.link(p, next, bestEast, bestSouth)
-		p = next
-	}
-	s.placeLandmarks()
+	s := &diagram{Scene: scene, Comparison: Compare(scene), style: styleOf(scene), landmarks: map[landmark][]maze.Point{}}
+	s.plot = s.style.plot(s)
 	return s
 }
 
-func (s *diagram) tracePath() {
-	for _, p := range s.Marked {
-		if s.at(p).visits() < manyVisits {
-			s.traces[s.Maze.Index(p)]++
-		}
-	}
-	if s.style().ordered {
-		for i := 1; i < len(s.Marked); i++ {
-			s.link(s.Marked[i-1], s.Marked[i], pathEast, pathSouth)
-		}
-		return
-	}
-	for _, p := range s.Marked {
-		for _, n := range [2]maze.Point{p.Step(maze.East), p.Step(maze.South)} {
-			if s.at(n).visits() > 0 {
-				s.link(p, n, pathEast, pathSouth)
-			}
-		}
-	}
-}
-
-func (s *diagram) link(a, b maze.Point, east, south trace) {
-	way := south
-	if a.Row == b.Row {
-		way = east
-	}
-	s.traces[min(s.Maze.Index(a), s.Maze.Index(b))] |= way
-}
-
-func (s *diagram) placeLandmarks() {
-	place := func(l landmark, p maze.Point) { s.landmarks[l] = append(s.landmarks[l], p) }
-	place(start, s.Maze.Start)
-	place(end, s.Maze.End)
-	for _, key := range s.Maze.Keys() {
-		if s.at(key).visits() > 0 {
-			place(keyTaken, key)
-		} else {
-			place(keyLeft, key)
-		}
-	}
-	if last := len(s.Marked) - 1; s.style().ordered && !s.Cut && last > 0 && s.Marked[last] != s.Maze.End {
-		place(stopped, s.Marked[last])
-	}
-	if s.Departure != nil {
-		place(departed, *s.Departure)
-	}
-	if s.Fault != nil {
-		place(fault, *s.Fault)
-	}
-}
-
-// at returns the trace of a cell of the maze or of its frame.
-func (s *diagram) at(p maze.Point) trace {
-	if s.traces == nil {
-		return 0
-	}
-	return s.traces[s.Maze.Index(p)]
-}
+func (s *diagram) addLandmark(l landmark, p maze.Point) { s.landmarks[l] = append(s.landmarks[l], p) }
 
 // label returns what a legend calls a landmark.
 func (s *diagram) label(l landmark) string {
@@ -132,39 +60,13 @@ func (s *diagram) label(l landmark) string {
 	}
 	return [landmarkCount]string{
 		keyTaken: "key taken", keyLeft: "key missed", departed: "leaves the " + s.best(),
-		start: "start", end: s.style().end, stopped: "stopped here", fault: "fault",
+		start: "start", end: s.style.end, stopped: "stopped here", fault: s.style.fault,
 	}[l]
-}
-
-// remarks gives in words the places that the picture is meant to point out.
-func (s *diagram) remarks() []string {
-	var remarks []string
-	if s.Cut {
-		remarks = append(remarks, s.cutNotice())
-	}
-	if s.Fault != nil {
-		remarks = append(remarks, fmt.Sprintf("The fault is at %s.", place(*s.Fault)))
-	}
-	switch {
-	case s.Step > 0:
-		// The route may pass the same cell at another time, so say what it does instead.
-		goal := "the key at " + place(s.Goal)
-		if s.Goal == s.Maze.End {
-			goal = "the exit"
-		}
-		remarks = append(remarks, fmt.Sprintf("Step %d, to %s, leaves the %s%s, which heads for %s.",
-			s.Step, place(*s.Departure), s.best(), s.style().caveat, goal))
-	case s.Departure != nil:
-		remarks = append(remarks, fmt.Sprintf("The path leaves the %s at %s.", s.best(), place(*s.Departure)))
-	}
-	return remarks
 }
 
 func (s *diagram) cutNotice() string {
 	return fmt.Sprintf("The walk is cut: only its first %d steps were stored.", len(s.Marked)-1)
 }
-
-func place(p maze.Point) string { return fmt.Sprintf("line %d, column %d", p.Row+1, p.Col+1) }
 
 // shown returns the landmarks that s has, from back to front.
 func (s *diagram) shown() []landmark { return slices.Sorted(maps.Keys(s.landmarks)) }

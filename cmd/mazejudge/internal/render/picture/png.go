@@ -41,12 +41,12 @@ func PNG(w io.Writer, scene Scene) error {
 	c.fill(whole.Inset(-1), c.index(edgeInk.rgba()))
 	c.fill(whole, c.index(paperInk.rgba()))
 	for _, l := range s.layers() {
-		c.drawLayer(l, m)
+		c.drawLayer(l)
 	}
 	for _, l := range s.shown() {
 		shapes, radius := l.shapes(), s.radius(l)*float64(c.scale)
 		for _, p := range s.landmarks[l] {
-			c.drawLandmark(c.cell(p), shapes, radius)
+			c.drawShapes(c.cell(p), shapes, radius)
 		}
 	}
 	encoder := png.Encoder{}
@@ -83,11 +83,19 @@ func (c canvas) cell(p maze.Point) image.Rectangle {
 	return image.Rectangle{corner, corner.Add(image.Pt(c.scale, c.scale))}
 }
 
-func (c canvas) drawLayer(l layer, m *maze.Maze) {
+func (c canvas) drawLayer(l layer) {
 	colour := c.index(l.ink.rgba())
 	inset := min((c.scale-1)/2, int(math.Round(float64(c.scale)*(1-l.width)/2)))
-	for s := range l.strokes(m) {
-		c.fill(image.Rectangle{c.cell(s.from).Min, c.cell(s.to).Max}.Inset(inset), colour)
+	for s := range l.strokes {
+		from, to := c.cell(s.from), c.cell(s.to)
+		if s.from.Row == s.to.Row || s.from.Col == s.to.Col {
+			c.fill(from.Union(to).Inset(inset), colour)
+			continue
+		}
+		// A diagonal is a bar with round ends, turned.
+		span, radius := to.Min.Sub(from.Min), float64(c.scale)/2-float64(inset)
+		bar := shape{math.Hypot(float64(span.X), float64(span.Y))/2 + radius, radius, radius, math.Copysign(45, float64(span.X*span.Y)), l.ink}
+		c.drawShapes(from.Union(to), []shape{bar}, 1)
 	}
 }
 
@@ -106,9 +114,10 @@ func (c canvas) write(text string, at image.Point, i ink) {
 	(&font.Drawer{Dst: c.Paletted, Src: image.NewUniform(i.rgba()), Face: basicfont.Face7x13, Dot: fixed.P(at.X, at.Y)}).DrawString(text)
 }
 
-func (c canvas) drawLandmark(cell image.Rectangle, shapes []shape, radius float64) {
-	centreX, centreY := float64(cell.Min.X+cell.Max.X-1)/2, float64(cell.Min.Y+cell.Max.Y-1)/2
-	area := cell.Inset(-int(1.35*radius-float64(c.scale)/2) - 1).Intersect(c.Rect)
+// drawShapes draws round the centre of box, at radius pixels to a shape's unit.
+func (c canvas) drawShapes(box image.Rectangle, shapes []shape, radius float64) {
+	centreX, centreY := float64(box.Min.X+box.Max.X-1)/2, float64(box.Min.Y+box.Max.Y-1)/2
+	area := box.Inset(-max(0, int(1.35*radius-float64(c.scale)/2)) - 1).Intersect(c.Rect)
 	for _, s := range shapes {
 		sin, cos := math.Sincos(s.degrees * math.Pi / 180)
 		for y := area.Min.Y; y < area.Max.Y; y++ {

@@ -14,6 +14,7 @@ import (
 type Scene struct {
 	Maze     *maze.Maze
 	Marked   []maze.Point // the entry's path, as validator.Marked gives it; nil for a bare maze
+	Answer   []byte       // that Marked came from
 	Optimal  maze.Route   // nil to leave it out
 	Unproven bool         // Optimal is only the best route known
 	Fault    *maze.Point  // nil if no one cell is at fault
@@ -24,24 +25,27 @@ type Scene struct {
 type style struct {
 	path    string // what the entry's cells are called
 	end     string // what the last cell is called
+	fault   string // what a cell at fault is called
 	caveat  string // qualifies the optimum
 	ordered bool   // Marked is a walk, in order, and not a set
 	compare func(Scene) Comparison
+	plot    func(*diagram) plot
 }
 
 var styles = maze.Table[style]{
-	maze.Potm:   {"path", "end", "", false, compareMarks},
-	maze.Digits: {"path", "end", "", false, compareMarks},
-	maze.Keys:   {"walk", "exit", " of a player who knows the map", true, compareWalk},
+	maze.Potm:   {"path", "end", "fault", "", false, compareMarks, plotBlocks},
+	maze.Digits: {"path", "end", "fault", "", false, compareMarks, plotBlocks},
+	maze.Keys:   {"walk", "exit", "fault", " of a player who knows the map", true, compareWalk, plotBlocks},
 }
 
-func (s Scene) style() style { return styles.Must(s.Maze.Kind) }
+func styleOf(s Scene) style { return styles.Must(s.Maze.Kind) }
 
-// WithRun returns s with the Fault and Cut of a stored run.
+// WithRun returns s with the Answer, Fault and Cut of a stored run.
 func (s Scene) WithRun(run standings.Run, answer []byte) Scene {
+	s.Answer = answer
 	// The referee ends a walk with a newline. Databases of format 1 hold only
 	// the beginning of a long walk that failed.
-	s.Cut = s.style().ordered && run.Wall > 0 && len(answer) > 0 && !bytes.HasSuffix(answer, []byte("\n"))
+	s.Cut = styleOf(s).ordered && run.Wall > 0 && len(answer) > 0 && !bytes.HasSuffix(answer, []byte("\n"))
 	if run.Fault == "" || s.Cut {
 		return s
 	}

@@ -36,7 +36,7 @@ func SVG(w io.Writer, scene Scene) error {
 	// The legend lists only what was drawn and decides the height, so it is laid out first.
 	layers := s.layers()
 	for _, l := range layers {
-		for range l.strokes(m) {
+		for range l.strokes {
 			legend.add(l.label, fmt.Sprintf(`<path d="M-8 0h16" stroke="%v" stroke-width="%.3g"/>`, l.ink, 14*l.width))
 			break
 		}
@@ -49,7 +49,8 @@ func SVG(w io.Writer, scene Scene) error {
 	}
 
 	out := bufio.NewWriter(w)
-	title := append([]string{fmt.Sprintf("A %s maze of %d rows and %d columns.", m.Kind, m.Rows, m.Cols)}, s.remarks()...)
+	rows, cols := m.Size()
+	title := append([]string{fmt.Sprintf("A %s maze of %d rows and %d columns.", m.Kind, rows, cols)}, s.remarks()...)
 	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img">
 <title>%s</title>
 <rect width="100%%" height="100%%" rx="8" fill="%v"/>
@@ -57,7 +58,7 @@ func SVG(w io.Writer, scene Scene) error {
 `, legend.width, legend.y+legendLine, strings.Join(title, " "), paperInk, (legend.width-m.Cols*scale)/2, margin*scale, scale)
 	fmt.Fprintf(out, `<path d="M-.5-.5h%dv%dH-.5z" fill="none" stroke="%v" stroke-width="%.3g"/>`+"\n", m.Cols, m.Rows, edgeInk, 2/float64(scale))
 	for _, l := range layers {
-		writeLayer(out, l, m)
+		writeLayer(out, l)
 	}
 	for _, l := range s.shown() {
 		fmt.Fprintf(out, `<defs><g id="mark%d" transform="scale(%.3g)">%s</g></defs>`, l, s.radius(l), glyph(l))
@@ -71,22 +72,26 @@ func SVG(w io.Writer, scene Scene) error {
 }
 
 // writeLayer writes one path, in relative moves because they are short.
-func writeLayer(out *bufio.Writer, l layer, m *maze.Maze) {
+func writeLayer(out *bufio.Writer, l layer) {
 	finish := `stroke-linecap="round"`
-	if l.south == nil {
+	if l.square {
 		finish = `stroke-linecap="square" shape-rendering="crispEdges"`
 	}
 	fmt.Fprintf(out, `<path fill="none" stroke="%v" stroke-width="%.3g" %s d="M0 0`, l.ink, l.width, finish)
 	var pen maze.Point
-	for s := range l.strokes(m) {
-		way, length := 'h', s.to.Col-s.from.Col
-		if s.to.Row > s.from.Row {
-			way, length = 'v', s.to.Row-s.from.Row
-		}
+	for s := range l.strokes {
 		if s.from.Row > pen.Row {
 			out.WriteByte('\n')
 		}
-		fmt.Fprintf(out, "m%d %d%c%d", s.from.Col-pen.Col, s.from.Row-pen.Row, way, length)
+		fmt.Fprintf(out, "m%d %d", s.from.Col-pen.Col, s.from.Row-pen.Row)
+		switch down, right := s.to.Row-s.from.Row, s.to.Col-s.from.Col; {
+		case down == 0:
+			fmt.Fprintf(out, "h%d", right)
+		case right == 0:
+			fmt.Fprintf(out, "v%d", down)
+		default:
+			fmt.Fprintf(out, "l%d %d", right, down)
+		}
 		pen = s.to
 	}
 	out.WriteString("\"/>\n")

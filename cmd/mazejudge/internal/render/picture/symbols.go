@@ -2,10 +2,9 @@ package picture
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -32,33 +31,16 @@ type symbol struct {
 	order   int    // in the legend
 }
 
-func (t terminal) symbolAt(p maze.Point) symbol {
-	if l, ok := t.landmarkAt[p]; ok {
-		text := string("kK?SE@!"[l])
-		colour := [landmarkCount]string{yellow, gold, magenta, strong, strong, magenta, alarm}[l]
-		order := [landmarkCount]int{8, 9, 10, 1, 2, 11, 12}[l]
-		return symbol{text: text, colour: colour, legend: t.label(l), order: order}
+// cellSymbol returns the symbol of the landmark at p, or else the plot's.
+func (t terminal) cellSymbol(p maze.Point) symbol {
+	l, ok := t.landmarkAt[p]
+	if !ok {
+		return t.symbolAt(p)
 	}
-	kind, trace := t.style(), t.at(p)
-	switch visits := trace.visits(); {
-	case visits == manyVisits:
-		return symbol{text: "+", colour: red, legend: fmt.Sprintf("%d visits or more", manyVisits), order: 6}
-	case visits > 1:
-		return symbol{text: strconv.Itoa(visits), colour: yellow, legend: "visits", order: 5}
-	case visits == 1 && len(t.Route) > 0 && trace&onBest == 0:
-		return symbol{text: "o", colour: yellow, legend: kind.path + " off the " + t.best(), order: 4}
-	case visits == 1:
-		return symbol{text: "*", colour: green, legend: kind.path, order: 3}
-	case trace&onBest != 0 && len(t.Marked) == 0:
-		return symbol{text: "*", colour: green, legend: t.best(), order: 3}
-	case trace&onBest != 0 && t.Cut:
-		return symbol{text: ".", colour: cyan, legend: t.best(), order: 7}
-	case trace&onBest != 0:
-		return symbol{text: ".", colour: cyan, legend: t.best() + " not taken", order: 7}
-	case t.Maze.At(p) == maze.Wall:
-		return symbol{text: "█", padding: "█", colour: faint}
-	}
-	return symbol{text: " "}
+	text := [landmarkCount]string{"k", "K", "?", "S", strings.ToUpper(t.style.end[:1]), "@", "!"}[l]
+	colour := [landmarkCount]string{yellow, gold, magenta, strong, strong, magenta, alarm}[l]
+	order := [landmarkCount]int{8, 9, 10, 1, 2, 11, 12}[l]
+	return symbol{text: text, colour: colour, legend: t.label(l), order: order}
 }
 
 // legend explains the symbols in used. Those of one meaning share an item.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
@@ -53,7 +52,7 @@ type terminal struct {
 
 // draw returns the lines of a picture that shows so many rows of the maze.
 func (t terminal) draw(rows int) []string {
-	gutter := len(strconv.Itoa(t.Maze.Rows)) + 1
+	gutter := max(len(t.rowLabel(1)), len(t.rowLabel(t.Maze.Rows-1))) + 1
 	room := t.Columns - gutter
 	width := 1
 	if 2*t.Maze.Cols <= room {
@@ -61,18 +60,17 @@ func (t terminal) draw(rows int) []string {
 	}
 	view := t.view(rows, min(t.Maze.Cols, room))
 
-	lines := []string{t.paint(faint, strings.Repeat(" ", gutter)+ruler(view, width))}
+	lines := []string{t.paint(faint, strings.Repeat(" ", gutter)+t.ruler(view, width))}
 	used := map[symbol]bool{}
 	for row := view.Min.Y; row < view.Max.Y; row++ {
-		number := t.paint(faint, fmt.Sprintf("%*d ", gutter-1, row+1))
+		number := t.paint(faint, fmt.Sprintf("%*s ", gutter-1, t.rowLabel(row)))
 		lines = append(lines, strings.TrimRight(number+t.line(row, view, width, used), " "))
 	}
 	lines = append(lines, t.legend(used)...)
 
 	remarks := t.remarks()
 	if view.Dy() < t.Maze.Rows || view.Dx() < t.Maze.Cols {
-		remarks = append(remarks, fmt.Sprintf("Showing lines %d-%d of %d, columns %d-%d of %d.",
-			view.Min.Y+1, view.Max.Y, t.Maze.Rows, view.Min.X+1, view.Max.X, t.Maze.Cols))
+		remarks = append(remarks, t.describeView(view))
 	}
 	for _, remark := range remarks {
 		lines = append(lines, wrap(strings.Fields(remark), " ", t.Columns)...)
@@ -92,8 +90,8 @@ func (t terminal) view(rows, cols int) image.Rectangle {
 func (t terminal) line(row int, view image.Rectangle, width int, used map[symbol]bool) string {
 	var line strings.Builder
 	for col := view.Min.X; col < view.Max.X; {
-		sym, n := t.symbolAt(maze.Point{Row: row, Col: col}), 1
-		for col+n < view.Max.X && t.symbolAt(maze.Point{Row: row, Col: col + n}) == sym {
+		sym, n := t.cellSymbol(maze.Point{Row: row, Col: col}), 1
+		for col+n < view.Max.X && t.cellSymbol(maze.Point{Row: row, Col: col + n}) == sym {
 			n++
 		}
 		used[sym] = true
@@ -104,13 +102,13 @@ func (t terminal) line(row int, view image.Rectangle, width int, used map[symbol
 	return line.String()
 }
 
-// ruler numbers the first column in view and every tenth. A number begins over its column.
-func ruler(view image.Rectangle, width int) string {
-	text := strconv.Itoa(view.Min.X + 1)
-	for col := (view.Min.X/10 + 1) * 10; col <= view.Max.X; col += 10 {
-		at, number := (col-1-view.Min.X)*width, strconv.Itoa(col)
-		if at > len(text) && at+len(number) <= view.Dx()*width {
-			text += strings.Repeat(" ", at-len(text)) + number
+// ruler labels the columns in view, as far as there is room. A label begins over its column.
+func (t terminal) ruler(view image.Rectangle, width int) string {
+	text := t.columnLabel(view.Min.X, true)
+	for col := view.Min.X + 1; col < view.Max.X; col++ {
+		at, label := (col-view.Min.X)*width, t.columnLabel(col, false)
+		if label != "" && at > len(text) && at+len(label) <= view.Dx()*width {
+			text += strings.Repeat(" ", at-len(text)) + label
 		}
 	}
 	return text
