@@ -82,6 +82,9 @@ func (s *session) checkOutput(input, output string, options validator.Options) (
 	_, answer, unreadable := s.read(output)
 	result := validator.CheckSaved(m, saved, answer, options)
 	if result.Valid && unreadable == nil {
+		if result.Score != nil {
+			return rightAnswer, fmt.Sprint("valid, with score ", result.Score.Total)
+		}
 		return rightAnswer, fmt.Sprint("valid, with length ", result.Length)
 	}
 	// A maze that nobody could solve is the jury's failure, not the entrant's.

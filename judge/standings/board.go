@@ -117,7 +117,10 @@ type Run struct {
 	Maze      string         `json:"maze"`
 	Verdict   record.Verdict `json:"verdict"`
 	Length    *int           `json:"length"`          // nil unless accepted
-	Score     *float64       `json:"score,omitempty"` // nil unless accepted, in a kind that ranks by score
+	Score     *float64       `json:"score,omitempty"` // nil unless accepted, in a kind that ranks by score; so are the next three
+	BestTrip  *float64       `json:"best_trip,omitempty"`
+	Turns     *int           `json:"turns,omitempty"`
+	Distance  *float64       `json:"distance,omitempty"` // in cells
 	CPU       float64        `json:"cpu_ms"`
 	Wall      float64        `json:"wall_ms"`
 	Memory    int64          `json:"memory_kib"`

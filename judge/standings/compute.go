@@ -130,6 +130,7 @@ func (r results) unranked(name string, v record.Version) Standing {
 			s.Length += run.Length
 			if run.Score != nil {
 				s.Runs[i].Score, s.Score = &run.Score.Total, roundPoints(s.Score+run.Score.Total)
+				s.Runs[i].BestTrip, s.Runs[i].Turns, s.Runs[i].Distance = &run.Score.BestTrip, &run.Score.Turns, &run.Score.Distance
 			}
 		case record.Cheated:
 			s.cheated = true

@@ -10,11 +10,11 @@ import (
 // rulesByKind holds all that this package does differently for each kind.
 var rulesByKind = maze.Table[rules]{
 	maze.Potm: {text: "Entries that solve every maze are ranked by total length, then by source size.",
-		mustSolveAll: true, criteria: []criterion{byLength, bySource}, summary: lengthSummary},
+		mustSolveAll: true, criteria: []criterion{byLength, bySource}, measure: lengths, summary: lengthSummary},
 	maze.Digits: {text: "Ranked by points, then by mazes solved, then by total length.",
-		hasPoints: true, criteria: []criterion{byPoints, bySolved, byLength}, summary: lengthSummary},
+		hasPoints: true, criteria: []criterion{byPoints, bySolved, byLength}, measure: lengths, summary: lengthSummary},
 	maze.Keys: {text: "Ranked by points, then by mazes solved, then by total steps. The optimum is that of a player who knows the whole map.",
-		hasPoints: true, criteria: []criterion{byPoints, bySolved, byLength}, summary: lengthSummary},
+		hasPoints: true, criteria: []criterion{byPoints, bySolved, byLength}, measure: lengths, summary: lengthSummary},
 }
 
 // rules say how a kind of contest is ranked.
@@ -22,9 +22,12 @@ type rules struct {
 	text         string
 	hasPoints    bool
 	mustSolveAll bool
-	criteria     []criterion                    // each breaks the ties of the one before
+	criteria     []criterion // each breaks the ties of the one before
+	measure      Measure
 	summary      func(*Board, *Standing) string // of an entry that solved every maze
 }
+
+var lengths = Measure{"length", "optimum"}
 
 // A criterion is one measure by which entries are ordered, least first.
 type criterion struct {

@@ -46,7 +46,7 @@ func benchCases(b standings.Bench) *table {
 			if c.Verdict != record.Accepted {
 				failure = fmt.Sprintf("%s: %s", c.Verdict, c.Message)
 			}
-			t.add(e.Entry, c.Maze, decimal(c.Median, 2), interval, memory(c.Memory), number(c.Length), best(c.BestKnown, c.Optimal != nil), failure)
+			t.add(e.Entry, c.Maze, decimal(c.Median, 2), interval, memory(c.Memory), number(c.Length), best(float64(c.BestKnown), c.Optimal != nil), failure)
 		}
 	}
 	return t

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/standings"
@@ -72,16 +73,16 @@ func (p *Printer) Board(b standings.Board) {
 // boardTable has a column for each of the given mazes, which are b's first.
 func boardTable(b standings.Board, mazes []standings.Maze) *table {
 	t := new(table).right("Rank").left("Entry").right("Solved")
-	optimum := []string{"", "(optimum)", ""}
+	optimum := []string{"", "(" + standings.MeasureOf(b.Kind).Optimum + ")", ""}
 	for _, m := range mazes {
 		t.right(m.Name)
-		optimum = append(optimum, best(m.BestKnown, m.Proven))
+		optimum = append(optimum, best(m.Figure(), m.Proven))
 	}
 	measure := "Bytes"
 	if b.HasPoints {
 		measure = "Points"
 	}
-	t.right("Total", measure).left("Why").add(append(optimum, best(b.Best()), "", "")...)
+	t.right("Total", measure).left("Why").add(append(optimum, best(b.Figure()), "", "")...)
 
 	for _, s := range b.Standings {
 		row := []string{cmp.Or(number(s.Rank), "-"), s.Entry, fmt.Sprintf("%d/%d", s.Solved, len(b.Mazes))}
@@ -91,11 +92,11 @@ func boardTable(b standings.Board, mazes []standings.Maze) *table {
 			row[1] += " (late)"
 		}
 		for i := range mazes {
-			row = append(row, cmp.Or(number(s.Runs[i].Length), shortVerdicts[s.Runs[i].Verdict], "?"))
+			row = append(row, cmp.Or(points(s.Runs[i].Figure()), shortVerdicts[s.Runs[i].Verdict], "?"))
 		}
 		total, measure := "", cmp.Or(points(s.Points), number(s.SourceBytes))
 		if s.Solved > 0 && (b.HasPoints || s.Solved == len(b.Mazes)) {
-			total = strconv.Itoa(s.Length)
+			total = standings.FormatPoints(s.Figure())
 		}
 		if s.Prebuilt && !b.HasPoints {
 			measure += " (prebuilt)"
@@ -107,30 +108,39 @@ func boardTable(b standings.Board, mazes []standings.Maze) *table {
 
 // boardData is the leaderboard for a spreadsheet: one row an entry, one fact a cell.
 func boardData(b standings.Board) *table {
-	t := new(table).left("rank", "entry", "version", "language", "solved", "length", "optimal", "source_bytes", "prebuilt", "points", "late", "reason")
+	measure := standings.MeasureOf(b.Kind)
+	t := new(table).left("rank", "entry", "version", "language", "solved", measure.Name, optimumColumn(measure),
+		"source_bytes", "prebuilt", "points", "late", "reason")
 	for _, m := range b.Mazes {
 		t.left("maze " + m.Name)
 	}
 	optimal := ""
-	if length, proven := b.Best(); proven {
-		optimal = strconv.Itoa(length)
+	if sum, proven := b.Figure(); proven {
+		optimal = standings.FormatPoints(sum)
 	}
 	for _, s := range b.Standings {
-		row := []string{number(s.Rank), s.Entry, number(&s.Version), s.Language, number(&s.Solved), number(&s.Length), optimal,
+		row := []string{number(s.Rank), s.Entry, number(&s.Version), s.Language, number(&s.Solved), points(new(s.Figure())), optimal,
 			number(s.SourceBytes), strconv.FormatBool(s.Prebuilt), points(s.Points), strconv.FormatBool(s.Late), s.Reason}
 		for _, run := range s.Runs {
-			row = append(row, cmp.Or(number(run.Length), string(run.Verdict)))
+			row = append(row, cmp.Or(points(run.Figure()), string(run.Verdict)))
 		}
 		t.add(row...)
 	}
 	return t
 }
 
-func best(length int, proven bool) string {
+// optimumColumn names the optimum in CSV, as JSON does.
+func optimumColumn(m standings.Measure) string {
+	return strings.NewReplacer("optimum", "optimal", " ", "_").Replace(m.Optimum)
+}
+
+func capitalise(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
+func best(figure float64, proven bool) string {
 	if proven {
-		return strconv.Itoa(length)
+		return standings.FormatPoints(figure)
 	}
-	return fmt.Sprint("~", length)
+	return "~" + standings.FormatPoints(figure)
 }
 
 // shortVerdicts fit a maze's column. The rest, which are not the entry's fault, show as "?".

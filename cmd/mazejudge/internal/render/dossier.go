@@ -10,6 +10,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 // Outputs fetches a run's stored output.
@@ -33,7 +34,7 @@ func (p *Printer) Dossier(d judge.Dossier, outputs Outputs) {
 		p.Line("Unranked: %s", d.Reason)
 	}
 	p.Line("")
-	p.runs(d.Mazes, d.Runs)
+	p.runs(d.Kind, d.Mazes, d.Runs)
 	if p.format == CSV {
 		return
 	}
@@ -92,17 +93,22 @@ func describeVersion(v judge.VersionInfo) string {
 }
 
 // runs writes a row for each maze.
-func (p *Printer) runs(mazes []standings.Maze, runs []standings.Run) {
+func (p *Printer) runs(kind maze.Kind, mazes []standings.Maze, runs []standings.Run) {
+	measure := standings.MeasureOf(kind)
 	if p.format == CSV {
-		t := new(table).left("maze", "rows", "cols", "verdict", "length", "optimal", "cpu_ms", "wall_ms", "memory_kib", "fault", "message")
+		t := new(table).left("maze", "rows", "cols", "verdict", measure.Name, optimumColumn(measure), "cpu_ms", "wall_ms", "memory_kib", "fault", "message")
 		for i, r := range runs {
-			t.add(r.Maze, strconv.Itoa(mazes[i].Rows), strconv.Itoa(mazes[i].Cols), string(r.Verdict), number(r.Length), number(mazes[i].Optimal),
+			optimum := ""
+			if mazes[i].Proven {
+				optimum = standings.FormatPoints(mazes[i].Figure())
+			}
+			t.add(r.Maze, strconv.Itoa(mazes[i].Rows), strconv.Itoa(mazes[i].Cols), string(r.Verdict), points(r.Figure()), optimum,
 				decimal(&r.CPU, 3), decimal(&r.Wall, 3), number(&r.Memory), r.Fault, r.Message)
 		}
 		p.table(t)
 		return
 	}
-	t := new(table).left("Maze", "Size", "Verdict").right("Length", "Optimum", "CPU", "Memory").left("Message")
+	t := new(table).left("Maze", "Size", "Verdict").right(capitalise(measure.Name), capitalise(measure.Optimum), "CPU", "Memory").left("Message")
 	for i, r := range runs {
 		m, cpu, message := mazes[i], "", r.Message
 		if r.Wall > 0 {
@@ -111,7 +117,7 @@ func (p *Printer) runs(mazes []standings.Maze, runs []standings.Run) {
 		if i > 0 && message != "" && message == runs[i-1].Message {
 			message = "the same"
 		}
-		t.add(r.Maze, fmt.Sprintf("%dx%d", m.Rows, m.Cols), string(r.Verdict), number(r.Length), best(m.BestKnown, m.Proven), cpu, memory(r.Memory), message)
+		t.add(r.Maze, fmt.Sprintf("%dx%d", m.Rows, m.Cols), string(r.Verdict), points(r.Figure()), best(m.Figure(), m.Proven), cpu, memory(r.Memory), message)
 	}
 	p.table(t)
 }
@@ -146,12 +152,13 @@ func (p *Printer) Run(d judge.Dossier, position int, outputs Outputs) {
 		Entry   string `json:"entry"`
 		Version int    `json:"version"`
 		standings.Run
-		Optimal  *int   `json:"optimal"`
-		MazeText string `json:"maze_text"`
-		Answer   string `json:"answer"`
-		Stdout   string `json:"stdout"`
-		Stderr   string `json:"stderr"`
-	}{d.Entry, d.Version, run, m.Optimal, string(m.Text), string(output.Answer), string(output.Stdout), string(output.Stderr)}) {
+		Optimal     *int    `json:"optimal"`
+		OptimalTrip float64 `json:"optimal_trip,omitempty"`
+		MazeText    string  `json:"maze_text"`
+		Answer      string  `json:"answer"`
+		Stdout      string  `json:"stdout"`
+		Stderr      string  `json:"stderr"`
+	}{d.Entry, d.Version, run, m.Optimal, m.OptimalTrip, string(m.Text), string(output.Answer), string(output.Stdout), string(output.Stderr)}) {
 		return
 	}
 	if p.format.IsPicture() {
@@ -160,7 +167,7 @@ func (p *Printer) Run(d judge.Dossier, position int, outputs Outputs) {
 	}
 	p.Line("%s", headline(d.Standing))
 	p.Line("")
-	p.runs(d.Mazes[position:position+1], d.Runs[position:position+1])
+	p.runs(d.Kind, d.Mazes[position:position+1], d.Runs[position:position+1])
 	p.Line("")
 	p.answer(d.Kind, m, run, output)
 	p.log("Output", output.Stdout, fullLog)

@@ -14,25 +14,35 @@ import (
 
 // mazeFacts are the JSON fields that describe a solved maze.
 type mazeFacts struct {
-	Kind       maze.Kind `json:"kind"`
-	Rows       int       `json:"rows"`
-	Cols       int       `json:"cols"`
-	Optimal    *int      `json:"optimal"`
-	BestKnown  int       `json:"best_known"`
-	LowerBound int       `json:"lower_bound"`
-	Proven     bool      `json:"proven"`
+	Kind        maze.Kind `json:"kind"`
+	Rows        int       `json:"rows"`
+	Cols        int       `json:"cols"`
+	Optimal     *int      `json:"optimal"`
+	BestKnown   int       `json:"best_known"`
+	LowerBound  int       `json:"lower_bound"`
+	Proven      bool      `json:"proven"`
+	OptimalTrip float64   `json:"optimal_trip,omitempty"`
 }
 
 func factsOf(m *maze.Maze, s solver.Solution) *mazeFacts {
-	facts := &mazeFacts{Kind: m.Kind, Rows: m.Rows, Cols: m.Cols, BestKnown: s.Length, LowerBound: s.LowerBound, Proven: s.Proven}
+	rows, cols := m.Size()
+	facts := &mazeFacts{Kind: m.Kind, Rows: rows, Cols: cols, BestKnown: s.Length, LowerBound: s.LowerBound, Proven: s.Proven, OptimalTrip: s.OptimalTrip}
 	if s.Proven {
 		facts.Optimal = &s.Length
 	}
 	return facts
 }
 
+func describeMaze(m *maze.Maze) string {
+	rows, cols := m.Size()
+	return fmt.Sprintf("%dx%d %s maze", rows, cols, m.Kind)
+}
+
 func describeOptimum(s solver.Solution) string {
-	if s.Proven {
+	switch {
+	case s.OptimalTrip > 0:
+		return fmt.Sprint("the optimal trip costs ", s.OptimalTrip)
+	case s.Proven:
 		return fmt.Sprint("the optimum is ", s.Length)
 	}
 	return fmt.Sprintf("the best known is %d, and none is below %d", s.Length, s.LowerBound)
@@ -49,7 +59,7 @@ type Generated struct {
 // Summary describes the maze's character in a line, after its file's name if it has one.
 func (s Generated) Summary(path string) string {
 	c := s.Character
-	return strings.TrimPrefix(fmt.Sprintf("%s: %dx%d %s maze with %s, %s and %s; %s", plain(path), s.Maze.Rows, s.Maze.Cols, s.Maze.Kind,
+	return strings.TrimPrefix(fmt.Sprintf("%s: %s with %s, %s and %s; %s", plain(path), describeMaze(s.Maze),
 		count(c.DeadEnds, "dead end"), count(c.Junctions, "junction"), count(c.Loops, "loop"), describeOptimum(s.Solution)), ": ")
 }
 
@@ -72,16 +82,16 @@ func (p *Printer) Generated(s Generated) {
 	}
 }
 
-// answerEnds holds what JSON leaves off the end of an answer.
-var answerEnds = maze.Table[string]{maze.Potm: "", maze.Digits: "", maze.Keys: "\n"}
-
 // Solution writes the reference solver's answer.
 func (p *Printer) Solution(m *maze.Maze, s solver.Solution) {
 	switch {
 	case p.format.IsPicture():
 		p.picture(picture.Scene{Maze: m, Optimal: s.Route, Unproven: !s.Proven})
 	case p.format == JSON:
-		answer := strings.TrimSuffix(string(m.Answer(s.Route)), answerEnds.Must(m.Kind))
+		answer := string(m.Answer(s.Route))
+		if answer == s.Route.String()+"\n" {
+			answer = s.Route.String() // A line of letters has no newline in JSON.
+		}
 		p.json(struct {
 			*mazeFacts
 			Length int    `json:"length"`
@@ -90,6 +100,14 @@ func (p *Printer) Solution(m *maze.Maze, s solver.Solution) {
 	default:
 		p.w.Write(m.Answer(s.Route))
 	}
+}
+
+// scoreFacts are the JSON fields of a validator.Score.
+type scoreFacts struct {
+	Total    float64 `json:"score"`
+	BestTrip float64 `json:"best_trip"`
+	Turns    int     `json:"turns"`
+	Distance float64 `json:"distance"`
 }
 
 // A Validation is what was found out about a maze, or about an answer to it.
@@ -104,12 +122,14 @@ type Validation struct {
 func (v Validation) message() string {
 	var parts []string
 	switch {
+	case v.Score != nil:
+		parts = append(parts, fmt.Sprintf("score %v, with a best trip of %v", v.Score.Total, v.Score.BestTrip), describeOptimum(v.Solution))
 	case v.Valid && v.Answered && v.Solution.Proven && v.Length == v.Solution.Length:
 		parts = append(parts, fmt.Sprintf("length %d, which is optimal", v.Length))
 	case v.Valid && v.Answered:
 		parts = append(parts, fmt.Sprintf("length %d", v.Length), describeOptimum(v.Solution))
 	case v.Valid:
-		parts = append(parts, fmt.Sprintf("a solvable %dx%d %s maze", v.Maze.Rows, v.Maze.Cols, v.Maze.Kind), describeOptimum(v.Solution))
+		parts = append(parts, "a solvable "+describeMaze(v.Maze), describeOptimum(v.Solution))
 	}
 	for _, part := range []string{v.Message, v.Remark} {
 		if part != "" {
@@ -127,9 +147,10 @@ func (p *Printer) Validation(v Validation) {
 		Fault  validator.Fault `json:"fault,omitempty"`
 		Line   int             `json:"line,omitempty"`
 		Column int             `json:"column,omitempty"`
+		*scoreFacts
 		*mazeFacts
 		Message string `json:"message"`
-	}{Valid: v.Valid, Fault: v.Fault, Line: v.Line, Column: v.Column, Message: v.message()}
+	}{Valid: v.Valid, Fault: v.Fault, Line: v.Line, Column: v.Column, scoreFacts: (*scoreFacts)(v.Score), Message: v.message()}
 	if v.Maze != nil {
 		report.mazeFacts = factsOf(v.Maze, v.Solution)
 	}
@@ -146,7 +167,8 @@ func (p *Printer) Validation(v Validation) {
 	default:
 		p.Line("invalid (%s): %s", v.Fault, report.Message)
 		p.Line("")
-		p.picture(picture.Scene{Maze: v.Maze, Marked: validator.Marked(v.Maze, v.Answer), Optimal: v.Solution.Route, Unproven: !v.Solution.Proven, Fault: v.Cell})
+		p.picture(picture.Scene{Maze: v.Maze, Marked: validator.Marked(v.Maze, v.Answer), Answer: v.Answer,
+			Optimal: v.Solution.Route, Unproven: !v.Solution.Proven, Fault: v.Cell})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
 	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -26,7 +27,7 @@ func (p *Printer) Trial(t judge.Trial) {
 	s, mazes := t.Board.Standings[0], t.Board.Mazes
 	p.Line("%s on %s", headline(s), count(len(mazes), "sample "+string(t.Board.Kind)+" maze"))
 	p.Line("")
-	p.runs(mazes, s.Runs)
+	p.runs(t.Board.Kind, mazes, s.Runs)
 	if p.format == CSV {
 		return
 	}
@@ -46,7 +47,9 @@ func (p *Printer) Trial(t judge.Trial) {
 	p.itemisedPoints(s)
 	p.Line("")
 	if s.Solved == len(mazes) {
-		p.Line("Solved %d of %d, with a total length of %d against the optimum's %s.", s.Solved, len(mazes), s.Length, best(t.Board.Best()))
+		measure := standings.MeasureOf(t.Board.Kind)
+		p.Line("Solved %d of %d, with a total %s of %s against the %s's %s.",
+			s.Solved, len(mazes), measure.Name, points(new(s.Figure())), measure.Optimum, best(t.Board.Figure()))
 	} else {
 		p.Line("Solved %d of %d.", s.Solved, len(mazes))
 	}
@@ -82,15 +85,15 @@ type gradescopeTest struct {
 }
 
 type gradescopeBoard struct {
-	Name  string `json:"name"`
-	Value int64  `json:"value"`
-	Order string `json:"order"`
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+	Order string  `json:"order"`
 }
 
 // gradescope makes each maze a test. In a kind without points, each is worth one.
 func gradescope(t judge.Trial) gradescopeResults {
 	s := t.Board.Standings[0]
-	worth := t.PerMaze
+	worth, measure := t.PerMaze, standings.MeasureOf(t.Board.Kind)
 	results := gradescopeResults{OutputFormat: "text", TestOutputFormat: "text", Leaderboard: []gradescopeBoard{}}
 	if s.Points == nil {
 		worth, results.Score = 1, float64(s.Solved)
@@ -111,7 +114,8 @@ func gradescope(t judge.Trial) gradescopeResults {
 		switch {
 		case run.Verdict == record.Accepted:
 			test.Score, test.Status = worth, "passed"
-			test.Output = strings.TrimSpace(fmt.Sprintf("Length %d; the optimum is %s. %s", *run.Length, best(m.BestKnown, m.Proven), plain(run.Message)))
+			test.Output = strings.TrimSpace(fmt.Sprintf("%s %s; the %s is %s. %s",
+				capitalise(measure.Name), points(run.Figure()), measure.Optimum, best(m.Figure(), m.Proven), plain(run.Message)))
 		case run.Wall > 0:
 			test.Output = asText(func(p *Printer) { p.failure(t, i) })
 		default:
@@ -121,8 +125,8 @@ func gradescope(t judge.Trial) gradescopeResults {
 	}
 	// A total over fewer mazes would look better than it is.
 	if s.Solved == len(s.Runs) {
-		results.Leaderboard = append(results.Leaderboard, gradescopeBoard{"Total length", int64(s.Length), "asc"},
-			gradescopeBoard{"Source bytes", *cmp.Or(s.SourceBytes, new(int64)), "asc"})
+		results.Leaderboard = append(results.Leaderboard, gradescopeBoard{"Total " + measure.Name, s.Figure(), "asc"},
+			gradescopeBoard{"Source bytes", float64(*cmp.Or(s.SourceBytes, new(int64))), "asc"})
 	}
 	return results
 }

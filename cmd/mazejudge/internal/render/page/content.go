@@ -21,11 +21,14 @@ type content struct {
 
 type mazeData struct {
 	standings.Maze
+	Figure float64 `json:"figure"`
 	Layout *layout `json:"layout"` // nil if it was left out
 }
 
 // A layout is a maze as the scripts draw it. Cells are numbered as in maze.Maze.
 type layout struct {
+	Rows  int    `json:"rows"`
+	Cols  int    `json:"cols"`
 	Cells packed `json:"cells"`
 	Start int    `json:"start"`
 	End   int    `json:"end"`
@@ -46,7 +49,7 @@ type logs struct {
 func newContent(r Report, s style) *content {
 	c := &content{Report: r, style: s, mazes: []mazeData{}, packer: newPacker()}
 	for _, m := range r.Board.Mazes {
-		c.mazes = append(c.mazes, mazeData{Maze: m})
+		c.mazes = append(c.mazes, mazeData{Maze: m, Figure: m.Figure()})
 	}
 	for _, s := range r.Board.Standings {
 		runs := make([]runData, len(s.Runs))
@@ -90,7 +93,7 @@ func (c *content) layoutOf(m *maze.Maze, route string) *layout {
 	for i, cell := range m.Cells {
 		cells[i] = byte(cell)
 	}
-	return &layout{c.pack(cells), m.Index(m.Start), m.Index(m.End), c.pack([]byte(route))}
+	return &layout{m.Rows, m.Cols, c.pack(cells), m.Index(m.Start), m.Index(m.End), c.pack([]byte(route))}
 }
 
 // attachRun reads a run's output. The maze is nil if it was left out.

@@ -20,10 +20,10 @@ type data struct {
 
 type entryData struct {
 	Name string `json:"name"`
-	// Results is all that the grid needs: for each maze the length of an
+	// Results is all that the grid needs: for each maze the figure of an
 	// accepted answer, or else -1 less the verdict's place in Verdicts.
-	Results []int  `json:"results"`
-	Runs    packed `json:"runs"` // a list of runData in JSON
+	Results []float64 `json:"results"`
+	Runs    packed    `json:"runs"` // a list of runData in JSON
 }
 
 // json returns the data of the page. It holds no "<", so it cannot end its element.
@@ -34,7 +34,7 @@ func (c *content) json() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		e := entryData{s.Entry, make([]int, len(s.Runs)), runs}
+		e := entryData{s.Entry, make([]float64, len(s.Runs)), runs}
 		for i, run := range s.Runs {
 			e.Results[i] = d.result(run)
 		}
@@ -50,12 +50,12 @@ func (c *content) json() ([]byte, error) {
 	return json.Marshal(d)
 }
 
-func (d *data) result(run standings.Run) int {
-	if run.Length != nil {
-		return *run.Length
+func (d *data) result(run standings.Run) float64 {
+	if figure := run.Figure(); figure != nil {
+		return *figure
 	}
 	if !slices.Contains(d.Verdicts, run.Verdict) {
 		d.Verdicts = append(d.Verdicts, run.Verdict)
 	}
-	return -1 - slices.Index(d.Verdicts, run.Verdict)
+	return float64(-1 - slices.Index(d.Verdicts, run.Verdict))
 }

@@ -8,16 +8,18 @@ import (
 
 // A style holds everything in this package that differs by kind.
 type style struct {
-	Length   string // what the length of an answer is called
+	Length   string // what the figure of an answer is called
+	Optimum  string // says what the optimum is
 	Picture  string // what a run's drawing is called
 	Replayed bool   // an answer is a walk, in order
-	encode   func(*maze.Maze, []maze.Point) []byte
+	Scene    string // the scripts' name for the class that draws it
+	encode   func(picture.Scene) []byte
 }
 
 var styles = maze.Table[style]{
-	maze.Potm:   {"Length", "picture", false, encodeMarks},
-	maze.Digits: {"Length", "picture", false, encodeMarks},
-	maze.Keys:   {"Steps", "replay", true, encodeWalk},
+	maze.Potm:   {"Length", "the shortest paths", "picture", false, "blocks", encodeMarks},
+	maze.Digits: {"Length", "the shortest paths", "picture", false, "blocks", encodeMarks},
+	maze.Keys:   {"Steps", "for a player who knows the map", "replay", true, "blocks", encodeWalk},
 }
 
 // A drawing is what the picture of a run adds to its maze. Cells are numbered
@@ -41,10 +43,9 @@ type detour struct {
 }
 
 func (c *content) draw(m *maze.Maze, optimal maze.Route, run *standings.Run, answer []byte) drawing {
-	marked := c.marked(m, answer, run)
-	scene := picture.Scene{Maze: m, Marked: marked, Optimal: optimal}.WithRun(*run, answer)
+	scene := picture.Scene{Maze: m, Marked: c.marked(m, answer, run), Optimal: optimal}.WithRun(*run, answer)
 	compared := picture.Compare(scene)
-	d := drawing{Path: c.pack(c.style.encode(m, marked)), Optimal: c.detour(optimal, compared.Route), Cut: scene.Cut}
+	d := drawing{Path: c.pack(c.style.encode(scene)), Optimal: c.detour(optimal, compared.Route), Cut: scene.Cut}
 	if compared.Step > 0 {
 		d.Step, d.Goal = compared.Step, m.Index(compared.Goal)
 	}
@@ -71,10 +72,10 @@ func (c *content) detour(from, to maze.Route) detour {
 }
 
 // encodeMarks returns a byte for each cell, which is 1 if it is marked.
-func encodeMarks(m *maze.Maze, marked []maze.Point) []byte {
-	cells := make([]byte, len(m.Cells))
-	for _, p := range marked {
-		cells[m.Index(p)] = 1
+func encodeMarks(s picture.Scene) []byte {
+	cells := make([]byte, len(s.Maze.Cells))
+	for _, p := range s.Marked {
+		cells[s.Maze.Index(p)] = 1
 	}
 	return cells
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -43,7 +44,8 @@ func (c *content) marked(m *maze.Maze, answer []byte, run *standings.Run) []maze
 //
 // The code is a list of varints: the number of steps, then for each wrong prediction
 // four times the right ones before it, plus the direction that was taken.
-func encodeWalk(m *maze.Maze, walk []maze.Point) []byte {
+func encodeWalk(s picture.Scene) []byte {
+	m, walk := s.Maze, s.Marked
 	// A cell holds its state in two bits, and above them the step that first entered it.
 	const fresh, visited = 1, 2
 	cells := make([]uint8, len(m.Cells))

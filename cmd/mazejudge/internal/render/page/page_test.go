@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
 	"github.com/mazejudge/mazejudge/generator"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -124,7 +125,7 @@ func TestMazesTakeAtMostHalfThePage(t *testing.T) {
 func TestDepthFirstWalkIsTiny(t *testing.T) {
 	m := must(generator.Generate(generator.Spec{Kind: maze.Keys, Rows: 500, Algorithm: generator.Caves, Keys: new(int)}))
 	walk := validator.Marked(m, m.Answer(depthFirst(1, false)(m, nil)))
-	if code := encodeWalk(m, walk); len(walk) < 50_000 || len(code) > 1000 {
+	if code := encodeWalk(picture.Scene{Maze: m, Marked: walk}); len(walk) < 50_000 || len(code) > 1000 {
 		t.Errorf("%d steps take %d bytes", len(walk), len(code))
 	}
 }

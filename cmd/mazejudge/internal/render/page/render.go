@@ -23,8 +23,8 @@ type view struct {
 	Report
 	style
 	Title     string
-	Best      int  // the sum of the best known lengths
-	Proven    bool // Best is the optimum
+	Best      float64 // the sum of the mazes' figures
+	Proven    bool    // Best is the optimum
 	Omissions []omission
 
 	Policy string
@@ -49,9 +49,9 @@ func render(w io.Writer, c *content) error {
 	v := view{Report: c.Report, style: c.style, Omissions: c.omissions(),
 		Title:  cmp.Or(c.Board.Name, "Maze contest"),
 		Policy: policy(css, script), CSS: template.CSS(css), Script: template.JS(script), Data: template.JS(data)}
-	v.Best, v.Proven = c.Board.Best()
+	v.Best, v.Proven = c.Board.Figure()
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
-		"points": standings.FormatPoints, "number": number, "count": count, "list": list,
+		"points": standings.FormatPoints, "number": number, "figure": figure, "count": count, "list": list,
 		"bytes": func(n int64) string { return number(int(n)) },
 	}).ParseFS(assets, "assets/*.html")).Execute(w, v)
 }
@@ -103,6 +103,14 @@ func number(n int) string {
 		return strconv.Itoa(n)
 	}
 	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
+}
+
+// figure is number for a length or a score.
+func figure(x float64) string {
+	if _, fraction, ok := strings.Cut(standings.FormatPoints(x), "."); ok {
+		return number(int(x)) + "." + fraction
+	}
+	return number(int(x))
 }
 
 func count(n int, one, many string) string {

@@ -1,8 +1,9 @@
 // What the viewer says of a run in words.
 
-function headline({ verdict, fault, length }, maze) {
+function headline({ verdict, fault, length, score }, maze) {
   const name = words(verdict).replace(/^./, (c) => c.toUpperCase());
   if (length === null) return fault ? `${name}: ${words(fault)}` : name;
+  if (score !== undefined) return `${name}, with a score of ${whole(score)}`;
   const excess = length - maze.best_known;
   if (excess === 0) return `${name}, ${maze.proven ? "optimal" : "as short as the best known"}`;
   return `${name}, ${whole(Math.abs(excess))} ${excess > 0 ? "over" : "under"} the ${maze.proven ? "optimum" : "best known"}`;
@@ -10,12 +11,14 @@ function headline({ verdict, fault, length }, maze) {
 
 function factsOf(run, maze) {
   const { Length, Replayed } = contest.style;
-  const best = whole(maze.best_known) + (Replayed ? ", knowing the map" : "");
+  const best = whole(maze.figure) + (Replayed ? ", knowing the map" : "");
   const ran = run.wall_ms > 0;
   return Object.entries({
-    [Length]: run.length !== null && whole(run.length),
+    [Length]: run.length !== null && whole(run.score ?? run.length),
+    "Best trip": run.best_trip && whole(run.best_trip),
     [maze.proven ? "Optimum" : "Best known"]: best,
     "Lower bound": !maze.proven && whole(maze.lower_bound),
+    "In all": run.distance && `${whole(run.distance)} cells and ${whole(run.turns)} turns`,
     Maze: [`${maze.rows}×${maze.cols}`, maze.algorithm].filter(Boolean).join(", "),
     Time: ran && `${duration(run.cpu_ms)} CPU, ${duration(run.wall_ms)} clock`,
     Memory: ran && memory(run.memory_kib),
@@ -23,12 +26,15 @@ function factsOf(run, maze) {
   }).map(([name, value]) => value && [html("dt", {}, name), html("dd", {}, value)]);
 }
 
-// remarksOf points out the fault and the departure, or says why there is no picture.
+// remarksOf points out what matters in the picture, or says why there is no picture.
 function remarksOf(run, scene, pointAt) {
   if (contest.public) return [];
   if (!scene || run.drawing === false) return leftOut(contest.style.Picture);
   if (!scene.hasPath) return html("p", {}, "This run left no path to draw.");
+  return scene.remarks(pointAt);
+}
 
+function departureRemarks(scene, pointAt) {
   const place = (cell, step) => html("button", { type: "button", class: "plain link", click: () => pointAt(cell, step) },
     `line ${scene.row(cell) + 1}, column ${scene.col(cell) + 1}`);
   const { fault, departure, departureStep: step, goal } = scene;

@@ -24,7 +24,7 @@ function outcome(entry, maze) {
     const blameless = verdict === "pending" || verdict === "judge_error";
     return { kind: blameless ? "waiting" : "failed", sign: blameless ? "…" : "✗", text: words(verdict), remark: "" };
   }
-  const best = contest.mazes[maze].best_known;
+  const best = contest.mazes[maze].figure;
   const text = whole(length);
   if (length < best) return { kind: "best", sign: "★", text, remark: `−${whole(best - length)}` };
   if (length === best) return { kind: "best", sign: "★", text, remark: "" };

@@ -45,7 +45,7 @@ class Grid {
     return html("th", { scope: "col" },
       html("bdi", {}, maze.name),
       html("small", {}, `${maze.rows}×${maze.cols}`),
-      html("small", { title: bestName(maze) }, `★ ${maze.proven ? "" : "≤ "}${whole(maze.best_known)}`));
+      html("small", { title: bestName(maze) }, `★ ${maze.proven ? "" : "≤ "}${whole(maze.figure)}`));
   }
 
   cell(entry, maze) {

@@ -1,6 +1,7 @@
 // The legend of a picture: just what it can show.
 
-function legendOf(scene, inks, shown) {
+// legendItems returns the functions that make the items of a legend.
+function legendItems(inks) {
   const size = 66;
   const item = (label, draw) => {
     const canvas = html("canvas", { width: size, height: size, "aria-hidden": true });
@@ -15,7 +16,11 @@ function legendOf(scene, inks, shown) {
     context.fillRect(0, (size * (1 - width)) / 2, size, size * width);
   });
   const landmark = (label, name) => item(label, (context) => stamp(context, inks, name, size / 3)(size / 2, size / 2));
+  return { item, band, landmark };
+}
 
+function legendOf(scene, inks, shown) {
+  const { band, landmark } = legendItems(inks);
   const { Replayed } = contest.style;
   const best = `${bestName(scene.maze)} route`;
   return [

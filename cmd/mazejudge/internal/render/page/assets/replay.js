@@ -1,4 +1,4 @@
-// Plays a keys walk on the stage.
+// Plays a walk on the stage.
 
 // At normal speed a walk takes about this long, unless it would crawl.
 const replaySeconds = 20;
@@ -58,15 +58,8 @@ class Replay {
   }
 
   report() {
-    const { step, steps, keys, isTaken, visits } = this.scene;
-    let cells = 0;
-    for (let i = 0; i < visits.length; i++) if (visits[i]) cells++;
-    const text = [
-      `Step ${whole(step)} of ${this.scene.cut ? "the first " : ""}${whole(steps)}`,
-      keys.length > 0 && `keys ${keys.filter(isTaken).length} of ${keys.length}`,
-      `revisits ${whole(step + 1 - cells)}`,
-    ].filter(Boolean).join(" · ");
-    this.slider.value = step;
+    const text = this.scene.progress().filter(Boolean).join(" · ");
+    this.slider.value = this.scene.step;
     this.slider.setAttribute("aria-valuetext", text);
     byId("progress").textContent = text;
   }

@@ -14,8 +14,11 @@ function traceStep(trace, from, to) {
   trace[Math.min(from, to)] |= Math.abs(from - to) === 1 ? goesEast : goesSouth;
 }
 
+// loadScene unpacks a maze and, if there is one, a run's drawing, with the class that the kind names.
+// The stage and the replay use only the members that these classes share.
+const loadScene = (maze, drawing) => ({ blocks: Scene })[contest.style.Scene].load(maze, drawing);
+
 class Scene {
-  // load unpacks a maze and, if there is one, a run's drawing.
   static async load(maze, drawing) {
     const { layout } = maze;
     const [cells, route, via, path] = await Promise.all([
@@ -31,7 +34,7 @@ class Scene {
 
   constructor(maze, cells, { fault, departure, step, goal, cut }) {
     const { start, end } = maze.layout;
-    Object.assign(this, { maze, cells, start, end, fault, departure, departureStep: step ?? 0, goal, cut, stride: maze.cols + 2 });
+    Object.assign(this, { maze, cells, start, end, fault, departure, departureStep: step ?? 0, goal, cut, stride: maze.layout.cols + 2 });
     this.path = new Uint8Array(cells.length);
     this.best = new Uint8Array(cells.length);
     this.keys = [];
@@ -84,6 +87,28 @@ class Scene {
 
   get player() {
     return this.walk?.[this.step];
+  }
+
+  paint = (context, view, inks, shown) => paint(context, this, view, inks, shown);
+  legend = (inks, shown) => legendOf(this, inks, shown);
+  remarks = (pointAt) => departureRemarks(this, pointAt);
+
+  // switches returns the check boxes that apply, each a name, a label and whether it begins checked.
+  switches() {
+    const best = ["best", this.maze.proven ? "Optimum" : "Best known", true];
+    return this.walk ? [best, ["fog", "Fog", true], ["heat", "Heat map", false]] : [best];
+  }
+
+  // progress describes this step of the walk.
+  progress() {
+    const { step, steps, keys, isTaken, visits } = this;
+    let cells = 0;
+    for (let i = 0; i < visits.length; i++) if (visits[i]) cells++;
+    return [
+      `Step ${whole(step)} of ${this.cut ? "the first " : ""}${whole(steps)}`,
+      keys.length > 0 && `keys ${keys.filter(isTaken).length} of ${keys.length}`,
+      `revisits ${whole(step + 1 - cells)}`,
+    ];
   }
 
   isTaken = (key) => this.visits?.[key] > 0;

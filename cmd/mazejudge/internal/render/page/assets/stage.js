@@ -2,11 +2,11 @@
 
 class Stage {
   zoom = 1; // 1 fits the whole maze
+  checked = {}; // by name, the check boxes that the reader has changed
 
   constructor() {
     this.canvas = byId("canvas");
     new ResizeObserver(() => this.draw()).observe(this.canvas);
-    for (const name of ["best", "fog", "heat"]) byId(`show-${name}`).addEventListener("change", () => this.restyle());
     byId("zoom-in").addEventListener("click", () => this.zoomBy(2));
     byId("zoom-out").addEventListener("click", () => this.zoomBy(1 / 2));
     byId("zoom-fit").addEventListener("click", () => this.zoomBy(0));
@@ -19,24 +19,32 @@ class Stage {
   show(scene) {
     if (scene && scene.maze !== this.scene?.maze) {
       this.zoom = 1;
-      this.centre = { x: scene.maze.cols / 2, y: scene.maze.rows / 2 };
+      this.centre = { x: scene.maze.layout.cols / 2, y: scene.maze.layout.rows / 2 };
     }
     this.scene = scene;
     byId("stage").hidden = !scene;
-    byId("best-name").textContent = scene?.maze.proven ? "Optimum" : "Best known";
+    setChildren(byId("switches"), scene?.switches().map((args) => this.checkBox(...args)));
     this.restyle();
+  }
+
+  checkBox(name, label, atFirst) {
+    const change = () => {
+      this.checked[name] = box.checked;
+      this.restyle();
+    };
+    const box = html("input", { type: "checkbox", id: `show-${name}`, change });
+    box.checked = this.checked[name] ?? atFirst;
+    return html("label", {}, box, ` ${label}`);
   }
 
   // restyle reads the theme and the check boxes again.
   restyle() {
     const { scene } = this;
     if (!scene) return void setChildren(byId("legend"));
-    const checked = (name) => byId(`show-${name}`).checked;
-    const walked = Boolean(scene.walk);
-    this.shown = { best: checked("best"), fog: walked && checked("fog"), heat: walked && checked("heat") };
+    this.shown = Object.fromEntries(scene.switches().map(([name]) => [name, byId(`show-${name}`).checked]));
     this.inks = readInks();
     if (this.shown.heat) this.inks.best = this.inks.text; // Its own colour is among those of the heat.
-    setChildren(byId("legend"), legendOf(scene, this.inks, this.shown));
+    setChildren(byId("legend"), scene.legend(this.inks, this.shown));
     this.draw();
   }
 
@@ -47,13 +55,13 @@ class Stage {
     canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
     canvas.classList.toggle("zoomed", this.zoom > 1);
     this.view = this.frame();
-    paint(canvas.getContext("2d"), scene, this.view, this.inks, this.shown);
+    scene.paint(canvas.getContext("2d"), this.view, this.inks, this.shown);
   }
 
   // frame works out the view, after bringing the zoom and the centre within bounds.
   frame() {
     const { width, height } = this.canvas;
-    const { rows, cols } = this.scene.maze;
+    const { rows, cols } = this.scene.maze.layout;
     const margin = 8 * devicePixelRatio;
     const largest = 56 * devicePixelRatio;
     this.fit = clamp(Math.min((width - 2 * margin) / cols, (height - 2 * margin) / rows), 0.01, largest);

@@ -43,7 +43,7 @@ class Viewer {
     if (!maze) return;
     this.findNeighbours(entryIndex, mazeIndex);
     const run = (await unpackJSON(entry.runs))[mazeIndex];
-    const scene = maze.layout && (await Scene.load(maze, run.drawing || undefined));
+    const scene = maze.layout && (await loadScene(maze, run.drawing || undefined));
     const logs = await logsOf(run);
     if (request !== this.request) return;
 
