@@ -67,7 +67,7 @@ func (e *Executor) runOne(ctx context.Context, box *sandbox.Box, builder *progra
 	switch {
 	case ctx.Err() != nil:
 		err = ctx.Err()
-	case err != nil || result.Verdict == record.Accepted:
+	case err != nil || finished(result.Verdict, outcome.Result):
 	case outcome.Disturbed:
 		err = errDisturbed
 	case outcome.Ending == sandbox.NotStarted && !p.AnswersForStart():
@@ -80,10 +80,15 @@ func (e *Executor) runOne(ctx context.Context, box *sandbox.Box, builder *progra
 
 var errDisturbed = errors.New("the machine is too busy to time this fairly, even with nothing else being judged")
 
+// finished reports whether a run was accepted and was not cut short, which might have cost it a better score.
+func finished(verdict record.Verdict, r sandbox.Result) bool {
+	return verdict == record.Accepted && r.Ending == sandbox.Exited
+}
+
 // needsRetry reports whether a quiet machine could change a verdict. It can
-// only make a run faster, so an accepted one stands.
+// only make a run faster, so one that finished stands.
 func needsRetry(verdict record.Verdict, r sandbox.Result, limits record.Limits) bool {
 	barelyOver := r.CPU > limits.Time && r.Ending != sandbox.CPULimit
 	keptWaiting := r.Ending == sandbox.WallLimit && r.Waited > r.Wall/10
-	return verdict != record.Accepted && (r.Disturbed || barelyOver || keptWaiting)
+	return !finished(verdict, r) && (r.Disturbed || barelyOver || keptWaiting)
 }

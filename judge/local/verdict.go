@@ -48,6 +48,10 @@ func judge(a kind.Attempt, o kind.Outcome) task.Result {
 	if r.Verdict != record.Accepted {
 		r.Message += hint(o, a.Limits)
 	}
+	if r.Verdict != record.Accepted && o.AnswerStands && o.Answer.Valid {
+		o.Answer.Message = strings.TrimSuffix("its result stands, although "+r.Message+"; "+o.Answer.Message, "; ")
+		r.Judgement = kind.JudgeAnswer(o.Answer, o.ExitCode, r.Stderr)
+	}
 	r.Message = validText(r.Message)
 	return r
 }

@@ -74,4 +74,6 @@ type Outcome struct {
 	// A referee can decide a run, however its program then ends.
 	Ruling        record.Verdict
 	RulingMessage string
+	// AnswerStands accepts a valid Answer even if the program then crashed or passed a limit.
+	AnswerStands bool
 }

@@ -39,7 +39,7 @@ func (p *Program) arrangeJava(files []record.File) (arranged []record.File) {
 	}
 
 	if start.Package != "" {
-		p.Notes = append(p.Notes, fmt.Sprintf("it has a package line (%.200s), which the assignment does not", start.Package))
+		p.Notes = append(p.Notes, fmt.Sprintf("it has a package line (%.200s)", start.Package))
 	}
 	class := cmp.Or(start.MainClass, start.Public, stem(start.Name))
 	if class != stem(p.Main) {

@@ -38,6 +38,10 @@ type Job struct {
 	KeepStdout     int  // Bytes from the end of standard output to keep in Result.Stdout.
 	StdoutIsAnswer bool // Whether Limits.Output applies to standard output.
 
+	// SkipSleeps makes clock_nanosleep, which the C library's sleeps call, return
+	// at once. The level None cannot do that.
+	SkipSleeps bool
+
 	// Collect names a file or folder in the scratch folder to bring back once
 	// the entry is dead. Only regular files come back, and no link is followed.
 	Collect string

@@ -57,6 +57,10 @@ func spawn(r *request, space *scratch, fds []int, c confinement) (processTree, e
 	s.add("dropping capabilities", unix.SYS_CAPSET,
 		pin(s, &unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}), pin(s, new([2]unix.CapUserData)))
 	s.add("entering the scratch folder", unix.SYS_CHDIR, s.text(space.workPath()))
+	if r.SkipSleeps {
+		noSleep := exceptions(map[uint32]rule{unix.SYS_CLOCK_NANOSLEEP: fail(0)})
+		s.add("installing the filter for sleeps", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, pin(s, noSleep.program()))
+	}
 	s.add("installing the seccomp filter", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, pin(s, c.filter.program()))
 	for i, fd := range fds {
 		s.add("passing a descriptor", unix.SYS_DUP3, uintptr(fd), uintptr(i))

@@ -20,6 +20,7 @@ type request struct {
 	Files               []File
 	Collect             string
 	Limits              Limits
+	SkipSleeps          bool
 }
 
 // A reply answers a request. The helper also sends one when it is ready.
