@@ -156,6 +156,7 @@ func (s *session) judgingFlags(more ...cli.Flag) []cli.Flag {
 	limits := &s.options.Limits
 	return slices.Concat(more, []cli.Flag{s.dirFlag()}, s.shapeFlags(), []cli.Flag{
 		textFlag(s, "mazes", "a `PATH` to one maze or a folder of them, in place of generated ones", &s.options.Plan.Path),
+		switchFlag("skip-unsolvable", "leave out those of them that have no solution", &s.options.SkipUnsolvable),
 		s.marksFlag(),
 		valueFlag(s, "time-limit", "the CPU `TIME` of one run, such as 2s (default: 10s)", &limits.Time, contest.ParseTime),
 		valueFlag(s, "memory-limit", "the `SIZE` of one run's memory, such as 256MiB (default: 512MiB)", &limits.Memory, contest.ParseSize),

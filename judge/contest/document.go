@@ -11,14 +11,15 @@ type document struct {
 	Trusted  bool   `toml:"trusted,omitempty"`
 	Encoding string `toml:"encoding,omitempty"`
 	Mazes    struct {
-		Seed      *scalar  `toml:"seed,omitempty"`
-		Count     *int     `toml:"count,omitempty"`
-		Rows      *int     `toml:"rows,omitempty"`
-		Cols      *int     `toml:"cols,omitempty"`
-		Algorithm string   `toml:"algorithm,omitempty"`
-		Loops     *float64 `toml:"loops,omitempty"`
-		Keys      *int     `toml:"keys,omitempty"`
-		Path      string   `toml:"path,omitempty"`
+		Seed           *scalar  `toml:"seed,omitempty"`
+		Count          *int     `toml:"count,omitempty"`
+		Rows           *int     `toml:"rows,omitempty"`
+		Cols           *int     `toml:"cols,omitempty"`
+		Algorithm      string   `toml:"algorithm,omitempty"`
+		Loops          *float64 `toml:"loops,omitempty"`
+		Keys           *int     `toml:"keys,omitempty"`
+		Path           string   `toml:"path,omitempty"`
+		SkipUnsolvable bool     `toml:"skip_unsolvable,omitempty"`
 	} `toml:"mazes,omitempty"`
 	Limits struct {
 		Time      *scalar `toml:"time,omitempty"`

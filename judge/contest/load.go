@@ -54,7 +54,7 @@ func parseSettings(path string, data []byte) (Settings, error) {
 
 func (d document) settings() (Settings, error) {
 	s := Settings{Name: d.Name, Trusted: d.Trusted, Entries: d.Entry, Adjustments: d.Adjustment, written: d}
-	s.Roster = d.Roster
+	s.Roster, s.SkipUnsolvable = d.Roster, d.Mazes.SkipUnsolvable
 	s.Plan.Path, s.Plan.Algorithm, s.Plan.Loops, s.Plan.Keys = d.Mazes.Path, d.Mazes.Algorithm, d.Mazes.Loops, d.Mazes.Keys
 
 	var c checker

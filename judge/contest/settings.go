@@ -34,6 +34,8 @@ type Choices struct {
 	Limits record.Limits
 	Marks  validator.Marks
 	Roster string // a path
+
+	SkipUnsolvable bool // leave out those of the organiser's mazes that have no solution
 }
 
 // Or fills what c does not set from fallback.
@@ -44,6 +46,8 @@ func (c Choices) Or(fallback Choices) Choices {
 		Kind:   cmp.Or(c.Kind, fallback.Kind),
 		Marks:  cmp.Or(c.Marks, fallback.Marks),
 		Roster: cmp.Or(c.Roster, fallback.Roster),
+
+		SkipUnsolvable: c.SkipUnsolvable || fallback.SkipUnsolvable,
 		Plan: record.Plan{
 			Path:      cmp.Or(p.Path, q.Path),
 			Seed:      cmp.Or(p.Seed, q.Seed),

@@ -1,0 +1,96 @@
+package round
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/solver"
+)
+
+// ownMazes reads the organiser's mazes from a file or a folder. Again says that the
+// known mazes came from there too, so that files left out then are left out now.
+func ownMazes(f folder.Folder, kind maze.Kind, path string, known []record.Maze, again bool) ([]record.Maze, error) {
+	files, err := folder.List(path)
+	if err != nil {
+		return nil, fmt.Errorf("read the mazes: %w", err)
+	}
+	if len(files) == 0 || len(files) > contest.MaxMazes {
+		return nil, fmt.Errorf("%s holds %d mazes; a contest needs 1 to %d", path, len(files), contest.MaxMazes)
+	}
+	stems := map[string]int{}
+	for _, file := range files {
+		stems[folder.Stem(file)]++
+	}
+	_, maxSide := kind.Sides()
+	warnings := make([]string, len(files))
+	mazes, errs := solveEach(len(files), known, func(i int) (*maze.Maze, record.Maze, error) {
+		m, err := readMaze(files[i], kind)
+		if err != nil {
+			return nil, record.Maze{}, err
+		}
+		// A maze larger than the rules promise would overflow an honest entry's arrays.
+		if max(m.Size()) > maxSide {
+			return nil, record.Maze{}, fmt.Errorf("%s: %w", files[i], m.CheckSize())
+		}
+		name := folder.Stem(files[i])
+		if stems[name] > 1 {
+			name = filepath.Base(files[i])
+		}
+		warnings[i] = validator.Warning(m)
+		return m, record.Maze{Name: name}, nil
+	})
+
+	var usable []record.Maze
+	var unsolvable []error
+	for i, err := range errs {
+		switch {
+		case err == nil:
+			usable = append(usable, mazes[i])
+		case !errors.Is(err, solver.ErrUnsolvable):
+			return nil, err
+		default:
+			unsolvable = append(unsolvable, err)
+			again = again && !slices.ContainsFunc(known, func(m record.Maze) bool { return m.Name == mazes[i].Name })
+		}
+	}
+	switch {
+	case len(usable) == 0:
+		return nil, errors.Join(unsolvable...)
+	case len(unsolvable) > 0 && !again && !f.Settings.SkipUnsolvable:
+		return nil, fmt.Errorf("%w\nAdd --skip-unsolvable to use only the other %d", errors.Join(unsolvable...), len(usable))
+	}
+	for _, err := range unsolvable {
+		f.Notify("warning: left out %v", err)
+	}
+	warnOfMazes(f, mazes, warnings)
+	return usable, nil
+}
+
+// warnOfMazes gives each warning once, with the names of all the mazes that have it.
+func warnOfMazes(f folder.Folder, mazes []record.Maze, warnings []string) {
+	names := map[string][]string{}
+	for i, warning := range warnings {
+		names[warning] = append(names[warning], mazes[i].Name)
+	}
+	delete(names, "")
+	for _, warning := range slices.Sorted(maps.Keys(names)) {
+		f.Notify("warning: maze %s: %s", strings.Join(names[warning], ", "), warning)
+	}
+}
+
+func readMaze(path string, kind maze.Kind) (*maze.Maze, error) {
+	data, err := folder.ReadSmallFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return maze.Parse(path, data, kind)
+}
