@@ -59,6 +59,7 @@ var profiles = maze.Table[profile]{
 	maze.Potm:   potmProfile(),
 	maze.Digits: digitsProfile(),
 	maze.Keys:   keysProfile(),
+	maze.Mouse:  mouseProfile(),
 }
 
 // Generate returns the maze that s describes.

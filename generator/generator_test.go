@@ -38,6 +38,9 @@ func solve(t testing.TB, m *maze.Maze) solver.Solution {
 	return s
 }
 
+// blockKinds are those whose walls fill whole cells.
+var blockKinds = []maze.Kind{maze.Potm, maze.Digits, maze.Keys}
+
 func ptr[T any](v T) *T { return &v }
 
 // checkLegal holds m to its size, to its text format, and to a floor in one
@@ -84,7 +87,7 @@ func TestEveryPotmSizeIsLegal(t *testing.T) {
 }
 
 func TestEveryFamilyIsLegalInSmallSizes(t *testing.T) {
-	for _, kind := range maze.Kinds() {
+	for _, kind := range blockKinds {
 		least, _ := kind.Sides()
 		for _, a := range generator.Algorithms(kind) {
 			for rows := least; rows <= 16; rows++ {
@@ -169,8 +172,8 @@ func TestMazeGrowsToHoldItsKeys(t *testing.T) {
 func TestOneSideGivesASquare(t *testing.T) {
 	for _, kind := range maze.Kinds() {
 		for _, s := range []generator.Spec{{Kind: kind, Rows: 12}, {Kind: kind, Cols: 12}} {
-			if m := generate(t, s); m.Rows != 12 || m.Cols != 12 {
-				t.Errorf("%+v gave %dx%d", s, m.Rows, m.Cols)
+			if rows, cols := generate(t, s).Size(); rows != 12 || cols != 12 {
+				t.Errorf("%+v gave %dx%d", s, rows, cols)
 			}
 		}
 	}
@@ -178,20 +181,22 @@ func TestOneSideGivesASquare(t *testing.T) {
 
 func TestBadSpecs(t *testing.T) {
 	for want, s := range map[string]generator.Spec{
-		`unknown kind "hex"`:                            {Kind: "hex"},
-		`unknown algorithm "eller": use one of back`:    {Algorithm: "eller"},
-		"rows must be from 9 to 75 for a potm maze":     {Rows: 8},
-		"not 76 (generate --any-size allows":            {Cols: 76},
-		"rows must be from 9 to 10001":                  {Rows: 10002, AnySize: true},
-		"cols must be from 1 to 500 for a keys maze":    {Kind: maze.Keys, Cols: -3},
-		"a digits maze is square, so it cannot be 5x6":  {Kind: maze.Digits, Rows: 5, Cols: 6},
-		"a 1x1 maze has no room":                        {Kind: maze.Keys, Rows: 1},
-		"loops is a share from 0 to 1, not NaN":         {Loops: ptr(math.NaN())},
-		"loops is a share from 0 to 1, not 10":          {Loops: ptr(10.0)},
-		"a potm maze has no keys":                       {Keys: ptr(2)},
-		"keys must be 0 or more":                        {Kind: maze.Keys, Keys: ptr(-1)},
-		"too many keys: 300000 cannot fit in a 500x500": {Kind: maze.Keys, Keys: ptr(300_000)},
-		"too many keys: this 500x500 maze has floor":    {Kind: maze.Keys, Keys: ptr(200_000)},
+		`unknown kind "hex"`:                             {Kind: "hex"},
+		`unknown algorithm "eller": use one of back`:     {Algorithm: "eller"},
+		"rows must be from 9 to 75 for a potm maze":      {Rows: 8},
+		"not 76 (generate --any-size allows":             {Cols: 76},
+		"rows must be from 9 to 10001":                   {Rows: 10002, AnySize: true},
+		"cols must be from 1 to 500 for a keys maze":     {Kind: maze.Keys, Cols: -3},
+		"a digits maze is square, so it cannot be 5x6":   {Kind: maze.Digits, Rows: 5, Cols: 6},
+		"a 1x1 maze has no room":                         {Kind: maze.Keys, Rows: 1},
+		"loops is a share from 0 to 1, not NaN":          {Loops: ptr(math.NaN())},
+		"loops is a share from 0 to 1, not 10":           {Loops: ptr(10.0)},
+		`a mouse maze cannot have the algorithm "caves"`: {Kind: maze.Mouse, Algorithm: "caves"},
+		"rows must be from 3 to 64 for a mouse maze":     {Kind: maze.Mouse, Rows: 65, AnySize: true},
+		"a potm maze has no keys":                        {Keys: ptr(2)},
+		"keys must be 0 or more":                         {Kind: maze.Keys, Keys: ptr(-1)},
+		"too many keys: 300000 cannot fit in a 500x500":  {Kind: maze.Keys, Keys: ptr(300_000)},
+		"too many keys: this 500x500 maze has floor":     {Kind: maze.Keys, Keys: ptr(200_000)},
 	} {
 		_, err := generator.Generate(s)
 		_, errNth := generator.Nth(s, 0)
@@ -210,6 +215,7 @@ func TestSeedsGiveTheSameBytesForEver(t *testing.T) {
 		"potm":        "091593efb28668dd",
 		"digits":      "d7d3532626cd2a26",
 		"keys":        "5818e2cc699b6a43",
+		"mouse":       "d9352e8642f11a46",
 		"backtracker": "4eb6878686de9b8b",
 		"prim":        "0f59d2e9846544ec",
 		"kruskal":     "1e826c016d30b922",
@@ -234,7 +240,7 @@ func TestSeedsGiveTheSameBytesForEver(t *testing.T) {
 	}
 	for _, a := range generator.Algorithms(maze.Potm) {
 		var mazes bytes.Buffer
-		for _, kind := range maze.Kinds() {
+		for _, kind := range blockKinds {
 			least, _ := kind.Sides()
 			for _, side := range []int{least + 2, 12, 39, 130} {
 				for _, loops := range []*float64{nil, ptr(0.0), ptr(0.8)} {

@@ -40,6 +40,7 @@ var layers = []string{
 	"validator",
 	"validator/solver",
 	"validator/solver/internal/tour",
+	"validator/mouse",
 	"validator/internal/graph",
 	"validator/maze",
 	"store",

@@ -20,6 +20,7 @@ var fileRules = maze.Table[struct{ answerInMaze, hasDesign bool }]{
 	maze.Potm:   {answerInMaze: true},
 	maze.Digits: {},
 	maze.Keys:   {hasDesign: true},
+	maze.Mouse:  {hasDesign: true},
 }
 
 func (s *session) validateCommand() *cli.Command {

@@ -36,6 +36,7 @@ var scoringByKind = maze.Table[scoringTable]{
 	maze.Digits: {PerMaze: new(10.0), Maximum: new(math.Inf(1)), CheatPenalty: new(50.0), ShortestBonus: new(10.0)},
 	maze.Keys: {PerMaze: new(15.0), Maximum: new(110.0), CheatPenalty: new(50.0),
 		SpeedBonus: new(3.0), Fastest: "steps", Cutoffs: []float64{90, 80, 70, 60}, PercentPerPoint: new(0.1)},
+	maze.Mouse: {},
 }
 
 // Scoring returns the scoring of the contest as one of the given kind. A

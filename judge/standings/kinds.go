@@ -15,6 +15,7 @@ var rulesByKind = maze.Table[rules]{
 		hasPoints: true, criteria: []criterion{byPoints, bySolved, byLength}, measure: lengths, summary: lengthSummary},
 	maze.Keys: {text: "Ranked by points, then by mazes solved, then by total steps. The optimum is that of a player who knows the whole map.",
 		hasPoints: true, criteria: []criterion{byPoints, bySolved, byLength}, measure: lengths, summary: lengthSummary},
+	maze.Mouse: mouseRules(),
 }
 
 // rules say how a kind of contest is ranked.

@@ -35,6 +35,7 @@ var solvers = maze.Table[string]{
 	maze.Potm:   "potm/entries/breadth-first.c",
 	maze.Digits: "digits/entries/shortest/Homework2.java",
 	maze.Keys:   "keys/entries/strong/MazeSolver.h",
+	maze.Mouse:  "mouse/entries/flood-fill.c",
 }
 
 // paint is a shell script that gives a valid potm answer.

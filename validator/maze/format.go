@@ -19,6 +19,7 @@ var formats = Table[format]{
 	Potm:   {9, 75, 1, parsePotm, writePotm, answerPotm, nil},
 	Digits: {2, 40, 1, parseDigits, writeDigits, answerDigits, nil},
 	Keys:   {1, 500, 1, parseKeys, writeKeys, answerKeys, nil},
+	Mouse:  mouseFormat(),
 }
 
 // Sides returns the fewest and the most rows, and columns, that the contest's

@@ -18,7 +18,7 @@ const (
 )
 
 // Kinds lists the kinds of contest.
-func Kinds() []Kind { return []Kind{Potm, Digits, Keys} }
+func Kinds() []Kind { return []Kind{Potm, Digits, Keys, Mouse} }
 
 // ParseKind returns the kind that s names, in any letter case.
 func ParseKind(s string) (Kind, error) {

@@ -185,7 +185,7 @@ func FuzzParse(f *testing.F) {
 				}
 				continue
 			}
-			if m.Start == m.End || m.At(m.Start) != maze.Floor || m.At(m.End) != maze.Floor {
+			if m.Start == m.End || m.At(m.Start) != maze.Floor || m.At(m.End) == maze.Wall {
 				t.Fatalf("start %v and end %v", m.Start, m.End)
 			}
 			clean := m.Bytes()

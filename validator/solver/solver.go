@@ -32,6 +32,7 @@ var solvers = maze.Table[func(*maze.Maze) (Solution, error)]{
 	maze.Potm:   solvePath,
 	maze.Digits: solvePath,
 	maze.Keys:   solveKeys,
+	maze.Mouse:  solveMouse,
 }
 
 // Solve returns the best answer to m that it can find. It does not change m,

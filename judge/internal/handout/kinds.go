@@ -45,6 +45,7 @@ var kits = maze.Table[kit]{
 		starter:  replaceFile(referee.Course(), record.File{Name: "MazeSolver.h", Data: keysStarter}),
 		solution: referee.Course(),
 	},
+	maze.Mouse: mouseKit(),
 }
 
 func replaceFile(files []record.File, file record.File) []record.File {

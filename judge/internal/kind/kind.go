@@ -25,6 +25,7 @@ var All = maze.Table[Kind]{
 	maze.Potm:   potm{},
 	maze.Digits: digits{},
 	maze.Keys:   keys{},
+	maze.Mouse:  mouse{},
 }
 
 // Traits are what the judge must know of a kind before it runs anything.

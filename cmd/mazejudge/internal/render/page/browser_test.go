@@ -23,6 +23,7 @@ func TestInBrowser(t *testing.T) {
 		"theme": testTheme, "phone": testPhone, "benchmarks": testBenchmarks, "public": testPublic,
 		"no entries": testNoEntries, "many mazes": testManyMazes, "no scripts": testNoScripts,
 		"picture": testPicture, "replay": testReplay, "cut walk": testCutWalk, "left out": testLeftOut,
+		"mouse": testMouseReplay,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newTab(t, browser)) })
 	}

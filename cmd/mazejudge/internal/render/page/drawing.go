@@ -20,6 +20,7 @@ var styles = maze.Table[style]{
 	maze.Potm:   {"Length", "the shortest paths", "picture", false, "blocks", encodeMarks},
 	maze.Digits: {"Length", "the shortest paths", "picture", false, "blocks", encodeMarks},
 	maze.Keys:   {"Steps", "for a player who knows the map", "replay", true, "blocks", encodeWalk},
+	maze.Mouse:  mouseStyle(),
 }
 
 // A drawing is what the picture of a run adds to its maze. Cells are numbered

@@ -36,6 +36,7 @@ var styles = maze.Table[style]{
 	maze.Potm:   {"path", "end", "fault", "", false, compareMarks, plotBlocks},
 	maze.Digits: {"path", "end", "fault", "", false, compareMarks, plotBlocks},
 	maze.Keys:   {"walk", "exit", "fault", " of a player who knows the map", true, compareWalk, plotBlocks},
+	maze.Mouse:  mouseStyle(),
 }
 
 func styleOf(s Scene) style { return styles.Must(s.Maze.Kind) }

@@ -16,7 +16,7 @@ function traceStep(trace, from, to) {
 
 // loadScene unpacks a maze and, if there is one, a run's drawing, with the class that the kind names.
 // The stage and the replay use only the members that these classes share.
-const loadScene = (maze, drawing) => ({ blocks: Scene })[contest.style.Scene].load(maze, drawing);
+const loadScene = (maze, drawing) => ({ blocks: Scene, mouse: MouseScene })[contest.style.Scene].load(maze, drawing);
 
 class Scene {
   static async load(maze, drawing) {

@@ -1,0 +1,138 @@
+package maze
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+)
+
+// Mouse is Micromouse, whose walls lie between its cells. A maze of W by H cells
+// is held as 2H+1 Rows and 2W+1 Cols, half a cell apart. A Point whose row and
+// column are both odd is the middle of a cell, one with both even is a post, and
+// the others are edges. Posts are always Wall, so a mouse can stand on every Point
+// that is not. Start is the south-west cell, and End the first of the Goals.
+const Mouse Kind = "mouse"
+
+// Goal is what the middle of a goal cell of a mouse maze holds.
+const Goal = Key + 1
+
+// The fewest and the most cells on a side of a mouse maze.
+const leastMouseSide, mostMouseSide = 3, 64
+
+// NewMouse returns a mouse maze that has every wall, and no goal yet.
+func NewMouse(width, height int) *Maze {
+	m := New(Mouse, 2*height+1, 2*width+1)
+	for y := range height {
+		for x := range width {
+			m.Set(m.Middle(x, y), Floor)
+		}
+	}
+	m.Start = m.Middle(0, 0)
+	return m
+}
+
+// Middle returns the middle of the cell of a mouse maze that lies x cells east
+// and y cells north of the start.
+func (m *Maze) Middle(x, y int) Point { return Point{m.Rows - 2 - 2*y, 2*x + 1} }
+
+// XY is the inverse of Middle. An edge belongs to the cell north or east of it.
+func (m *Maze) XY(p Point) (x, y int) { return p.Col / 2, (m.Rows - 1 - p.Row) / 2 }
+
+// InGoal reports whether p belongs to a goal cell of a mouse maze.
+func (m *Maze) InGoal(p Point) bool { return m.At(m.Middle(m.XY(p))) == Goal }
+
+// Goals returns the middles of the goal cells of a mouse maze, in reading order.
+func (m *Maze) Goals() []Point {
+	var goals []Point
+	for i, c := range m.Cells {
+		if c == Goal {
+			goals = append(goals, m.Point(i))
+		}
+	}
+	return goals
+}
+
+// SetGoals makes the cells with the given middles goals. There must be at least one.
+func (m *Maze) SetGoals(middles []Point) {
+	for _, p := range middles {
+		m.Set(p, Goal)
+	}
+	m.End = m.Goals()[0]
+}
+
+// Centre returns the middles of the one, two or four central cells of a mouse
+// maze, in reading order.
+func (m *Maze) Centre() []Point {
+	height, width := m.Rows/2, m.Cols/2
+	var centre []Point
+	for y := height / 2; y >= (height-1)/2; y-- {
+		for x := (width - 1) / 2; x <= width/2; x++ {
+			centre = append(centre, m.Middle(x, y))
+		}
+	}
+	return centre
+}
+
+func mouseFormat() format {
+	return format{leastMouseSide, mostMouseSide, 2, parseMouse, writeMouse, answerMouse, claimsMouse}
+}
+
+func claimsMouse(s source) bool { return s.beginsWithPost() || s.listsCells() }
+
+func parseMouse(s source) (*Maze, *SyntaxError) {
+	first := s.skipSpace(0)
+	if first < len(s) && s[first]-'0' <= 9 {
+		return parseCellList(s)
+	}
+	return parseMouseMap(s)
+}
+
+// checkMouseSize returns an error at offset for a size outside the rules.
+func (s source) checkMouseSize(offset, width, height int) *SyntaxError {
+	if min(width, height) < leastMouseSide || max(width, height) > mostMouseSide {
+		return s.errorAt(offset, "the maze is %d cells wide and %d high, but a mouse maze has %d to %d each way",
+			width, height, leastMouseSide, mostMouseSide)
+	}
+	return nil
+}
+
+func writeMouse(m *Maze) []byte {
+	var text []byte
+	for row := range m.Rows {
+		for col, c := range m.Row(row) {
+			shapes := [2][2][4]string{
+				{{Wall: "o"}, {Wall: "---", Floor: "   "}},
+				{{Wall: "|", Floor: " "}, {Floor: "   ", Goal: " G "}},
+			}
+			if (Point{row, col}) == m.Start {
+				text = append(text, " S "...)
+			} else {
+				text = append(text, shapes[row%2][col%2][c]...)
+			}
+		}
+		text = append(text, '\n')
+	}
+	return text
+}
+
+// answerMouse writes the fewest commands that drive a route.
+func answerMouse(_ *Maze, r Route) []byte {
+	turns := [Headings]string{"", "turnRight45\n", "turnRight\n", "turnRight\nturnRight45\n",
+		"turnRight\nturnRight\n", "turnLeft\nturnLeft45\n", "turnLeft\n", "turnLeft45\n"}
+	var commands bytes.Buffer
+	for facing := Heading(0); len(r) > 0; {
+		steps := slices.IndexFunc(r, func(d Direction) bool { return d != r[0] })
+		if steps < 0 {
+			steps = len(r)
+		}
+		heading := r[0].Heading()
+		commands.WriteString(turns[heading.Turn(-int(facing))])
+		if steps%2 == 0 && heading%2 == 0 {
+			fmt.Fprintln(&commands, "moveForward", steps/2)
+		} else {
+			fmt.Fprintln(&commands, "moveForwardHalf", steps)
+		}
+		facing, r = heading, r[steps:]
+	}
+	return commands.Bytes()
+}

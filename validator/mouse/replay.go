@@ -1,0 +1,102 @@
+package mouse
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// cutNotice is the line of a transcript that says that MaxMarks was reached.
+const cutNotice = "# The drawing is cut: what follows is how it stood at the end."
+
+// A Replay is the record of a game.
+type Replay struct {
+	Steps []Step
+
+	// The cheapest trip is Steps[BestFrom:BestTo], which is empty if there was none.
+	BestFrom, BestTo int
+
+	// LastMarks were drawn after the last step. If the drawing is Cut, they also
+	// stand for all that was drawn after the last step that has marks.
+	LastMarks []Mark
+	Cut       bool
+}
+
+// Replay returns the record of the game so far.
+func (g *Game) Replay() Replay {
+	return Replay{g.steps, g.bestAt[0], g.bestAt[1], g.drawing.changes(), g.drawing.cut}
+}
+
+// Play plays a file of commands, such as a Transcript, and returns the game as it then stands.
+func Play(m *maze.Maze, commands []byte) *Game {
+	g := NewGame(m)
+	for line := range bytes.Lines(maze.TidyText(commands)) {
+		line = bytes.Trim(line, " \t\n")
+		if string(line) == cutNotice {
+			g.drawing.cut, line = true, nil
+		}
+		g.Do(string(line))
+	}
+	return g
+}
+
+// Transcript returns the commands that give the same Replay and the same score:
+// those that moved the mouse or changed its drawing. It is at most 2 MB long.
+func (g *Game) Transcript() []byte {
+	var text bytes.Buffer
+	r := g.Replay()
+	for _, step := range r.Steps {
+		writeMarks(&text, g.maze, step.Marks)
+		text.WriteString(step.Command + "\n")
+	}
+	if r.Cut {
+		text.WriteString(cutNotice + "\n")
+	}
+	writeMarks(&text, g.maze, r.LastMarks)
+	return text.Bytes()
+}
+
+func writeMarks(text *bytes.Buffer, m *maze.Maze, marks []Mark) {
+	for _, mark := range marks {
+		verb, value := "set", " "+mark.Value
+		if mark.Value == "" {
+			verb, value = "clear", ""
+		}
+		x, y := m.XY(mark.At)
+		if mark.Layer == Walls {
+			x, y, value = nameWall(m, mark.At)
+		}
+		fmt.Fprintf(text, "%s%s %d %d%s\n", verb, [...]string{"Wall", "Color", "Text"}[mark.Layer], x, y, value)
+	}
+}
+
+// nameWall returns a cell beside an edge, and a space and the letter of that side.
+func nameWall(m *maze.Maze, edge maze.Point) (x, y int, side string) {
+	x, y = m.XY(edge)
+	switch {
+	case edge.Row == 0:
+		return x, y - 1, " n"
+	case edge.Col == m.Cols-1:
+		return x - 1, y, " e"
+	case edge.Row%2 == 0:
+		return x, y, " s"
+	}
+	return x, y, " w"
+}
+
+// Walk returns the start and then every half step of some steps that begin there.
+// After a reset the walk jumps back to the start.
+func Walk(m *maze.Maze, steps []Step) []maze.Point {
+	walk := []maze.Point{m.Start}
+	for _, step := range steps {
+		if step.Reset {
+			walk = append(walk, m.Start)
+		}
+		for at := walk[len(walk)-1]; at != step.At; {
+			at = at.Toward(step.Heading)
+			walk = append(walk, at)
+		}
+	}
+	return walk
+}
