@@ -14,8 +14,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
-	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
 	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/validator/picture"
 )
 
 // A session is one run of the program: its streams, and the flags that commands share.

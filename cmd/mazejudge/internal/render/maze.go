@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/picture"
 	"github.com/mazejudge/mazejudge/validator/solver"
 )
 
@@ -178,7 +178,7 @@ func (p *Printer) answer(kind maze.Kind, m standings.Maze, run standings.Run, ou
 	if !p.check(err) {
 		return
 	}
-	scene := picture.Scene{Maze: grid, Optimal: maze.Route(m.Route), Unproven: !m.Proven}.WithRun(run, output.Answer)
+	scene := picture.Scene{Maze: grid, Optimal: maze.Route(m.Route), Unproven: !m.Proven}.WithRun(output.Answer, run.Fault, run.Wall > 0)
 	if len(output.Answer) > 0 {
 		scene.Marked = validator.Marked(grid, output.Answer)
 	}

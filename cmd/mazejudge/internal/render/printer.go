@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
+	"github.com/mazejudge/mazejudge/validator/picture"
 )
 
 // A Format is a way of writing results. The zero value is for people at a terminal.

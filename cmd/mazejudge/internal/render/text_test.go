@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
+	"github.com/mazejudge/mazejudge/validator/picture"
 )
 
 func TestTextStaysText(t *testing.T) {

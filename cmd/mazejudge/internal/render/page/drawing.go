@@ -1,9 +1,9 @@
 package page
 
 import (
-	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/picture"
 )
 
 // A style holds everything in this package that differs by kind.
@@ -44,7 +44,7 @@ type detour struct {
 }
 
 func (c *content) draw(m *maze.Maze, optimal maze.Route, run *standings.Run, answer []byte) drawing {
-	scene := picture.Scene{Maze: m, Marked: c.marked(m, answer, run), Optimal: optimal}.WithRun(*run, answer)
+	scene := picture.Scene{Maze: m, Marked: c.marked(m, answer, run), Optimal: optimal}.WithRun(answer, run.Fault, run.Wall > 0)
 	compared := picture.Compare(scene)
 	d := drawing{Path: c.pack(c.style.encode(scene)), Optimal: c.detour(optimal, compared.Route), Cut: scene.Cut}
 	if compared.Step > 0 {

@@ -3,9 +3,9 @@ package page
 import (
 	"encoding/json"
 
-	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
 	"github.com/mazejudge/mazejudge/validator/maze"
 	"github.com/mazejudge/mazejudge/validator/mouse"
+	"github.com/mazejudge/mazejudge/validator/picture"
 )
 
 func mouseStyle() style {

@@ -12,12 +12,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/picture"
 	"github.com/mazejudge/mazejudge/generator"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/picture"
 )
 
 func unpack(p packed) string { return string(must(io.ReadAll(flate.NewReader(bytes.NewReader(p))))) }

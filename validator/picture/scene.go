@@ -5,7 +5,6 @@ package picture
 import (
 	"bytes"
 
-	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -41,19 +40,20 @@ var styles = maze.Table[style]{
 
 func styleOf(s Scene) style { return styles.Must(s.Maze.Kind) }
 
-// WithRun returns s with the Answer, Fault and Cut of a stored run.
-func (s Scene) WithRun(run standings.Run, answer []byte) Scene {
+// WithRun returns s with the Answer, Fault and Cut of a stored run, whose fault is ""
+// if it has none. Refereed says that the judge recorded the answer, and no person saved it.
+func (s Scene) WithRun(answer []byte, fault string, refereed bool) Scene {
 	s.Answer = answer
 	// The referee ends a walk with a newline. Databases of format 1 hold only
 	// the beginning of a long walk that failed.
-	s.Cut = styleOf(s).ordered && run.Wall > 0 && len(answer) > 0 && !bytes.HasSuffix(answer, []byte("\n"))
-	if run.Fault == "" || s.Cut {
+	s.Cut = styleOf(s).ordered && refereed && len(answer) > 0 && !bytes.HasSuffix(answer, []byte("\n"))
+	if fault == "" || s.Cut {
 		return s
 	}
 	// A run keeps the place of its fault in the answer, not in the maze. The
 	// strict test of marks finds every fault that the lenient one does, at the same cell.
 	result := validator.Check(s.Maze, answer, validator.Options{Marks: validator.PathMarks})
-	if string(result.Fault) == run.Fault {
+	if string(result.Fault) == fault {
 		s.Fault = result.Cell
 	}
 	return s

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -16,7 +15,7 @@ func TestLongFailedWalk(t *testing.T) {
 	walk := strings.Repeat("EW", 99_999) + "EE\n"
 	sceneOf := func(answer string, wall float64) Scene {
 		s := Scene{Maze: m, Marked: validator.Marked(m, []byte(answer)), Optimal: maze.Route("EEEEEE")}
-		return s.WithRun(standings.Run{Fault: string(validator.KeysMissing), Wall: wall}, []byte(answer))
+		return s.WithRun([]byte(answer), string(validator.KeysMissing), wall > 0)
 	}
 	const notice = "The walk is cut: only its first 65553 steps were stored."
 	whole, cut := sceneOf(walk, 1), sceneOf(walk[:65_553], 1)
