@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -12,6 +13,7 @@ import (
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
 	"github.com/mazejudge/mazejudge/generator"
 	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -19,23 +21,35 @@ import (
 func (s *session) benchCommand() *cli.Command {
 	request := judge.BenchRequest{Warmup: 1}
 	var stored bool
+	var failAbove *float64
 	return &cli.Command{
 		Name: "bench", ArgsUsage: "[ENTRY...]", Usage: "time entries against each other",
 		Description: "Runs are interleaved, one at a time, and every answer is validated. Entries that cannot\n" +
-			"be told apart share a rank. An entry is also timed against its previous version.\n\n" + examples(
+			"be told apart share a rank. An entry is also timed against its previous version.\n" +
+			"With --against, the exit status is 1 if ENTRY fails a maze or is shown to be too slow.\n\n" + examples(
 			"mazejudge bench",
 			"mazejudge bench bfs.c astar.c --sizes 101,301,1001",
 			"mazejudge bench --algorithm all --sizes 301",
+			"mazejudge bench bfs.c --against old/bfs.c --fail-above 10%",
 			"mazejudge bench --stored --format benchstat"),
 		Flags: s.judgingFlags(
 			valueFlag(s, "sizes", "a `LIST` of sizes, such as 25,75,301 or 21x39, to fit each entry's growth", &request.Sizes, parseSizes),
 			valueFlag(s, "algorithm", "a `LIST` of families, or all, to break the results down by", &request.Algorithms, parseAlgorithms),
 			valueFlag(s, "repeat", "the `NUMBER` of samples (default: 15, or more for many entries)", &request.Repeat, between(1, 10_000)),
 			valueFlag(s, "warmup", "the `NUMBER` of untimed runs before them (default: 1)", &request.Warmup, between(0, 10_000)),
+			textFlag(s, "against", "test one entry against a `BASELINE`: a path, or a stored ENTRY@N", &request.Against),
+			valueFlag(s, "fail-above", "the `SLOWDOWN` that --against allows, such as 10% (default: 5%)", &failAbove, optional(parsePercent)),
+			valueFlag(s, "budget", "the `TIME` after which --against stops sampling (default: 60s)", &request.Budget, contest.ParseTime),
 			switchFlag("stored", "print the newest stored benchmark, and run nothing", &stored),
 			s.tableFormatFlag(render.Benchstat), s.outFlag()),
 		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
-			request.Entries = c.Args().Slice()
+			request.Entries, request.FailAbove = c.Args().Slice(), *cmp.Or(failAbove, new(0.05))
+			switch {
+			case request.Against == "" && (failAbove != nil || request.Budget != 0):
+				return usageError(c, "--fail-above and --budget need --against BASELINE")
+			case request.Against != "" && stored:
+				return usageError(c, "--against takes a new benchmark, so it cannot go with --stored")
+			}
 			var bench standings.Bench
 			var err error
 			if stored {
@@ -53,9 +67,32 @@ func (s *session) benchCommand() *cli.Command {
 					s.warn(e.Entry + ": " + warning)
 				}
 			}
-			return err
+			return s.gateStatus(bench.Gate, err)
 		}),
 	}
+}
+
+// gateStatus turns a gate's result into an exit status. An entry is failed only for what was shown.
+func (s *session) gateStatus(gate *standings.Gate, err error) error {
+	switch {
+	case err != nil || gate == nil || gate.Result == standings.GatePassed:
+		return err
+	case gate.Result == standings.GateUndecided:
+		s.warn(gate.Message)
+		return nil
+	}
+	s.notify(gate.Message)
+	return status(statusWrong)
+}
+
+// parsePercent insists on the sign, since a bare 0.5 could mean a half or half a percent.
+func parsePercent(text string) (float64, error) {
+	number, isPercent := strings.CutSuffix(text, "%")
+	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if !isPercent || err != nil || !(percent >= 0 && percent <= 1e6) {
+		return 0, fmt.Errorf("%q is not a percentage, such as 10%%", text)
+	}
+	return percent / 100, nil
 }
 
 func newestBench(contest *judge.Contest) (standings.Bench, error) {

@@ -205,3 +205,28 @@ func BenchmarkGrowthExponents(b *testing.B) {
 		b.ReportMetric(*e["quadratic"].Exponent, "quadratic")
 	}
 }
+
+func BenchmarkGate(b *testing.B) {
+	w := newWorkshop(b, "cc")
+	for name, work := range map[string]string{"baseline": "4000000", "twin": "4000000 + 0", "slower": "4400000"} {
+		w.write(name+".c", []byte(strings.Replace(worker, "WORK", work, 1)))
+	}
+	w.write("gate.sh", []byte("./mazejudge bench $1 --against baseline.c --fail-above 5% --format json || [ $? = 1 ]"))
+	for _, name := range []string{"twin", "slower"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				var failed, passes float64
+				for range 100 {
+					var bench standings.Bench
+					check(json.Unmarshal(w.run("sh gate.sh "+name+".c").output, &bench))
+					passes += float64(bench.Gate.Passes) / 100
+					if bench.Gate.Result == standings.GateSlower {
+						failed++
+					}
+				}
+				b.ReportMetric(failed, "failed-of-100")
+				b.ReportMetric(passes, "mean-passes")
+			}
+		})
+	}
+}

@@ -76,9 +76,8 @@ func (s *session) write(do func(io.Writer) error) error {
 	return file.CloseAtomicallyReplace()
 }
 
-// formatsByExtension are the formats that a file's name stands for.
+// formatsByExtension are the formats, other than text, that a file's name stands for.
 var formatsByExtension = map[string]render.Format{
-	".json": render.JSON, ".csv": render.CSV, ".md": render.Markdown,
 	".svg": render.SVG, ".png": render.PNG, ".html": render.HTML, ".htm": render.HTML,
 	".pdf": "pdf", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".xlsx": "xlsx", // no command writes these
 }
@@ -91,7 +90,6 @@ func (s *session) chooseFormat(c *cli.Context) error {
 	case !hasFormats || implied == "" || implied == s.format:
 	case s.format == "" && slices.Contains(flag.choices, string(implied)):
 		s.format = implied
-	case implied == render.JSON || implied == render.CSV || implied == render.Markdown: // other text is still readable there
 	case s.format == "":
 		return usageError(c, "--out %s: %s does not write %s, only %s", s.out, c.Command.Name, implied, strings.Join(flag.choices, ", "))
 	default:

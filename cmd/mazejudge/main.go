@@ -20,7 +20,7 @@ import (
 // The exit statuses.
 const (
 	statusDone        = 0
-	statusWrong       = 1 // what validate or try checked is wrong
+	statusWrong       = 1 // what validate, try or a gate of bench checked is wrong
 	statusFailed      = 2 // bad usage, unreadable input, or the judge's own failure
 	statusInterrupted = 130
 )

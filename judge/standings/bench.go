@@ -13,10 +13,31 @@ type Bench struct {
 	Machine   string       `json:"machine"`
 	Isolation string       `json:"isolation"`
 	Started   time.Time    `json:"started"`
-	Ladder    bool         `json:"ladder"`  // the mazes grow, and entries have exponents
-	Entries   []BenchEntry `json:"entries"` // fastest first
+	Ladder    bool         `json:"ladder"`         // the mazes grow, and entries have exponents
+	Entries   []BenchEntry `json:"entries"`        // fastest first
+	Gate      *Gate        `json:"gate,omitempty"` // if one entry was tested against a baseline
 	Warnings  []string     `json:"warnings,omitempty"`
 }
+
+// A Gate says whether an entry is slower than its baseline by more than a limit.
+type Gate struct {
+	Result  GateResult `json:"result"`
+	Limit   float64    `json:"limit"` // the ratio that is allowed, such as 1.05
+	Ratio   *float64   `json:"ratio"` // the median over the passes of the entry's time over the baseline's; nil without any
+	Passes  int        `json:"passes"`
+	Message string     `json:"message"`
+}
+
+// A GateResult is what a Gate has shown.
+type GateResult string
+
+// The results of a Gate.
+const (
+	GatePassed    GateResult = "passed"    // the entry is within the limit
+	GateSlower    GateResult = "slower"    // it is past the limit
+	GateFailed    GateResult = "failed"    // it did not build, or failed a maze
+	GateUndecided GateResult = "undecided" // the budget ran out, or the baseline or the judge failed
+)
 
 // A BenchEntry is one entry's timing.
 type BenchEntry struct {
@@ -26,7 +47,8 @@ type BenchEntry struct {
 	Ratio    *float64  `json:"ratio"`    // to the fastest: a geometric mean over the mazes that all ranked entries solved
 	Exponent *float64  `json:"exponent"` // time grows as cells to this power; nil if the data cannot tell
 	StartUp  *float64  `json:"startup_ms"`
-	Clock    string    `json:"clock"` // "cpu", or "wall" where forking may have hidden CPU time
+	Path     *float64  `json:"path_ratio"` // its total length over the best known, on the mazes that it solved; nil in a kind that ranks by score
+	Clock    string    `json:"clock"`      // "cpu", or "wall" where forking may have hidden CPU time
 	Previous *Previous `json:"previous,omitempty"`
 	Families []Family  `json:"families,omitempty"` // if the mazes are of several
 	Cases    []Case    `json:"cases"`

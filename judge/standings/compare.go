@@ -55,6 +55,7 @@ func Compare(bench record.Bench, entries []record.Entry) Bench {
 			c.fitGrowth(families, casesOf, bench.Cases)
 		}
 		c.compareWithPrevious(all)
+		c.comparePaths(b.Kind)
 		b.Entries = append(b.Entries, c.BenchEntry)
 	}
 	// Entries without a time come last.
@@ -176,4 +177,21 @@ func (c *timedVersion) compareWithPrevious(all []int) {
 	}
 	c.Previous = &Previous{Version: c.previous.Version, Ratio: *rounded(c.typical(cases) / c.previous.typical(cases)),
 		Different: distinguishable(c.passes(cases), c.previous.passes(cases), significance(2))}
+}
+
+// comparePaths sets the entry's lengths against the best known, since a solver can save time by answering badly.
+func (c *timedVersion) comparePaths(kind maze.Kind) {
+	var length, best float64
+	for _, x := range c.Cases {
+		if x.Length != nil {
+			length, best = length+float64(*x.Length), best+float64(x.BestKnown)
+		}
+	}
+	if rulesByKind[kind].measure != lengths {
+		return
+	}
+	c.Path = rounded(length / best)
+	if c.Rank != nil && *c.Rank == 1 && length > 2*best {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("it ranks first in time, but its paths are %.1f times the optimum", length/best))
+	}
 }

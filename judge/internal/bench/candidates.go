@@ -1,6 +1,8 @@
 package bench
 
 import (
+	"cmp"
+
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/intake"
 	"github.com/mazejudge/mazejudge/judge/internal/schedule"
@@ -8,8 +10,8 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// Candidates returns the versions to compare, and the version before each.
-func Candidates(f folder.Folder, refs []intake.Ref, candidate func(record.Entry, record.Version) schedule.Candidate) (rivals, baselines []schedule.Candidate) {
+// candidates returns the versions to compare, and the version before each.
+func candidates(f folder.Folder, refs []intake.Ref, candidate func(record.Entry, record.Version) schedule.Candidate) (rivals, baselines []schedule.Candidate) {
 	listed := map[int64]bool{}
 	add := func(list []schedule.Candidate, e record.Entry, v record.Version) []schedule.Candidate {
 		if listed[v.ID] || v.Form == record.Answers {
@@ -20,10 +22,7 @@ func Candidates(f folder.Folder, refs []intake.Ref, candidate func(record.Entry,
 	}
 	versions := make([]record.Version, len(refs))
 	for i, ref := range refs {
-		versions[i] = standings.Newest(ref.Entry)
-		if ref.Version != nil {
-			versions[i] = *ref.Version
-		}
+		versions[i] = versionOf(ref)
 		if versions[i].Form == record.Answers {
 			f.Notify("warning: %s is only a set of answers, and cannot be timed", ref.Entry.Name)
 		}
@@ -35,4 +34,8 @@ func Candidates(f folder.Folder, refs []intake.Ref, candidate func(record.Entry,
 		}
 	}
 	return rivals, baselines
+}
+
+func versionOf(ref intake.Ref) record.Version {
+	return *cmp.Or(ref.Version, new(standings.Newest(ref.Entry)))
 }

@@ -15,9 +15,9 @@ import (
 // A Size is the rows and columns of a maze.
 type Size struct{ Rows, Cols int }
 
-// Ladder returns a maze of each family at each size, smallest first. Either
+// ladder returns a maze of each family at each size, smallest first. Either
 // list may be empty, and then the round's plan decides.
-func Ladder(r record.Round, sizes []Size, families []generator.Algorithm) ([]record.Maze, error) {
+func ladder(r record.Round, sizes []Size, families []generator.Algorithm) ([]record.Maze, error) {
 	spec, err := round.Spec(r)
 	if err != nil {
 		return nil, err

@@ -8,12 +8,7 @@ package bench
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"math/rand/v2"
-	"os"
-	"regexp"
-	"runtime"
 	"slices"
 	"time"
 
@@ -46,10 +41,16 @@ type measurement struct {
 	runner     schedule.Runner
 	candidates []schedule.Candidate // the rivals, then the baselines
 	builds     []schedule.Build
-	strict     bool // answers must pass the strict test of marks
-	advance    func(steps int)
+	strict     bool            // answers must pass the strict test of marks
+	cases      []timedMaze     // the start-up maze, then the round's
 	outgrown   map[family]bool // in a ladder: it passed a limit, and sits out the larger mazes
 	samples    []record.Sample
+}
+
+type timedMaze struct {
+	record.Maze
+	position int
+	failed   map[int]bool // by candidate
 }
 
 // A family is one candidate on the mazes of one algorithm.
@@ -59,7 +60,13 @@ type family struct {
 }
 
 // Measure takes a benchmark on this machine, and stores it.
-func Measure(ctx context.Context, f folder.Folder, db *store.Store, plan Plan) (b record.Bench, err error) {
+func Measure(ctx context.Context, f folder.Folder, db *store.Store, plan Plan) (record.Bench, error) {
+	plan.Repeat = cmp.Or(plan.Repeat, max(15, standings.SamplesNeeded(len(plan.Rivals))+5))
+	return measure(ctx, f, db, plan, func(m *measurement) error { return m.timeMazes(ctx, f) })
+}
+
+// measure builds a plan's candidates, has sample time them, and stores the benchmark.
+func measure(ctx context.Context, f folder.Folder, db *store.Store, plan Plan, sample func(*measurement) error) (b record.Bench, err error) {
 	name := maze.Kind(plan.Round.Kind)
 	scoring, err := f.Settings.Scoring(name)
 	if err != nil {
@@ -76,7 +83,6 @@ func Measure(ctx context.Context, f folder.Folder, db *store.Store, plan Plan) (
 	}
 	defer executor.Close()
 
-	plan.Repeat = cmp.Or(plan.Repeat, max(15, standings.SamplesNeeded(len(plan.Rivals))+5))
 	m := measurement{Plan: plan, runner: schedule.Runner{DB: db, Blobs: blobs, Executor: executor}, outgrown: map[family]bool{},
 		candidates: slices.Concat(plan.Rivals, plan.Baselines), strict: kind.All.Must(name).Traits().HasMarks && scoring.Marks == validator.PathMarks}
 	b = record.Bench{RoundID: plan.Round.ID, Purpose: plan.Purpose, Kind: plan.Round.Kind, Cases: plan.Round.Mazes,
@@ -84,11 +90,11 @@ func Measure(ctx context.Context, f folder.Folder, db *store.Store, plan Plan) (
 	if err := m.build(ctx, executor.Slots(), f.Progress("building", len(m.candidates))); err != nil {
 		return b, err
 	}
-	m.advance = f.Progress("timing", (len(b.Cases)+1)*(plan.Warmup+plan.Repeat)*len(m.candidates))
 	for i, stored := range slices.Concat([]record.Maze{startUp}, b.Cases) {
-		if err := m.timeMaze(ctx, record.StartUp+i, stored); err != nil {
-			return b, err
-		}
+		m.cases = append(m.cases, timedMaze{stored, record.StartUp + i, map[int]bool{}})
+	}
+	if err := sample(&m); err != nil {
+		return b, err
 	}
 	b.Samples = m.samples
 	return b, db.AddBench(b)
@@ -108,51 +114,50 @@ func (m *measurement) build(ctx context.Context, slots int, advance func(steps i
 	return group.Wait()
 }
 
-func (m *measurement) timeMaze(ctx context.Context, position int, stored record.Maze) error {
-	grid, err := maze.Parse("maze "+stored.Name, stored.Text, maze.Kind(m.Round.Kind))
-	if err != nil {
-		return err
-	}
-	failed := make([]bool, len(m.candidates))
-	for pass := -m.Warmup; pass < m.Repeat; pass++ {
-		for _, i := range rand.Perm(len(m.candidates)) {
-			c := m.candidates[i]
-			m.advance(1)
-			if failed[i] || m.outgrown[family{i, stored.Algorithm}] || m.Skip != nil && m.Skip(c.Entry, position) {
-				continue
+// timeMazes makes all the passes on one maze before it goes on to the next.
+func (m *measurement) timeMazes(ctx context.Context, f folder.Folder) error {
+	advance := f.Progress("timing", len(m.cases)*(m.Warmup+m.Repeat))
+	for i := range m.cases {
+		for pass := -m.Warmup; pass < m.Repeat; pass++ {
+			if _, err := m.timePass(ctx, &m.cases[i], pass); err != nil {
+				return err
 			}
-			results := m.runner.Run(ctx, c, m.builds[i], m.Round.Limits, stored)
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			r := results[0]
-			if r.Verdict == record.Accepted && m.strict {
-				r.Judgement = kind.JudgeStrictly(grid, r.Output, r.ExitCode)
-			}
-			failed[i] = r.Verdict != record.Accepted
-			if m.Purpose == record.Ladder && position != record.StartUp && (r.Verdict == record.TimeLimit || r.Verdict == record.MemoryLimit) {
-				m.outgrown[family{i, stored.Algorithm}] = true
-			}
-			if pass >= 0 || failed[i] {
-				m.samples = append(m.samples, record.Sample{VersionID: c.Version.ID, Baseline: i >= len(m.Rivals),
-					Case: position, Pass: pass, Verdict: r.Verdict, Message: r.Message, Length: r.Length, Usage: r.Usage})
-			}
+			advance(1)
 		}
 	}
 	return nil
 }
 
-var cpuModel = regexp.MustCompile(`(?m)^model name\s*: (.+)$`)
-
-// machine describes this computer. The host's name tells two alike apart, and
-// is hashed because reports get published.
-func machine() string {
-	processor := runtime.GOARCH
-	info, _ := os.ReadFile("/proc/cpuinfo")
-	if found := cpuModel.FindSubmatch(info); found != nil {
-		processor = string(found[1])
+// timePass runs each candidate once on a maze, and returns their samples by
+// candidate. One that sits out has a zero sample.
+func (m *measurement) timePass(ctx context.Context, c *timedMaze, pass int) ([]record.Sample, error) {
+	samples := make([]record.Sample, len(m.candidates))
+	for _, i := range rand.Perm(len(m.candidates)) {
+		candidate := m.candidates[i]
+		if c.failed[i] || m.outgrown[family{i, c.Algorithm}] || m.Skip != nil && m.Skip(candidate.Entry, c.position) {
+			continue
+		}
+		results := m.runner.Run(ctx, candidate, m.builds[i], m.Round.Limits, c.Maze)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		r := results[0]
+		if r.Verdict == record.Accepted && m.strict {
+			grid, err := maze.Parse("maze "+c.Name, c.Text, candidate.Setup.Kind)
+			if err != nil {
+				return nil, err
+			}
+			r.Judgement = kind.JudgeStrictly(grid, r.Output, r.ExitCode)
+		}
+		c.failed[i] = r.Verdict != record.Accepted
+		if m.Purpose == record.Ladder && c.position != record.StartUp && (r.Verdict == record.TimeLimit || r.Verdict == record.MemoryLimit) {
+			m.outgrown[family{i, c.Algorithm}] = true
+		}
+		samples[i] = record.Sample{VersionID: candidate.Version.ID, Baseline: i >= len(m.Rivals),
+			Case: c.position, Pass: pass, Verdict: r.Verdict, Message: r.Message, Length: r.Length, Usage: r.Usage}
+		if pass >= 0 || c.failed[i] {
+			m.samples = append(m.samples, samples[i])
+		}
 	}
-	host, _ := os.Hostname()
-	hash := sha256.Sum256([]byte(host))
-	return fmt.Sprintf("%s, %d cores, %s/%s, host %x", processor, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, hash[:4])
+	return samples, nil
 }

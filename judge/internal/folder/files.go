@@ -36,9 +36,11 @@ func IsEmpty(path string) bool {
 // Stem returns a file's name without its folder and extension.
 func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
-// ReadSmallFile reads a maze, an answer or a roster, and refuses at once what is too large to be one.
-func ReadSmallFile(path string) ([]byte, error) {
-	const limit = 16 << 20
+// ReadSmallFile reads an answer or a roster, and refuses at once what is too large to be one.
+func ReadSmallFile(path string) ([]byte, error) { return ReadFile(path, 16<<20) }
+
+// ReadFile reads a file of at most limit bytes.
+func ReadFile(path string, limit int64) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err == nil && info.Size() > limit {
 		return nil, fmt.Errorf("%s is larger than the limit of %s", path, contest.FormatSize(limit))

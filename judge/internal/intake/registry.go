@@ -3,6 +3,7 @@ package intake
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -65,7 +66,7 @@ func (r *Registry) owner(s *Submission) (*record.Entry, error) {
 	if namesake := r.byName[name]; namesake != nil {
 		number, isStudent := standings.StudentNumber(place)
 		switch {
-		case s.Named:
+		case s.Named || r.replaces(place, standings.Newest(*namesake).Place):
 			return namesake, nil
 		case !isStudent || r.byName[name+"-"+number] != nil:
 			return nil, &nameClash{name, standings.Newest(*namesake).Place, place}
@@ -73,6 +74,12 @@ func (r *Registry) owner(s *Submission) (*record.Entry, error) {
 		name += "-" + number
 	}
 	return &record.Entry{Name: name, Status: record.Competing}, nil
+}
+
+// replaces reports whether a file has taken the place of a namesake in the same folder, as a.awk may of a.c.
+func (r *Registry) replaces(place, old string) bool {
+	return filepath.Dir(place) == filepath.Dir(old) && folder.Exists(r.folder.Path(place)) && !folder.Exists(r.folder.Path(old)) &&
+		folder.Stem(place) == folder.Stem(old)
 }
 
 // fromPlace returns the stored entry that came from the place of s, or nil.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/kind"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -30,16 +31,14 @@ func ownMazes(f folder.Folder, kind maze.Kind, path string, known []record.Maze,
 	for _, file := range files {
 		stems[folder.Stem(file)]++
 	}
-	_, maxSide := kind.Sides()
 	warnings := make([]string, len(files))
 	mazes, errs := solveEach(len(files), known, func(i int) (*maze.Maze, record.Maze, error) {
 		m, err := readMaze(files[i], kind)
 		if err != nil {
 			return nil, record.Maze{}, err
 		}
-		// A maze larger than the rules promise would overflow an honest entry's arrays.
-		if max(m.Size()) > maxSide {
-			return nil, record.Maze{}, fmt.Errorf("%s: %w", files[i], m.CheckSize())
+		if err := checkSize(m, f.AnySize); err != nil {
+			return nil, record.Maze{}, fmt.Errorf("%s: %w", files[i], err)
 		}
 		name := folder.Stem(files[i])
 		if stems[name] > 1 {
@@ -87,8 +86,25 @@ func warnOfMazes(f folder.Folder, mazes []record.Maze, warnings []string) {
 	}
 }
 
+// checkSize refuses a maze larger than the rules promise, since it would overflow an honest entry's arrays.
+func checkSize(m *maze.Maze, anySize bool) error {
+	_, byRules := m.Kind.Sides()
+	byFormat := kind.All.Must(m.Kind).Traits().MaxSide
+	side := max(m.Size())
+	switch {
+	case side > byRules && !anySize:
+		return m.CheckSize()
+	case side > byFormat:
+		return fmt.Errorf("the %s format carries at most %d a side", m.Kind, byFormat)
+	}
+	return nil
+}
+
+// maxMazeFile leaves room for the largest maze in UTF-16.
+const maxMazeFile = 256 << 20
+
 func readMaze(path string, kind maze.Kind) (*maze.Maze, error) {
-	data, err := folder.ReadSmallFile(path)
+	data, err := folder.ReadFile(path, maxMazeFile)
 	if err != nil {
 		return nil, err
 	}

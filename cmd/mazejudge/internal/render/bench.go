@@ -32,6 +32,10 @@ func (p *Printer) Bench(b standings.Bench) {
 		if b.Ladder {
 			p.Line("Time grows as the number of cells to the power of the exponent, net of start-up.")
 		}
+		if b.Gate != nil {
+			p.Line("")
+			p.Line("Gate %s: %s.", b.Gate.Result, b.Gate.Message)
+		}
 	}
 }
 
@@ -75,7 +79,7 @@ func benchFamilies(b standings.Bench) *table {
 
 func benchRanks(b standings.Bench) *table {
 	compared := slices.ContainsFunc(b.Entries, func(e standings.BenchEntry) bool { return e.Previous != nil })
-	t := new(table).right("Rank").left("Entry").right("Ratio", "Start-up ms")
+	t := new(table).right("Rank").left("Entry").right("Ratio", "Path / optimum", "Start-up ms")
 	if b.Ladder {
 		t.right("Exponent")
 	}
@@ -83,7 +87,7 @@ func benchRanks(b standings.Bench) *table {
 		t.left("Against its previous version")
 	}
 	for _, e := range b.Entries {
-		row := []string{cmp.Or(number(e.Rank), "-"), e.Entry, decimal(e.Ratio, 2), decimal(e.StartUp, 2)}
+		row := []string{cmp.Or(number(e.Rank), "-"), e.Entry, decimal(e.Ratio, 2), decimal(e.Path, 2), decimal(e.StartUp, 2)}
 		if b.Ladder {
 			row = append(row, cmp.Or(decimal(e.Exponent, 2), "?"))
 		}
@@ -109,12 +113,12 @@ func describePrevious(previous *standings.Previous) string {
 
 func benchData(b standings.Bench) *table {
 	t := new(table).left("rank", "entry", "version", "ratio", "exponent", "maze", "algorithm", "cells", "verdict", "samples",
-		"median_ms", "low_ms", "high_ms", "memory_kib", "length", "optimal", "machine")
+		"median_ms", "low_ms", "high_ms", "memory_kib", "length", "optimal", "machine", "path_ratio")
 	for _, e := range b.Entries {
 		for _, c := range e.Cases {
 			t.add(number(e.Rank), e.Entry, strconv.Itoa(e.Version), decimal(e.Ratio, 3), decimal(e.Exponent, 3), c.Maze, c.Algorithm,
 				strconv.Itoa(c.Cells), string(c.Verdict), strconv.Itoa(c.Samples), decimal(c.Median, 3), decimal(c.Low, 3), decimal(c.High, 3),
-				number(&c.Memory), number(c.Length), number(c.Optimal), b.Machine)
+				number(&c.Memory), number(c.Length), number(c.Optimal), b.Machine, decimal(e.Path, 3))
 		}
 	}
 	return t

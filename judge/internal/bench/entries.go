@@ -14,21 +14,21 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// An Intake stores the entries of a benchmark. New files are guests, so that
+// An entryStore stores the entries of a benchmark. New files are guests, so that
 // the leaderboard stays as it is.
-type Intake struct {
-	Folder folder.Folder
-	DB     *store.Store
-	Reader intake.Reader
-	// Judged says that there is a leaderboard. Until then, the files of the
+type entryStore struct {
+	folder folder.Folder
+	db     *store.Store
+	reader intake.Reader
+	// judged says that there is a leaderboard. Until then, the files of the
 	// contest's own entries are stored as a run would store them.
-	Judged bool
+	judged bool
 }
 
-// Add stores the arguments and returns them. Without any, it takes the folder
+// add stores the arguments and returns them. Without any, it takes the folder
 // entries/ and every entry that competes.
-func (in Intake) Add(ctx context.Context, arguments []intake.Argument) (refs []intake.Ref, err error) {
-	registry, err := intake.Open(in.Folder, in.DB)
+func (in entryStore) add(ctx context.Context, arguments []intake.Argument) (refs []intake.Ref, err error) {
+	registry, err := intake.Open(in.folder, in.db)
 	if err != nil {
 		return nil, err
 	} else if len(arguments) == 0 {
@@ -37,7 +37,7 @@ func (in Intake) Add(ctx context.Context, arguments []intake.Argument) (refs []i
 	for _, a := range arguments {
 		switch {
 		case a.Read == nil:
-		case !in.Judged && registry.Member(a.Read) != nil:
+		case !in.judged && registry.Member(a.Read) != nil:
 			a.Stored, err = registry.AddOne(a)
 		default:
 			a.Stored, err = registry.AddGuest(a.Read)
@@ -50,19 +50,19 @@ func (in Intake) Add(ctx context.Context, arguments []intake.Argument) (refs []i
 	return refs, nil
 }
 
-func (in Intake) addFolder(ctx context.Context, registry *intake.Registry) (refs []intake.Ref, err error) {
-	path := in.Folder.Path(folder.Entries)
+func (in entryStore) addFolder(ctx context.Context, registry *intake.Registry) (refs []intake.Ref, err error) {
+	path := in.folder.Path(folder.Entries)
 	byName := map[string]intake.Ref{}
-	if folder.Exists(path) && in.Judged {
+	if folder.Exists(path) && in.judged {
 		byName, err = in.addEdits(ctx, registry, path)
 	} else if folder.Exists(path) {
-		clashes, failure := registry.AddAll(in.Reader.Scan(ctx, path))
+		clashes, failure := registry.AddAll(in.reader.Scan(ctx, path))
 		err = cmp.Or(failure, errors.Join(clashes...))
 	}
 	if err != nil {
 		return nil, err
 	}
-	entries, err := in.DB.Entries()
+	entries, err := in.db.Entries()
 	for _, e := range entries {
 		if _, edited := byName[e.Name]; e.Status == record.Competing && !edited {
 			refs = append(refs, intake.Ref{Entry: e})
@@ -73,9 +73,9 @@ func (in Intake) addFolder(ctx context.Context, registry *intake.Registry) (refs
 
 // addEdits stores as guests the files in path that the contest lacks. It returns
 // each under the name of the entry that it stands in for, or else under its place.
-func (in Intake) addEdits(ctx context.Context, registry *intake.Registry, path string) (map[string]intake.Ref, error) {
+func (in entryStore) addEdits(ctx context.Context, registry *intake.Registry, path string) (map[string]intake.Ref, error) {
 	last := map[string]*intake.Submission{} // of a student's resubmissions, only the last is timed
-	for s, err := range in.Reader.Scan(ctx, path) {
+	for s, err := range in.reader.Scan(ctx, path) {
 		if err != nil {
 			return nil, err
 		}
