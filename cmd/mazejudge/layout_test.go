@@ -14,6 +14,7 @@ var layers = []string{
 	"cmd/mazejudge/internal/render",
 	"judge",
 	"judge/internal/bench",
+	"judge/internal/trial",
 	"judge/internal/schedule",
 	"judge/internal/intake",
 	"judge/internal/round",

@@ -1,7 +1,13 @@
 package main
 
 import (
+	"bytes"
+	"context"
 	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
@@ -10,28 +16,101 @@ import (
 )
 
 func (s *session) tryCommand() *cli.Command {
+	var request judge.TryRequest
+	var view render.TrialView
+	var saveDir string
+	var watching bool
+	try := func(ctx context.Context, contest *judge.Contest) error {
+		trials, err := contest.TryAll(ctx, request)
+		if err != nil {
+			return err
+		}
+		return s.reportTrials(trials, view, saveDir)
+	}
 	return &cli.Command{
-		Name: "try", ArgsUsage: "ENTRY", Usage: "try an entry on sample mazes; stores nothing",
+		Name: "try", ArgsUsage: "ENTRY...", Usage: "try entries on sample mazes; stores nothing",
 		Description: "The mazes are those in samples/, or else generated ones, and never the contest's own.\n" +
-			"The exit status is 1 if the entry fails on any.\n\n" + examples(
+			"Several entries are compared maze by maze. The exit status is 1 if any fails on a maze.\n\n" + examples(
 			"mazejudge try starter",
-			"mazejudge try solver.py --count 20 --seed 5",
+			"mazejudge try solver.py --count 200 --algorithm all --failures --save failing",
+			"mazejudge try solver.c --shrink",
+			"mazejudge try old.c new.c --optimal --watch",
 			"mazejudge try /autograder/submission --format gradescope --out results.json"),
-		Flags: s.judgingFlags(s.tableFormatFlag(render.Gradescope), s.outFlag(), s.algorithmFlag()),
+		Flags: s.judgingFlags(
+			switchFlag("optimal", "count an answer that is not optimal as a failure", &view.Optimal),
+			switchFlag("failures", "list only the mazes that fail", &view.OnlyFailures),
+			switchFlag("show-output", "show what the entry printed on each maze that is listed", &view.Output),
+			textFlag(s, "save", "keep the failing mazes in the folder `DIR`, for --mazes", &saveDir),
+			switchFlag("shrink", "reduce a failing maze to a small one on which the entry fails in the same way", &request.Shrink),
+			switchFlag("watch", "try again whenever a file of an entry changes, until interrupted", &watching),
+			s.tableFormatFlag(render.Gradescope), s.outFlag(), s.algorithmFlag()),
 		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
-			trial, err := contest.Try(c.Context, c.Args().First())
+			request.Entries, request.Optimal = c.Args().Slice(), view.Optimal
+			if s.format == render.Gradescope && c.NArg() > 1 {
+				return usageError(c, "Gradescope takes the results of one entry")
+			} else if !watching {
+				return try(c.Context, contest)
+			}
+			return s.watch(c.Context, request.Entries, []string{s.out, saveDir}, func() error { return try(c.Context, contest) })
+		}),
+	}
+}
+
+func (s *session) reportTrials(trials []judge.Trial, view render.TrialView, saveDir string) error {
+	var problems []error
+	failed := false
+	for _, t := range trials {
+		problems = append(problems, t.Problems...)
+		failed = failed || len(view.Failures(t)) > 0
+	}
+	// Gradescope would record the judge's failure as the student's score.
+	if len(problems) == 0 || s.format != render.Gradescope {
+		problems = append(problems, s.print(func(p *render.Printer) { p.Trials(trials, view) }))
+	}
+	if saveDir != "" && failed {
+		problems = append(problems, s.saveFailures(trials, view, saveDir))
+	}
+	err := errors.Join(problems...)
+	if err == nil && failed {
+		return status(statusWrong)
+	}
+	return err
+}
+
+func (s *session) saveFailures(trials []judge.Trial, view render.TrialView, dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	saved := map[string]bool{}
+	for i := 0; i < len(trials); i++ {
+		t := trials[i]
+		if t.Shrunk != nil {
+			trials = append(trials[:len(trials):len(trials)], *t.Shrunk)
+		}
+		for _, position := range view.Failures(t) {
+			m := t.Board.Mazes[position]
+			path, err := saveBeside(filepath.Join(dir, m.Name), m.Text)
 			if err != nil {
 				return err
 			}
-			// Gradescope would record the judge's failure as the student's score.
-			if len(trial.Problems) == 0 || s.format != render.Gradescope {
-				err = s.print(func(p *render.Printer) { p.Trial(trial) })
-			}
-			err = errors.Join(append(trial.Problems, err)...)
-			if err == nil && trial.Board.Standings[0].Solved < len(trial.Board.Mazes) {
-				return status(statusWrong)
-			}
-			return err
-		}),
+			saved[path] = true
+		}
+	}
+	s.notify(fmt.Sprintf("failing mazes saved: %d; try them again with --mazes %s", len(saved), shellWord(dir)))
+	return nil
+}
+
+// saveBeside writes text to stem.txt, or to stem-2.txt and so on where that holds something else.
+func saveBeside(stem string, text []byte) (string, error) {
+	path := stem + ".txt"
+	for n := 2; ; n++ {
+		old, err := os.ReadFile(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return path, os.WriteFile(path, text, 0o666)
+		case err != nil || bytes.Equal(old, text):
+			return path, err
+		}
+		path = fmt.Sprintf("%s-%d.txt", stem, n)
 	}
 }

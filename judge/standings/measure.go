@@ -44,3 +44,15 @@ func (b Board) Figure() (sum float64, proven bool) {
 	_, proven = b.Best()
 	return sum, proven
 }
+
+// OverOptimum returns an accepted run's length over the best known on its maze,
+// or its best trip over the optimal one. For any other run it returns 0.
+func (r Run) OverOptimum(m Maze) float64 {
+	switch {
+	case r.BestTrip != nil:
+		return *r.BestTrip / m.OptimalTrip
+	case r.Length != nil:
+		return float64(*r.Length) / float64(m.BestKnown)
+	}
+	return 0
+}

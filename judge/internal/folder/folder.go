@@ -36,7 +36,7 @@ type Folder struct {
 	Dir      string // absolute, without links
 	Options  Options
 	Settings contest.Settings
-	AnySize bool // mazes that are read may be as large as their format allows
+	AnySize  bool // mazes that are read may be as large as their format allows
 }
 
 // Load reads the settings in dir.

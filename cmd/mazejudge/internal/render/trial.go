@@ -1,57 +1,111 @@
 package render
 
 import (
-	"cmp"
-	"fmt"
-	"strconv"
-	"strings"
-
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
-	"github.com/mazejudge/mazejudge/validator/picture"
 )
 
 // maxFailuresDrawn keeps the first failure on the screen when there are many.
 const maxFailuresDrawn = 2
 
-// Trial explains an entrant's trial, maze by maze.
-func (p *Printer) Trial(t judge.Trial) {
-	if p.format == Gradescope {
-		p.json(gradescope(t))
-		return
+// A TrialView says what is shown of a trial.
+type TrialView struct {
+	Optimal      bool // an answer that is not optimal is a failure
+	OnlyFailures bool
+	Output       bool // what the entry printed, on every maze that is listed
+}
+
+// Failures returns the positions of the mazes on which a trial failed.
+func (v TrialView) Failures(t judge.Trial) (positions []int) {
+	for i, run := range t.Board.Standings[0].Runs {
+		if run.Verdict != record.Accepted || v.Optimal && run.OverOptimum(t.Board.Mazes[i]) > 1 {
+			positions = append(positions, i)
+		}
 	}
-	if p.json(t.Board) {
-		return
+	return positions
+}
+
+// listed returns the positions of the mazes that are shown.
+func (v TrialView) listed(trials ...judge.Trial) (positions []int) {
+	failed := map[int]bool{}
+	for _, t := range trials {
+		for _, i := range v.Failures(t) {
+			failed[i] = true
+		}
 	}
+	for i := range trials[0].Board.Mazes {
+		if failed[i] || !v.OnlyFailures {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+func pick[T any](all []T, positions []int) (some []T) {
+	for _, i := range positions {
+		some = append(some, all[i])
+	}
+	return some
+}
+
+func (p *Printer) trial(t judge.Trial, view TrialView) {
+	s, listed := t.Board.Standings[0], view.listed(t)
+	p.Line("%s on %s", headline(s), count(len(t.Board.Mazes), "sample "+string(t.Board.Kind)+" maze"))
+	if len(listed) > 0 || p.format == CSV {
+		p.Line("")
+		p.runs(t.Board.Kind, pick(t.Board.Mazes, listed), pick(s.Runs, listed))
+	}
+	if p.format != CSV {
+		p.explainTrial(t, view, maxFailuresDrawn)
+	}
+}
+
+// explainTrial draws up to so many failures, and the worst valid answer, and sums up.
+func (p *Printer) explainTrial(t judge.Trial, view TrialView, failures int) {
 	s, mazes := t.Board.Standings[0], t.Board.Mazes
-	p.Line("%s on %s", headline(s), count(len(mazes), "sample "+string(t.Board.Kind)+" maze"))
-	p.Line("")
-	p.runs(t.Board.Kind, mazes, s.Runs)
-	if p.format == CSV {
-		return
-	}
 	p.notes(s.Notes)
 	if s.Runs[0].Verdict == record.CompileError {
 		p.log("Compiler output", []byte(t.BuildLog), 3*briefLog)
 	}
-	drawn := 0
-	for i, run := range s.Runs {
-		ran := run.Wall > 0
-		if ran && run.Verdict != record.Accepted && drawn < maxFailuresDrawn {
-			drawn++
+	worst, worstRatio := -1, 1.0
+	for _, i := range view.listed(t) {
+		run := s.Runs[i]
+		if ratio := run.OverOptimum(mazes[i]); ratio > worstRatio {
+			worst, worstRatio = i, ratio
+		}
+		switch {
+		case run.Wall > 0 && run.Verdict != record.Accepted && failures > 0:
+			failures--
 			p.Line("")
 			p.failure(t, i)
+		case view.Output:
+			p.log("Output on maze "+run.Maze, t.Outputs[i].Stdout, fullLog)
+			p.log("Error output on maze "+run.Maze, t.Outputs[i].Stderr, fullLog)
 		}
+	}
+	if worst >= 0 {
+		p.Line("")
+		p.longAnswer(t, worst, "has its worst answer")
+	}
+	if t.Shrunk != nil {
+		p.shrunk(*t.Shrunk)
 	}
 	p.itemisedPoints(s)
 	p.Line("")
-	if s.Solved == len(mazes) {
-		measure := standings.MeasureOf(t.Board.Kind)
+	p.trialSummary(t, view)
+}
+
+func (p *Printer) trialSummary(t judge.Trial, view TrialView) {
+	s, total, measure := t.Board.Standings[0], len(t.Board.Mazes), standings.MeasureOf(t.Board.Kind)
+	if s.Solved == total {
 		p.Line("Solved %d of %d, with a total %s of %s against the %s's %s.",
-			s.Solved, len(mazes), measure.Name, points(new(s.Figure())), measure.Optimum, best(t.Board.Figure()))
+			s.Solved, total, measure.Name, points(new(s.Figure())), measure.Optimum, best(t.Board.Figure()))
 	} else {
-		p.Line("Solved %d of %d.", s.Solved, len(mazes))
+		p.Line("Solved %d of %d.", s.Solved, total)
+	}
+	if longer := len(view.Failures(t)) - (total - s.Solved); longer > 0 {
+		p.Line("Not optimal: %d of %d.", longer, s.Solved)
 	}
 }
 
@@ -64,77 +118,22 @@ func (p *Printer) failure(t judge.Trial, i int) {
 	p.log("Error output", t.Outputs[i].Stderr, briefLog)
 }
 
-// gradescopeResults is Gradescope's results.json.
-type gradescopeResults struct {
-	Score            float64           `json:"score"`
-	Output           string            `json:"output"`
-	OutputFormat     string            `json:"output_format"`
-	TestOutputFormat string            `json:"test_output_format"`
-	Tests            []gradescopeTest  `json:"tests"`
-	Leaderboard      []gradescopeBoard `json:"leaderboard"`
+func (p *Printer) longAnswer(t judge.Trial, i int, what string) {
+	run, m, measure := t.Board.Standings[0].Runs[i], t.Board.Mazes[i], standings.MeasureOf(t.Board.Kind)
+	p.Line("Maze %s %s: %s %s, where the %s is %s.", run.Maze, what, measure.Name, points(run.Figure()), measure.Optimum, best(m.Figure(), m.Proven))
+	p.Line("")
+	p.answer(t.Board.Kind, m, run, t.Outputs[i])
 }
 
-type gradescopeTest struct {
-	Name       string  `json:"name"`
-	Number     string  `json:"number"`
-	Score      float64 `json:"score"`
-	MaxScore   float64 `json:"max_score"`
-	Status     string  `json:"status"`
-	Output     string  `json:"output"`
-	Visibility string  `json:"visibility"`
-}
-
-type gradescopeBoard struct {
-	Name  string  `json:"name"`
-	Value float64 `json:"value"`
-	Order string  `json:"order"`
-}
-
-// gradescope makes each maze a test. In a kind without points, each is worth one.
-func gradescope(t judge.Trial) gradescopeResults {
-	s := t.Board.Standings[0]
-	worth, measure := t.PerMaze, standings.MeasureOf(t.Board.Kind)
-	results := gradescopeResults{OutputFormat: "text", TestOutputFormat: "text", Leaderboard: []gradescopeBoard{}}
-	if s.Points == nil {
-		worth, results.Score = 1, float64(s.Solved)
+func (p *Printer) shrunk(t judge.Trial) {
+	m := t.Board.Mazes[0]
+	p.Line("")
+	p.Line("Shrunk to %dx%d:", m.Rows, m.Cols)
+	p.Block(string(m.Text))
+	p.Line("")
+	if t.Board.Standings[0].Solved == 0 {
+		p.failure(t, 0)
 	} else {
-		results.Score = *s.Points
+		p.longAnswer(t, 0, "is not solved optimally")
 	}
-	results.Output = asText(func(p *Printer) {
-		p.Line("Solved %d of %d.", s.Solved, len(s.Runs))
-		p.itemisedPoints(s)
-		p.notes(s.Notes)
-		p.log("Compiler output", []byte(t.BuildLog), 3*briefLog)
-	})
-
-	for i, run := range s.Runs {
-		m := t.Board.Mazes[i]
-		test := gradescopeTest{Name: fmt.Sprintf("Maze %s (%dx%d)", m.Name, m.Rows, m.Cols), Number: strconv.Itoa(i + 1),
-			MaxScore: worth, Status: "failed", Visibility: "visible"}
-		switch {
-		case run.Verdict == record.Accepted:
-			test.Score, test.Status = worth, "passed"
-			test.Output = strings.TrimSpace(fmt.Sprintf("%s %s; the %s is %s. %s",
-				capitalise(measure.Name), points(run.Figure()), measure.Optimum, best(m.Figure(), m.Proven), plain(run.Message)))
-		case run.Wall > 0:
-			test.Output = asText(func(p *Printer) { p.failure(t, i) })
-		default:
-			test.Output = fmt.Sprintf("%s: %s", run.Verdict, plain(run.Message))
-		}
-		results.Tests = append(results.Tests, test)
-	}
-	// A total over fewer mazes would look better than it is.
-	if s.Solved == len(s.Runs) {
-		results.Leaderboard = append(results.Leaderboard, gradescopeBoard{"Total " + measure.Name, s.Figure(), "asc"},
-			gradescopeBoard{"Source bytes", float64(*cmp.Or(s.SourceBytes, new(int64))), "asc"})
-	}
-	return results
-}
-
-func asText(do func(*Printer)) string {
-	var text strings.Builder
-	p := NewPrinter(&text, Text, picture.Window{Columns: 120, Rows: 50})
-	do(p)
-	p.Flush()
-	return text.String()
 }

@@ -1,0 +1,149 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/internal/kind"
+	"github.com/mazejudge/mazejudge/judge/internal/round"
+	"github.com/mazejudge/mazejudge/judge/internal/schedule"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+const (
+	// shrinkTime is how long Shrink searches before it settles for what it has.
+	shrinkTime = 30 * time.Second
+	// probeTime is the least CPU limit under which an entry that ran out of time is probed.
+	probeTime = 100 * time.Millisecond
+)
+
+// Shrink takes the smallest maze on which a candidate failed, and reduces it for
+// as long as the candidate fails in the same way. With optimal, a valid answer
+// that is not optimal is a failure too. It returns the result on the reduced
+// maze, or nil if there is no failure that depends on a maze.
+func (t *Trial) Shrink(ctx context.Context, c schedule.Candidate, tried Result, optimal bool) (*Result, error) {
+	at := smallestFailure(tried.Board, optimal)
+	if at < 0 {
+		return nil, nil
+	}
+	original := t.Samples.Mazes[at]
+	want := symptomOf(tried.Board.Standings[0].Runs[at], tried.Board.Mazes[at])
+	limits := []record.Limits{t.Samples.Limits}
+	if want.verdict == record.TimeLimit {
+		// Every step that succeeds would take the whole limit, so first try a shorter one.
+		short := t.Samples.Limits
+		short.Time = min(short.Time, max(probeTime, short.Time/100))
+		limits = []record.Limits{short, t.Samples.Limits}
+	}
+
+	for _, limit := range limits {
+		small := t.Samples
+		reduced, err := t.reduce(ctx, c, original, limit, want)
+		if err != nil {
+			return nil, err
+		}
+		reduced.Name = original.Name + "-shrunk"
+		small.Mazes = []record.Maze{reduced}
+		results, err := t.Judge(ctx, small, c)
+		if err != nil {
+			return nil, err
+		}
+		if board := results[0].Board; symptomOf(board.Standings[0].Runs[0], board.Mazes[0]) == want {
+			return &results[0], nil
+		}
+	}
+	t.folder.Notify("warning: %s does not always fail in the same way, so maze %s cannot be shrunk", c.Entry, original.Name)
+	return nil, nil
+}
+
+// smallestFailure returns the position of the maze to shrink, or -1. A real failure goes before a longer path.
+func smallestFailure(b standings.Board, optimal bool) int {
+	best, bestCost := -1, 0
+	for i, run := range b.Standings[0].Runs {
+		cost := b.Mazes[i].Rows * b.Mazes[i].Cols
+		switch {
+		case run.Wall == 0: // nothing ran
+			continue
+		case run.Verdict != record.Accepted:
+		case optimal && run.OverOptimum(b.Mazes[i]) > 1:
+			cost += maze.MaxSide * maze.MaxSide
+		default:
+			continue
+		}
+		if best < 0 || cost < bestCost {
+			best, bestCost = i, cost
+		}
+	}
+	return best
+}
+
+// A symptom is what two runs share if they fail in the same way.
+type symptom struct {
+	verdict    record.Verdict
+	fault      string // of a wrong answer; for a crash, the signal or the exit status
+	notOptimal bool
+}
+
+func symptomOf(run standings.Run, m standings.Maze) symptom {
+	s := symptom{verdict: run.Verdict, notOptimal: run.OverOptimum(m) > 1}
+	switch run.Verdict {
+	case record.WrongAnswer:
+		s.fault = run.Fault
+	case record.RuntimeError:
+		s.fault = run.Message[:strings.IndexAny(run.Message+":", ":;")]
+	}
+	return s
+}
+
+// reduce returns the least maze that it finds on which the candidate shows the symptom.
+func (t *Trial) reduce(ctx context.Context, c schedule.Candidate, original record.Maze, limits record.Limits, want symptom) (record.Maze, error) {
+	runner := schedule.Runner{DB: t.db, Blobs: new(schedule.Blobs)}
+	executor, err := t.folder.NewExecutor(t.Samples, runner.Blobs)
+	if err != nil {
+		return original, err
+	}
+	defer executor.Close()
+	runner.Executor = executor
+	build, errBuild := runner.Build(ctx, c)
+	grid, err := maze.Parse(original.Name, original.Text, c.Setup.Kind)
+	if err := cmp.Or(errBuild, err); err != nil {
+		return original, err
+	}
+	strict := kind.All.Must(grid.Kind).Traits().HasMarks && t.folder.Settings.Marks == validator.PathMarks
+
+	search, stop := context.WithTimeout(ctx, shrinkTime)
+	defer stop()
+	least := original
+	minimise(search, grid, func(m *maze.Maze) bool {
+		solved, err := round.SolveAll(1, nil, func(int) (*maze.Maze, record.Maze, error) { return m, record.Maze{}, nil })
+		if err != nil {
+			return false
+		}
+		results := runner.Run(search, c, build, limits, solved[0])
+		if len(results) == 0 {
+			return false
+		}
+		r := results[0]
+		if strict && r.Verdict == record.Accepted {
+			r.Judgement = kind.JudgeStrictly(m, r.Output, r.ExitCode)
+		}
+		run := standings.Run{Verdict: r.Verdict, Message: r.Message, Fault: r.Fault}
+		if r.Verdict == record.Accepted {
+			run.Length = &r.Length
+		}
+		if r.Score != nil {
+			run.BestTrip = &r.Score.BestTrip
+		}
+		if symptomOf(run, standings.Maze{BestKnown: solved[0].Best, OptimalTrip: solved[0].OptimalTrip}) != want {
+			return false
+		}
+		least = solved[0]
+		return true
+	})
+	return least, ctx.Err()
+}

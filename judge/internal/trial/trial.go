@@ -1,0 +1,135 @@
+// Package trial judges entries on sample mazes and keeps nothing. It can shrink
+// a maze on which an entry fails.
+package trial
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/intake"
+	"github.com/mazejudge/mazejudge/judge/internal/results"
+	"github.com/mazejudge/mazejudge/judge/internal/round"
+	"github.com/mazejudge/mazejudge/judge/internal/schedule"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A Result is what one entry did. It has the fields of judge.Trial, which describes them.
+type Result struct {
+	Board    standings.Board
+	BuildLog string
+	Outputs  []record.Output
+	PerMaze  float64
+}
+
+// A Trial is some entries and the mazes to try them on, in a database in memory.
+type Trial struct {
+	Samples    record.Round
+	Candidates []schedule.Candidate
+
+	folder folder.Folder
+	db     *store.Store
+}
+
+// Open reads the entries at paths, and the sample mazes of a contest whose last round is given.
+func Open(ctx context.Context, f folder.Folder, last record.Round, paths []string) (*Trial, error) {
+	db, err := store.OpenMemory()
+	if err != nil {
+		return nil, err
+	}
+	// Nothing is late, and nobody has been given points by hand.
+	f.Settings.Roster, f.Settings.Adjustments, f.Settings.Deadline = "", nil, time.Time{}
+	t := &Trial{folder: f, db: db, Samples: round.Samples(ctx, f, last, paths)}
+	if f.Options.Plan == (record.Plan{}) && !folder.IsEmpty(f.Path(folder.Samples)) {
+		t.Samples.Plan.Path = folder.Samples
+	}
+	err = t.addEntries(ctx, paths)
+	if err == nil {
+		err = round.LoadMazes(f, &t.Samples, record.Round{})
+	}
+	if err != nil {
+		db.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// Close forgets the trial.
+func (t *Trial) Close() error { return t.db.Close() }
+
+func (t *Trial) addEntries(ctx context.Context, paths []string) error {
+	reader, errKind := intake.NewReader(t.folder, maze.Kind(t.Samples.Kind))
+	candidate, errScoring := schedule.Candidates(t.folder, maze.Kind(t.Samples.Kind))
+	registry, err := intake.Open(t.folder, t.db)
+	if err := cmp.Or(errKind, errScoring, err); err != nil {
+		return err
+	}
+	arguments, err := reader.Arguments(ctx, paths, nil)
+	if err != nil {
+		return err
+	}
+	namesakes := map[string]int{}
+	for _, a := range arguments {
+		namesakes[a.Read.Name]++
+	}
+	for i, a := range arguments {
+		if namesakes[a.Read.Name] > 1 {
+			a.Read.Name = paths[i]
+		}
+		a.Read.Named = true
+		ref, err := registry.AddOne(a)
+		if err != nil {
+			return err
+		}
+		t.Candidates = append(t.Candidates, candidate(ref.Entry, *ref.Version))
+	}
+	return nil
+}
+
+// Judge runs candidates on a round's mazes, and returns a result for each.
+func (t *Trial) Judge(ctx context.Context, r record.Round, candidates ...schedule.Candidate) ([]Result, error) {
+	if err := t.db.SaveRound(&r); err != nil {
+		return nil, err
+	}
+	if _, err := schedule.Judge(ctx, t.folder, t.db, schedule.Missing(&r, nil, candidates)); err != nil {
+		return nil, err
+	}
+	reader := results.Reader{Folder: t.folder, DB: t.db}
+	facts, err := reader.Facts(record.FinalMazes)
+	if err != nil {
+		return nil, err
+	}
+	facts.Scoring.SpeedBonus = 0
+	board, err := standings.Compute(facts)
+	if err != nil {
+		return nil, err
+	}
+	board.Warnings = nil
+
+	all := make([]Result, len(candidates))
+	for i, c := range candidates {
+		all[i], err = t.result(board, c)
+		if err != nil {
+			return nil, err
+		}
+		all[i].PerMaze = facts.Scoring.PerMaze
+	}
+	return all, nil
+}
+
+func (t *Trial) result(board standings.Board, c schedule.Candidate) (Result, error) {
+	at := slices.IndexFunc(board.Standings, func(s standings.Standing) bool { return s.Entry == c.Entry })
+	board.Standings = board.Standings[at : at+1 : at+1]
+	log, err := t.db.BuildLog(c.Version.ID)
+	r := Result{Board: board, BuildLog: string(log)}
+	for _, run := range board.Standings[0].Runs {
+		output, errOutput := t.db.Output(run.ID)
+		r.Outputs, err = append(r.Outputs, output), cmp.Or(err, errOutput)
+	}
+	return r, err
+}
