@@ -43,6 +43,7 @@ type runPlan struct {
 
 func (c *Contest) planRun(ctx context.Context, request Request) (plan runPlan, err error) {
 	f := c.folder
+	f.WarnOfOldHandout()
 	plan.from = request.From
 	switch {
 	case request.Answers != "" && (len(request.Entries) != 1 || strings.TrimSpace(request.Entries[0]) == "" || request.From != ""):

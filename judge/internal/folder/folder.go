@@ -17,6 +17,7 @@ import (
 const (
 	Database = "mazejudge.db"
 	Entries  = "entries"
+	Handout  = "handout"
 	Mazes    = "mazes"
 	Samples  = "samples"
 )

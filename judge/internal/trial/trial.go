@@ -78,6 +78,7 @@ func (t *Trial) addEntries(ctx context.Context, paths []string) error {
 		namesakes[a.Read.Name]++
 	}
 	for i, a := range arguments {
+		t.folder.WarnOfUnusedRules(paths[i])
 		if namesakes[a.Read.Name] > 1 {
 			a.Read.Name = paths[i]
 		}
