@@ -50,10 +50,14 @@ func render(w io.Writer, c *content) error {
 		Title:  cmp.Or(c.Board.Name, "Maze contest"),
 		Policy: policy(css, script), CSS: template.CSS(css), Script: template.JS(script), Data: template.JS(data)}
 	v.Best, v.Proven = c.Board.Figure()
+	return templates().Execute(w, v)
+}
+
+func templates() *template.Template {
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
 		"points": standings.FormatPoints, "number": number, "figure": figure, "count": count, "list": list,
 		"bytes": func(n int64) string { return number(int(n)) },
-	}).ParseFS(assets, "assets/*.html")).Execute(w, v)
+	}).ParseFS(assets, "assets/*.html"))
 }
 
 // joinAssets returns the matching files as a browser will read them, with LF line ends.
