@@ -1,0 +1,68 @@
+package similarity
+
+import (
+	"context"
+	"math"
+)
+
+// mostSharers is how many entries may give an answer before it is taken for
+// what a textbook method gives, such as following the left wall.
+const mostSharers = 3
+
+// A detours value says how far two entries' needlessly long answers agree.
+type detours struct {
+	mazes  uint16 // on which both took the same detour
+	others uint16 // the fewest other entries that took one of them too
+}
+
+// compareDetours finds the pairs that take the same detours on every maze that
+// both solved, where most of those detours, and at least two, are rare.
+func (c *Comparison) compareDetours(ctx context.Context) error {
+	type answer struct {
+		maze   int
+		detour Answer
+	}
+	sharers := map[answer]int{}
+	solvers := 0
+	present := c.entries[:c.present]
+	for _, e := range present {
+		for maze, detour := range e.Answers {
+			sharers[answer{maze, detour}]++
+		}
+		solvers += min(len(e.Answers), 1)
+	}
+	limit := min(mostSharers, max(2, solvers/2))
+
+	agreement := func(a, b []Answer) detours {
+		same, rare, fewest := 0, 0, limit
+		for maze := range min(len(a), len(b)) {
+			switch {
+			case a[maze] == Unsolved || b[maze] == Unsolved:
+			case a[maze] != b[maze]:
+				return detours{}
+			case a[maze] != Shortest:
+				same++
+				n := sharers[answer{maze, a[maze]}]
+				if n <= limit {
+					rare, fewest = rare+1, min(fewest, n)
+				}
+			}
+		}
+		if rare < 2 || 2*rare <= same {
+			return detours{}
+		}
+		return detours{uint16(same), uint16(fewest - 2)}
+	}
+	for a := 0; a < len(present) && ctx.Err() == nil; a++ {
+		for b := a + 1; b < len(present); b++ {
+			c.pair(a, b).detours = agreement(present[a].Answers, present[b].Answers)
+		}
+	}
+	return ctx.Err()
+}
+
+// strength is below 0.6 however many mazes agree, since two people can choose
+// the same unusual method. It is halved if a third did so too.
+func (d detours) strength() float64 {
+	return 0.6 * (1 - math.Exp2(-float64(d.mazes))) / float64(1+d.others)
+}

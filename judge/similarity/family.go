@@ -1,0 +1,155 @@
+package similarity
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+)
+
+// A family is the entries whose code can be compared: those of one language,
+// or of C and C++, or of the shells. Rarity is measured within it, since one
+// language's commonplaces would look rare among the entries of another.
+type family struct {
+	syntax  syntax
+	members []int // indexes of entries, ascending
+	step    int   // the length of the shortest gram
+
+	ignored map[uint64]bool // the grams of the starter, and those that most of a term has
+}
+
+// A posting says that an entry has a gram. It holds the gram's high bits and,
+// below them, the entry's index, so that sorting groups the entries by gram.
+type posting uint64
+
+const entryMask = 1<<20 - 1
+
+func (p posting) gram() uint64 { return uint64(p) &^ entryMask }
+func (p posting) entry() int   { return int(p & entryMask) }
+
+// chooseStep suits the grams to the median length of the programs. Short ones
+// have few long grams that outlast a disguise, and long ones share most short
+// grams by chance. So do all in a family too small to show what is common.
+func chooseStep(lengths []int) int {
+	const tokensPerStep, longestStep, smallFamily = 250, 3, 5
+	step := 1 + median(lengths)/tokensPerStep
+	if len(lengths) < smallFamily {
+		step++
+	}
+	return min(step, longestStep)
+}
+
+// index returns the sorted postings of f's members, and fills in their summaries.
+func (c *Comparison) index(ctx context.Context, f *family) ([]posting, error) {
+	// Each entry is parsed twice, since tokens take far more memory than postings.
+	var lengths []int
+	total := 0
+	for _, e := range f.members {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		p := parse(&f.syntax, c.entries[e].Files)
+		c.summaries[e] = summarise(c.entries[e], p, f)
+		lengths, total = append(lengths, len(p.tokens)), total+len(p.tokens)
+	}
+	f.step = chooseStep(lengths)
+
+	postings := make([]posting, 0, total*gramLengths)
+	for _, e := range f.members {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		parse(&f.syntax, c.entries[e].Files).grams(f.step, func(gram uint64, _, _ int) {
+			postings = append(postings, posting(gram&^entryMask|uint64(e)))
+		})
+	}
+	slices.Sort(postings)
+	return slices.Compact(postings), nil
+}
+
+// compareCode sets the Code of each pair within f.
+func (c *Comparison) compareCode(ctx context.Context, f *family, starter []File) error {
+	postings, err := c.index(ctx, f)
+	if err != nil {
+		return err
+	}
+	f.ignored = map[uint64]bool{}
+	for _, file := range starter {
+		parse(&f.syntax, []File{file}).grams(f.step, func(gram uint64, _, _ int) { f.ignored[gram&^entryMask] = true })
+	}
+
+	for len(postings) > 0 && ctx.Err() == nil {
+		n := 1
+		for n < len(postings) && postings[n].gram() == postings[0].gram() {
+			n++
+		}
+		c.addGram(f, postings[:n])
+		postings = postings[n:]
+	}
+
+	// An entry with next to no code of its own would be contained in many others by chance.
+	var weights []float64
+	for _, e := range f.members {
+		weights = append(weights, c.summaries[e].weight)
+	}
+	least := max(10*float64(f.step), median(weights)/10)
+	for i, a := range f.members {
+		for _, b := range f.members[i+1:] {
+			if a < c.present {
+				c.pair(a, b).code /= max(least, min(c.summaries[a].weight, c.summaries[b].weight))
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+// addGram adds one gram's weight to the entries that hold it, and to each pair of them.
+func (c *Comparison) addGram(f *family, holders []posting) {
+	gram := holders[0].gram()
+	if c.mostOfATerm(holders) {
+		f.ignored[gram] = true
+	}
+	if f.ignored[gram] {
+		return
+	}
+	// A gram that only a pair has weighs 1, and one that the whole family has next to nothing.
+	size := float64(len(f.members) + 1)
+	weight := 1.0
+	if len(holders) > 2 {
+		weight = math.Log(size/float64(len(holders))) / math.Log(size/2)
+	}
+	for i, holder := range holders {
+		a := holder.entry()
+		c.summaries[a].weight += weight
+		if a < c.present {
+			row := c.rows[a]
+			for _, other := range holders[i+1:] {
+				row[other.entry()-a-1].code += weight
+			}
+		}
+	}
+}
+
+// mostOfATerm reports whether more than half of some term's entries are among
+// holders. Three are never most, or a few copies could hide in a small class.
+func (c *Comparison) mostOfATerm(holders []posting) bool {
+	const fewest = 4
+	if len(holders) < fewest {
+		return false
+	}
+	count, term := 0, ""
+	for _, holder := range holders { // Entries are in order of term.
+		if c.entries[holder.entry()].Term != term {
+			count, term = 0, c.entries[holder.entry()].Term
+		}
+		count++
+		if count >= fewest && 2*count > c.termSizes[term] {
+			return true
+		}
+	}
+	return false
+}
+
+func median[T cmp.Ordered](values []T) T {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
