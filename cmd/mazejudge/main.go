@@ -89,7 +89,7 @@ func (s *session) app() *cli.App {
 		UsageText: "mazejudge COMMAND [options] [arguments]",
 		Commands: []*cli.Command{
 			s.initCommand(), s.runCommand(), s.leaderboardCommand(), s.showCommand(), s.gradesCommand(), s.reportCommand(),
-			s.benchCommand(), s.removeCommand(), s.exportCommand(), s.tryCommand(),
+			s.similarCommand(), s.benchCommand(), s.removeCommand(), s.exportCommand(), s.tryCommand(),
 			s.generateCommand(), s.solveCommand(), s.validateCommand(),
 			s.doctorCommand(), s.completionCommand(), s.manCommand(),
 		},

@@ -61,8 +61,8 @@ func (c *Comparison) compareDetours(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// strength is below 0.6 however many mazes agree, since two people can choose
+// strength is below 0.5 however many mazes agree, since two people can choose
 // the same unusual method. It is halved if a third did so too.
 func (d detours) strength() float64 {
-	return 0.6 * (1 - math.Exp2(-float64(d.mazes))) / float64(1+d.others)
+	return 0.5 * (1 - math.Exp2(-float64(d.mazes))) / float64(1+d.others)
 }

@@ -33,14 +33,12 @@ var samples = map[string]sample{
 	"bash":       {"\n#don't\n", shellSample},
 	"awk":        {"# don't\n", "~function A(B) {¶ return B / 2 } ~ { C[NR] = A($0); if ($0 ~~ /#\"/) print \"#\" TAIL }"},
 	"sed":        {"\n# don't\n", "~:A\n¶s/S /S*/; tA~/E/b B\n:B\n:C\nT C; s/ #/TAIL/"},
-	"haskell":    {"{- don't -} -- \"\n", "~A B' =¶ foldl' C 0 B' ~ where C x y = x # y + TAIL"},
-	"kotlin":     {"/* don't */ // \"\n", "~fun A(B: Int) {¶ val C = B + 1 ~ println(\"# $C\" + TAIL) }"},
+	".hs":        {"{- don't -} -- \"\n", "~A B' =¶ foldl' C 0 B' ~ where C x y = x # y + TAIL"},
+	".kt":        {"/* don't */ // \"\n", "~fun A(B: Int) {¶ val C = B + 1 ~ println(\"# $C\" + TAIL) }"},
 }
 
 func (s sample) entry(name, language string, replacements ...string) similarity.Entry {
-	e := entry(name, language, strings.NewReplacer(append([]string{"~~", "~", "=~", "=~", "TAIL", "1"}, replacements...)...).Replace(s.source))
-	e.Files[0].Name = map[string]string{"haskell": "Main.hs", "kotlin": "main.kt"}[language]
-	return e
+	return entry(name, language, strings.NewReplacer(append([]string{"~~", "~", "=~", "=~", "TAIL", "1"}, replacements...)...).Replace(s.source))
 }
 
 func TestNamesCommentsAndLayoutDoNotMatterInAnyLanguage(t *testing.T) {

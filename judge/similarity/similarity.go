@@ -24,7 +24,7 @@ import (
 type Entry struct {
 	Name     string
 	Term     string // "" for the present term; entries of past terms are not paired with each other
-	Language string // a built-in language's name, or any other, which is then read by general rules
+	Language string // a built-in language's name, or else the extension of its sources, such as ".hs"
 	Files    []File
 	Answers  []Answer // one for each maze, in the same order for all entries; unused for past terms
 }
@@ -97,7 +97,7 @@ func Compare(ctx context.Context, entries []Entry, starter []File) (*Comparison,
 			continue
 		}
 		c.termSizes[e.Term]++
-		s := syntaxOf(e)
+		s := syntaxOf(e.Language)
 		if families[s.family] == nil {
 			families[s.family] = &family{syntax: s}
 		}

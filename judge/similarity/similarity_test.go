@@ -101,10 +101,10 @@ func TestTheOrderOfEntriesDoesNotMatter(t *testing.T) {
 func TestDetours(t *testing.T) {
 	// Each word is an entry and each letter its answer to a maze: . is a shortest one, and - none.
 	for answers, want := range map[string]string{
-		"aaa aaa bbb ccc":                  "0 1 0.525 the same needless detours on 3 mazes, like no other entry",
-		"a.a-a a.aaa bbbbb":                "0 1 0.525 the same needless detours on 3 mazes, like no other entry",
-		"aa aa aa bb cc dd":                "0 1 0.225 the same needless detours on 2 mazes, like one other entry",
-		"aaaz aaaz bbbz cccz":              "0 1 0.5625 the same needless detours on 4 mazes, like no other entry",
+		"aaa aaa bbb ccc":                  "0 1 0.4375 the same needless detours on 3 mazes, like no other entry",
+		"a.a-a a.aaa bbbbb":                "0 1 0.4375 the same needless detours on 3 mazes, like no other entry",
+		"aa aa aa bb cc dd":                "0 1 0.1875 the same needless detours on 2 mazes, like one other entry",
+		"aaaz aaaz bbbz cccz":              "0 1 0.4688 the same needless detours on 4 mazes, like no other entry",
 		"... ... bbb":                      "", // no detour
 		"a.. a.. bbb":                      "", // one may be chance
 		"aaaa aaab ccc":                    "", // not on every maze

@@ -2,7 +2,6 @@ package similarity
 
 import (
 	"maps"
-	"path"
 	"strings"
 )
 
@@ -126,25 +125,23 @@ var ownComments = []struct {
 	{".f .f90 .f95", []string{"!"}, nil},
 }
 
-// syntaxOf returns the syntax of an entry's language. One that is not built
+// syntaxOf returns the syntax of a language. One that is not built
 // in is a family of its own, with the keywords of all the others.
-func syntaxOf(e Entry) syntax {
-	builtIn, ok := syntaxes[e.Language]
+func syntaxOf(language string) syntax {
+	builtIn, ok := syntaxes[language]
 	if ok {
 		return builtIn
 	}
 	own := syntax{
-		family: e.Language, lineComments: []string{"//", "#"}, blockComments: starred,
+		family: language, lineComments: []string{"//", "#"}, blockComments: starred,
 		strings: []delimiters{double, single}, keywords: words("begin end then when"),
 	}
 	for _, s := range syntaxes {
 		maps.Copy(own.keywords, s.keywords)
 	}
 	for _, comments := range ownComments {
-		for _, f := range e.Files {
-			if words(comments.extensions)[strings.ToLower(path.Ext(f.Name))] {
-				own.lineComments, own.blockComments, own.lifetimes = comments.line, comments.block, true
-			}
+		if words(comments.extensions)[language] {
+			own.lineComments, own.blockComments, own.lifetimes = comments.line, comments.block, true
 		}
 	}
 	return own

@@ -69,7 +69,7 @@ func Init(dir string, rules Rules) (made, kept []string, err error) {
 		if scoring.AnswerOnStdout {
 			file.Data = answerOnStdout(file.Data)
 		}
-		out.write("handout/starter/", file, shared)
+		out.write(StarterFolder, file, shared)
 	}
 	for _, file := range samples {
 		out.write("handout/"+SamplesFolder+"/", file, shared)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -27,6 +28,12 @@ var starters = sync.OnceValue(func() []string {
 	}
 	return all
 })
+
+// StarterFolder is where, in a contest's folder, Init writes the starter.
+const StarterFolder = "handout/starter/"
+
+// Starter returns the built-in starter of a kind.
+func Starter(kind maze.Kind) []record.File { return kits.Must(kind).starter }
 
 // IsStarter reports whether source is a file of a starter, changed at most in
 // its white space and byte order mark.

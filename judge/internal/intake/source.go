@@ -24,7 +24,7 @@ func (s *Submission) complete(f folder.Folder, owner record.Entry) error {
 	}
 	owner.Versions = append(slices.Clip(owner.Versions), *v)
 	if path := f.Own(owner, *v).Source; path != "" {
-		source, err := readSource(f.Path(path))
+		source, err := ReadSource(f.Path(path))
 		if err != nil {
 			return fmt.Errorf("%s: entry.%s.source: %w", contest.FileName, owner.Name, err)
 		}
@@ -37,8 +37,8 @@ func (s *Submission) complete(f folder.Folder, owner record.Entry) error {
 	return nil
 }
 
-// readSource reads a file, or the visible files below a folder, as a declared source.
-func readSource(path string) (files []record.File, err error) {
+// ReadSource reads a file, or the visible files below a folder, as a declared source.
+func ReadSource(path string) (files []record.File, err error) {
 	root, err := folder.RealPath(path)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,34 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/similarity"
+)
+
+// Similar writes the top pairs of a comparison, or all if top is 0.
+func (p *Printer) Similar(c *similarity.Comparison, top int) {
+	pairs := c.Top(top)
+	if p.json(map[string][]similarity.Pair{"pairs": pairs}) {
+		return
+	}
+	if len(pairs) == 0 && p.format != CSV {
+		p.Line("There is no pair of entries to compare.")
+		return
+	}
+	places := 2
+	if p.format == CSV {
+		places = 4
+	}
+	t := new(table).left("a", "b").right("score").left("evidence")
+	for _, pair := range pairs {
+		t.add(pair.A, pair.B, fmt.Sprintf("%.*f", places, pair.Score), strings.Join(pair.Evidence, "; "))
+	}
+	p.table(t)
+	if scores := c.Scores(); len(scores) > 0 {
+		p.Line("")
+		p.Line("%d of %s; the median score is %.2f.", len(pairs), count(len(scores), "pair"), scores[len(scores)/2])
+		p.Line("A score is evidence, not a verdict: read the pair with --out pairs.html.")
+	}
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"math"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/page"
+	"github.com/mazejudge/mazejudge/judge"
+)
+
+func (s *session) similarCommand() *cli.Command {
+	top := 20
+	var pastTerms []string
+	return &cli.Command{
+		Name: "similar", Usage: "rank pairs of entries by how alike they are; runs nothing",
+		Description: "It compares code, whatever its names, comments, layout and order, and needless detours.\n" +
+			"The starter, and what most entries share, count for nothing. A score is evidence, never a verdict.\n\n" +
+			examples("mazejudge similar", "mazejudge similar --against ../autumn --out pairs.html"),
+		Flags: []cli.Flag{
+			s.dirFlag(), s.tableFormatFlag(render.HTML), s.outFlag(),
+			valueFlag(s, "top", "the `NUMBER` of pairs to list, or 0 for all (default: 20)", &top, between(0, math.MaxInt32)),
+			valueFlag(s, "against", "a past term's `DIR`: a contest, an export, or a folder or zip of entries; may be repeated", &pastTerms,
+				func(path string) ([]string, error) {
+					if path == "" {
+						return nil, errors.New("the value is empty")
+					}
+					return append(pastTerms, path), nil
+				}),
+		},
+		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
+			comparison, err := contest.Similar(c.Context, pastTerms...)
+			if err != nil {
+				return err
+			}
+			defer s.warn(comparison.Warnings...)
+			if s.format == render.HTML {
+				return s.write(func(w io.Writer) error { return page.WriteSimilar(w, comparison, top) })
+			}
+			return s.print(func(p *render.Printer) { p.Similar(comparison, top) })
+		}),
+	}
+}

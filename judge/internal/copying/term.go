@@ -1,0 +1,107 @@
+package copying
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/handout"
+	"github.com/mazejudge/mazejudge/judge/internal/intake"
+	"github.com/mazejudge/mazejudge/judge/internal/results"
+	"github.com/mazejudge/mazejudge/judge/internal/round"
+	"github.com/mazejudge/mazejudge/judge/similarity"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A term is the entries of one edition of a contest.
+type term struct {
+	name     string        // "" for the present term
+	path     string        // where it was read from, without links
+	folder   folder.Folder // gives the settings that it is read by
+	kind     maze.Kind
+	entries  []similarity.Entry
+	warnings []string
+}
+
+// readStored adds the entries in a database, in the order of the facts that it returns.
+// Removed ones count only in a past term, where they can still be copied from.
+func (t *term) readStored(ctx context.Context, db *store.Store) (standings.Facts, error) {
+	reader := results.Reader{Folder: t.folder, DB: db}
+	reader.Folder.Settings.Roster = "" // It is not needed, and a past one may be gone.
+	facts, err := reader.Facts(record.FinalMazes)
+	if err != nil {
+		return facts, err
+	}
+	t.kind = maze.Kind(facts.Round.Kind)
+	facts.Entries = slices.DeleteFunc(facts.Entries, func(e record.Entry) bool { return e.Status == record.Removed && t.name == "" })
+	for _, e := range facts.Entries {
+		if ctx.Err() != nil {
+			return facts, ctx.Err()
+		}
+		v, _ := facts.Counting(e)
+		// Answers that were made elsewhere are those of the program before them.
+		for _, earlier := range slices.Backward(e.Versions[:slices.IndexFunc(e.Versions, func(w record.Version) bool { return w.ID == v.ID })]) {
+			if v.Form == record.Answers && earlier.Form != record.Answers {
+				v = earlier
+			}
+		}
+		files, err := db.Files(v.ID)
+		if err != nil {
+			return facts, err
+		}
+		t.entries = append(t.entries, t.entry(e.Name, v, files))
+	}
+	return facts, nil
+}
+
+// scan adds the newest submission from each place in a folder or archive of entries.
+func (t *term) scan(ctx context.Context, path string) error {
+	quiet := t.folder
+	quiet.Options.Notify = nil // Advice on the files is for when they are judged.
+	t.kind = maze.Kind(round.Next(ctx, quiet, record.Round{Kind: string(t.kind)}, []string{path}).Kind)
+	reader, err := intake.NewReader(quiet, t.kind)
+	if err != nil {
+		return err
+	}
+	lastPlace := ""
+	for s, err := range reader.Scan(ctx, path) {
+		if err != nil {
+			return err
+		}
+		if s.Version.Place == lastPlace {
+			t.entries = t.entries[:len(t.entries)-1]
+		}
+		t.entries, lastPlace = append(t.entries, t.entry(s.Name, s.Version, s.Files)), s.Version.Place
+	}
+	return nil
+}
+
+func (t *term) entry(name string, v record.Version, files []record.File) similarity.Entry {
+	if t.name != "" {
+		name = t.name + "/" + name
+	}
+	sources, cut := readSources(sourceFiles(v, files), t.folder.Settings.Encoding)
+	if cut {
+		t.warnings = append(t.warnings, fmt.Sprintf("%s: only its first %s are compared", name, contest.FormatSize(maxBytes)))
+	}
+	return similarity.Entry{Name: name, Term: t.name, Language: language(v.Main, sources), Files: sources}
+}
+
+// starter returns the built-in starter, and the one in the term's handout, which the organiser may have changed.
+func (t *term) starter() ([]similarity.File, error) {
+	var own []record.File
+	if path := t.folder.Path(handout.StarterFolder); folder.Exists(path) {
+		var err error
+		own, err = intake.ReadSource(path)
+		if err != nil {
+			return nil, err
+		}
+	}
+	sources, _ := readSources(slices.Concat(handout.Starter(t.kind), own), t.folder.Settings.Encoding)
+	return sources, nil
+}
