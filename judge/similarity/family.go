@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 )
 
 // A family is the entries whose code can be compared: those of one language,
@@ -30,69 +31,68 @@ func (p posting) entry() int   { return int(p & entryMask) }
 // chooseStep suits the grams to the median length of the programs. Short ones
 // have few long grams that outlast a disguise, and long ones share most short
 // grams by chance. So do all in a family too small to show what is common.
-func chooseStep(lengths []int) int {
-	const tokensPerStep, longestStep, smallFamily = 250, 3, 5
-	step := 1 + median(lengths)/tokensPerStep
-	if len(lengths) < smallFamily {
-		step++
+func (f *family) chooseStep(entries []Entry) {
+	const tokensPerStep, longestStep, smallFamily, sample = 250, 3, 5, 50
+	var lengths []int
+	for members := range slices.Chunk(f.members, 1+len(f.members)/sample) {
+		lengths = append(lengths, len(parse(&f.syntax, entries[members[0]].Files).tokens))
 	}
-	return min(step, longestStep)
+	f.step = 1 + median(lengths)/tokensPerStep
+	if len(f.members) < smallFamily {
+		f.step++
+	}
+	f.step = min(f.step, longestStep)
 }
 
 // index returns the sorted postings of f's members, and fills in their summaries.
-func (c *Comparison) index(ctx context.Context, f *family) ([]posting, error) {
-	// Each entry is parsed twice, since tokens take far more memory than postings.
-	var lengths []int
-	total := 0
+// The postings are split by their first byte, since small slices grow and sort faster.
+func (c *Comparison) index(ctx context.Context, f *family) [][]posting {
+	parts := make([][]posting, 256)
 	for _, e := range f.members {
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil
 		}
 		p := parse(&f.syntax, c.entries[e].Files)
 		c.summaries[e] = summarise(c.entries[e], p, f)
-		lengths, total = append(lengths, len(p.tokens)), total+len(p.tokens)
-	}
-	f.step = chooseStep(lengths)
-
-	postings := make([]posting, 0, total*gramLengths)
-	for _, e := range f.members {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		parse(&f.syntax, c.entries[e].Files).grams(f.step, func(gram uint64, _, _ int) {
-			postings = append(postings, posting(gram&^entryMask|uint64(e)))
+		p.grams(f.step, func(gram uint64, _, _ int) {
+			parts[gram>>56] = append(parts[gram>>56], posting(gram&^entryMask|uint64(e)))
 		})
 	}
-	slices.Sort(postings)
-	return slices.Compact(postings), nil
+	var sorters sync.WaitGroup
+	for i, part := range parts {
+		sorters.Go(func() {
+			slices.Sort(part)
+			parts[i] = slices.Compact(part)
+		})
+	}
+	sorters.Wait()
+	return parts
 }
 
-// compareCode sets the Code of each pair within f.
+// compareCode sets the code of each pair within f.
 func (c *Comparison) compareCode(ctx context.Context, f *family, starter []File) error {
-	postings, err := c.index(ctx, f)
-	if err != nil {
-		return err
-	}
+	f.chooseStep(c.entries)
 	f.ignored = map[uint64]bool{}
 	for _, file := range starter {
 		parse(&f.syntax, []File{file}).grams(f.step, func(gram uint64, _, _ int) { f.ignored[gram&^entryMask] = true })
 	}
-
-	for len(postings) > 0 && ctx.Err() == nil {
-		n := 1
-		for n < len(postings) && postings[n].gram() == postings[0].gram() {
-			n++
+	for _, postings := range c.index(ctx, f) {
+		for len(postings) > 0 && ctx.Err() == nil {
+			n := 1
+			for n < len(postings) && postings[n].gram() == postings[0].gram() {
+				n++
+			}
+			c.addGram(f, postings[:n])
+			postings = postings[n:]
 		}
-		c.addGram(f, postings[:n])
-		postings = postings[n:]
 	}
 
 	// An entry with next to no code of its own would be contained in many others by chance.
-	var weights []float64
+	var weights []float32
 	for _, e := range f.members {
 		weights = append(weights, c.summaries[e].weight)
 	}
-	least := max(10*float64(f.step), median(weights)/10)
+	least := max(10*float32(f.step), median(weights)/10)
 	for i, a := range f.members {
 		for _, b := range f.members[i+1:] {
 			if a < c.present {
@@ -114,9 +114,9 @@ func (c *Comparison) addGram(f *family, holders []posting) {
 	}
 	// A gram that only a pair has weighs 1, and one that the whole family has next to nothing.
 	size := float64(len(f.members) + 1)
-	weight := 1.0
+	weight := float32(1)
 	if len(holders) > 2 {
-		weight = math.Log(size/float64(len(holders))) / math.Log(size/2)
+		weight = float32(math.Log(size/float64(len(holders))) / math.Log(size/2))
 	}
 	for i, holder := range holders {
 		a := holder.entry()

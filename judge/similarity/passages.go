@@ -3,6 +3,7 @@ package similarity
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // A Listing is one entry of a pair, with the passages to mark in it.
@@ -24,7 +25,7 @@ type Passage struct {
 var passageLengths = []int{512, 256, 128, 64, 32, 16, 12, 8}
 
 // shortestIgnored keeps a common idiom, such as the head of a loop, within the match around it.
-const shortestIgnored = 24
+const shortestIgnored = 20
 
 // Listings returns the two entries of a pair from Top, with their matches.
 func (c *Comparison) Listings(p Pair) (a, b Listing) {
@@ -138,6 +139,10 @@ func (t *tiling) continues(start, n int) bool {
 
 func (t *tiling) take(start, end, match int) {
 	fill(t.taken[start:end])
+	// The end of the statement before looks out of place at the head of a passage.
+	for start < end-1 && strings.Contains(";,)]", t.tokens[start].text) {
+		start++
+	}
 	first := t.tokens[start]
 	t.passages = append(t.passages, Passage{int(first.file), int(first.start), t.tokens[end-1].end(), match})
 }

@@ -69,14 +69,14 @@ type Comparison struct {
 
 // A likeness is what is kept of every pair.
 type likeness struct {
-	code    float64
+	code    float32
 	detours detours
 }
 
 // A summary is what is kept of every entry's code.
 type summary struct {
 	family       *family // nil if it has no source
-	weight       float64 // of all its grams
+	weight       float32 // of all its grams
 	text, tokens uint64  // hashes of its files and of its program
 	cut          bool
 }
@@ -132,7 +132,7 @@ func summarise(e Entry, p program, f *family) summary {
 
 func (c *Comparison) pair(a, b int) *likeness { return &c.rows[a][b-a-1] }
 
-func (l likeness) score() float64 { return round(1 - (1-l.code)*(1-l.detours.strength())) }
+func (l likeness) score() float64 { return round(1 - (1-float64(l.code))*(1-l.detours.strength())) }
 
 func round(share float64) float64 { return math.Round(share*1e4) / 1e4 }
 
@@ -154,7 +154,7 @@ func (c *Comparison) Top(n int) []Pair {
 		score float64
 		a, b  int
 	}
-	var all []ranked
+	all := make([]ranked, 0, c.present*len(c.entries)-c.present*(c.present+1)/2)
 	for a, row := range c.rows {
 		for i, l := range row {
 			all = append(all, ranked{l.score(), a, a + 1 + i})
@@ -169,7 +169,7 @@ func (c *Comparison) Top(n int) []Pair {
 		l := c.pair(r.a, r.b)
 		pairs[i] = Pair{
 			A: c.entries[r.a].Name, B: c.entries[r.b].Name, a: r.a, b: r.b,
-			Score: r.score, Code: round(l.code), Detours: int(l.detours.mazes), Evidence: c.evidence(r.a, r.b),
+			Score: r.score, Code: round(float64(l.code)), Detours: int(l.detours.mazes), Evidence: c.evidence(r.a, r.b),
 		}
 	}
 	return pairs
@@ -180,7 +180,7 @@ func (c *Comparison) evidence(a, b int) []string {
 	l, x, y := c.pair(a, b), c.summaries[a], c.summaries[b]
 	evidence := []string{}
 	switch {
-	case round(l.code) == 0:
+	case round(float64(l.code)) == 0:
 	case x.text == y.text:
 		evidence = append(evidence, "identical sources")
 	case x.tokens == y.tokens && !x.cut:

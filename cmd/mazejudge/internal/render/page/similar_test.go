@@ -42,7 +42,7 @@ func TestSimilarPageInChromium(t *testing.T) {
 	tab.expect(`$$("img").length`, 0)
 	tab.expect(`$$("#pair-1 .pane:first-child pre code").map((line) => line.textContent).join("\n")`, `// \u202e mine`+"\n"+shared)
 	tab.expect(`texts("#pair-1 .pane:first-child mark").join("\n")`, shared)
-	tab.expect(`texts(".place")`, "The highest of 3 pairs.,Of 3 pairs, 1 other scores as high.,Of 3 pairs, 2 others score as high.")
+	tab.expect(`texts(".place")`, "The highest of 3 pairs.,Of 3 pairs, 2 others score as high.,Of 3 pairs, 2 others score as high.")
 	tab.expect(`$$("#pair-1 .pane").map((pane) => pane.offsetTop).reduce((a, b) => a == b)`, true)
 
 	tab.click("#a1-1")
