@@ -24,6 +24,8 @@ type Options struct {
 	Isolation string
 	// Jobs is the number of runs at a time; 0 fits the cores and the free memory.
 	Jobs int
+	// Executor, if set, makes Run's runs, as remote.Config.Open does on other machines. Timing stays here.
+	Executor folder.Opener
 	// Pseudonym replaces entries' names in public results. It may be nil.
 	Pseudonym func(entry string) string
 

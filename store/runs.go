@@ -16,7 +16,7 @@ type Result struct {
 // AddRuns stores results as runs of a round, all or none.
 func (s *Store) AddRuns(roundID int64, results []Result) error {
 	format := 1
-	if slices.ContainsFunc(results, func(r Result) bool { return r.Score != nil }) {
+	if slices.ContainsFunc(results, func(r Result) bool { return r.Score != nil || r.Worker != "" }) {
 		format = 2
 	}
 	return s.write(format, func(tx *sql.Tx) error {
@@ -38,6 +38,9 @@ func (s *Store) AddRuns(roundID int64, results []Result) error {
 		if err != nil {
 			return err
 		}
+		if err := addRunWorkers(tx, firstID, results); err != nil {
+			return err
+		}
 		return insertEach(tx, `INSERT INTO scores (run_id, total, best_trip, turns, distance) VALUES (?, ?, ?, ?, ?)`, results,
 			func(i int, r Result) []any {
 				if r.Score == nil {
@@ -52,15 +55,16 @@ func (s *Store) AddRuns(roundID int64, results []Result) error {
 // a maze, the last supersedes the others.
 func (s *Store) Runs(roundID int64) ([]record.Run, error) {
 	return query(s, scanRun, `SELECT id, version_id, maze_id, recipe, isolation, verdict, message,
-			length, fault, line, col, exit_code, cpu, wall, memory, forked, total, best_trip, turns, distance
-		FROM runs LEFT JOIN scores ON run_id = id WHERE round_id = ? ORDER BY id`, roundID)
+			length, fault, line, col, exit_code, cpu, wall, memory, forked, total, best_trip, turns, distance, coalesce(worker, '')
+		FROM runs LEFT JOIN scores ON scores.run_id = id LEFT JOIN run_workers ON run_workers.run_id = id
+		WHERE round_id = ? ORDER BY id`, roundID)
 }
 
 func scanRun(rows *sql.Rows, r *record.Run) error {
 	var score struct{ total, bestTrip, turns, distance sql.NullFloat64 }
 	err := rows.Scan(&r.ID, &r.VersionID, &r.MazeID, &r.Recipe, &r.Isolation, &r.Verdict, &r.Message,
 		&r.Length, &r.Fault, &r.Line, &r.Column, &r.ExitCode, &r.CPU, &r.Wall, &r.Memory, &r.Forked,
-		&score.total, &score.bestTrip, &score.turns, &score.distance)
+		&score.total, &score.bestTrip, &score.turns, &score.distance, &r.Worker)
 	if score.total.Valid {
 		r.Score = &record.Score{Total: score.total.Float64, BestTrip: score.bestTrip.Float64,
 			Turns: int(score.turns.Float64), Distance: score.distance.Float64}

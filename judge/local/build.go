@@ -33,7 +33,7 @@ func (e *Executor) Build(ctx context.Context, t task.Build) (built task.Built, e
 			Own: contest.Entry{Build: t.BuildCommand, Run: t.RunCommand}})
 		return err == nil && p.Disturbed
 	})
-	built = task.Built{Language: p.Language.Name, Failure: validText(p.Failure), Log: p.Log, Isolation: e.Isolation()}
+	built = task.Built{Language: p.Language.Name, Failure: validText(p.Failure), Missing: p.MissingInterpreter(), Log: p.Log, Isolation: e.Isolation()}
 	for _, note := range p.Notes {
 		built.Notes = append(built.Notes, validText(note))
 	}
@@ -75,7 +75,7 @@ func (e *Executor) setUp(setup task.Setup) (builder *program.Builder, readPaths 
 	defer e.mutex.Unlock()
 	builder, known := e.builders[string(key)]
 	if !known {
-		builder, err = program.NewBuilder(setup.Languages, e.level, e.config.Private, e.config.Hide...)
+		builder, err = program.NewBuilder(e.config.Cache, setup.Languages, e.level, e.config.Private, e.config.Hide...)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -27,6 +27,8 @@ type Config struct {
 	Trusted bool
 	// Slots is the number of tasks at a time; see SlotsFor. It is at least 1.
 	Slots int
+	// Cache is the folder for builds; "" is the one that all of the user's contests share.
+	Cache string
 
 	Private []string          // folders that entries cannot read, except for a toolchain or grant inside them
 	Hide    []string          // files and folders that they cannot read at all
@@ -75,6 +77,9 @@ func (e *Executor) Isolation() string { return string(e.level) }
 
 // Slots returns the number of tasks that can be under way at a time.
 func (e *Executor) Slots() int { return cap(e.slots) }
+
+// WatchSlots implements task.Pool. The number never changes.
+func (e *Executor) WatchSlots(changed func(slots int)) { changed(e.Slots()) }
 
 // Close ends the sandboxes. No task may be under way.
 func (e *Executor) Close() {

@@ -129,6 +129,7 @@ type Run struct {
 	Line      int            `json:"line,omitempty"`
 	Column    int            `json:"column,omitempty"`
 	Isolation string         `json:"isolation,omitempty"`
+	Worker    string         `json:"worker,omitempty"` // if one made it; for the organiser alone
 
 	ID int64 `json:"-"` // finds its output; 0 if pending
 }

@@ -120,7 +120,7 @@ func (r results) unranked(name string, v record.Version) Standing {
 		if run == nil {
 			run = &record.Run{Verdict: Pending, Message: "not judged yet"}
 		}
-		s.Runs[i] = Run{ID: run.ID, Maze: m.Name, Verdict: run.Verdict, Message: run.Message, Isolation: run.Isolation,
+		s.Runs[i] = Run{ID: run.ID, Maze: m.Name, Verdict: run.Verdict, Message: run.Message, Isolation: run.Isolation, Worker: run.Worker,
 			CPU: milliseconds(run.CPU), Wall: milliseconds(run.Wall), Memory: run.Memory / 1024,
 			Fault: run.Fault, Line: run.Line, Column: run.Column}
 		switch run.Verdict {

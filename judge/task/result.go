@@ -9,6 +9,7 @@ type Result struct {
 	record.Output
 	ExitCode  int
 	Isolation string // "" if no program ran
+	Worker    string // "" if it was made on the judge's own machine
 }
 
 // A Judgement is a verdict with its details. The fields are those of record.Run.
@@ -28,7 +29,7 @@ func JudgeError(err error) Result {
 
 // Record returns the result as it is stored, less its output, ids and recipe.
 func (r Result) Record() record.Run {
-	run := record.Run{Isolation: r.Isolation, ExitCode: r.ExitCode, Usage: r.Usage}
+	run := record.Run{Isolation: r.Isolation, Worker: r.Worker, ExitCode: r.ExitCode, Usage: r.Usage}
 	r.ApplyTo(&run)
 	return run
 }

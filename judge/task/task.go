@@ -21,8 +21,18 @@ type Executor interface {
 	Run(context.Context, Run) (Ran, error)
 }
 
+// A Pool is an Executor that knows how many tasks it can use at a time.
+type Pool interface {
+	Executor
+	// WatchSlots calls changed with that number, at once and whenever it changes.
+	WatchSlots(changed func(slots int))
+	// Close releases the Pool. No task may be under way.
+	Close()
+}
+
 // Setup is what the organiser has chosen about how an entry is built and run.
 type Setup struct {
+	Entry     string // its name, only to show who is doing what
 	Kind      maze.Kind
 	Languages contest.Languages
 
@@ -43,6 +53,7 @@ type Build struct {
 type Built struct {
 	Artefact  Artefact // zero if there is a Failure
 	Failure   string   // why the source cannot be built, or ""
+	Missing   string   // the interpreter whose absence from the machine is the Failure, or ""
 	Language  string
 	Log       []byte   // the compiler's output
 	Notes     []string // what had to be adapted

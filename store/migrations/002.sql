@@ -13,6 +13,33 @@ CREATE TABLE round_sets (
     maze_set TEXT NOT NULL
 ) STRICT;
 
+-- A run that is not listed here was made on the judge's own machine.
+CREATE TABLE run_workers (
+    run_id INTEGER PRIMARY KEY REFERENCES runs,
+    worker TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE workers (
+    name        TEXT PRIMARY KEY,
+    secret_hash BLOB, -- NULL if it came through an existing cluster
+    removed     INTEGER NOT NULL DEFAULT 0,
+    -- The rest is what the coordinator last knew of it.
+    platform    TEXT NOT NULL DEFAULT '',
+    isolation   TEXT NOT NULL DEFAULT '',
+    slots       INTEGER NOT NULL DEFAULT 0, -- 0 once it has left
+    speed       REAL NOT NULL DEFAULT 0,
+    runs        INTEGER NOT NULL DEFAULT 0,
+    doing       TEXT NOT NULL DEFAULT '',   -- a line for each task
+    seen        INTEGER NOT NULL DEFAULT 0  -- seconds from 1970
+) STRICT;
+
+-- The one certificate by which workers know the coordinator, in PEM.
+CREATE TABLE certificate (
+    id          INTEGER PRIMARY KEY CHECK (id = 1),
+    certificate BLOB NOT NULL,
+    private_key BLOB NOT NULL
+) STRICT;
+
 -- These two have rows only in a kind that ranks by score.
 CREATE TABLE scores (
     run_id    INTEGER PRIMARY KEY REFERENCES runs,

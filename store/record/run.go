@@ -23,6 +23,7 @@ type Run struct {
 	ID, VersionID, MazeID int64
 	Recipe                string // identifies the commands that built and ran it
 	Isolation             string // "" if no program ran
+	Worker                string // "" if it was made on the judge's own machine
 
 	Verdict      Verdict
 	Message      string

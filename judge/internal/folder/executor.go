@@ -8,6 +8,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/local"
 	"github.com/mazejudge/mazejudge/judge/task"
+	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -26,8 +27,25 @@ func (f Folder) Own(e record.Entry, v record.Version) contest.Entry {
 // Grant returns the name under which a task asks for one of an entry's read_paths.
 func Grant(path string) string { return string(task.HashOf([]byte(path))) }
 
+// NewPool returns what makes a round's runs: the executor of the Options, or else a local one.
+func (f Folder) NewPool(db *store.Store, round record.Round, blobs task.Blobs) (task.Pool, error) {
+	if f.Options.Executor != nil {
+		return f.Options.Executor(db, round.Limits, f.localConfig(round, blobs))
+	}
+	return f.NewExecutor(round, blobs)
+}
+
 // NewExecutor returns a local executor for a round, whose entries can read nothing of the contest.
 func (f Folder) NewExecutor(round record.Round, blobs task.Blobs) (*local.Executor, error) {
+	config := f.localConfig(round, blobs)
+	executor, err := local.New(config)
+	if err == nil && config.Isolation == "" && executor.Isolation() == "none" {
+		f.Notify("warning: no isolation works here, so the entries of this trusted contest run without any; see `mazejudge doctor`")
+	}
+	return executor, err
+}
+
+func (f Folder) localConfig(round record.Round, blobs task.Blobs) local.Config {
 	config := local.Config{Blobs: blobs, Isolation: f.Options.Isolation, Trusted: f.Settings.Trusted,
 		Slots: cmp.Or(max(0, f.Options.Jobs), local.SlotsFor(round.Limits)), Private: []string{f.Dir}, Grants: map[string]string{}}
 	if home, _ := os.UserHomeDir(); len(home) > 1 {
@@ -43,10 +61,5 @@ func (f Folder) NewExecutor(round record.Round, blobs task.Blobs) (*local.Execut
 			config.Grants[Grant(path)] = f.Path(path)
 		}
 	}
-
-	executor, err := local.New(config)
-	if err == nil && config.Isolation == "" && executor.Isolation() == "none" {
-		f.Notify("warning: no isolation works here, so the entries of this trusted contest run without any; see `mazejudge doctor`")
-	}
-	return executor, err
+	return config
 }

@@ -11,6 +11,10 @@ import (
 	"syscall"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/local"
+	"github.com/mazejudge/mazejudge/judge/task"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
 )
 
 // The parts of a contest's folder.
@@ -22,11 +26,15 @@ const (
 	Samples  = "samples"
 )
 
+// An Opener returns the executor of a contest, given its limits and the way to run its entries on this machine.
+type Opener = func(*store.Store, record.Limits, local.Config) (task.Pool, error)
+
 // Options are the fields of judge.Options, which describes them.
 type Options struct {
 	contest.Choices
 	Isolation string
 	Jobs      int
+	Executor  Opener
 	Pseudonym func(entry string) string
 	Notify    func(message string)
 	Progress  func(stage string, done, total int)

@@ -28,10 +28,10 @@ type Builder struct {
 	healthy memo[struct{}]
 }
 
-// NewBuilder returns a Builder. In the private folders its programs can read only
-// their toolchain and their ReadPaths; of the paths in hide, nothing at all.
-func NewBuilder(languages contest.Languages, level sandbox.Level, private []string, hide ...string) (*Builder, error) {
-	cache, err := openCache()
+// NewBuilder returns a Builder that keeps builds in cacheDir, or with "" in the user's. In the private folders
+// its programs can read only their toolchain and their ReadPaths; of the paths in hide, nothing at all.
+func NewBuilder(cacheDir string, languages contest.Languages, level sandbox.Level, private []string, hide ...string) (*Builder, error) {
+	cache, err := openCache(cacheDir)
 	if err != nil {
 		return nil, fmt.Errorf("open the build cache: %w", err)
 	}

@@ -37,12 +37,21 @@ const (
 	partialPrefix = "partial-"
 )
 
-func openCache() (*cache, error) {
+// CacheDir returns a folder of this name that only the user can write to.
+func CacheDir(name string) (string, error) {
 	base, err := os.UserCacheDir()
-	dir := filepath.Join(base, "mazejudge")
-	if err != nil || privateFolder(dir) != nil {
-		dir = filepath.Join(os.TempDir(), fmt.Sprint("mazejudge-cache-", os.Getuid()))
-		if err := privateFolder(dir); err != nil {
+	dir := filepath.Join(base, name)
+	if err == nil && privateFolder(dir) == nil {
+		return dir, nil
+	}
+	dir = filepath.Join(os.TempDir(), fmt.Sprint(name, "-cache-", os.Getuid()))
+	return dir, privateFolder(dir)
+}
+
+func openCache(dir string) (_ *cache, err error) {
+	if dir == "" {
+		dir, err = CacheDir("mazejudge")
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -29,11 +29,11 @@ func TestACacheInUseIsNotTrimmed(t *testing.T) {
 	j := newJudge(t, sandbox.None, t.TempDir())
 	old, fresh := j.build(t, "a.sh", "exit 7"), j.build(t, "b.sh", "exit 7")
 	check(os.Chtimes(filepath.Dir(old.files.dir), time.Time{}, time.Now().Add(-2*keepUnused)))
-	must(openCache()).lock.Close()
+	must(openCache("")).lock.Close()
 	j.wantSeven(t, old)
 
 	j.Close()
-	must(openCache()).lock.Close()
+	must(openCache("")).lock.Close()
 	if _, err := os.Stat(old.files.dir); err == nil {
 		t.Error("an old build stays in a cache that nobody uses")
 	}

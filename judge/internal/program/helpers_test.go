@@ -22,7 +22,7 @@ type judge struct {
 func newJudge(t *testing.T, level sandbox.Level, dir string) judge {
 	need.Isolation(t, string(level))
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	builder := must(NewBuilder(must(contest.Load(dir)).Languages(), level, []string{dir}, dir+"/entries", dir+"/mazejudge.db"))
+	builder := must(NewBuilder("", must(contest.Load(dir)).Languages(), level, []string{dir}, dir+"/entries", dir+"/mazejudge.db"))
 	box := must(sandbox.Open(level))
 	t.Cleanup(func() {
 		box.Close()

@@ -105,3 +105,14 @@ func (m *manifest) readShebang(languages contest.Languages, line []byte) (failur
 	}
 	return ""
 }
+
+// MissingInterpreter returns the program that the #! line names, if this machine lacks it.
+func (p *Program) MissingInterpreter() string {
+	if p.Interpreter == "" || HasInterpreter(p.Interpreter) {
+		return ""
+	}
+	return p.Interpreter
+}
+
+// HasInterpreter reports whether a #! line can name this program here.
+func HasInterpreter(name string) bool { return systemProgram(name) != "" }

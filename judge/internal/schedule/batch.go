@@ -8,24 +8,25 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// Judge carries out the jobs of one round on this machine, and returns the number of their runs.
+// Judge carries out the jobs of one round, and returns the number of their runs.
 func Judge(ctx context.Context, f folder.Folder, db *store.Store, jobs []Job) (runs int, err error) {
 	needsSandbox := false
 	for _, job := range jobs {
 		runs += len(job.Mazes)
 		needsSandbox = needsSandbox || job.Version.Form != record.Answers
 	}
-	runner, slots := Runner{DB: db, Blobs: new(Blobs)}, 1
+	var advance func(runs int)
+	scheduler := New(Runner{DB: db, Blobs: new(Blobs)}, 1, func(_ Job, runs int) { advance(runs) })
 	if needsSandbox {
-		executor, err := f.NewExecutor(*jobs[0].Round, runner.Blobs)
+		pool, err := f.NewPool(db, *jobs[0].Round, scheduler.runner.Blobs)
 		if err != nil {
 			return 0, err
 		}
-		defer executor.Close()
-		runner.Executor, slots = executor, executor.Slots()
+		defer pool.Close()
+		scheduler.runner.Executor = pool
+		pool.WatchSlots(scheduler.SetSlots)
 	}
-	advance := f.Progress("judging", runs)
-	scheduler := New(runner, slots, func(_ Job, runs int) { advance(runs) })
+	advance = f.Progress("judging", runs)
 	scheduler.Add(jobs...)
 	return runs, scheduler.Drain(ctx)
 }

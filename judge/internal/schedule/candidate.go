@@ -39,7 +39,7 @@ func Candidates(f folder.Folder, name maze.Kind) (func(record.Entry, record.Vers
 	return func(e record.Entry, v record.Version) Candidate {
 		own := f.Own(e, v)
 		c := Candidate{Entry: e.Name, Version: v, AnswerOnStdout: scoring.AnswerOnStdout, Recipe: program.Recipe(languages, v.Main, own),
-			Setup: task.Setup{Kind: name, Languages: languages, BuildCommand: own.Build, RunCommand: own.Run}}
+			Setup: task.Setup{Entry: e.Name, Kind: name, Languages: languages, BuildCommand: own.Build, RunCommand: own.Run}}
 		for _, path := range own.ReadPaths {
 			c.Setup.Grants = append(c.Setup.Grants, folder.Grant(path))
 		}

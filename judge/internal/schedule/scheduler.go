@@ -41,6 +41,9 @@ func (s *Scheduler) Add(jobs ...Job) {
 	})
 }
 
+// SetSlots changes the number of tasks that are kept under way, which is at least 1.
+func (s *Scheduler) SetSlots(slots int) { s.update(func() { s.slots = max(1, slots) }) }
+
 // Drain judges until no job is left. If ctx ends, finished runs are kept.
 func (s *Scheduler) Drain(ctx context.Context) error { return s.work(ctx, true) }
 
