@@ -3,6 +3,7 @@ package similarity
 import (
 	"context"
 	"math"
+	"slices"
 )
 
 // mostSharers is how many entries may give an answer before it is taken for
@@ -29,7 +30,9 @@ func (c *Comparison) compareDetours(ctx context.Context) error {
 		for maze, detour := range e.Answers {
 			sharers[answer{maze, detour}]++
 		}
-		solvers += min(len(e.Answers), 1)
+		if slices.ContainsFunc(e.Answers, func(a Answer) bool { return a != Unsolved }) {
+			solvers++
+		}
 	}
 	limit := min(mostSharers, max(2, solvers/2))
 

@@ -45,9 +45,10 @@ func (f *family) chooseStep(entries []Entry) {
 }
 
 // index returns the sorted postings of f's members, and fills in their summaries.
-// The postings are split by their first byte, since small slices grow and sort faster.
+// The postings are split by their first bits, since small slices grow and sort faster.
 func (c *Comparison) index(ctx context.Context, f *family) [][]posting {
-	parts := make([][]posting, 256)
+	const partBits = 11
+	parts := make([][]posting, 1<<partBits)
 	for _, e := range f.members {
 		if ctx.Err() != nil {
 			return nil
@@ -55,14 +56,20 @@ func (c *Comparison) index(ctx context.Context, f *family) [][]posting {
 		p := parse(&f.syntax, c.entries[e].Files)
 		c.summaries[e] = summarise(c.entries[e], p, f)
 		p.grams(f.step, func(gram uint64, _, _ int) {
-			parts[gram>>56] = append(parts[gram>>56], posting(gram&^entryMask|uint64(e)))
+			part, added := &parts[gram>>(64-partBits)], posting(gram&^entryMask|uint64(e))
+			// Most of an entry's repeats are among its last few postings in the part.
+			if !slices.Contains((*part)[max(0, len(*part)-8):], added) {
+				*part = append(*part, added)
+			}
 		})
 	}
 	var sorters sync.WaitGroup
-	for i, part := range parts {
+	for share := range slices.Chunk(parts, len(parts)/16) {
 		sorters.Go(func() {
-			slices.Sort(part)
-			parts[i] = slices.Compact(part)
+			for i, part := range share {
+				slices.Sort(part)
+				share[i] = slices.Compact(part)
+			}
 		})
 	}
 	sorters.Wait()

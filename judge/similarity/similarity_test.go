@@ -110,7 +110,7 @@ func TestDetours(t *testing.T) {
 		"aaaa aaab ccc":                    "", // not on every maze
 		"aaaa aaa. ccc":                    "",
 		"aa aa aa aa bb cc dd ee ff":       "", // a textbook method
-		"aa aa aa bb":                      "", // most of a small class
+		"aa aa aa bb -- --":                "", // most of a small class
 		"aaaaa aaaaa aaa-- aaa-- bb cc dd": "", // a textbook method, which two carry further
 	} {
 		var entries []similarity.Entry

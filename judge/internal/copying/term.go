@@ -87,7 +87,7 @@ func (t *term) entry(name string, v record.Version, files []record.File) similar
 	}
 	sources, cut := readSources(sourceFiles(v, files), t.folder.Settings.Encoding)
 	if cut {
-		t.warnings = append(t.warnings, fmt.Sprintf("%s: only its first %s are compared", name, contest.FormatSize(maxBytes)))
+		t.warnings = append(t.warnings, fmt.Sprintf("%s: only its first %s is compared", name, contest.FormatSize(maxBytes)))
 	}
 	return similarity.Entry{Name: name, Term: t.name, Language: language(v.Main, sources), Files: sources}
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -10,7 +11,8 @@ import (
 // Similar writes the top pairs of a comparison, or all if top is 0.
 func (p *Printer) Similar(c *similarity.Comparison, top int) {
 	pairs := c.Top(top)
-	if p.json(map[string][]similarity.Pair{"pairs": pairs}) {
+	if p.format == JSON {
+		p.pairsAsJSON(pairs)
 		return
 	}
 	if len(pairs) == 0 && p.format != CSV {
@@ -31,4 +33,17 @@ func (p *Printer) Similar(c *similarity.Comparison, top int) {
 		p.Line("%d of %s; the median score is %.2f.", len(pairs), count(len(scores), "pair"), scores[len(scores)/2])
 		p.Line("A score is evidence, not a verdict: read the pair with --out pairs.html.")
 	}
+}
+
+// pairsAsJSON encodes one pair at a time, since a large class has half a million.
+func (p *Printer) pairsAsJSON(pairs []similarity.Pair) {
+	fmt.Fprint(p.w, `{"pairs": [`)
+	separator := ""
+	for _, pair := range pairs {
+		line, err := json.Marshal(pair)
+		p.check(err)
+		fmt.Fprintf(p.w, "%s\n  %s", separator, line)
+		separator = ","
+	}
+	fmt.Fprintln(p.w, "\n]}")
 }
