@@ -95,10 +95,10 @@ func (c *Contest) claim() (err error) {
 	return c.openDatabase(false) // someone may have made it since Open
 }
 
-// Holds reports whether path is a file that the contest depends on: its database, its settings or its roster.
+// Holds reports whether path is a file that the contest depends on: its database, its settings, its roster or its marks.
 func (c *Contest) Holds(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && slices.ContainsFunc([]string{folder.Database, contest.FileName, c.folder.Settings.Roster}, func(name string) bool {
+	return err == nil && slices.ContainsFunc([]string{folder.Database, contest.FileName, c.folder.Settings.Roster, c.folder.Settings.MarksFile}, func(name string) bool {
 		own, err := os.Stat(c.folder.Path(name))
 		return err == nil && name != "" && os.SameFile(info, own)
 	})

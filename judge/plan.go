@@ -30,6 +30,8 @@ type Request struct {
 	// Forget lets mazes and limits fall back to their defaults, not to those of
 	// the last run. The kind and the seed are still remembered.
 	Forget bool
+	// KeepTime takes each of Entries, ENTRY=PATH or ENTRY@N=PATH, as a correction that is only as late as what it corrects.
+	KeepTime bool
 }
 
 // A runPlan is a Request that has been read and checked.
@@ -65,7 +67,9 @@ func (c *Contest) planRun(ctx context.Context, request Request) (plan runPlan, e
 	plan.next = round.Next(ctx, f, remembered, append(slices.Clone(request.Entries), plan.from))
 	scoring, errScoring := f.Settings.Scoring(maze.Kind(plan.next.Kind))
 	plan.reader, err = intake.NewReader(f, maze.Kind(plan.next.Kind))
-	if err == nil && request.Answers == "" {
+	if err == nil && request.KeepTime {
+		plan.arguments, err = plan.reader.Corrections(ctx, request.Entries, registry.Members)
+	} else if err == nil && request.Answers == "" {
 		plan.arguments, err = plan.reader.Arguments(ctx, request.Entries, registry.Members)
 	}
 	if err := cmp.Or(errScoring, err); err != nil {

@@ -102,9 +102,9 @@ func (c *Contest) judgeMissing(ctx context.Context, facts standings.Facts, named
 	var wanted []schedule.Candidate
 	for _, e := range facts.Entries {
 		if e.Status == record.Competing {
-			// The newest version may have come late, and a grader may still want to see it.
-			counting, _ := facts.Counting(e)
-			wanted = append(wanted, candidate(e, counting), candidate(e, standings.Newest(e)))
+			for _, v := range facts.Contenders(e) {
+				wanted = append(wanted, candidate(e, v))
+			}
 		}
 	}
 	repeat := map[int64]bool{}

@@ -33,6 +33,10 @@ type VersionInfo struct {
 	Received     time.Time `json:"received,omitzero"`       // zero if that was not recorded
 	Modified     time.Time `json:"modified,omitzero"`       // when its newest file was changed, if that made it late
 	ModifiedFile string    `json:"modified_file,omitempty"` // that file, if it was recorded
+
+	DaysLate int                  `json:"days_late,omitempty"` // 0 if that is not known
+	TimeFrom standings.TimeSource `json:"time_from,omitempty"`
+	Corrects int                  `json:"corrects,omitempty"` // the version whose time it keeps
 }
 
 // Show returns the dossier of ENTRY or ENTRY@N.
@@ -61,6 +65,9 @@ func (c *Contest) Show(reference string) (Dossier, error) {
 	case at < 0:
 		d.Standing, counts = facts.Unranked(ref.Entry, version), false
 		d.Reason = "not on the leaderboard; naming it to `mazejudge run` puts it there"
+		if ref.Entry.Disqualified != "" {
+			d.Reason = "disqualified: " + ref.Entry.Disqualified
+		}
 	case version.ID != counting.ID:
 		d.Standing = facts.Unranked(ref.Entry, version)
 		d.Reason = fmt.Sprintf("this version does not count; version %d does", counting.Number)
@@ -71,8 +78,10 @@ func (c *Contest) Show(reference string) (Dossier, error) {
 		}
 	}
 	for _, v := range ref.Entry.Versions {
-		info := VersionInfo{Number: v.Number, Place: v.Place, Counts: counts && v.ID == counting.ID, Late: facts.IsLate(v), Removed: v.Removed, Received: v.Received}
-		if info.Late && !v.Late {
+		late := facts.Lateness(ref.Entry, v)
+		info := VersionInfo{Number: v.Number, Place: v.Place, Counts: counts && v.ID == counting.ID, Removed: v.Removed, Received: v.Received,
+			Late: late.IsLate(), DaysLate: late.Days, TimeFrom: late.Source, Corrects: v.Corrects}
+		if info.Late && late.Source == standings.FromFiles && v.Corrects == 0 {
 			info.Modified, info.ModifiedFile = v.Modified, v.ModifiedFile
 		}
 		d.Versions = append(d.Versions, info)
@@ -80,24 +89,4 @@ func (c *Contest) Show(reference string) (Dossier, error) {
 	log, err := c.db.BuildLog(version.ID)
 	d.BuildLog = string(log)
 	return d, err
-}
-
-// Remove takes an entry off the leaderboard. Given ENTRY@N, it sets only that
-// version aside. Either way the history stays. It returns what it removed.
-func (c *Contest) Remove(reference string) (string, error) {
-	if !c.onDisk {
-		return "", ErrNoResults
-	}
-	registry, err := intake.Open(c.folder, c.db)
-	if err != nil {
-		return "", err
-	}
-	ref, err := intake.Find(registry.Members, reference)
-	if err != nil {
-		return "", err
-	}
-	if ref.Version != nil && slices.ContainsFunc(ref.Entry.Versions, func(v record.Version) bool { return !v.Removed && v.ID != ref.Version.ID }) {
-		return fmt.Sprintf("%s@%d", ref.Entry.Name, ref.Version.Number), c.db.SetRemoved(ref.Version.ID, true)
-	}
-	return ref.Entry.Name, c.db.SetStatus(ref.Entry.ID, record.Removed)
 }

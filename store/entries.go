@@ -16,15 +16,27 @@ type versionRow struct {
 }
 
 const selectVersions = `SELECT e.id, name, status, v.id, number, place, digest, form, main,
-		source_bytes, problem, notes, late, modified, removed, received, coalesce(modified_file, '')
-	FROM entries e JOIN versions v ON v.entry_id = e.id LEFT JOIN receipts ON version_id = v.id `
+		source_bytes, problem, notes, late, modified, removed, received, coalesce(modified_file, ''),
+		coalesce(packed, place LIKE '%.zip'), coalesce(original, 0), submitted, late_by, coalesce(d.reason, '')
+	FROM entries e JOIN versions v ON v.entry_id = e.id
+		LEFT JOIN receipts r ON r.version_id = v.id
+		LEFT JOIN corrections c ON c.version_id = v.id
+		LEFT JOIN worksheet_rows w ON w.version_id = v.id
+		LEFT JOIN disqualifications d ON d.entry_id = e.id `
 
 func scanVersion(rows *sql.Rows, r *versionRow) error {
 	var notes, modified string
 	var received sql.NullInt64
+	var submitted sql.NullString
+	var row record.WorksheetRow
 	e, v := &r.entry, &r.version
 	err := rows.Scan(&e.ID, &e.Name, &e.Status, &v.ID, &v.Number, &v.Place, &v.Digest, &v.Form, &v.Main,
-		&v.SourceBytes, &v.Problem, &notes, &v.Late, &modified, &v.Removed, &received, &v.ModifiedFile)
+		&v.SourceBytes, &v.Problem, &notes, &v.Late, &modified, &v.Removed, &received, &v.ModifiedFile,
+		&v.Packed, &v.Corrects, &submitted, &row.LateBy, &e.Disqualified)
+	if err == nil && submitted.Valid {
+		v.Worksheet = &row
+		row.Submitted, err = time.Parse(time.RFC3339Nano, submitted.String)
+	}
 	if err != nil {
 		return err
 	}
@@ -86,8 +98,8 @@ func insertVersion(tx *sql.Tx, entryID int64, v record.Version, files []record.F
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec(`INSERT INTO receipts (version_id, received, modified_file) VALUES (?, ?, ?)`,
-		id, cmp.Or(v.Received, time.Now()).UnixNano(), v.ModifiedFile)
+	_, err = tx.Exec(`INSERT INTO receipts (version_id, received, modified_file, packed) VALUES (?, ?, ?, ?)`,
+		id, cmp.Or(v.Received, time.Now()).UnixNano(), v.ModifiedFile, v.Packed)
 	if err != nil {
 		return err
 	}
@@ -97,7 +109,7 @@ func insertVersion(tx *sql.Tx, entryID int64, v record.Version, files []record.F
 
 // SetStatus changes whether an entry takes part.
 func (s *Store) SetStatus(entryID int64, status record.Status) error {
-	return s.exec(`UPDATE entries SET status = ? WHERE id = ?`, status, entryID)
+	return s.write(1, func(tx *sql.Tx) error { return setStatus(tx, entryID, status) })
 }
 
 // SetRemoved sets one version aside, or brings it back.

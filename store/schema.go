@@ -24,9 +24,12 @@ const (
 
 // withoutFormat2 precedes a query of a file of format 1, and supplies the tables that it lacks, empty.
 const withoutFormat2 = `WITH
-	receipts (version_id, received, modified_file) AS (SELECT 0, 0, '' WHERE false),
 	run_workers (run_id, worker) AS (SELECT 0, '' WHERE false),
 	workers (name, secret_hash, removed, platform, isolation, slots, speed, runs, doing, seen) AS (SELECT '', x'', 0, '', '', 0, 0, 0, '', 0 WHERE false),
+	receipts (version_id, received, modified_file, packed) AS (SELECT 0, 0, '', 0 WHERE false),
+	corrections (version_id, original) AS (SELECT 0, 0 WHERE false),
+	worksheet_rows (version_id, submitted, late_by) AS (SELECT 0, '', 0 WHERE false),
+	disqualifications (entry_id, reason) AS (SELECT 0, '' WHERE false),
 	round_sets (round_id, maze_set) AS (SELECT 0, '' WHERE false),
 	scores (run_id, total, best_trip, turns, distance) AS (SELECT 0, 0, 0, 0, 0 WHERE false),
 	optimal_trips (maze_id, optimal_trip) AS (SELECT 0, 0 WHERE false)

@@ -20,7 +20,8 @@ func (s *session) gradesCommand() *cli.Command {
 	return &cli.Command{
 		Name: "grades", Usage: "print each student's points, or fill in a gradebook",
 		Description: "Without a roster, each entry is a student. --gradebook fills in a copy of the CSV\n" +
-			"file exported from Canvas or Moodle, and lists what it replaced and could not match.\n\n" +
+			"file exported from Canvas or Moodle, and lists what it replaced and could not match.\n" +
+			"What a Moodle worksheet says of late work is stored, and counts from then on.\n\n" +
 			examples("mazejudge grades --roster roster.csv", "mazejudge grades --gradebook export.csv --column Maze --out upload.csv"),
 		Flags: s.resultFlags(s.tableFormatFlag(), s.outFlag(),
 			textFlag(s, "gradebook", "the exported CSV `FILE`, which is never changed", &gradebook),
@@ -32,6 +33,13 @@ func (s *session) gradesCommand() *cli.Command {
 			case sameFile(gradebook, s.out):
 				return fmt.Errorf("--out %s would overwrite the file that is being read; choose another name", s.out)
 			}
+			var export course.Export
+			if gradebook != "" {
+				var err error
+				if export, err = s.readGradebook(opened, gradebook, column); err != nil {
+					return err
+				}
+			}
 			board, err := opened.Leaderboard()
 			if err != nil {
 				return err
@@ -41,7 +49,7 @@ func (s *session) gradesCommand() *cli.Command {
 			}
 			defer s.warn(board.Warnings...)
 			if gradebook != "" {
-				return s.fillGradebook(gradebook, column, board.Grades)
+				return s.fillGradebook(export, board)
 			}
 			for _, g := range board.Grades {
 				if g.Unassigned != nil {
@@ -53,25 +61,31 @@ func (s *session) gradesCommand() *cli.Command {
 	}
 }
 
-func (s *session) fillGradebook(path, column string, grades []standings.Grade) error {
+// readGradebook reads an export, and has the contest store the times in it.
+func (s *session) readGradebook(opened *judge.Contest, path, column string) (course.Export, error) {
 	name, data, err := s.read(path)
 	if err != nil {
-		return err
+		return course.Export{}, err
 	}
 	settings, err := contest.Load(s.contestDir())
 	if err != nil {
-		return err
+		return course.Export{}, err
 	}
+	export := course.Export{Name: name, Data: data, Column: column, Encoding: settings.Encoding}
+	return export, opened.StoreWorksheet(export)
+}
+
+func (s *session) fillGradebook(export course.Export, board standings.Board) error {
 	var final []course.Grade
-	for _, g := range grades {
+	for _, g := range board.Grades {
 		points := cmp.Or(g.Points, g.Unassigned)
 		if points == nil {
 			s.notify("warning: " + g.Student + " is left out: " + g.Note)
 			continue
 		}
-		final = append(final, course.Grade{Student: g.Person, Entry: g.Entry, Place: g.Place, Points: *points, Note: g.Note})
+		final = append(final, course.Grade{Student: g.Person, Entry: g.Entry, Place: g.Place, Points: *points, Note: g.Comment})
 	}
-	filled, err := course.Export{Name: name, Data: data, Column: column, Encoding: settings.Encoding}.Fill(final)
+	filled, err := export.Fill(final)
 	if err != nil {
 		return err
 	}
@@ -83,6 +97,15 @@ func (s *session) fillGradebook(path, column string, grades []standings.Grade) e
 	for _, r := range filled.Replaced {
 		s.notify(fmt.Sprintf("replaced the grade of %s: %s is now %s", r.Student, r.Old, r.New))
 	}
+	for _, g := range board.Grades {
+		points := cmp.Or(g.Points, g.Unassigned)
+		if g.Disqualified != "" {
+			s.notify(g.Student + " is disqualified: " + g.Disqualified)
+		} else if g.LatePenalty > 0 {
+			s.notify(fmt.Sprintf("lateness lowered the grade of %s from %s to %s: %s",
+				g.Student, standings.FormatPoints(*points+g.LatePenalty), standings.FormatPoints(*points), g.Note))
+		}
+	}
 	if len(filled.Excused) > 0 {
 		s.notify("excused in the gradebook, and left so: " + strings.Join(filled.Excused, "; "))
 	}
@@ -91,6 +114,9 @@ func (s *session) fillGradebook(path, column string, grades []standings.Grade) e
 	}
 	if len(filled.Unmatched) > 0 {
 		s.notify("graded, but not matched to a row: " + strings.Join(filled.Unmatched, "; "))
+	}
+	if len(filled.Stale) > 0 {
+		s.notify("warning: an old grade stays in the gradebook for " + strings.Join(filled.Stale, "; ") + "; for one who is disqualified, `mazejudge remove ENTRY --reason TEXT` makes it 0")
 	}
 	s.warn(filled.Warnings...)
 	return nil

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
@@ -8,19 +10,29 @@ import (
 )
 
 func (s *session) removeCommand() *cli.Command {
+	var reason string
 	return &cli.Command{
 		Name: "remove", ArgsUsage: "ENTRY", Usage: "take an entry off the leaderboard",
 		Description: "Its history stays, and it stays removed until run names it. ENTRY@N sets only that\n" +
-			"version aside, so that an older one counts.\n\n" +
-			examples("mazejudge remove bfs", "mazejudge remove bfs@2"),
-		Flags: []cli.Flag{s.dirFlag()},
+			"version aside, so that an older one counts. --reason disqualifies the entry, whose\n" +
+			"students then get the grade 0.\n\n" +
+			examples("mazejudge remove bfs", "mazejudge remove bfs@2", `mazejudge remove bfs --reason "copied"`),
+		Flags: []cli.Flag{s.dirFlag(), textFlag(s, "reason", "the `TEXT` that tells staff why it is disqualified", &reason)},
 		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
-			removed, err := contest.Remove(c.Args().First())
+			reason = strings.Join(strings.Fields(reason), " ")
+			if c.IsSet("reason") && reason == "" {
+				return usageError(c, "--reason needs some text")
+			}
+			removed, err := contest.Disqualify(c.Args().First(), reason)
 			if err != nil {
 				return err
 			}
 			return s.print(func(p *render.Printer) {
-				p.Line("Removed %s. Its history stays, and `mazejudge run %s` brings it back.", removed, shellWord(removed))
+				verb := "Removed"
+				if reason != "" {
+					verb = "Disqualified"
+				}
+				p.Line("%s %s. Its history stays, and `mazejudge run %s` brings it back.", verb, removed, shellWord(removed))
 			})
 		}),
 	}

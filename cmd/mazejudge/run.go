@@ -24,6 +24,7 @@ func (s *session) runCommand() *cli.Command {
 			textFlag(s, "entries", "a `PATH` to a folder or zip of entries", &request.From),
 			textFlag(s, "answers", "a `DIR` of answers made elsewhere, to store under the name given as ENTRY", &request.Answers),
 			switchFlag("rejudge", "judge again, with changed mazes or limits if need be, and show what changed", &request.Rejudge),
+			switchFlag("keep-time", "take each ENTRY=PATH as your correction, which is only as late as the student's work", &request.KeepTime),
 			switchFlag("forget", "take mazes and limits from their defaults, not from the last run", &request.Forget),
 			s.tableFormatFlag(), s.rosterFlag(), s.algorithmFlag()),
 		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {

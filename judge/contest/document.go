@@ -4,13 +4,14 @@ import "strings"
 
 // A document is contest.toml as it is written.
 type document struct {
-	Kind     string `toml:"kind,omitempty"`
-	Name     string `toml:"name,omitempty"`
-	Deadline any    `toml:"deadline,omitempty"` // TOML has three types of moment
-	Roster   string `toml:"roster,omitempty"`
-	Trusted  bool   `toml:"trusted,omitempty"`
-	Encoding string `toml:"encoding,omitempty"`
-	Mazes    struct {
+	Kind        string `toml:"kind,omitempty"`
+	Name        string `toml:"name,omitempty"`
+	Deadline    any    `toml:"deadline,omitempty"` // TOML has three types of moment
+	Roster      string `toml:"roster,omitempty"`
+	Adjustments string `toml:"adjustments,omitempty"`
+	Trusted     bool   `toml:"trusted,omitempty"`
+	Encoding    string `toml:"encoding,omitempty"`
+	Mazes       struct {
 		Seed           *scalar  `toml:"seed,omitempty"`
 		Count          *int     `toml:"count,omitempty"`
 		Rows           *int     `toml:"rows,omitempty"`
@@ -27,9 +28,10 @@ type document struct {
 		Processes *int    `toml:"processes,omitempty"`
 		Output    *scalar `toml:"output,omitempty"`
 	} `toml:"limits,omitempty"`
+	Late       lateTable                `toml:"late,omitempty"`
 	Scoring    scoringTable             `toml:"scoring,omitempty"`
 	Language   map[string]languageTable `toml:"language,omitempty"`
-	Entry      map[string]Entry         `toml:"entry,omitempty"`
+	Entry      map[string]entryTable    `toml:"entry,omitempty"`
 	Adjustment []Adjustment             `toml:"adjustment,omitempty"`
 }
 
@@ -45,16 +47,18 @@ func (s scalar) MarshalText() ([]byte, error) { return []byte(s.text), nil }
 
 // A scoringTable is [scoring] as it is written.
 type scoringTable struct {
-	Marks           string    `toml:"marks,omitempty"`
-	Answer          string    `toml:"answer,omitempty"`
-	PerMaze         *float64  `toml:"points_per_maze,omitempty"`
-	Maximum         *float64  `toml:"maximum,omitempty"`
-	CheatPenalty    *float64  `toml:"cheat_penalty,omitempty"`
-	ShortestBonus   *float64  `toml:"shortest_bonus,omitempty"`
-	SpeedBonus      *float64  `toml:"speed_bonus,omitempty"`
-	Fastest         string    `toml:"fastest,omitempty"`
-	Cutoffs         []float64 `toml:"cutoffs,omitempty"`
-	PercentPerPoint *float64  `toml:"percent_per_point,omitempty"`
+	Marks           string             `toml:"marks,omitempty"`
+	Answer          string             `toml:"answer,omitempty"`
+	PerMaze         *float64           `toml:"points_per_maze,omitempty"`
+	Maximum         *float64           `toml:"maximum,omitempty"`
+	CheatPenalty    *float64           `toml:"cheat_penalty,omitempty"`
+	ShortestBonus   *float64           `toml:"shortest_bonus,omitempty"`
+	SpeedBonus      *float64           `toml:"speed_bonus,omitempty"`
+	Fastest         string             `toml:"fastest,omitempty"`
+	Cutoffs         []float64          `toml:"cutoffs,omitempty"`
+	PercentPerPoint *float64           `toml:"percent_per_point,omitempty"`
+	Partial         *bool              `toml:"partial,omitempty"`
+	Weights         map[string]float64 `toml:"weights,omitempty"`
 }
 
 // A languageTable is [language.NAME] as it is written.
@@ -64,17 +68,15 @@ type languageTable struct {
 	Run        string   `toml:"run,omitempty"`
 }
 
-// An Entry holds the settings of one entry, from [entry.NAME] or [entry.NUMBER].
-type Entry struct {
+// An entryTable is [entry.NAME] as it is written.
+type entryTable struct {
 	Build     string   `toml:"build"`
 	Run       string   `toml:"run"`
-	Source    string   `toml:"source"`     // the file or folder that a prebuilt entry was made from
-	ReadPaths []string `toml:"read_paths"` // what it may read besides its toolchain
-	Excused   bool     `toml:"excused"`    // the deadline does not apply to it
+	Source    string   `toml:"source"`
+	ReadPaths []string `toml:"read_paths"`
+	Excused   bool     `toml:"excused"`
+	Deadline  any      `toml:"deadline"`
 }
-
-// HasCommands reports whether the entry is built or run in a way of its own.
-func (e Entry) HasCommands() bool { return e.Build != "" || e.Run != "" }
 
 // An Adjustment is an organiser's decision about an entry's points.
 type Adjustment struct {

@@ -53,7 +53,7 @@ func parseSettings(path string, data []byte) (Settings, error) {
 }
 
 func (d document) settings() (Settings, error) {
-	s := Settings{Name: d.Name, Trusted: d.Trusted, Entries: d.Entry, Adjustments: d.Adjustment, written: d}
+	s := Settings{Name: d.Name, Trusted: d.Trusted, Entries: map[string]Entry{}, MarksFile: d.Adjustments, Adjustments: d.Adjustment, written: d}
 	s.Roster, s.SkipUnsolvable = d.Roster, d.Mazes.SkipUnsolvable
 	s.Plan.Path, s.Plan.Algorithm, s.Plan.Loops, s.Plan.Keys = d.Mazes.Path, d.Mazes.Algorithm, d.Mazes.Loops, d.Mazes.Keys
 
@@ -64,7 +64,8 @@ func (d document) settings() (Settings, error) {
 	if d.Mazes.Seed != nil {
 		s.Plan.Seed = new(parse(&c, "mazes.seed", d.Mazes.Seed, ParseSeed))
 	}
-	s.Deadline = c.deadline(d.Deadline)
+	s.Deadline = c.deadline("deadline", d.Deadline)
+	s.Late = d.Late.policy(&c)
 	s.Plan.Count = inRange(&c, "mazes.count", d.Mazes.Count, 1, MaxMazes)
 	s.Plan.Rows = inRange(&c, "mazes.rows", d.Mazes.Rows, 1, maze.MaxSide)
 	s.Plan.Cols = inRange(&c, "mazes.cols", d.Mazes.Cols, 1, maze.MaxSide)
@@ -77,7 +78,10 @@ func (d document) settings() (Settings, error) {
 	d.Scoring.check(&c)
 	checkLanguages(&c, d.Language)
 	for _, name := range slices.Sorted(maps.Keys(d.Entry)) {
-		c.commands("entry."+name, d.Entry[name].Build, d.Entry[name].Run)
+		e := d.Entry[name]
+		c.commands("entry."+name, e.Build, e.Run)
+		c.require(!e.Excused || e.Deadline == nil, "entry."+name, "it is excused from any deadline, and has one of its own; keep one of the two")
+		s.Entries[name] = Entry{e.Build, e.Run, e.Source, e.ReadPaths, e.Excused, c.deadline("entry."+name+".deadline", e.Deadline)}
 	}
 	for i, a := range d.Adjustment {
 		key := fmt.Sprintf("adjustment %d", i+1)
@@ -88,7 +92,7 @@ func (d document) settings() (Settings, error) {
 }
 
 // deadline takes a moment without a zone as local, and a date as its last instant.
-func (c *checker) deadline(value any) time.Time {
+func (c *checker) deadline(key string, value any) time.Time {
 	switch value := value.(type) {
 	case nil:
 	case time.Time:
@@ -98,7 +102,7 @@ func (c *checker) deadline(value any) time.Time {
 	case toml.LocalDate:
 		return value.AsTime(time.Local).AddDate(0, 0, 1).Add(-time.Nanosecond)
 	default:
-		c.require(false, "deadline", "write a date or a moment without quotes, such as 1993-03-31 or 1993-03-31T23:59:59-05:00")
+		c.require(false, key, "write a date or a moment without quotes, such as 1993-03-31 or 1993-03-31T23:59:59-05:00")
 	}
 	return time.Time{}
 }
@@ -108,6 +112,7 @@ func (c *checker) deadline(value any) time.Time {
 func (s Settings) ForEntrants() ([]byte, error) {
 	d := s.written
 	d.Kind, d.Roster, d.Entry, d.Adjustment = string(s.Kind), "", nil, nil
+	d.Adjustments, d.Scoring.Weights = "", nil
 	d.Mazes.Seed, d.Mazes.Path = nil, ""
 	d.Limits.Time, d.Limits.Processes = &scalar{s.Limits.Time.String()}, &s.Limits.Processes
 	d.Limits.Memory, d.Limits.Output = &scalar{FormatSize(s.Limits.Memory)}, &scalar{FormatSize(s.Limits.Output)}

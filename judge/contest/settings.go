@@ -19,6 +19,8 @@ type Settings struct {
 	Choices
 	Name        string
 	Deadline    time.Time
+	Late        LatePolicy
+	MarksFile   string // a path, from the key adjustments
 	Trusted     bool   // entries may run without isolation where none is available
 	Encoding    string // of files that are not UTF-8
 	Entries     map[string]Entry

@@ -37,10 +37,8 @@ func ReadRoster(name string, data []byte) ([]Member, error) {
 	}
 	h := s.header
 	student, entry, percent := h.column(studentTitles...), h.column(entryTitles...), h.column(percentTitles...)
-	for _, i := range []int{student, entry, percent} {
-		if i >= 0 && slices.Contains(h.keys[i+1:], h.keys[i]) {
-			return nil, fmt.Errorf("%s:%d: there are two columns %s; remove or rename one", name, s.start.line, quote(h.titles[i]))
-		}
+	if err := s.checkUnique(name, student, entry, percent); err != nil {
+		return nil, err
 	}
 
 	var members []Member

@@ -127,6 +127,17 @@ func (s *sheet) checkWidth(r row) error {
 	return nil
 }
 
+// checkUnique rejects a header in which the title of one of the columns comes twice.
+func (s *sheet) checkUnique(name string, columns ...int) error {
+	h := s.header
+	for _, i := range columns {
+		if i >= 0 && slices.Contains(h.keys[i+1:], h.keys[i]) {
+			return fmt.Errorf("%s:%d: there are two columns %s; remove or rename one", name, s.start.line, quote(h.titles[i]))
+		}
+	}
+	return nil
+}
+
 // rows yields the rows below the header. Each is valid until the next.
 func (s *sheet) rows() iter.Seq[row] {
 	return func(yield func(row) bool) {

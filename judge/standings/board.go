@@ -16,9 +16,12 @@ import (
 type Facts struct {
 	Name        string
 	Scoring     contest.Scoring
-	Deadline    time.Time // zero for none
-	Excused     []string  // the entries that it does not apply to
+	Deadline    time.Time            // zero for none
+	Excused     []string             // the entries that it does not apply to
+	Deadlines   map[string]time.Time // entries' own, by name
+	Late        contest.LatePolicy
 	Adjustments []contest.Adjustment
+	Marks       []course.Mark
 	Roster      []course.Member // nil for none
 
 	Round   record.Round
@@ -26,6 +29,10 @@ type Facts struct {
 	Builds  []record.Build
 	Runs    []record.Run // of Round, oldest first
 	Timing  record.Bench // decides the speed bonus if Scoring.FastestByTime
+
+	Uploads  map[int64]Upload  // by the ID of the version; only in a served contest
+	Choices  map[string]Choice // by entry, if they were made beforehand from facts that are left out here
+	Warnings []string          // about the files that the facts were read from
 }
 
 // A Board is the standings of a contest.
@@ -39,8 +46,17 @@ type Board struct {
 	Standings []Standing `json:"standings"` // best first
 	Warnings  []string   `json:"warnings,omitempty"`
 
+	Void         []string           `json:"void,omitempty"` // the names of mazes that are left out of Mazes
+	Disqualified []Disqualification `json:"disqualified,omitempty"`
+
 	HasPoints bool    `json:"-"`
 	Grades    []Grade `json:"-"` // one for each student, if the kind has points
+}
+
+// A Disqualification is an entry that was removed for a reason.
+type Disqualification struct {
+	Entry  string `json:"entry"`
+	Reason string `json:"reason"`
 }
 
 // A Maze is one maze of a contest, and the best that can be done on it.
@@ -74,12 +90,14 @@ type Standing struct {
 	SpeedBonus  float64  `json:"speed_bonus,omitempty"`
 	Late        bool     `json:"late,omitempty"`         // this version or a newer one came late
 	LateVersion int      `json:"late_version,omitempty"` // the newer one, which does not count
+	DaysLate    int      `json:"days_late,omitempty"`    // of this version, unless the deadline does not apply to it
 	Incomplete  bool     `json:"incomplete,omitempty"`   // a result is missing, through no fault of the entry
 	Reason      string   `json:"reason"`                 // why it stands here, in a few words
 	Items       []Item   `json:"items,omitempty"`        // they add up to Points
 	Notes       []string `json:"notes,omitempty"`
 	Runs        []Run    `json:"runs"` // one for each maze
 
+	entry     record.Entry
 	versionID int64
 	place     string
 	main      string
@@ -87,6 +105,10 @@ type Standing struct {
 	excluded  string // why the version does not count, or ""
 	cheated   bool
 	students  []*student // who are graded for it
+
+	lateness     Lateness
+	undecided    bool // its points depend on days late that nobody has given
+	otherCheated bool // a version that could have counted did
 }
 
 // A student is one person to be graded.
@@ -121,6 +143,7 @@ type Run struct {
 	BestTrip  *float64       `json:"best_trip,omitempty"`
 	Turns     *int           `json:"turns,omitempty"`
 	Distance  *float64       `json:"distance,omitempty"` // in cells
+	Credit    float64        `json:"credit,omitempty"`   // the share of the maze's points that a failed run earns
 	CPU       float64        `json:"cpu_ms"`
 	Wall      float64        `json:"wall_ms"`
 	Memory    int64          `json:"memory_kib"`
@@ -141,7 +164,15 @@ type Grade struct {
 	Points     *float64 `json:"points"` // nil while a result that it depends on is missing
 	SpeedBonus float64  `json:"speed_bonus"`
 	Late       bool     `json:"late,omitempty"`
-	Note       string   `json:"note,omitempty"`
+	Note       string   `json:"note,omitempty"` // for staff
+
+	DaysLate     *int    `json:"days_late"`              // nil if the work is late by an unknown time
+	Adjustment   float64 `json:"adjustment"`             // the sum of the adjustments, or what a final grade changed
+	LatePenalty  float64 `json:"late_penalty,omitempty"` // how much higher Points would be had all work been on time
+	Disqualified string  `json:"disqualified,omitempty"` // the reason, for staff
+
+	Comment string `json:"-"` // Note, as the student may see it
+	Items   []Item `json:"-"` // they add up to Points
 
 	Person string `json:"-"` // Student, without the number that tells namesakes apart
 	Place  string `json:"-"` // of the entry, if this student alone handed it in

@@ -59,6 +59,7 @@ func NeedsTiming(f Facts, b Board) bool {
 	if !f.Scoring.FastestByTime || f.Scoring.SpeedBonus == 0 {
 		return false
 	}
+	f.Round.Mazes = f.CountedMazes()
 	_, ok := b.speedRankings(f)
 	return !ok
 }
@@ -90,6 +91,9 @@ func (b *Board) awardSpeedBonus(class []*student, f Facts) bool {
 	}
 	// letter is 0 for an A, and -1 below the last cut-off.
 	letter := func(s *student, bonus float64) int {
+		if s.standing != nil {
+			bonus *= 1 - f.Late.Percent(s.standing.DaysLate)/100
+		}
 		percent := roundPoints(*s.Percent + bonus*f.Scoring.PercentPerPoint)
 		return slices.IndexFunc(f.Scoring.Cutoffs, func(cutoff float64) bool { return percent >= cutoff })
 	}

@@ -2,127 +2,101 @@ package standings
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// Compute returns the standings that follow from f. It fails only when the
-// kind is unknown, or an adjustment names no entry.
+// Compute returns the standings that follow from f. It fails only when the kind
+// is unknown, or an adjustment, a mark or a weight is for nobody or nothing.
 func Compute(f Facts) (Board, error) {
-	b := Board{Kind: maze.Kind(f.Round.Kind), Name: f.Name, Complete: true, Mazes: []Maze{}, Standings: []Standing{}}
-	rules, err := rulesByKind.Of(b.Kind)
+	sc, err := newScorer(f)
 	if err != nil {
 		return Board{}, err
 	}
-	for _, m := range f.Round.Mazes {
+	b := Board{Kind: maze.Kind(f.Round.Kind), Name: f.Name, Complete: true, Rule: sc.rules.text, HasPoints: sc.rules.hasPoints,
+		Mazes: []Maze{}, Standings: []Standing{}, Warnings: slices.Clone(f.Warnings)}
+	if err := b.weigh(f); err != nil {
+		return Board{}, err
+	}
+	for _, m := range sc.Round.Mazes {
 		b.Mazes = append(b.Mazes, Maze{Name: m.Name, Rows: m.Rows, Cols: m.Cols, Algorithm: m.Algorithm, Optimal: optimal(m),
 			Proven: m.Proven, BestKnown: m.Best, LowerBound: m.LowerBound, OptimalTrip: m.OptimalTrip, Text: m.Text, Route: m.Route})
 	}
-	results := indexResults(f)
 	for _, entry := range f.Entries {
-		if entry.Status == record.Competing {
-			b.Standings = append(b.Standings, results.standing(entry, f))
+		if isGraded(entry) {
+			b.Standings = append(b.Standings, sc.standing(entry, nil))
+		}
+		if entry.Disqualified != "" {
+			b.Disqualified = append(b.Disqualified, Disqualification{entry.Name, entry.Disqualified})
 		}
 	}
 	b.warnOfRuns()
-
-	b.HasPoints = rules.hasPoints
+	b.warnOfLateness(sc)
 	if b.HasPoints {
-		if err := b.score(f); err != nil {
-			return Board{}, err
-		}
+		b.score(sc)
 	}
-	b.rank(rules)
+	// A disqualified entry has grades, but no place on the board.
+	b.Standings = slices.DeleteFunc(b.Standings, func(s Standing) bool { return s.excluded == disqualified })
+	b.rank(sc.rules)
 	return b, nil
-}
-
-// Counting returns the version of an entry that counts: the newest that was
-// neither removed nor late. If there is none, it returns the newest, and false.
-func (f Facts) Counting(entry record.Entry) (record.Version, bool) {
-	enforced := !f.Deadline.IsZero() && !slices.Contains(f.Excused, entry.Name)
-	for _, v := range slices.Backward(entry.Versions) {
-		if !v.Removed && !(enforced && f.IsLate(v)) {
-			return v, true
-		}
-	}
-	return Newest(entry), false
-}
-
-// Newest returns an entry's newest version that was not removed, if it has one.
-func Newest(entry record.Entry) record.Version {
-	for _, v := range slices.Backward(entry.Versions) {
-		if !v.Removed {
-			return v
-		}
-	}
-	return entry.Versions[len(entry.Versions)-1]
-}
-
-// IsLate reports whether a version was marked late or changed after the deadline.
-func (f Facts) IsLate(v record.Version) bool {
-	return v.Late || !f.Deadline.IsZero() && v.Modified.After(f.Deadline)
 }
 
 // Unranked returns the results of any one version, without rank or points.
 func (f Facts) Unranked(entry record.Entry, v record.Version) Standing {
-	s := indexResults(f).unranked(entry.Name, v)
-	s.Late = f.IsLate(v)
+	sc, _ := newScorer(f) // Compute reports the error.
+	s := sc.unranked(entry.Name, v)
+	s.Late = f.lateness(entry, v, sc.decided.byEntry[entry.Name].daysLate).IsLate()
 	return s
 }
 
 type runKey struct{ versionID, mazeID int64 }
 
-// results finds a version's runs and build.
-type results struct {
-	mazes  []record.Maze
-	runs   map[runKey]*record.Run
-	builds map[int64]record.Build
+// A scorer holds the facts, indexed, and without the void mazes.
+type scorer struct {
+	Facts
+	rules   rules
+	decided decisions
+	void    []record.Maze
+	runs    map[runKey]*record.Run
+	builds  map[int64]record.Build
 }
 
-func indexResults(f Facts) results {
-	r := results{f.Round.Mazes, make(map[runKey]*record.Run, len(f.Runs)), map[int64]record.Build{}}
+// newScorer returns a scorer that can be used even with an error, which leaves out some decisions.
+func newScorer(f Facts) (scorer, error) {
+	sc := scorer{Facts: f, runs: make(map[runKey]*record.Run, len(f.Runs)), builds: map[int64]record.Build{}}
+	sc.Round.Mazes = f.CountedMazes()
+	sc.void = slices.DeleteFunc(slices.Clone(f.Round.Mazes), func(m record.Maze) bool { return f.Scoring.Weight(m.Name) != 0 })
 	for i, run := range f.Runs {
-		r.runs[runKey{run.VersionID, run.MazeID}] = &f.Runs[i]
+		sc.runs[runKey{run.VersionID, run.MazeID}] = &f.Runs[i]
 	}
 	for _, build := range f.Builds {
-		r.builds[build.VersionID] = build
+		sc.builds[build.VersionID] = build
 	}
-	return r
+	var errKind, errDecisions error
+	sc.rules, errKind = rulesByKind.Of(maze.Kind(f.Round.Kind))
+	if sc.rules.hasPoints {
+		sc.decided, errDecisions = f.decide()
+	}
+	return sc, cmp.Or(errKind, errDecisions)
 }
 
-func (r results) standing(entry record.Entry, f Facts) Standing {
-	version, counts := f.Counting(entry)
-	newest := Newest(entry)
-	s := r.unranked(entry.Name, version)
-	s.Late = f.IsLate(newest)
-	switch {
-	case !counts:
-		s.excluded, s.Incomplete = "handed in after the deadline", false
-	case newest.ID != version.ID:
-		s.LateVersion = newest.Number
-		s.Notes = append(s.Notes, fmt.Sprintf("version %d came after the deadline, so version %d counts", newest.Number, version.Number))
-	}
-	return s
-}
-
-func (r results) unranked(name string, v record.Version) Standing {
-	build := r.builds[v.ID]
+func (sc scorer) unranked(name string, v record.Version) Standing {
+	build := sc.builds[v.ID]
 	s := Standing{Entry: name, Version: v.Number, Language: build.Language, Prebuilt: v.Form == record.Prebuilt,
-		Notes: slices.Concat(v.Notes, build.Notes), Runs: make([]Run, len(r.mazes)), versionID: v.ID, place: v.Place, main: v.Main, form: v.Form}
+		Notes: slices.Concat(v.Notes, build.Notes), Runs: make([]Run, len(sc.Round.Mazes)), versionID: v.ID, place: v.Place, main: v.Main, form: v.Form}
 	if v.SourceBytes > 0 {
 		s.SourceBytes = &v.SourceBytes
 	}
-	for i, m := range r.mazes {
-		run := r.runs[runKey{v.ID, m.ID}]
+	for i, m := range sc.Round.Mazes {
+		run := sc.runs[runKey{v.ID, m.ID}]
 		if run == nil {
 			run = &record.Run{Verdict: Pending, Message: "not judged yet"}
 		}
 		s.Runs[i] = Run{ID: run.ID, Maze: m.Name, Verdict: run.Verdict, Message: run.Message, Isolation: run.Isolation, Worker: run.Worker,
 			CPU: milliseconds(run.CPU), Wall: milliseconds(run.Wall), Memory: run.Memory / 1024,
-			Fault: run.Fault, Line: run.Line, Column: run.Column}
+			Fault: run.Fault, Line: run.Line, Column: run.Column, Credit: run.Credit}
 		switch run.Verdict {
 		case record.Accepted:
 			s.Runs[i].Length = &run.Length
@@ -137,6 +111,10 @@ func (r results) unranked(name string, v record.Version) Standing {
 		case Pending, record.JudgeError:
 			s.Incomplete = true
 		}
+	}
+	for _, m := range sc.void {
+		run := sc.runs[runKey{v.ID, m.ID}]
+		s.cheated = s.cheated || run != nil && run.Verdict == record.Cheated
 	}
 	return s
 }

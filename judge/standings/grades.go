@@ -2,6 +2,7 @@ package standings
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,7 +10,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
 )
 
-func (b *Board) grade(class []*student, bonusKnown bool) {
+func (b *Board) grade(sc scorer, class []*student, bonusKnown bool) {
 	var unclaimed []*Standing
 	for _, s := range class {
 		if s.unlisted {
@@ -18,11 +19,15 @@ func (b *Board) grade(class []*student, bonusKnown bool) {
 	}
 	b.Grades = []Grade{}
 	for _, s := range class {
-		grade := s.grade()
+		grade, own := sc.grade(s)
 		// An uncertain grade must not reach a gradebook as a low mark, or as someone else's.
-		doubt := s.doubt(unclaimed, bonusKnown)
-		if doubt != "" {
-			grade.Points, grade.Note = nil, strings.TrimSuffix(doubt+"; "+grade.Note, "; ")
+		doubt := s.doubt(unclaimed)
+		isFinal := sc.decisionOn(s).final != nil || own.excluded == disqualified
+		if doubt == "" && !isFinal && (own.Incomplete || !bonusKnown && own.Solved > 0) {
+			doubt = "a result is missing"
+		}
+		if doubt != "" || own.undecided && !isFinal {
+			grade.Points, grade.LatePenalty, grade.Note = nil, 0, strings.Trim(doubt+"; "+grade.Note, "; ")
 		} else if s.standing != nil && !s.listed && identity.Readings(s.standing.place) != nil {
 			grade.Points, grade.Unassigned = nil, grade.Points
 		}
@@ -33,18 +38,23 @@ func (b *Board) grade(class []*student, bonusKnown bool) {
 	}
 }
 
-func (s *student) grade() Grade {
-	grade := Grade{Student: s.Student, Person: s.Student, Entry: s.Entry, Points: new(float64)}
-	entry := s.standing
-	if entry == nil {
-		grade.Note = "no entry in the contest"
-		if s.Entry != "" && !s.unknown {
-			grade.Note = "the entry was removed"
-		}
-		return grade
+// grade returns a student's grade, and the standing that it is the points of.
+func (sc scorer) grade(s *student) (Grade, Standing) {
+	d := sc.decisionOn(s)
+	own := sc.earnings(s, d.daysLate)
+	grade := Grade{Student: s.Student, Person: s.Student, Entry: s.Entry, Late: own.Late, SpeedBonus: own.SpeedBonus, Disqualified: own.entry.Disqualified}
+	grade.Adjustment = sc.settle(&own, d)
+	grade.Points, grade.Items = own.Points, own.Items
+	if !own.lateness.Unknown {
+		grade.DaysLate = new(own.DaysLate)
 	}
-	if s.Student == entry.Entry {
-		grade.Person = entry.person()
+	if s.standing != nil && s.Student == s.Entry {
+		grade.Person = s.standing.person()
+	}
+	if own.Late {
+		punctual := sc.earnings(s, new(0))
+		sc.settle(&punctual, d)
+		grade.LatePenalty = max(0, roundPoints(*punctual.Points-*own.Points))
 	}
 
 	var notes []string
@@ -53,28 +63,70 @@ func (s *student) grade() Grade {
 			notes = append(notes, text)
 		}
 	}
-	*grade.Points, grade.Late, grade.SpeedBonus = *entry.Points, entry.Late, entry.SpeedBonus
-	note(entry.excluded != "" || entry.Solved < len(entry.Runs), cmp.Or(entry.excluded, entry.failures()))
-	note(entry.cheatedByAdjustment(), "cheated")
-	note(entry.LateVersion > 0, "a newer version came after the deadline, and does not count")
+	note(own.excluded != "" || own.Solved < len(own.Runs), cmp.Or(own.excluded, own.failures()))
+	note(own.cheatedByAdjustment(), "cheated")
+	note(own.excluded == "" && own.DaysLate > 0, fmt.Sprintf("%s: %s%% off", own.lateness, FormatPoints(sc.Late.Percent(own.DaysLate))))
+	note(own.LateVersion > 0, "a newer version came after the deadline, and does not count")
 	note(s.unlisted, "not on the roster")
-	if s.ineligible != "" && entry.SpeedBonus > 0 {
-		*grade.Points, grade.SpeedBonus = roundPoints(*entry.Points-entry.SpeedBonus), 0
-		notes = append(notes, "no share in the speed bonus: "+s.ineligible)
+	note(s.ineligible != "" && s.standing != nil && s.standing.SpeedBonus > 0, "no share in the speed bonus: "+s.ineligible)
+	note(d.final != nil, "the grade was set by hand")
+	grade.Note = strings.Join(append(notes, d.reasons...), "; ")
+	grade.Comment = grade.Note
+	if grade.Disqualified != "" {
+		grade.Note, grade.Comment = disqualified+": "+grade.Disqualified, disqualified
 	}
-	grade.Note = strings.Join(notes, "; ")
-	return grade
+	return grade, own
 }
 
-// doubt says why a student's grade cannot be relied on yet, or returns "".
-func (s *student) doubt(unclaimed []*Standing, bonusKnown bool) string {
+// earnings returns what a student has earned before lateness and adjustments.
+// Days, if not nil, overrules the lateness of their entry, so another version may count.
+func (sc scorer) earnings(s *student, days *int) Standing {
+	shared := s.standing
+	if shared == nil {
+		own := Standing{Points: new(0.0), excluded: "no entry in the contest"}
+		if s.Entry != "" && !s.unknown {
+			own.excluded = "the entry was removed"
+		}
+		return own
+	}
+	own := *shared
+	own.Items = slices.Clip(own.Items)
+	if days != nil {
+		own = sc.standing(shared.entry, days)
+		if own.excluded != "" || shared.excluded != "" || own.versionID != shared.versionID {
+			return own
+		}
+		own.Points, own.SpeedBonus, own.Items = shared.Points, shared.SpeedBonus, slices.Clip(shared.Items)
+	}
+	if s.ineligible != "" && own.SpeedBonus > 0 {
+		own.addItem(-own.SpeedBonus, "no share in the speed bonus: %s", s.ineligible)
+		own.SpeedBonus = 0
+	}
+	return own
+}
+
+func (sc scorer) decisionOn(s *student) decision {
+	if !s.listed { // An entry may have the name of a student who is.
+		return sc.decided.byEntry[s.entryName()]
+	}
+	return sc.decided.byEntry[s.entryName()].and(sc.decided.byStudent[s.Student])
+}
+
+// entryName returns "" for a student who has no entry in the contest.
+func (s *student) entryName() string {
+	if s.standing == nil {
+		return ""
+	}
+	return s.standing.Entry
+}
+
+// doubt says why it is not sure which entry is a student's, or returns "".
+func (s *student) doubt(unclaimed []*Standing) string {
 	switch entry := s.standing; {
 	case s.unknown && len(unclaimed) > 0:
 		return "the roster's name for the entry may be a misspelling of one that nobody claims"
 	case entry == nil:
 		return ""
-	case entry.Incomplete || !bonusKnown && entry.Solved > 0:
-		return "a result is missing"
 	case s.byName && slices.ContainsFunc(unclaimed, func(other *Standing) bool { return other.person() == entry.Entry }):
 		return "two students have this name, so the roster must give the entry's number"
 	case s.listed && slices.ContainsFunc(unclaimed, entry.mayOwn):
@@ -83,12 +135,14 @@ func (s *student) doubt(unclaimed []*Standing, bonusKnown bool) string {
 	return ""
 }
 
-// person returns the entry's name without the number that a second student of one name is given.
-func (s *Standing) person() string {
-	if number, ok := StudentNumber(s.place); ok {
-		return strings.TrimSuffix(s.Entry, "-"+number)
+func (s *Standing) person() string { return personOf(s.Entry, s.place) }
+
+// personOf returns an entry's name without the number that a second student of one name is given.
+func personOf(entry, place string) string {
+	if number, ok := StudentNumber(place); ok {
+		return strings.TrimSuffix(entry, "-"+number)
 	}
-	return s.Entry
+	return entry
 }
 
 // mayOwn reports whether other is ambiguous, and can be read as having the name and place of s.

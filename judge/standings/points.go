@@ -1,79 +1,113 @@
 package standings
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
-	"github.com/mazejudge/mazejudge/judge/internal/text"
+	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// score gives every entry its points and every student a grade:
+// score completes the entries' points and gives every student a grade:
 //
-//	max(0, min(maximum, per maze × solved) − penalty) + extra credit + adjustments
-func (b *Board) score(f Facts) error {
-	names := NewDirectory(f.Entries)
-	resolved := b.resolveOwners(f.Roster, names)
-	adjustments := map[string][]contest.Adjustment{}
-	for i, a := range f.Adjustments {
-		entry, err := names.Find(a.Entry)
-		if err != nil {
-			return fmt.Errorf("%s: adjustment %d: %w%s", contest.FileName, i+1, err, text.AdviceFor(a.Entry))
-		}
-		adjustments[entry.Name] = append(adjustments[entry.Name], a)
-	}
-
+//	earned = max(0, min(maximum, points for mazes) − penalty for cheating) + extra credit
+//	grade  = earned − penalty for lateness + adjustments
+func (b *Board) score(sc scorer) {
+	names, resolved := sc.directory()
+	class := b.pairStudents(sc.Roster, names, resolved)
+	bonusKnown := sc.Scoring.SpeedBonus == 0 || b.awardSpeedBonus(class, sc.Facts)
+	b.grade(sc, class, bonusKnown)
 	for i := range b.Standings {
-		s := &b.Standings[i]
-		s.cheated = s.cheated || slices.ContainsFunc(adjustments[s.Entry], func(a contest.Adjustment) bool { return a.Cheated })
-		s.Points = new(0.0)
-		b.addMazePoints(s, f.Scoring)
+		sc.settle(&b.Standings[i], sc.decided.byEntry[b.Standings[i].Entry])
 	}
-	class := b.pairStudents(f.Roster, names, resolved)
-	bonusKnown := f.Scoring.SpeedBonus == 0 || b.awardSpeedBonus(class, f)
-	for i := range b.Standings {
-		s := &b.Standings[i]
-		for _, a := range adjustments[s.Entry] {
-			s.addItem(a.Points, "adjustment: %s", cmp.Or(a.Reason, "no reason given"))
-		}
-	}
-	b.grade(class, bonusKnown)
-	if !b.Complete && f.Scoring.SpeedBonus > 0 {
+	b.warnOfDecisions(sc, class)
+	if !b.Complete && sc.Scoring.SpeedBonus > 0 {
 		b.warn("speed bonuses may still change")
 	}
-	return nil
 }
 
-func (b *Board) addMazePoints(s *Standing, scoring contest.Scoring) {
-	if s.excluded != "" {
-		s.addItem(0, "%s, so its runs do not count", s.excluded)
-		return
-	}
-	earned := scoring.PerMaze * float64(s.Solved)
-	s.addItem(earned, "%d of %d mazes solved, at %s each", s.Solved, len(b.Mazes), FormatPoints(scoring.PerMaze))
-	if earned > scoring.Maximum {
-		s.addItem(scoring.Maximum-earned, "the maximum before extra credit is %s", FormatPoints(scoring.Maximum))
-		earned = scoring.Maximum
-	}
-	if s.cheated {
-		s.addItem(-min(earned, scoring.CheatPenalty), "cheating costs %s, taken once and not below 0", FormatPoints(scoring.CheatPenalty))
-	}
-	if scoring.ShortestBonus == 0 {
-		return
-	}
+// addMazePoints gives s the points that do not depend on its rivals.
+func (sc scorer) addMazePoints(s *Standing) {
+	scoring := sc.Scoring
+	s.Points = new(0.0)
+	s.addItem(scoring.PerMaze*float64(s.Solved), "%d of %d mazes solved, at %s each", s.Solved, len(s.Runs), FormatPoints(scoring.PerMaze))
 	shortest := 0
 	for i, run := range s.Runs {
-		if run.Length != nil && *run.Length == b.Mazes[i].BestKnown {
+		weight := scoring.Weight(run.Maze)
+		switch {
+		case run.Verdict == record.Accepted && weight != 1:
+			s.addItem(scoring.PerMaze*(weight-1), "maze %s has the weight %s", run.Maze, FormatPoints(weight))
+		case run.Credit > 0:
+			s.addItem(scoring.PerMaze*weight*run.Credit, "partial credit on maze %s: %.3g%% of its %s points", run.Maze, 100*run.Credit, FormatPoints(scoring.PerMaze*weight))
+		}
+		if run.Length != nil && *run.Length == sc.Round.Mazes[i].Best {
 			shortest++
 		}
 	}
+	if *s.Points > scoring.Maximum {
+		s.addItem(scoring.Maximum-*s.Points, "the maximum before extra credit is %s", FormatPoints(scoring.Maximum))
+	}
+	if s.cheated {
+		s.addItem(-min(*s.Points, scoring.CheatPenalty), "cheating costs %s, taken once and not below 0", FormatPoints(scoring.CheatPenalty))
+	}
 	switch {
+	case scoring.ShortestBonus == 0:
 	case s.cheated:
 		s.addItem(0, "no extra credit for shortest paths: forfeited by cheating")
-	case shortest < len(b.Mazes):
-		s.addItem(0, "no extra credit for shortest paths: %d of %d are shortest", shortest, len(b.Mazes))
+	case shortest < len(s.Runs):
+		s.addItem(0, "no extra credit for shortest paths: %d of %d are shortest", shortest, len(s.Runs))
 	default:
 		s.addItem(scoring.ShortestBonus, "extra credit: every path is a shortest one")
 	}
+}
+
+// settle takes the penalty for lateness from what s has earned, and applies a
+// decision. It returns the sum of the adjustments, or what a final grade changed.
+func (sc scorer) settle(s *Standing, d decision) (adjusted float64) {
+	if s.excluded == disqualified {
+		return 0
+	}
+	penalised := s.excluded == "" && s.DaysLate > 0
+	if penalised {
+		s.addItem(-sc.penalty(s, *s.Points), "%s: %s%% off", s.lateness, FormatPoints(sc.Late.Percent(s.DaysLate)))
+	}
+	if d.final != nil {
+		adjusted = roundPoints(d.final.Points - *s.Points)
+		s.addItem(adjusted, "the grade is set to %s: %s", FormatPoints(d.final.Points), d.final.Reason)
+		return adjusted
+	}
+	for _, a := range d.adjustments {
+		s.addItem(a.Points, "%s", a.Reason)
+		adjusted = roundPoints(adjusted + a.Points)
+	}
+	if *s.Points < 0 && (penalised || s.excluded != "") {
+		s.addItem(-*s.Points, "work that is late or does not count gets no less than 0")
+	}
+	return adjusted
+}
+
+// CountedMazes returns the mazes of the round that are not void.
+func (f Facts) CountedMazes() []record.Maze {
+	return slices.DeleteFunc(slices.Clone(f.Round.Mazes), func(m record.Maze) bool { return f.Scoring.Weight(m.Name) == 0 })
+}
+
+// weigh checks that the weights name the round's mazes, and lists the void ones.
+func (b *Board) weigh(f Facts) error {
+	mazes := f.Round.Mazes
+	for _, w := range f.Scoring.Weights {
+		switch {
+		case len(mazes) == 0:
+		case !slices.ContainsFunc(mazes, func(m record.Maze) bool { return m.Name == w.Maze }):
+			return fmt.Errorf("%s: scoring.weights: no maze is named %q; the first is %q and the last %q", contest.FileName, w.Maze, mazes[0].Name, mazes[len(mazes)-1].Name)
+		case w.Weight == 0:
+			b.Void = append(b.Void, w.Maze)
+		}
+	}
+	if b.Void != nil && len(b.Void) == len(mazes) {
+		return fmt.Errorf("%s: scoring.weights: every maze is void", contest.FileName)
+	} else if b.Void != nil {
+		b.Rule += fmt.Sprintf(" Void, and left out: maze %s.", strings.Join(b.Void, ", "))
+	}
+	return nil
 }

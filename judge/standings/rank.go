@@ -19,7 +19,6 @@ func (r rules) gap(a, b *Standing) (float64, criterion) {
 }
 
 func (b *Board) rank(r rules) {
-	b.Rule = r.text
 	qualifies := func(s *Standing) bool { return s.excluded == "" && (!r.mustSolveAll || s.Solved == len(b.Mazes)) }
 	slices.SortStableFunc(b.Standings, func(x, y Standing) int {
 		switch p, q := qualifies(&x), qualifies(&y); {
@@ -44,6 +43,9 @@ func (b *Board) rank(r rules) {
 		reasons := []string{cmp.Or(s.failures(), r.summary(b, s))}
 		if s.cheatedByAdjustment() {
 			reasons = append(reasons, "cheated")
+		}
+		if s.DaysLate > 0 {
+			reasons = append(reasons, s.lateness.String())
 		}
 		if i > 0 {
 			above := &b.Standings[i-1]

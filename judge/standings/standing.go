@@ -16,7 +16,18 @@ func (s *Standing) addItem(points float64, format string, args ...any) {
 	s.Points = new(roundPoints(*s.Points + roundPoints(points)))
 }
 
-// cheatedByAdjustment reports whether only an adjustment says that the entry cheated.
+const disqualified = "disqualified"
+
+// exclude takes away the points of a version that does not count.
+func (s *Standing) exclude(reason string) {
+	s.excluded, s.Incomplete = reason, s.Incomplete && s.undecided
+	if s.Points != nil {
+		s.Points, s.Items = new(0.0), nil
+		s.addItem(0, "%s, so its runs do not count", reason)
+	}
+}
+
+// cheatedByAdjustment reports whether only an adjustment, or a void maze, says that the entry cheated.
 func (s *Standing) cheatedByAdjustment() bool {
 	return s.cheated && !slices.ContainsFunc(s.Runs, func(r Run) bool { return r.Verdict == record.Cheated })
 }

@@ -4,7 +4,25 @@
 CREATE TABLE receipts (
     version_id    INTEGER PRIMARY KEY REFERENCES versions,
     received      INTEGER NOT NULL, -- by the judge's clock, from 1970
-    modified_file TEXT NOT NULL     -- the file that gave versions.modified
+    modified_file TEXT NOT NULL,    -- the file that gave versions.modified
+    packed        INTEGER NOT NULL  -- that file lay in an archive
+) STRICT;
+
+-- A correction keeps the time of the version of its entry that has the number original.
+CREATE TABLE corrections (
+    version_id INTEGER PRIMARY KEY REFERENCES versions,
+    original   INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE worksheet_rows (
+    version_id INTEGER PRIMARY KEY REFERENCES versions,
+    submitted  TEXT NOT NULL, -- like versions.modified, with UTC for the worksheet's unknown zone
+    late_by    INTEGER        -- NULL if Moodle is not known to have a due date
+) STRICT;
+
+CREATE TABLE disqualifications (
+    entry_id INTEGER PRIMARY KEY REFERENCES entries,
+    reason   TEXT NOT NULL
 ) STRICT;
 
 -- A round that is not listed here is on the contest's own mazes.

@@ -20,6 +20,8 @@ type Entry struct {
 	Name     string
 	Status   Status
 	Versions []Version // oldest first
+
+	Disqualified string // the reason, if it was removed for one; for staff only
 }
 
 // A Form says what a version's files are.
@@ -51,6 +53,16 @@ type Version struct {
 	ModifiedFile string    // the name of that file; "" if unknown
 	Received     time.Time // when the judge received it; zero if that was not recorded
 	Removed      bool      // the organiser set it aside, so that an older version counts
+
+	Packed    bool          // Modified was read inside an archive
+	Corrects  int           // the number of the earlier version whose time it keeps, or 0
+	Worksheet *WorksheetRow // nil unless one has been read
+}
+
+// A WorksheetRow is what Moodle's grading worksheet says of when a version was handed in.
+type WorksheetRow struct {
+	Submitted time.Time      // as the teacher's clock showed it, with UTC for the unknown zone; zero if not given
+	LateBy    *time.Duration // after Moodle's due date; nil if it is not known to have one
 }
 
 // A File is one file of an entry.

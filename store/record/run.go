@@ -32,6 +32,8 @@ type Run struct {
 	Fault        string // of a wrong answer
 	Line, Column int    // of the fault, from 1; 0 if it has no place
 	ExitCode     int
+	// Credit is the share of its maze that a failed run has done. It is derived from the answer, and not stored.
+	Credit float64
 
 	Usage
 }

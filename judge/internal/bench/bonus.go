@@ -17,6 +17,7 @@ func SpeedBonus(ctx context.Context, f folder.Folder, db *store.Store, facts sta
 	if err != nil {
 		return err
 	}
+	facts.Round.Mazes = facts.CountedMazes() // as on the board
 	byEntry := map[string]standings.Standing{}
 	for _, s := range board.Standings {
 		byEntry[s.Entry] = s

@@ -82,6 +82,7 @@ type Submission struct {
 	Modified time.Time // of the newest kept file; zero if unknown
 	// ModifiedFile names that file, as in Files, or is "".
 	ModifiedFile string
+	Packed       bool // that file lay in an archive
 }
 
 // A reader is one call of Open, Scan, FromFiles or GuessExpected.

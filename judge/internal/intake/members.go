@@ -3,6 +3,7 @@ package intake
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -23,6 +24,11 @@ func (r *Registry) AddOne(a Argument) (Ref, error) {
 		}
 		ref = Ref{*e, a.Read.findIn(e)}
 	}
+	if a.Corrects > 0 {
+		if err := r.keepTime(ref, a.Corrects); err != nil {
+			return ref, err
+		}
+	}
 	if e := r.byName[ref.Entry.Name]; e.Status != record.Competing {
 		e.Status = record.Competing
 		if err := r.db.SetStatus(e.ID, e.Status); err != nil {
@@ -33,6 +39,28 @@ func (r *Registry) AddOne(a Argument) (Ref, error) {
 		return ref, r.db.SetRemoved(ref.Version.ID, false)
 	}
 	return ref, nil
+}
+
+// Remove takes ENTRY off the leaderboard, or sets ENTRY@N aside, and returns
+// what it removed. With a reason, the entry is disqualified.
+func (r *Registry) Remove(reference, reason string) (string, error) {
+	ref, err := Find(r.Members, reference)
+	if err != nil {
+		return "", err
+	}
+	e := ref.Entry
+	onlyVersion := ref.Version != nil && slices.ContainsFunc(e.Versions, func(v record.Version) bool { return !v.Removed && v.ID != ref.Version.ID })
+	switch {
+	case onlyVersion && reason != "":
+		return "", fmt.Errorf("a reason disqualifies the whole entry; name %s without a version, or give no reason", e.Name)
+	case onlyVersion:
+		return fmt.Sprintf("%s@%d", e.Name, ref.Version.Number), r.db.SetRemoved(ref.Version.ID, true)
+	case reason != "":
+		return e.Name, r.db.Disqualify(e.ID, reason)
+	case e.Disqualified != "":
+		return e.Name, nil // The reason stays.
+	}
+	return e.Name, r.db.SetStatus(e.ID, record.Removed)
 }
 
 // AddAll stores the submissions that are new. It goes on past those whose names

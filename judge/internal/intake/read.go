@@ -33,6 +33,8 @@ type Submission struct {
 type Argument struct {
 	Read   *Submission
 	Stored Ref
+	// Corrects is the number of the version whose time Read keeps, or 0.
+	Corrects int
 }
 
 // A Reader reads the submissions to one contest.
@@ -107,7 +109,7 @@ func (r Reader) Scan(ctx context.Context, path string) iter.Seq2[*Submission, er
 func (r Reader) submission(read entry.Submission) *Submission {
 	s := &Submission{Name: read.Name, Named: read.Named, Files: read.Files, Version: record.Version{
 		Place: read.Place, Form: record.Source, Main: read.Main, SourceBytes: totalSize(read.Files),
-		Problem: read.Problem, Notes: read.Notes, Late: read.Late, Modified: read.Modified, ModifiedFile: read.ModifiedFile}}
+		Problem: read.Problem, Notes: read.Notes, Late: read.Late, Modified: read.Modified, ModifiedFile: read.ModifiedFile, Packed: read.Packed}}
 	if _, isStudent := standings.StudentNumber(read.Place); !isStudent {
 		s.Version.Place = r.folder.Relative(read.Place)
 	}

@@ -17,7 +17,7 @@ type digits struct{}
 
 func (digits) Traits() Traits {
 	// A larger grid, with its digits spaced, would not fit the output that is searched.
-	return Traits{Expected: "Homework2.java", MaxSide: 700}
+	return Traits{Expected: "Homework2.java", MaxSide: 700, Credit: digitsCredit}
 }
 
 const (

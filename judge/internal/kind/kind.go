@@ -35,6 +35,7 @@ type Traits struct {
 	Languages []contest.Language // beside the built-in ones
 	MaxSide   int                // of the largest maze that the format can carry
 	HasMarks  bool               // an accepted answer may still fail the strict test of marks
+	Credit    Credit             // nil in a kind without points
 }
 
 // An Attempt is one program on one maze.

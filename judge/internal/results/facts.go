@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mazejudge/mazejudge/judge/course"
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
@@ -25,21 +26,29 @@ type Reader struct {
 	DB     *store.Store
 
 	strict strictMarks
+	credit partialCredit
 }
 
 // Facts returns what the standings on a set of mazes are derived from.
 func (r *Reader) Facts(set record.MazeSet) (standings.Facts, error) {
 	settings := r.Folder.Settings
-	f := standings.Facts{Name: settings.Name, Deadline: settings.Deadline, Adjustments: settings.Adjustments}
+	f := standings.Facts{Name: settings.Name, Deadline: settings.Deadline, Deadlines: map[string]time.Time{}, Late: settings.Late, Adjustments: settings.Adjustments}
 	err := r.DB.Snapshot(func(db *store.Store) error { return r.readStored(&f, db, set) })
 	if err != nil {
 		return f, err
 	}
 	f.Entries = slices.DeleteFunc(f.Entries, func(e record.Entry) bool { return e.Status == record.Guest })
 	for _, e := range f.Entries {
-		if settings.For(e).Excused {
+		own := settings.For(e)
+		if own.Excused {
 			f.Excused = append(f.Excused, e.Name)
+		} else if !own.Deadline.IsZero() {
+			f.Deadlines[e.Name] = own.Deadline
 		}
+	}
+	f.Marks, f.Warnings, err = r.marks()
+	if err != nil {
+		return f, err
 	}
 	f.Roster, err = r.roster()
 	return f, err
@@ -56,7 +65,10 @@ func (r *Reader) readStored(f *standings.Facts, db *store.Store, set record.Maze
 	if err != nil {
 		return err
 	}
-	var errs [5]error
+	if f.Round.Set != record.FinalMazes {
+		f.Scoring.Weights = nil // They name the final mazes.
+	}
+	var errs [6]error
 	f.Entries, errs[0] = db.Entries()
 	f.Builds, errs[1] = db.Builds()
 	f.Runs, errs[2] = db.Runs(f.Round.ID)
@@ -64,6 +76,7 @@ func (r *Reader) readStored(f *standings.Facts, db *store.Store, set record.Maze
 		f.Timing, errs[3] = db.LatestBench(record.SpeedBonus)
 	}
 	errs[4] = r.strict.apply(f, db)
+	errs[5] = r.credit.apply(f, db)
 	return errors.Join(errs[:]...)
 }
 
@@ -77,6 +90,18 @@ func (r *Reader) roster() ([]course.Member, error) {
 		return nil, fmt.Errorf("read the roster: %w", err)
 	}
 	return course.ReadRoster(settings.Roster, text.Decode(data, settings.Encoding))
+}
+
+func (r *Reader) marks() (marks []course.Mark, warnings []string, err error) {
+	settings := r.Folder.Settings
+	if settings.MarksFile == "" {
+		return nil, nil, nil
+	}
+	data, err := folder.ReadSmallFile(r.Folder.Path(settings.MarksFile))
+	if err != nil {
+		return nil, nil, fmt.Errorf("read the marks file: %w", err)
+	}
+	return course.ReadMarks(settings.MarksFile, text.Decode(data, settings.Encoding))
 }
 
 // Board returns the standings as the organiser sees them.

@@ -13,7 +13,8 @@ import (
 // Facts are copied field by field before anything is derived from them, so a
 // new field is private until it is named here, and no rank or reason can reveal
 // what was left out: the mazes, all text that an entry chose, the places of
-// faults, the roster, adjustments, and who cheated.
+// faults, the roster, adjustments and marks, days late and their penalty, an
+// entry's own deadline, who cheated, and who is disqualified.
 type Public struct {
 	// Pseudonym replaces the name of each entry. If it is nil, names are published.
 	Pseudonym func(entry string) string
@@ -21,13 +22,16 @@ type Public struct {
 
 // Leaderboard returns the public standings.
 func (p Public) Leaderboard(private standings.Facts) (standings.Board, error) {
-	f := standings.Facts{Name: private.Name, Scoring: private.Scoring, Deadline: private.Deadline,
-		Excused: convert(private.Excused, p.name),
+	f := standings.Facts{Name: private.Name, Scoring: private.Scoring, Choices: map[string]standings.Choice{},
 		Round:   record.Round{ID: private.Round.ID, Kind: private.Round.Kind, Mazes: convert(private.Round.Mazes, publicMaze)},
 		Entries: p.entries(private.Entries),
 		Builds:  convert(private.Builds, publicBuild),
 		Runs:    convert(private.Runs, publicRun),
 		Timing:  publicBench(private.Timing),
+	}
+	// Of lateness, only the outcome is public: which version counts, and whether one was late.
+	for entry, choice := range private.Choose() {
+		f.Choices[p.name(entry)] = choice
 	}
 	// With a roster, a bonus that passes a student by shows that they have an A.
 	bonusWithheld := private.Roster != nil && f.Scoring.SpeedBonus > 0
@@ -74,8 +78,7 @@ func (p Public) entries(private []record.Entry) []record.Entry {
 }
 
 func publicVersion(v record.Version) record.Version {
-	return record.Version{ID: v.ID, Number: v.Number, Form: v.Form, SourceBytes: v.SourceBytes,
-		Late: v.Late, Modified: v.Modified, Received: v.Received, Removed: v.Removed}
+	return record.Version{ID: v.ID, Number: v.Number, Form: v.Form, SourceBytes: v.SourceBytes, Received: v.Received, Removed: v.Removed}
 }
 
 func publicMaze(m record.Maze) record.Maze {
@@ -89,7 +92,7 @@ func publicBuild(b record.Build) record.Build {
 
 func publicRun(r record.Run) record.Run {
 	run := record.Run{VersionID: r.VersionID, MazeID: r.MazeID, Isolation: r.Isolation,
-		Verdict: publicVerdict(r.Verdict), Length: r.Length, Score: r.Score, Usage: publicUsage(r.Usage)}
+		Verdict: publicVerdict(r.Verdict), Length: r.Length, Score: r.Score, Credit: r.Credit, Usage: publicUsage(r.Usage)}
 	if r.Verdict != record.Cheated {
 		run.Fault = r.Fault
 	}

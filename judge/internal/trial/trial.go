@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/intake"
 	"github.com/mazejudge/mazejudge/judge/internal/results"
@@ -44,6 +45,7 @@ func Open(ctx context.Context, f folder.Folder, last record.Round, paths []strin
 	}
 	// Nothing is late, and nobody has been given points by hand.
 	f.Settings.Roster, f.Settings.Adjustments, f.Settings.Deadline = "", nil, time.Time{}
+	f.Settings.MarksFile, f.Settings.Late = "", contest.LatePolicy{}
 	t := &Trial{folder: f, db: db, Samples: round.Samples(ctx, f, last, paths)}
 	if f.Options.Plan == (record.Plan{}) && !folder.IsEmpty(f.Path(folder.Samples)) {
 		t.Samples.Plan.Path = folder.Samples
@@ -105,7 +107,7 @@ func (t *Trial) Judge(ctx context.Context, r record.Round, candidates ...schedul
 	if err != nil {
 		return nil, err
 	}
-	facts.Scoring.SpeedBonus = 0
+	facts.Scoring.SpeedBonus, facts.Scoring.Weights, facts.Deadlines = 0, nil, nil
 	board, err := standings.Compute(facts)
 	if err != nil {
 		return nil, err

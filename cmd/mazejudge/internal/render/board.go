@@ -65,6 +65,9 @@ func (p *Printer) Board(b standings.Board) {
 	p.table(t)
 	p.Line("")
 	p.Line("%s", b.Rule)
+	for _, d := range b.Disqualified {
+		p.Line("%s is disqualified: %s", d.Entry, d.Reason)
+	}
 	if _, proven := b.Best(); !proven {
 		p.Line("A length after ~ is the best known, not a proven optimum.")
 	}
@@ -158,9 +161,9 @@ func (p *Printer) Grades(b standings.Board) {
 		return
 	}
 	if p.format == CSV {
-		t := new(table).left("student", "entry", "points", "speed_bonus", "late", "note")
+		t := new(table).left("student", "entry", "points", "speed_bonus", "late", "note", "days_late", "adjustment")
 		for _, g := range b.Grades {
-			t.add(g.Student, g.Entry, points(g.Points), points(&g.SpeedBonus), strconv.FormatBool(g.Late), g.Note)
+			t.add(g.Student, g.Entry, points(g.Points), points(&g.SpeedBonus), strconv.FormatBool(g.Late), g.Note, number(g.DaysLate), points(&g.Adjustment))
 		}
 		p.table(t)
 		return
@@ -174,6 +177,10 @@ func (p *Printer) grades(grades []standings.Grade) {
 	if withBonus {
 		t.right("Of which speed bonus")
 	}
+	adjusted := slices.ContainsFunc(grades, func(g standings.Grade) bool { return g.Adjustment != 0 })
+	if adjusted {
+		t.right("Of which adjustment")
+	}
 	t.left("Note")
 	for _, g := range grades {
 		row := []string{g.Student, g.Entry, cmp.Or(points(g.Points), "?")}
@@ -182,6 +189,9 @@ func (p *Printer) grades(grades []standings.Grade) {
 		}
 		if withBonus {
 			row = append(row, points(&g.SpeedBonus))
+		}
+		if adjusted {
+			row = append(row, points(&g.Adjustment))
 		}
 		t.add(append(row, g.Note)...)
 	}

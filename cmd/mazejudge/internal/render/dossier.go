@@ -77,10 +77,20 @@ func describeVersion(v judge.VersionInfo) string {
 	if !v.Received.IsZero() {
 		text += ", received " + v.Received.Local().Format(layout)
 	}
-	switch {
+	if v.Corrects > 0 {
+		text += fmt.Sprint(", keeps the time of version ", v.Corrects)
+	}
+	switch late := (standings.Lateness{Days: v.DaysLate}); {
+	case !v.Late:
+	case v.TimeFrom == standings.FromMarks:
+		text += fmt.Sprintf(", %s (by the marks file)", late)
+	case v.TimeFrom == standings.FromWorksheet && v.DaysLate > 0:
+		text += fmt.Sprintf(", %s (by Moodle's worksheet)", late)
+	case v.TimeFrom == standings.FromFiles && v.Corrects > 0:
+		text += fmt.Sprintf(", %s", late)
 	case !v.Modified.IsZero():
 		text += fmt.Sprintf(", late (%s was changed %s)", cmp.Or(v.ModifiedFile, "a file"), v.Modified.Local().Format(layout))
-	case v.Late:
+	default:
 		text += ", late (as the course system marked it)"
 	}
 	if v.Removed {

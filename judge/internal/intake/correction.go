@@ -1,0 +1,64 @@
+package intake
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// Corrections reads each ENTRY=PATH or ENTRY@N=PATH as a version that keeps the time of the one that it corrects.
+func (r Reader) Corrections(ctx context.Context, args []string, stored []record.Entry) (arguments []Argument, err error) {
+	errForm := errors.New("--keep-time needs the entry and its correction: mazejudge run --keep-time ENTRY=PATH")
+	if len(args) == 0 {
+		return nil, errForm
+	}
+	for _, arg := range args {
+		reference, path, ok := strings.Cut(arg, "=")
+		if !ok {
+			return nil, errForm
+		}
+		ref, err := Find(stored, reference)
+		if err != nil {
+			return nil, err
+		}
+		original, err := corrected(ref)
+		if err != nil {
+			return nil, err
+		}
+		a, err := r.argument(ctx, "correction="+path, nil)
+		if err != nil {
+			return nil, err
+		}
+		a.Read.Name, a.Corrects = ref.Entry.Name, original.Number
+		arguments = append(arguments, a)
+	}
+	return arguments, nil
+}
+
+// corrected returns the version that the student handed in, and that ref stands for.
+func corrected(ref Ref) (record.Version, error) {
+	e := ref.Entry
+	if ref.Version != nil {
+		return standings.Original(e, *ref.Version), nil
+	}
+	own := slices.DeleteFunc(slices.Clone(e.Versions), func(v record.Version) bool { return v.Removed || v.Corrects > 0 })
+	if len(own) != 1 {
+		return record.Version{}, fmt.Errorf("%s has several versions; say whose time to keep, as in %s@1=PATH; `mazejudge show` lists them", e.Name, e.Name)
+	}
+	return own[0], nil
+}
+
+// keepTime makes the version that was just taken in the correction of an earlier one.
+func (r *Registry) keepTime(ref Ref, original int) error {
+	if ref.Version.Number <= original {
+		return nil // The files are the original's own.
+	}
+	r.folder.Notify("%s@%d keeps the time of version %d", ref.Entry.Name, ref.Version.Number, original)
+	ref.Version.Corrects = original
+	return r.db.SetCorrects(ref.Version.ID, original)
+}

@@ -1,0 +1,67 @@
+package intake
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/course"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// StoreWorksheet stores when a Moodle worksheet says that each entry's newest
+// download was handed in, so that everything that is derived later agrees on it.
+func StoreWorksheet(f folder.Folder, db *store.Store, facts standings.Facts, export course.Export) error {
+	board, err := standings.Compute(facts)
+	if err != nil {
+		return err
+	}
+	var students []course.Grade
+	for _, g := range board.Grades {
+		students = append(students, course.Grade{Student: g.Person, Entry: g.Entry, Place: g.Place})
+	}
+	times, err := export.Times(students)
+	if err != nil {
+		return err
+	}
+
+	rows := map[int64]record.WorksheetRow{}
+	var unheeded, resubmitted []string
+	for _, e := range facts.Entries {
+		row, listed := times[e.Name]
+		downloads := slices.DeleteFunc(slices.Clone(e.Versions), func(v record.Version) bool { return !strings.HasPrefix(v.Place, "moodle:") })
+		if !listed || len(downloads) == 0 {
+			continue
+		}
+		v := describedBy(row, downloads)
+		switch old := v.Worksheet; {
+		case !facts.CountsDays(e.Name):
+			if row.LateBy != nil && *row.LateBy > 0 {
+				unheeded = append(unheeded, e.Name)
+			}
+		case old != nil && !old.Submitted.IsZero() && row.Submitted.After(old.Submitted):
+			resubmitted = append(resubmitted, e.Name) // The bytes that are stored did not become later.
+		default:
+			rows[v.ID] = row
+		}
+	}
+	if unheeded != nil {
+		f.Notify("warning: the worksheet says that %s came late, which costs nothing without a [late] table in contest.toml", strings.Join(unheeded, ", "))
+	}
+	if resubmitted != nil {
+		f.Notify("warning: %s handed in again since the last worksheet; the stored work keeps its earlier time, so judge a new download", strings.Join(resubmitted, ", "))
+	}
+	return db.SetWorksheetRows(rows)
+}
+
+// describedBy returns the newest version, unless the row is from an older worksheet that has dated another.
+func describedBy(row record.WorksheetRow, downloads []record.Version) record.Version {
+	for _, v := range downloads {
+		if v.Worksheet != nil && !row.Submitted.IsZero() && !v.Worksheet.Submitted.Before(row.Submitted) {
+			return v
+		}
+	}
+	return downloads[len(downloads)-1]
+}

@@ -1,0 +1,173 @@
+package standings
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+const day = 24 * time.Hour
+
+// A Lateness says how late a version is, whether or not that costs it anything.
+type Lateness struct {
+	Days    int  // begun since the deadline and its grace
+	Unknown bool // the course system says that it is late, but not by how much
+	Source  TimeSource
+}
+
+// A TimeSource is what tells when a version was handed in. It is "" if nothing does.
+type TimeSource string
+
+// The sources of a Lateness.
+const (
+	FromFiles     TimeSource = "files" // their times, which for an upload are the site's clock
+	FromCanvas    TimeSource = "canvas"
+	FromWorksheet TimeSource = "worksheet"
+	FromMarks     TimeSource = "marks"
+)
+
+// IsLate reports whether the version came after its deadline.
+func (l Lateness) IsLate() bool { return l.Unknown || l.Days > 0 }
+
+func (l Lateness) String() string {
+	if l.Days == 1 {
+		return "1 day late"
+	}
+	return fmt.Sprintf("%d days late", l.Days)
+}
+
+// DeadlineOf returns an entry's own deadline, or else the contest's.
+func (f Facts) DeadlineOf(entry string) time.Time { return cmp.Or(f.Deadlines[entry], f.Deadline) }
+
+// LastMoment returns the time after which nothing that an entry hands in can
+// count, or zero if there is none.
+func (f Facts) LastMoment(entry string) time.Time {
+	if slices.Contains(f.Excused, entry) {
+		return time.Time{}
+	}
+	return f.lastMomentAfter(f.DeadlineOf(entry))
+}
+
+// LastMomentOfAll returns the latest moment at which anyone's work can count,
+// or zero if there is none. An entry that is excused has no bearing on it.
+func (f Facts) LastMomentOfAll() time.Time {
+	last := f.Deadline
+	for _, own := range f.Deadlines {
+		if own.After(last) && !last.IsZero() {
+			last = own
+		}
+	}
+	return f.lastMomentAfter(last)
+}
+
+func (f Facts) lastMomentAfter(deadline time.Time) time.Time {
+	if deadline.IsZero() || f.Late.MostDays == math.MaxInt {
+		return time.Time{}
+	}
+	return deadline.AddDate(0, 0, f.Late.MostDays).Add(f.Late.Grace)
+}
+
+// daysLate counts begun days by the calendar, since one has 25 hours when the clocks go back.
+func (f Facts) daysLate(deadline, handedIn time.Time) int {
+	days := max(0, int(handedIn.Sub(deadline.Add(f.Late.Grace))/day)-1)
+	for handedIn.After(deadline.AddDate(0, 0, days).Add(f.Late.Grace)) {
+		days++
+	}
+	return days
+}
+
+// IsLate reports whether a version was marked late or changed after the
+// contest's deadline. Lateness also knows of whatever concerns one entry.
+func (f Facts) IsLate(v record.Version) bool { return f.measure("", v).IsLate() }
+
+// Lateness returns how late a version of an entry is.
+func (f Facts) Lateness(entry record.Entry, v record.Version) Lateness {
+	decided, _ := f.decide() // Compute reports the error.
+	return f.lateness(entry, v, decided.byEntry[entry.Name].daysLate)
+}
+
+// lateness takes the days that the marks file states, if it does, as those of
+// the version that was handed in last. No earlier one can be later than that.
+func (f Facts) lateness(entry record.Entry, v record.Version, stated *int) Lateness {
+	v = Original(entry, v)
+	l := f.measure(entry.Name, v)
+	if stated == nil {
+		return l
+	}
+	isEarlier := slices.ContainsFunc(f.offered(entry), func(other record.Version) bool { return Original(entry, other).Number > v.Number })
+	if isEarlier && !l.Unknown && l.Days <= *stated {
+		return l
+	}
+	return Lateness{Days: *stated, Source: FromMarks}
+}
+
+// Original returns the version that v corrects and whose time it keeps, or else v.
+func Original(entry record.Entry, v record.Version) record.Version {
+	for v.Corrects > 0 {
+		v = entry.Versions[v.Corrects-1]
+	}
+	return v
+}
+
+func (f Facts) measure(entry string, v record.Version) Lateness {
+	deadline := f.DeadlineOf(entry)
+	switch {
+	case v.Late:
+		// Canvas does not know of an entry's own deadline, which work that was downloaded before it has met.
+		met := f.hasOwnDeadline(entry) && !v.Received.IsZero() && f.daysLate(deadline, v.Received) == 0
+		return Lateness{Unknown: !met, Source: FromCanvas}
+	case v.Worksheet != nil && f.CountsDays(entry):
+		return f.fromWorksheet(entry, *v.Worksheet)
+	case deadline.IsZero() || v.Modified.IsZero():
+		return Lateness{}
+	}
+	return Lateness{Days: f.daysLate(deadline, v.Modified), Source: FromFiles}
+}
+
+func (f Facts) hasOwnDeadline(entry string) bool { return !f.Deadlines[entry].IsZero() }
+
+// CountsDays reports whether it matters how late an entry is, and not only whether.
+func (f Facts) CountsDays(entry string) bool {
+	return f.Late.Accepted || f.Late.Grace > 0 || f.hasOwnDeadline(entry)
+}
+
+// enforces reports whether lateness can cost an entry anything.
+func (f Facts) enforces(entry string) bool {
+	return (!f.Deadline.IsZero() || f.CountsDays(entry)) && !slices.Contains(f.Excused, entry)
+}
+
+// fromWorksheet prefers the lateness that Moodle states, which depends on no
+// time zone and allows for the extensions that were granted there.
+func (f Facts) fromWorksheet(entry string, row record.WorksheetRow) Lateness {
+	l := Lateness{Source: FromWorksheet}
+	byClock, hasClock := f.byWorksheetClock(entry, row)
+	switch {
+	case hasClock && (row.LateBy == nil || f.hasOwnDeadline(entry)):
+		l.Days = byClock
+	case row.LateBy == nil || *row.LateBy == 0:
+	case f.hasOwnDeadline(entry):
+		l.Unknown = true
+	default:
+		var due time.Time
+		l.Days = f.daysLate(due, due.Add(*row.LateBy))
+		// Beyond a day Moodle leaves out the minutes, which may begin the next.
+		if hasClock && *row.LateBy >= day && byClock == f.daysLate(due, due.Add(*row.LateBy+time.Hour)) {
+			l.Days = byClock
+		}
+	}
+	return l
+}
+
+// byWorksheetClock returns the days late by a row's time, which is taken to be in the zone of the contest's deadline.
+func (f Facts) byWorksheetClock(entry string, row record.WorksheetRow) (days int, ok bool) {
+	deadline, t := f.DeadlineOf(entry), row.Submitted
+	if deadline.IsZero() || t.IsZero() {
+		return 0, false
+	}
+	zone := cmp.Or(f.Deadline, deadline).Location()
+	return f.daysLate(deadline, time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, zone)), true
+}
