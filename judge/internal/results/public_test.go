@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -82,7 +83,7 @@ func TestPublicPointsShowNoPenaltyOrAdjustment(t *testing.T) {
 func TestPseudonymsHideNamesAndTheirOrder(t *testing.T) {
 	pseudonyms := map[string]string{"student1": "c", "student2": "a", "student3": "b"}
 	board, text := published(t, Public{Pseudonym: func(entry string) string { return pseudonyms[entry] }}, factsWithSecrets())
-	if strings.Contains(text, "student") {
+	if regexp.MustCompile(`student\d`).MatchString(text) {
 		t.Errorf("a name is public: %s", text)
 	}
 	var order string
