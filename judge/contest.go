@@ -80,7 +80,8 @@ func (c *Contest) openDatabase(create bool) (err error) {
 		c.db.Close()
 	}
 	c.db, c.onDisk, c.results = db, onDisk, &results.Reader{Folder: c.folder, DB: db}
-	return nil
+	c.folder.Collections, err = db.Collections()
+	return err
 }
 
 // claim makes this process the only one that judges in the folder.

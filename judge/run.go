@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mazejudge/mazejudge/judge/internal/bench"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/intake"
 	"github.com/mazejudge/mazejudge/judge/internal/schedule"
 	"github.com/mazejudge/mazejudge/judge/standings"
@@ -81,6 +82,9 @@ func (c *Contest) storePlan(ctx context.Context, plan runPlan) (named []intake.R
 		named = append(named, ref)
 	}
 	if plan.from != "" {
+		if err := c.hideFromEntries(c.folder.Relative(plan.from)); err != nil {
+			return nil, nil, err
+		}
 		clashes, err = registry.AddAll(plan.reader.Scan(ctx, plan.from))
 	}
 	if err == nil && !reflect.DeepEqual(plan.next, plan.last) {
@@ -90,6 +94,15 @@ func (c *Contest) storePlan(ctx context.Context, plan runPlan) (named []intake.R
 		c.folder.Notify("drew the seed %d, which the contest keeps; it reveals the mazes", *seed)
 	}
 	return named, clashes, err
+}
+
+// hideFromEntries keeps a folder or archive of entries out of every sandbox, in later commands too.
+func (c *Contest) hideFromEntries(path string) error {
+	if path == folder.Entries || slices.Contains(c.folder.Collections, path) {
+		return nil
+	}
+	c.folder.Collections = append(c.folder.Collections, path)
+	return c.db.AddCollection(path)
 }
 
 // judgeMissing makes every run that is missing or out of date, and returns

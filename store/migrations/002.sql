@@ -25,6 +25,11 @@ CREATE TABLE disqualifications (
     reason   TEXT NOT NULL
 ) STRICT;
 
+-- The folders and archives that were given as --entries, which no entry may read.
+CREATE TABLE collections (
+    path TEXT PRIMARY KEY -- relative to the contest if it lies inside
+) STRICT;
+
 -- A round that is not listed here is on the contest's own mazes.
 CREATE TABLE round_sets (
     round_id INTEGER PRIMARY KEY REFERENCES rounds,

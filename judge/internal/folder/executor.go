@@ -51,6 +51,9 @@ func (f Folder) localConfig(round record.Round, blobs task.Blobs) local.Config {
 	if home, _ := os.UserHomeDir(); len(home) > 1 {
 		config.Private = append(config.Private, home)
 	}
+	for _, path := range f.Collections {
+		config.Private = append(config.Private, f.Path(path))
+	}
 	for _, name := range []string{Database, Database + "-wal", Database + "-journal", contest.FileName, Entries, f.Settings.Roster, f.Settings.MarksFile, round.Plan.Path} {
 		if name != "" {
 			config.Hide = append(config.Hide, f.Path(name))

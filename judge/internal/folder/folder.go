@@ -45,7 +45,9 @@ type Folder struct {
 	Dir      string // absolute, without links
 	Options  Options
 	Settings contest.Settings
-	AnySize  bool // mazes that are read may be as large as their format allows
+	// Collections are the folders and archives, beside entries/, from which entries were ever read.
+	Collections []string
+	AnySize     bool // mazes that are read may be as large as their format allows
 }
 
 // Load reads the settings in dir.

@@ -1,0 +1,25 @@
+package judge
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+func TestEntriesFromOutsideTheContestStayHidden(t *testing.T) {
+	atBothLevels(t, func(t *testing.T, options Options) {
+		course := folderWith(t, "table.txt", "table", "submissions/rival.sh", "# secret")
+		submissions := filepath.Join(course, "submissions")
+		script := fmt.Sprintf(`echo "[$(cat %s/table.txt %s/rival.sh 2>&-)]" >&2; exit 1`, course, submissions)
+		check(os.WriteFile(filepath.Join(submissions, "reader.sh"), []byte(script), 0o644))
+		check(os.Chmod(course, 0o755))
+		dir := folderWith(t, contest.FileName, fmt.Sprintf("[entry.reader]\nread_paths = [%q]", course))
+		for _, request := range []Request{{From: submissions}, {Rejudge: true}} {
+			wantRun(t, judgeAll(t, dir, options, request)["reader"], record.RuntimeError, "[table]")
+		}
+	})
+}
