@@ -30,6 +30,8 @@ type Language struct {
 	// Sample is a program that must work. If it does not, the toolchain is
 	// broken and an entry's failure is not the entry's fault.
 	Sample string `toml:"sample"`
+	// ProjectSample is the first of ProjectFiles in a project that builds Sample.
+	ProjectSample string `toml:"project_sample"`
 	// Warm builds Sample once to fill {warm}, which every Build then starts from and Run may read.
 	Warm string `toml:"warm"`
 

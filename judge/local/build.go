@@ -42,7 +42,7 @@ func (e *Executor) Build(ctx context.Context, t task.Build) (built task.Built, e
 	case p.Disturbed:
 		err = errDisturbed
 	case p.Failure != "":
-		err = builder.Check(ctx, box, p.Language) // a broken toolchain is not the entry's fault
+		err = p.CheckBuild(ctx, box) // a broken toolchain is not the entry's fault
 	default:
 		built.Artefact, err = e.keep(p, readPaths)
 	}

@@ -79,7 +79,8 @@ func (p *Program) build(ctx context.Context, box *sandbox.Box, src Source) error
 		return nil
 	}
 	commands := []string{p.Language.Run, p.Language.Build}
-	if projectFolder(p.manifest, files) != "" {
+	p.isProject = projectFolder(p.manifest, files) != ""
+	if p.isProject {
 		commands = append(commands, p.Language.Project)
 	}
 	if err := cmp.Or(ctx.Err(), p.findTools(ctx, box, src.ReadPaths, commands...)); err != nil {

@@ -56,8 +56,7 @@ func (p *Program) compile(ctx context.Context, box *sandbox.Box, files []record.
 // dialect. It reports the project's failure, or that with the fewest errors.
 func (p *Program) tryCommands(ctx context.Context, box *sandbox.Box, files []record.File) (best attempt, err error) {
 	commands := append([]string{p.Language.Build}, p.Language.Fallbacks...)
-	isProject := projectFolder(p.manifest, files) != ""
-	if isProject {
+	if p.isProject {
 		commands = slices.Insert(commands, 0, p.Language.Project)
 	}
 	for i, command := range commands {
@@ -65,7 +64,7 @@ func (p *Program) tryCommands(ctx context.Context, box *sandbox.Box, files []rec
 		if err != nil {
 			return a, err
 		}
-		if a.failure == "" && isProject && i == 0 {
+		if a.failure == "" && p.isProject && i == 0 {
 			a.files, a.failure = adoptExecutable(a.files, files, p.Main)
 		}
 		if a.failure == "" {
@@ -79,7 +78,7 @@ func (p *Program) tryCommands(ctx context.Context, box *sandbox.Box, files []rec
 		if a.failure == "" || a.final {
 			return a, nil
 		}
-		if i == 0 || !isProject && countErrors(a.log) < countErrors(best.log) {
+		if i == 0 || !p.isProject && countErrors(a.log) < countErrors(best.log) {
 			best = attempt{failure: a.failure, log: a.log, disturbed: a.disturbed}
 		}
 	}

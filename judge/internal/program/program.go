@@ -36,6 +36,7 @@ type Program struct {
 	warm    item
 	tools   toolchain
 
+	isProject    bool   // it has a project file, such as a Makefile
 	encodingHint string // added to a compiler's complaint
 }
 

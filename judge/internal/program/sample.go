@@ -26,12 +26,31 @@ func (b *Builder) Check(ctx context.Context, box *sandbox.Box, language contest.
 	return err
 }
 
-func (b *Builder) trySample(ctx context.Context, box *sandbox.Box, language contest.Language) error {
+// CheckBuild is Check for a program that failed to build. If that is a project,
+// it also tries the tool that builds it, such as make.
+func (p *Program) CheckBuild(ctx context.Context, box *sandbox.Box) error {
+	b, language := p.builder, p.Language
+	err := b.Check(ctx, box, language)
+	if err != nil || !p.isProject || language.ProjectSample == "" {
+		return err
+	}
+	project := record.File{Name: language.ProjectFiles[0], Data: []byte(language.ProjectSample)}
+	language.Build, language.Fallbacks = "false && "+language.Build, nil // so that only the project's build can succeed
+	_, err = b.healthy.get(ctx, language.Name+language.Changes+language.Project, func() (struct{}, error) {
+		return struct{}{}, b.trySample(ctx, box, language, project)
+	})
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("%s projects cannot be built on the judge's machine, even the judge's own sample: %w", language.Name, err)
+	}
+	return err
+}
+
+func (b *Builder) trySample(ctx context.Context, box *sandbox.Box, language contest.Language, more ...record.File) error {
 	sample := sampleOf(language)
 	// A file that is new each time keeps the cache from answering for the compiler.
 	nonce := record.File{Name: "nonce", Data: []byte(rand.Text())}
 	p := &Program{builder: b, manifest: manifest{Language: language, Main: sample.Name}}
-	if err := p.build(ctx, box, Source{Files: []record.File{sample, nonce}}); err != nil {
+	if err := p.build(ctx, box, Source{Files: append(more, sample, nonce)}); err != nil {
 		return err
 	}
 	if p.Failure != "" {

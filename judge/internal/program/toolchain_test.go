@@ -121,3 +121,29 @@ func TestAnActiveVenvIsUsed(t *testing.T) {
 		})
 	}
 }
+
+func TestABrokenProjectToolIsNotTheEntrysFault(t *testing.T) {
+	for name, c := range map[string]struct {
+		tool  string
+		files []string
+	}{
+		"c":    {"make", []string{"a.c", "#error", "Makefile", "a:\n"}},
+		"c++":  {"make", []string{"a.cpp", "#error", "Makefile", "a:\n"}},
+		"rust": {"cargo", []string{"src/main.rs", "error", "Cargo.toml", ""}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			needs(t, c.tool, "c++")
+			checkBuild := func() error {
+				j := newJudge(t, sandbox.None, t.TempDir())
+				return j.build(t, c.files...).CheckBuild(t.Context(), j.box)
+			}
+			if err := checkBuild(); err != nil {
+				t.Errorf("a working %s was blamed: %v", c.tool, err)
+			}
+			putOnPath(t, folderWith(t, c.tool, "#!/bin/sh\necho cannot load a library >&2; exit 127"))
+			if err := checkBuild(); err == nil || !strings.Contains(err.Error(), "cannot load a library") {
+				t.Errorf("with a broken %s: %v", c.tool, err)
+			}
+		})
+	}
+}
