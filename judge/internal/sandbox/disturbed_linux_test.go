@@ -83,6 +83,8 @@ func TestTheJudgesOwnLimitsAreNotTheEntrysFault(t *testing.T) {
 			{"-S -s 8192", "exec $READ descend 20", "exited error: <nil>", false},
 			{"-S -s 8192", "exec $READ descend 80", "signaled error: <nil>", false},
 			{"-f 100", "exec head -c 1000000 /dev/zero >big", "ulimit -f", false},
+			{"-n 100", "exec /bin/bash -c 'for i in {1..200}; do exec {fd}</dev/null || exit 1; done'", "ulimit -n", false},
+			{"-S -n 100", "exit 1", "exited error: <nil>", false},
 			{"-d 400000", "exec $READ use-allocation 450", "ulimit -d", false},
 			{"-S -d 400000", "exec $READ use-allocation 450", "exited error: <nil>", false},
 		} {

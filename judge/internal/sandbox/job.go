@@ -116,6 +116,8 @@ type Result struct {
 
 	Files          []File // Named relative to Job.Collect, or by its base name if it is a file.
 	CollectProblem string // Why Job.Collect gave nothing, such as "it is missing".
+
+	mostTasks int // Processes and threads at one time. Only the helper knows it.
 }
 
 const (

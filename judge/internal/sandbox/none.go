@@ -103,6 +103,7 @@ func (g *group) count(since time.Duration) {
 	}
 	g.result.CPU = max(g.result.CPU, all.cpu)
 	g.result.Forked = g.result.Forked || len(members) > 1
+	g.result.mostTasks = max(g.result.mostTasks, len(members))
 	if all.threads > g.maxTasks {
 		g.end(ProcessLimit)
 	}

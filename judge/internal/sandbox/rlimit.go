@@ -19,7 +19,13 @@ func setSoftLimit(resource int, value int64) error {
 	return unix.Setrlimit(resource, &unix.Rlimit{Cur: allowed(resource, value), Max: allowed(resource, unlimited)})
 }
 
-const unlimited = -1
+const (
+	unlimited    = -1
+	maxOpenFiles = 1024
+	// otherTasks allows for the threads of the judge, its helpers and the user's
+	// other programs, since the limit on processes counts all of a user's.
+	otherTasks = 128
+)
 
 // checkHardLimits returns an error if a run may have failed by a hard limit
 // that the judge was started under, and that is lower than the job's own.
@@ -36,6 +42,8 @@ func checkHardLimits(l Limits, r *Result) error {
 		{failed, unix.RLIMIT_DATA, l.Memory, "data size", "-d"},
 		{failed, unix.RLIMIT_AS, l.Memory, "address space", "-v"},
 		{failed, unix.RLIMIT_CPU, int64(l.CPU / time.Second), "CPU time", "-t"},
+		{failed, unix.RLIMIT_NOFILE, maxOpenFiles, "open files", "-n"},
+		{failed, unix.RLIMIT_NPROC, int64(r.mostTasks + otherTasks), "processes", "-u"},
 	} {
 		if limit.suspect && allowed(limit.resource, limit.needed) < uint64(limit.needed) {
 			return fmt.Errorf("the run failed, and the judge's own limit on %s is below the contest's: start mazejudge without ulimit %s", limit.name, limit.option)

@@ -10,10 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const (
-	maxOpenFiles = 1024
-	sigsetSize   = 8
-)
+const sigsetSize = 8
 
 // A confinement is a level's part in starting an entry.
 type confinement struct {

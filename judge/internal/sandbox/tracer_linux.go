@@ -80,6 +80,7 @@ func (t *tracer) finalResult() Result {
 	defer t.mu.Unlock()
 	r := t.result
 	// Some task wanted a CPU for at least this long. While the entry had one, it waited only for itself.
+	r.mostTasks = t.mostTasks
 	r.Waited = max(t.longestDemand, t.demand/time.Duration(max(1, t.mostTasks))) - r.CPU
 	r.CPU = max(0, r.CPU-time.Duration(t.setUp.Nano()))
 	return r
