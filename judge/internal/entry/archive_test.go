@@ -40,6 +40,13 @@ func crowded(files int, prefix string) tree {
 	return many
 }
 
+func TestAnEntryWithItsOwnCommandsMayHoldAPythonEnvironment(t *testing.T) {
+	files := tree{"main.py": "", "env/pyvenv.cfg": "", "env/bin/python": "-> /usr/bin/python3", "env/lib64": "-> lib", "env/lib/grid.py": ""}
+	entries := tree{"tar.tgz": files.tarGz(t), "zip.zip": files.zip(t), "other.zip": tree{"main.py": "", "python": "-> /usr/bin/python3"}.zip(t)}
+	const kept = "env/lib/grid.py env/pyvenv.cfg main.py*"
+	expect(t, scanAll(t, writeFile(t, "all.zip", entries.zip(t)), custom), "other: !is a link", "tar: "+kept, "zip: "+kept)
+}
+
 func TestArchiveIsRefusedForOneEntry(t *testing.T) {
 	long := "#!" + strings.Repeat("\n", 1<<20)
 	for _, test := range []struct{ archive, want string }{

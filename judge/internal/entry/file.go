@@ -25,6 +25,7 @@ const (
 type location struct {
 	path        string // from the top of the entry
 	nesting     int    // how many archives it lies in
+	inVenv      bool   // it lies in a Python environment
 	sideFolders int    // how many folders of builds, tests and backups it lies in
 	sideFolder  string // the path of the innermost of those, or ""
 }

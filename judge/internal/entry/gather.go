@@ -2,6 +2,7 @@ package entry
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -66,6 +67,8 @@ func (d *draft) walk(n node, at location) error {
 	switch {
 	case d.stopped():
 		return d.failure
+	case at.inVenv && errors.Is(n.refusal, errLink):
+		return d.add(n, at) // Every environment has links, which are left out as those in a folder are.
 	case n.refusal != nil:
 		return n.refusal
 	case isSystemLitter(n.name):
@@ -82,7 +85,10 @@ func (d *draft) walk(n node, at location) error {
 	if err != nil {
 		return unreadable(excerpt(cmp.Or(at.path, "the folder")), err)
 	}
-	if !d.custom && slices.ContainsFunc(children, func(n node) bool { return n.name == "pyvenv.cfg" }) {
+	isVenv := slices.ContainsFunc(children, func(n node) bool { return n.name == "pyvenv.cfg" })
+	if isVenv && d.custom {
+		at.inVenv = true
+	} else if isVenv {
 		d.noteInstalled(path.Join(at.path, "lib"))
 		children = slices.DeleteFunc(children, func(n node) bool { return venvPart(n.name) })
 	}

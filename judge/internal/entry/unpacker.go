@@ -1,6 +1,7 @@
 package entry
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -11,6 +12,7 @@ import (
 const maxIndex = 8 << 20
 
 var (
+	errLink      = errors.New("is a link")
 	errLongIndex = fmt.Errorf("it lists too many files; the limit for an entry is %d, and a large archive of many entries must be unpacked first", MaxFiles)
 	errHeld      = fmt.Errorf("inner zips and the contents of tar archives may take %d MiB together", MaxArchiveBytes>>20)
 )
@@ -53,5 +55,5 @@ func memberTime(t, archive time.Time) time.Time {
 }
 
 func refuseLink(name string) error {
-	return fmt.Errorf("the archive is refused: %s is a link", excerpt(name))
+	return fmt.Errorf("the archive is refused: %s %w", excerpt(name), errLink)
 }
