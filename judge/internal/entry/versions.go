@@ -27,9 +27,9 @@ func (r reader) versions(attachments []attachment) []version {
 	}
 	var uploads []upload
 	files := expandFolders(attachments)
-	named := r.namedInSources(files)
+	named, parts := r.namedInSources(files), r.separateParts(files)
 	// Canvas never made utf-8.h of utf.h, nor sha-1.h of sha.h if a source includes sha-1.h.
-	isOwn := func(stem string, number int) bool { return number > lastCanvasNumber || named[stem] }
+	isOwn := func(stem string, number int) bool { return number > lastCanvasNumber || named[stem] || parts[stem] }
 	for _, a := range files {
 		u := upload{attachment: a}
 		u.node.name = a.file
