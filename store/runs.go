@@ -60,6 +60,11 @@ func (s *Store) Runs(roundID int64) ([]record.Run, error) {
 		WHERE round_id = ? ORDER BY id`, roundID)
 }
 
+// WasAccepted reports whether a version has an accepted run in any round.
+func (s *Store) WasAccepted(versionID int64) (bool, error) {
+	return first(queryFormat1(s, scanColumn[bool], `SELECT true FROM runs WHERE version_id = ? AND verdict = ? LIMIT 1`, versionID, record.Accepted))
+}
+
 func scanRun(rows *sql.Rows, r *record.Run) error {
 	var score struct{ total, bestTrip, turns, distance sql.NullFloat64 }
 	err := rows.Scan(&r.ID, &r.VersionID, &r.MazeID, &r.Recipe, &r.Isolation, &r.Verdict, &r.Message,

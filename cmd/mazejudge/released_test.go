@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 // eachReleased runs a test on a copy of each contest that the release wrote. Any user can read the copy.
@@ -88,6 +90,35 @@ func TestANewEntryMigratesAReleasedDatabase(t *testing.T) {
 			t.Errorf("the new version has no time of receipt: %s", shown)
 		}
 	})
+}
+
+// The release left Makefiles out, so finding one beside an unchanged source is no news.
+func TestAnUpgradeMakesNoNewVersionOfAnEntryThatWorked(t *testing.T) {
+	need.Tool(t, "make")
+	dir := t.TempDir()
+	check(os.CopyFS(dir, os.DirFS(filepath.Join(testdata, "released", "potm"))))
+	db := must(sql.Open("sqlite3", dir+"/mazejudge.db"))
+	defer db.Close()
+	for name, source := range map[string]string{"golfed": "potm/entries/golfed.c", "missing-semicolon": "verdicts/compile_error/missing-semicolon.c"} {
+		folder := "entries/" + name
+		must(db.Exec(`UPDATE versions SET place = ? WHERE place = ?`, folder, folder+".c"))
+		check(os.MkdirAll(filepath.Join(dir, folder), 0o755))
+		check(os.WriteFile(filepath.Join(dir, folder, name+".c"), must(os.ReadFile(filepath.Join(testdata, source))), 0o644))
+		check(os.WriteFile(filepath.Join(dir, folder, "Makefile"), []byte("all:\n"), 0o644))
+	}
+	wantVersions := func(name string, want int) {
+		t.Helper()
+		var got int
+		check(db.QueryRow(`SELECT count(*) FROM versions WHERE place = ?`, "entries/"+name).Scan(&got))
+		if got != want {
+			t.Errorf("%s has %d versions, want %d", name, got, want)
+		}
+	}
+	runIn(t, dir, exec.Command("mazejudge", "run", "--isolation", "none"))
+	wantVersions("golfed", 1)
+	wantVersions("missing-semicolon", 2)
+	runIn(t, dir, exec.Command("mazejudge", "run", "golfed=entries/golfed", "--isolation", "none"))
+	wantVersions("golfed", 2)
 }
 
 // wantReleasedJSON checks each JSON file in dir against what the arguments in its name print today.

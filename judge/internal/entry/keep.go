@@ -33,7 +33,7 @@ func (d *draft) companions(main *file) []*file {
 	data := where(s.data, func(f *file) bool { return isDataOf(f, root) })
 	kept = markKept(slices.Concat(kept, s.buildFiles, data))
 	for i := 0; i < len(kept) && len(s.imported)+len(s.mentioned) > 0 && !d.stopped(); i++ {
-		if f := kept[i]; f.role == roleSource || header(f.name) || isBuildFile(f.name) {
+		if f := kept[i]; f.role == roleSource || header(f.name) || IsBuildFile(f.name) {
 			kept = append(kept, s.imported.take(d.imports(f))...)
 			kept = append(kept, s.mentioned.take(mentions(d.text(f)))...)
 		}

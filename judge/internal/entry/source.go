@@ -96,7 +96,7 @@ func mentions(text string) iter.Seq[string] {
 // import or include something. Any line of a build file may.
 func (d *draft) imports(f *file) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		everyLine := isBuildFile(f.name)
+		everyLine := IsBuildFile(f.name)
 		for line := range strings.Lines(d.text(f)) {
 			if !everyLine && !isImport(line) {
 				continue
@@ -112,7 +112,8 @@ func (d *draft) imports(f *file) iter.Seq[string] {
 	}
 }
 
-func isBuildFile(name string) bool { return makefile(name) || name == "Cargo.toml" }
+// IsBuildFile reports whether make or Cargo reads a file of this name.
+func IsBuildFile(name string) bool { return makefile(name) || name == "Cargo.toml" }
 
 func isImport(line string) bool {
 	const shortest, longest = len(". a"), 200

@@ -94,6 +94,9 @@ func (r *Registry) addIfNew(s *Submission) (*record.Entry, error) {
 	if err == nil {
 		err = s.complete(r.folder, *e)
 	}
+	if err == nil {
+		err = r.matchFormat1(e, s)
+	}
 	if err != nil {
 		return nil, err
 	}
