@@ -29,16 +29,21 @@ type term struct {
 }
 
 // readStored adds the entries in a database, in the order of the facts that it returns.
-// Removed ones count only in a past term, where they can still be copied from.
+// A removed one stays if it is of a past term, or was disqualified, perhaps for copying.
 func (t *term) readStored(ctx context.Context, db *store.Store) (standings.Facts, error) {
 	reader := results.Reader{Folder: t.folder, DB: db}
 	reader.Folder.Settings.Roster = "" // It is not needed, and a past one may be gone.
+	if t.name != "" {
+		reader.Folder.Settings.MarksFile = ""
+	}
 	facts, err := reader.Facts(record.FinalMazes)
 	if err != nil {
 		return facts, err
 	}
 	t.kind = maze.Kind(facts.Round.Kind)
-	facts.Entries = slices.DeleteFunc(facts.Entries, func(e record.Entry) bool { return e.Status == record.Removed && t.name == "" })
+	facts.Entries = slices.DeleteFunc(facts.Entries, func(e record.Entry) bool {
+		return e.Status == record.Removed && e.Disqualified == "" && t.name == ""
+	})
 	for _, e := range facts.Entries {
 		if ctx.Err() != nil {
 			return facts, ctx.Err()
