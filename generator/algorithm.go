@@ -36,9 +36,9 @@ func Algorithms(kind maze.Kind) []Algorithm {
 	return slices.Clone(p.families)
 }
 
-// ParseAlgorithm returns the family that s names, in any letter case.
+// ParseAlgorithm returns the family that s names, or All, in any letter case.
 func ParseAlgorithm(s string) (Algorithm, error) {
-	return findFamily(allFamilies, s, "unknown algorithm")
+	return findFamily(append(slices.Clone(allFamilies), All), s, "unknown algorithm")
 }
 
 func findFamily(families []Algorithm, s, problem string) (Algorithm, error) {

@@ -38,7 +38,7 @@ func (s *Spec) normalise() (err error) {
 	p := profiles.Must(s.Kind)
 	if s.Algorithm != "" {
 		s.Algorithm, err = ParseAlgorithm(string(s.Algorithm))
-		if err == nil {
+		if err == nil && s.Algorithm != All {
 			_, err = findFamily(p.families, string(s.Algorithm), fmt.Sprintf("a %s maze cannot have the algorithm", s.Kind))
 		}
 		if err != nil {
@@ -86,7 +86,9 @@ func (s Spec) checkSide(name string, n int) error {
 // apply returns d with all that s sets put in its place.
 func (s Spec) apply(d design) design {
 	d.rows, d.cols = cmp.Or(s.Rows, d.rows), cmp.Or(s.Cols, d.cols)
-	d.algorithm = cmp.Or(s.Algorithm, d.algorithm)
+	if s.Algorithm != "" && s.Algorithm != All {
+		d.algorithm = s.Algorithm
+	}
 	if s.Loops != nil {
 		d.loops = share(math.Round(*s.Loops * float64(whole)))
 	} else if d.loops > 0 {

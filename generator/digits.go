@@ -15,6 +15,8 @@ func digitsProfile() profile {
 		families: allFamilies, largest: maze.MaxSide,
 		square: true,
 		build:  buildDigits,
+		// At 2x2, a trace of coordinates after the answer would be taken for the last grid.
+		leastLongSide: 3,
 	}
 }
 

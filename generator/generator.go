@@ -50,6 +50,9 @@ type profile struct {
 	hasKeys  bool
 	build    func(*random, design) (*maze.Maze, error)
 
+	// leastLongSide is what one side must reach under All, if that is more than the kind's least.
+	leastLongSide int
+
 	// isHard reports whether a maze tells good entries from lazy ones. Nth
 	// draws again until it does. It is nil if any maze will do.
 	isHard func(*maze.Maze) bool
@@ -67,8 +70,12 @@ func Generate(s Spec) (*maze.Maze, error) {
 	if err := s.normalise(); err != nil {
 		return nil, err
 	}
-	p := profiles.Must(s.Kind)
-	return s.build(p, &random{s.Seed}, s.apply(p.single))
+	p, r := profiles.Must(s.Kind), &random{s.Seed}
+	d := p.single
+	if s.Algorithm == All {
+		d = p.drawDesign(r, s.Kind, r.below(cycle))
+	}
+	return s.build(p, r, s.apply(d))
 }
 
 // DefaultCount returns the number of mazes in a contest of the given kind, or 0
@@ -80,7 +87,8 @@ func DefaultCount(kind maze.Kind) int {
 
 // Nth returns maze i, from 0, of the contest whose seed is s.Seed. What s leaves
 // unset comes from the kind's plan for that position, which repeats after
-// DefaultCount mazes. No maze reveals the contest's seed, or another maze.
+// DefaultCount mazes, or under All from its whole range. No maze reveals the
+// contest's seed, or another maze.
 //
 // On a potm maze, both wall followers miss the optimum even with their dead ends
 // erased, if the size and the loops allow that.
@@ -91,9 +99,12 @@ func Nth(s Spec, i int) (Generated, error) {
 	if i < 0 {
 		return Generated{}, fmt.Errorf("there is no maze number %d", i)
 	}
-	p := profiles.Must(s.Kind)
-	d := s.apply(p.contest[i%len(p.contest)])
-	r := &random{mazeSeed(s.Seed, i)}
+	p, r := profiles.Must(s.Kind), &random{mazeSeed(s.Seed, i)}
+	d := p.contest[i%len(p.contest)]
+	if s.Algorithm == All {
+		d = p.drawDesign(r, s.Kind, i%cycle)
+	}
+	d = s.apply(d)
 	for left := d.attempts(); ; left-- {
 		m, err := s.build(p, r, d)
 		if err != nil {

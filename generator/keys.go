@@ -25,8 +25,8 @@ func keysProfile() profile {
 			{rows: 100, cols: 100, algorithm: Caves, loops: 25 * percent, keys: 18},
 		},
 		families: allFamilies, largest: maze.MaxSide,
-		hasKeys: true,
-		build:   buildKeys,
+		hasKeys: true, leastLongSide: 2,
+		build: buildKeys,
 	}
 }
 

@@ -7,6 +7,9 @@ import (
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
+// leastOfficialSide is what the longer side of an official maze must reach.
+const leastOfficialSide = 5
+
 func mouseProfile() profile {
 	families := []Algorithm{Backtracker, Prim, Kruskal, Wilson, Division}
 	var contest []design
@@ -15,15 +18,15 @@ func mouseProfile() profile {
 		contest = append(contest, design{rows: 16, cols: 16, algorithm: a, loops: 6 * percent})
 	}
 	_, largest := maze.Mouse.Sides()
-	return profile{single: contest[0], contest: contest, families: families, largest: largest, build: buildMouse}
+	return profile{single: contest[0], contest: contest, families: families, largest: largest, build: buildMouse, leastLongSide: leastOfficialSide}
 }
 
 // buildMouse makes an official maze. It begins with the walls that the rules
 // demand, adds those of an ordinary maze of the family that the rules allow, and
 // then gives a wall to each post that has none.
 func buildMouse(r *random, d design) (*maze.Maze, error) {
-	if max(d.rows, d.cols) < 5 {
-		return nil, fmt.Errorf("no %dx%d mouse maze is official, since its start would lie on the way round its centre: one side needs 5 cells", d.rows, d.cols)
+	if max(d.rows, d.cols) < leastOfficialSide {
+		return nil, fmt.Errorf("no %dx%d mouse maze is official, since its start would lie on the way round its centre: one side needs %d cells", d.rows, d.cols, leastOfficialSide)
 	}
 	m := maze.NewMouse(d.cols, d.rows)
 	m.SetGoals(m.Centre())

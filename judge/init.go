@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/handout"
 	"github.com/mazejudge/mazejudge/judge/internal/round"
@@ -51,6 +52,7 @@ func (c *Contest) handoutRules(dir string, kind maze.Kind) (handout.Rules, error
 
 	rules := handout.Rules{Settings: f.Settings, Count: samples.Plan.Count, Seed: DrawSeed()}
 	rules.Kind, rules.Limits = maze.Kind(samples.Kind), samples.Limits
+	rules.IsNew = last.ID == 0 && !folder.Exists(f.Path(contest.FileName))
 	if last.Plan.Seed != nil {
 		rules.Seed = *last.Plan.Seed
 	}

@@ -148,7 +148,8 @@ func (s *session) algorithmFlag() cli.Flag {
 	for _, algorithm := range generator.Algorithms(maze.Potm) {
 		names = append(names, string(algorithm))
 	}
-	return choiceFlag(s, "algorithm", "the `FAMILY` of mazes", &s.options.Plan.Algorithm, names...)
+	names = append(names, string(generator.All))
+	return choiceFlag(s, "algorithm", "the `FAMILY` of mazes, or all for the kind's whole range of families, sizes and loops", &s.options.Plan.Algorithm, names...)
 }
 
 // judgingFlags are those of a command that runs entries.

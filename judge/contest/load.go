@@ -113,7 +113,7 @@ func (s Settings) ForEntrants() ([]byte, error) {
 	d := s.written
 	d.Kind, d.Roster, d.Entry, d.Adjustment = string(s.Kind), "", nil, nil
 	d.Adjustments, d.Scoring.Weights = "", nil
-	d.Mazes.Seed, d.Mazes.Path = nil, ""
+	d.Mazes.Seed, d.Mazes.Path, d.Mazes.Algorithm = nil, "", s.Plan.Algorithm
 	d.Limits.Time, d.Limits.Processes = &scalar{s.Limits.Time.String()}, &s.Limits.Processes
 	d.Limits.Memory, d.Limits.Output = &scalar{FormatSize(s.Limits.Memory)}, &scalar{FormatSize(s.Limits.Output)}
 	d.Trusted = true // entrants run only their own code

@@ -33,10 +33,13 @@ func ladder(r record.Round, sizes []Size, families []generator.Algorithm) ([]rec
 	if len(sizes) == 0 {
 		sizes = []Size{{spec.Rows, spec.Cols}}
 	}
+	if spec.Algorithm == generator.All {
+		spec.Algorithm = "" // A contest that has every family names none for a ladder.
+	}
 	if len(families) == 0 {
 		families = []generator.Algorithm{cmp.Or(spec.Algorithm, generator.Algorithms(spec.Kind)[0])}
 	}
-	if slices.Equal(families, generator.Algorithms("")) {
+	if slices.Equal(families, generator.Algorithms("")) || slices.Contains(families, generator.All) {
 		families = generator.Algorithms(spec.Kind) // All of them means all that the kind has.
 	}
 	for _, size := range sizes {

@@ -30,6 +30,7 @@ type Rules struct {
 	Samples          generator.Spec // its seed is public, and never the contest's
 	Count            int            // of the real mazes; 0 for the kind's default
 	Seed             uint64         // of the real mazes
+	IsNew            bool           // the folder has neither settings nor results, so no mazes are fixed yet
 }
 
 // Init writes contest.toml, handout/ and, for a graded kind, solution/ into dir.
@@ -42,6 +43,9 @@ func Init(dir string, rules Rules) (made, kept []string, err error) {
 	scoring, err := rules.Scoring(rules.Kind)
 	if err != nil {
 		return nil, nil, err
+	}
+	if rules.IsNew {
+		rules.Plan.Algorithm, rules.Samples.Algorithm = string(kit.algorithm), kit.algorithm
 	}
 	rules.Count = cmp.Or(rules.Count, generator.DefaultCount(rules.Kind))
 	settings, readme, err := fillTemplates(kit, templateData{rules, scoring, kit.solution != nil})
@@ -104,6 +108,9 @@ func fillTemplates(kit kit, data templateData) (settings, readme []byte, err err
 // sampleMazes spreads the samples over the contest's plan, from its first maze to its last.
 func sampleMazes(spec generator.Spec) ([]record.File, error) {
 	last := max(sampleCount, generator.DefaultCount(spec.Kind)) - 1
+	if spec.Algorithm == generator.All {
+		last = sampleCount - 1 // Its extremes come first.
+	}
 	var files []record.File
 	for i := range sampleCount {
 		sample, err := generator.Nth(spec, i*last/(sampleCount-1))

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"slices"
 
+	"github.com/mazejudge/mazejudge/generator"
 	"github.com/mazejudge/mazejudge/judge/internal/referee"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -25,6 +26,8 @@ type kit struct {
 	// template names a file in templates/. It is the entrants' README.md, and
 	// defines the blocks that contest.toml.tmpl leaves to the kind.
 	template string
+	// algorithm is written into a new contest.toml; "" leaves the kind's own plan.
+	algorithm generator.Algorithm
 	// The starter of a graded kind solves nothing, since it would earn the
 	// grade. The solution is then for the organiser; other kinds have none.
 	starter, solution []record.File
@@ -32,13 +35,15 @@ type kit struct {
 
 var kits = maze.Table[kit]{
 	maze.Potm: {
-		template: "potm.md.tmpl",
-		starter:  []record.File{{Name: "solver.c", Data: potmStarter}},
+		template:  "potm.md.tmpl",
+		algorithm: generator.All,
+		starter:   []record.File{{Name: "solver.c", Data: potmStarter}},
 	},
 	maze.Digits: {
-		template: "digits.md.tmpl",
-		starter:  []record.File{{Name: "Homework2.java", Data: digitsStarter}},
-		solution: []record.File{{Name: "Homework2.java", Data: digitsSolution}},
+		template:  "digits.md.tmpl",
+		algorithm: generator.All,
+		starter:   []record.File{{Name: "Homework2.java", Data: digitsStarter}},
+		solution:  []record.File{{Name: "Homework2.java", Data: digitsSolution}},
 	},
 	maze.Keys: {
 		template: "keys.md.tmpl",
