@@ -1,7 +1,7 @@
 // Package validator decides whether an answer to a maze is right, and holds the
 // rules of the keys game. It does no input or output, and trusts nothing in an
-// answer: whatever the bytes, the outcome is a Result. A maze of an unknown
-// kind is a mistake in the calling program, and causes a panic.
+// answer: whatever the bytes, the outcome is a Result. For a maze that was built
+// wrongly by hand, every answer has the fault BadMaze.
 package validator
 
 import "github.com/mazejudge/mazejudge/validator/maze"
@@ -26,6 +26,9 @@ var checkers = maze.Table[checker]{
 // all that was printed for digits, the letters for keys. For digits, lines and
 // columns are those of the last grid, as Result.Answer holds it.
 func Check(m *maze.Maze, output []byte, opts Options) Result {
+	if err := m.CheckGrid(); err != nil {
+		return badMaze(err)
+	}
 	return checkers.Must(m.Kind).check(m, output, opts)
 }
 
@@ -34,6 +37,9 @@ func Check(m *maze.Maze, output []byte, opts Options) Result {
 // kinds may have any encoding and line ends that maze.Parse accepts. Lines and
 // columns are those of the answer as saved, and Result.Answer is its clean form.
 func CheckSaved(m *maze.Maze, mazeFile, answer []byte, opts Options) Result {
+	if err := m.CheckGrid(); err != nil {
+		return badMaze(err)
+	}
 	return checkers.Must(m.Kind).saved(m, mazeFile, answer, opts)
 }
 
@@ -41,14 +47,27 @@ func CheckSaved(m *maze.Maze, mazeFile, answer []byte, opts Options) Result {
 // it. For keys they are the cells walked, in order, from the start up to the
 // first blocked move. All of them lie inside the maze.
 func Marked(m *maze.Maze, answer []byte) []maze.Point {
+	if m.CheckGrid() != nil {
+		return nil
+	}
 	return checkers.Must(m.Kind).marked(m, answer)
 }
 
 // CheckDesign returns the reasons, other than being unsolvable, why a maze
 // earns no credit as a design.
-func CheckDesign(m *maze.Maze) (problems []string) { return checkers.Must(m.Kind).design(m) }
+func CheckDesign(m *maze.Maze) (problems []string) {
+	if err := m.CheckGrid(); err != nil {
+		return []string{err.Error()}
+	}
+	return checkers.Must(m.Kind).design(m)
+}
 
 // Warning says what makes a legal maze a doubtful choice for a contest, or returns "".
-func Warning(m *maze.Maze) string { return checkers.Must(m.Kind).warning(m) }
+func Warning(m *maze.Maze) string {
+	if err := m.CheckGrid(); err != nil {
+		return err.Error()
+	}
+	return checkers.Must(m.Kind).warning(m)
+}
 
 func noWarning(*maze.Maze) string { return "" }

@@ -30,10 +30,15 @@ type Game struct {
 	held, total int
 	steps       int
 	exitEntered bool
+	invalid     error // Why the maze cannot be played, or nil.
 }
 
 // NewGame puts a player on the start of m. Playing does not change m.
+// In an invalid maze the player is walled in, and the Result says why.
 func NewGame(m *maze.Maze) *Game {
+	if err := m.CheckGrid(); err != nil {
+		return &Game{maze: &maze.Maze{}, invalid: err}
+	}
 	own := *m
 	own.Cells = slices.Clone(m.Cells)
 	return &Game{maze: &own, at: m.Start, total: len(m.Keys())}
@@ -49,7 +54,7 @@ func (g *Game) Keys() (held, total int) { return g.held, g.total }
 func (g *Game) Steps() int { return g.steps }
 
 // Complete reports whether the player stands on the exit.
-func (g *Game) Complete() bool { return g.at == g.maze.End }
+func (g *Game) Complete() bool { return g.invalid == nil && g.at == g.maze.End }
 
 // Look returns what the player sees at p. Sight reaches the player's cell and
 // its four neighbours, but everything outside the world is known to be wall.
@@ -94,6 +99,8 @@ func (g *Game) Result() Result {
 	at := g.at
 	stop := fmt.Sprintf("the player stopped after step %d at %s", g.steps, mazePlace(at))
 	switch {
+	case g.invalid != nil:
+		return badMaze(g.invalid)
 	case g.Complete():
 		return Result{Valid: true, Length: g.steps}
 	case g.steps == 0:

@@ -53,7 +53,7 @@ func explainBlocked(g *Game, to maze.Point) (fault Fault, cell maze.Point, cause
 	switch {
 	case g.locked(to):
 		return KeysMissing, to, fmt.Sprintf("tries the exit, which is locked, with %d of %d keys", g.held, g.total)
-	case to.Row < 0 || to.Row >= g.maze.Rows || to.Col < 0 || to.Col >= g.maze.Cols:
+	case !g.maze.Contains(to):
 		return BlockedMove, g.at, "walks off the edge from " + mazePlace(g.at)
 	}
 	return BlockedMove, to, "hits the wall at " + mazePlace(to)

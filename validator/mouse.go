@@ -27,6 +27,9 @@ func mouseChecker() checker {
 
 // MouseResult returns the verdict on a game of m if it ends now. Its Answer is the game's transcript.
 func MouseResult(m *maze.Maze, g *mouse.Game) Result {
+	if err := m.CheckGrid(); err != nil {
+		return badMaze(err)
+	}
 	r := Result{Answer: g.Transcript()}
 	var remarks []string
 	switch x, y := m.XY(g.At); {

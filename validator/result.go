@@ -21,6 +21,9 @@ const (
 	NoAnswer      Fault = "no_answer"
 	BlockedMove   Fault = "blocked_move"
 	KeysMissing   Fault = "keys_missing"
+
+	// BadMaze is no fault of the answer: the maze fails maze.Maze.CheckGrid.
+	BadMaze Fault = "bad_maze"
 )
 
 // A Result is the verdict on one answer.

@@ -6,6 +6,9 @@ import "iter"
 // nearest first. No way leads on from the cell at index locked; 0 locks none.
 func (m *Maze) Reachable(locked int) iter.Seq[int] {
 	return func(yield func(int) bool) {
+		if m.checkShape() != nil {
+			return
+		}
 		seen, start := make([]bool, len(m.Cells)), m.Index(m.Start)
 		seen[start] = true
 		for level, next := []int{start}, []int(nil); len(level) > 0; level, next = next, level[:0] {
@@ -27,7 +30,7 @@ func (m *Maze) Reachable(locked int) iter.Seq[int] {
 // Ways returns how many neighbours of the cell at index i are not Wall.
 func (m *Maze) Ways(i int) (ways int) {
 	for _, n := range m.Neighbours(i) {
-		ways += int(min(m.Cells[n], Floor))
+		ways += int(min(m.cell(n), Floor))
 	}
 	return ways
 }
@@ -40,9 +43,12 @@ type Character struct {
 	Loops     int // Islands of wall that one can walk around; an open room is no loop.
 }
 
-// Character measures m.
+// Character measures m. All is 0 for a maze whose Bytes are nil.
 func (m *Maze) Character() Character {
 	var c Character
+	if m.checkShape() != nil {
+		return c
+	}
 	stride, start, end := m.Stride(), m.Index(m.Start), m.Index(m.End)
 	sides, squares := 0, 0
 	for i := range m.Reachable(0) {

@@ -7,7 +7,11 @@ type alphabet struct {
 }
 
 // Row returns the cells of one row, without the frame. It shares their memory.
+// A row that m does not have is nil.
 func (m *Maze) Row(row int) []Cell {
+	if !m.holds(Point{row, m.Cols - 1}) {
+		return nil
+	}
 	return m.Cells[m.Index(Point{row, 0}):][:m.Cols]
 }
 
@@ -34,6 +38,9 @@ func (m *Maze) drawRoute(a alphabet, r Route, mark byte) []byte {
 	grid[m.offset(p)] = mark
 	for _, d := range r {
 		p = p.Step(d)
+		if !m.Contains(p) {
+			return nil
+		}
 		grid[m.offset(p)] = mark
 	}
 	return grid

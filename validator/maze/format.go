@@ -13,13 +13,21 @@ type format struct {
 	// claims reports whether a file can be of this kind only. It is nil for the
 	// kinds whose files resemble one another, which recognise tells apart.
 	claims func(source) bool
+
+	highest    Cell              // The last of the values that a cell may hold.
+	directions string            // The letters of a Route.
+	checkShape func(*Maze) error // What the kind adds to Maze.checkShape.
+	checkText  func(*Maze) error // Whether the text format can hold a maze.
 }
 
 var formats = Table[format]{
-	Potm:   {9, 75, 1, parsePotm, writePotm, answerPotm, nil},
-	Digits: {2, 40, 1, parseDigits, writeDigits, answerDigits, nil},
-	Keys:   {1, 500, 1, parseKeys, writeKeys, answerKeys, nil},
-	Mouse:  mouseFormat(),
+	Potm: {least: 9, most: 75, pitch: 1, parse: parsePotm, write: writePotm, answer: answerPotm,
+		highest: Floor, directions: "NESW", checkShape: anyMaze, checkText: checkPotmText},
+	Digits: {least: 2, most: 40, pitch: 1, parse: parseDigits, write: writeDigits, answer: answerDigits,
+		highest: Floor, directions: "NESW", checkShape: anyMaze, checkText: checkDigitsText},
+	Keys: {least: 1, most: 500, pitch: 1, parse: parseKeys, write: writeKeys, answer: answerKeys,
+		highest: Key, directions: "NESW", checkShape: anyMaze, checkText: anyMaze},
+	Mouse: mouseFormat(),
 }
 
 // Sides returns the fewest and the most rows, and columns, that the contest's
@@ -31,7 +39,8 @@ func (k Kind) Sides() (least, most int) {
 
 // Size returns the rows and columns of m as its contest counts them.
 func (m *Maze) Size() (rows, cols int) {
-	pitch := formats.Must(m.Kind).pitch
+	f, _ := formats.Of(m.Kind)
+	pitch := max(1, f.pitch)
 	return m.Rows / pitch, m.Cols / pitch
 }
 
@@ -48,10 +57,22 @@ func (m *Maze) CheckSize() error {
 	return nil
 }
 
-// Bytes returns m in the clean form that entries get.
-func (m *Maze) Bytes() []byte { return formats.Must(m.Kind).write(m) }
+// Bytes returns m in the clean form that entries get. It returns nil for a maze
+// that is too broken to write, and Validate then says why.
+func (m *Maze) Bytes() []byte {
+	if m.checkShape() != nil {
+		return nil
+	}
+	return formats.Must(m.Kind).write(m)
+}
 
-// Answer returns what an entry that takes route r hands in: the maze with
-// stars for potm, the grid with 0s for digits, a line of letters for keys.
-// The route must stay inside the maze.
-func (m *Maze) Answer(r Route) []byte { return formats.Must(m.Kind).answer(m, r) }
+// Answer returns what an entry that takes route r hands in: the maze with stars
+// for potm, the grid with 0s for digits, a line of letters for keys, commands for
+// mouse. A wrong route gives a wrong answer, or nil if it cannot be written, as
+// one that leaves the grid cannot be drawn. So does a maze whose Bytes are nil.
+func (m *Maze) Answer(r Route) []byte {
+	if m.checkShape() != nil {
+		return nil
+	}
+	return formats.Must(m.Kind).answer(m, r)
+}

@@ -16,7 +16,7 @@ func (h Heading) Turn(eighths int) Heading { return Heading((int(h) + eighths) &
 
 // Direction returns the letter of a step toward h in the Route of a mouse, which
 // takes half a cell at each step. From the north-east on, the diagonals are 9, 3, 1 and 7.
-func (h Heading) Direction() Direction { return Direction(headingLetters[h]) }
+func (h Heading) Direction() Direction { return Direction(headingLetters[h%Headings]) }
 
 // Heading is the inverse of Heading.Direction.
 func (d Direction) Heading() Heading {
@@ -25,5 +25,5 @@ func (d Direction) Heading() Heading {
 
 // Toward returns the one of the eight points around p that lies toward h.
 func (p Point) Toward(h Heading) Point {
-	return Point{p.Row + [...]int{-1, -1, 0, 1, 1, 1, 0, -1}[h], p.Col + [...]int{0, 1, 1, 1, 0, -1, -1, -1}[h]}
+	return Point{p.Row + [...]int{-1, -1, 0, 1, 1, 1, 0, -1}[h%Headings], p.Col + [...]int{0, 1, 1, 1, 0, -1, -1, -1}[h%Headings]}
 }

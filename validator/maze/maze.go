@@ -30,8 +30,12 @@ type Maze struct {
 	Cells []Cell
 }
 
-// New returns a maze that is all wall.
+// New returns a maze that is all wall. Give it its floor, Start and End, and then
+// call Validate. With a side below 0 or above MaxSide it has no Cells, and is invalid.
 func New(kind Kind, rows, cols int) *Maze {
+	if min(rows, cols) < 0 || max(rows, cols) > MaxSide {
+		return &Maze{Kind: kind, Rows: rows, Cols: cols}
+	}
 	return &Maze{Kind: kind, Rows: rows, Cols: cols, Cells: make([]Cell, (rows+2)*(cols+2))}
 }
 
@@ -43,23 +47,43 @@ func (m *Maze) Index(p Point) int { return (p.Row+1)*m.Stride() + p.Col + 1 }
 
 // Point is the inverse of Index.
 func (m *Maze) Point(index int) Point {
-	return Point{index/m.Stride() - 1, index%m.Stride() - 1}
+	stride := max(1, m.Stride())
+	return Point{index/stride - 1, index%stride - 1}
 }
 
 // Neighbours returns the indexes of the four cells next to the one at index i,
 // in the order of Directions.
 func (m *Maze) Neighbours(i int) [4]int { return [4]int{i - m.Stride(), i + 1, i + m.Stride(), i - 1} }
 
-// At returns the cell at p. Everything outside the maze is Wall.
-func (m *Maze) At(p Point) Cell {
-	if p.Row < 0 || p.Row >= m.Rows || p.Col < 0 || p.Col >= m.Cols {
-		return Wall
-	}
-	return m.Cells[m.Index(p)]
+// Contains reports whether p lies inside the maze.
+func (m *Maze) Contains(p Point) bool {
+	return p.Row >= 0 && p.Row < m.Rows && p.Col >= 0 && p.Col < m.Cols
 }
 
-// Set changes the cell at p, which must lie inside the maze.
-func (m *Maze) Set(p Point, c Cell) { m.Cells[m.Index(p)] = c }
+// holds is Contains for a maze whose Cells may be too few.
+func (m *Maze) holds(p Point) bool { return m.Contains(p) && uint(m.Index(p)) < uint(len(m.Cells)) }
+
+// At returns the cell at p. Everything outside the maze is Wall.
+func (m *Maze) At(p Point) Cell {
+	if !m.Contains(p) {
+		return Wall
+	}
+	return m.cell(m.Index(p))
+}
+
+func (m *Maze) cell(index int) Cell {
+	if uint(index) >= uint(len(m.Cells)) {
+		return Wall
+	}
+	return m.Cells[index]
+}
+
+// Set changes the cell at p. Everything outside the maze stays Wall.
+func (m *Maze) Set(p Point, c Cell) {
+	if m.holds(p) {
+		m.Cells[m.Index(p)] = c
+	}
+}
 
 // Keys returns the cells that hold a key, in reading order.
 func (m *Maze) Keys() []Point {

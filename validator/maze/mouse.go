@@ -52,12 +52,14 @@ func (m *Maze) Goals() []Point {
 	return goals
 }
 
-// SetGoals makes the cells with the given middles goals. There must be at least one.
+// SetGoals makes the cells with the given middles goals. A valid maze has at least one.
 func (m *Maze) SetGoals(middles []Point) {
 	for _, p := range middles {
 		m.Set(p, Goal)
 	}
-	m.End = m.Goals()[0]
+	if goals := m.Goals(); len(goals) > 0 {
+		m.End = goals[0]
+	}
 }
 
 // Centre returns the middles of the one, two or four central cells of a mouse
@@ -74,7 +76,8 @@ func (m *Maze) Centre() []Point {
 }
 
 func mouseFormat() format {
-	return format{leastMouseSide, mostMouseSide, 2, parseMouse, writeMouse, answerMouse, claimsMouse}
+	return format{least: leastMouseSide, most: mostMouseSide, pitch: 2, parse: parseMouse, write: writeMouse, answer: answerMouse, claims: claimsMouse,
+		highest: Goal, directions: headingLetters, checkShape: checkMouseShape, checkText: anyMaze}
 }
 
 func claimsMouse(s source) bool { return s.beginsWithPost() || s.listsCells() }
@@ -126,6 +129,9 @@ func answerMouse(_ *Maze, r Route) []byte {
 			steps = len(r)
 		}
 		heading := r[0].Heading()
+		if heading.Direction() != r[0] {
+			return nil
+		}
 		commands.WriteString(turns[heading.Turn(-int(facing))])
 		if steps%2 == 0 && heading%2 == 0 {
 			fmt.Fprintln(&commands, "moveForward", steps/2)

@@ -185,8 +185,8 @@ func FuzzParse(f *testing.F) {
 				}
 				continue
 			}
-			if m.Start == m.End || m.At(m.Start) != maze.Floor || m.At(m.End) == maze.Wall {
-				t.Fatalf("start %v and end %v", m.Start, m.End)
+			if err := m.Validate(); err != nil {
+				t.Fatal(err)
 			}
 			clean := m.Bytes()
 			if again, err := maze.Parse("clean", clean, m.Kind); err != nil || !reflect.DeepEqual(again, m) {

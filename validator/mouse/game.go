@@ -54,7 +54,11 @@ type Step struct {
 }
 
 // NewGame puts a mouse on the start of m, facing north. Playing does not change m.
+// Unless m is a valid mouse maze, the mouse is walled in and completes no trip.
 func NewGame(m *maze.Maze) *Game {
+	if m.CheckGrid() != nil || m.Kind != maze.Mouse {
+		m = maze.NewMouse(1, 1)
+	}
 	return &Game{Pose: Pose{At: m.Start}, maze: m, drawing: newDrawing(m)}
 }
 

@@ -93,7 +93,7 @@ func Walk(m *maze.Maze, steps []Step) []maze.Point {
 		if step.Reset {
 			walk = append(walk, m.Start)
 		}
-		for at := walk[len(walk)-1]; at != step.At; {
+		for at := walk[len(walk)-1]; at != step.At && m.At(at.Toward(step.Heading)) != maze.Wall; {
 			at = at.Toward(step.Heading)
 			walk = append(walk, at)
 		}

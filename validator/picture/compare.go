@@ -24,8 +24,15 @@ type Comparison struct {
 	Goal maze.Point
 }
 
-// Compare finds where the path of s leaves the optimum.
+// Compare finds where the path of s leaves the optimum. A scene that cannot be drawn has no comparison.
 func Compare(s Scene) Comparison {
+	if s.check() != nil {
+		return Comparison{}
+	}
+	return compare(s)
+}
+
+func compare(s Scene) Comparison {
 	if len(s.Marked) == 0 || len(s.Optimal) == 0 {
 		return Comparison{Route: s.Optimal}
 	}

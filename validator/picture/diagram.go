@@ -46,7 +46,7 @@ type plot interface {
 }
 
 func newDiagram(scene Scene) *diagram {
-	s := &diagram{Scene: scene, Comparison: Compare(scene), style: styleOf(scene), landmarks: map[landmark][]maze.Point{}}
+	s := &diagram{Scene: scene, Comparison: compare(scene), style: styleOf(scene), landmarks: map[landmark][]maze.Point{}}
 	s.plot = s.style.plot(s)
 	return s
 }

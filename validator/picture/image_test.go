@@ -97,7 +97,9 @@ func cellsUnder(data string) map[maze.Point]bool {
 
 func TestSVGRefusesAHugeMaze(t *testing.T) {
 	var file bytes.Buffer
-	if err := SVG(&file, Scene{Maze: maze.New(maze.Potm, 2001, 2002)}); err == nil || !strings.Contains(err.Error(), "use PNG") || file.Len() > 0 {
+	large := maze.New(maze.Potm, 2001, 2002)
+	large.Set(large.Start, maze.Floor)
+	if err := SVG(&file, Scene{Maze: large}); err == nil || !strings.Contains(err.Error(), "use PNG") || file.Len() > 0 {
 		t.Errorf("got %v, and %d bytes", err, file.Len())
 	}
 }

@@ -12,8 +12,8 @@ import (
 
 func mouseStyle() style {
 	// Many trips cost alike, and a mouse has to explore, so no one step of its walk is a departure.
-	compare := func(s Scene) Comparison { return Comparison{Route: s.Optimal} }
-	return style{"walk", "goal", "crash", " of a mouse that knows the map", true, compare, plotMouse}
+	noDeparture := func(s Scene) Comparison { return Comparison{Route: s.Optimal} }
+	return style{"walk", "goal", "crash", " of a mouse that knows the map", true, false, noDeparture, plotMouse}
 }
 
 // thinWalls is the plot of a mouse maze, whose points are half a cell apart.
@@ -78,7 +78,7 @@ func plotMouse(d *diagram) plot {
 }
 
 func (s *thinWalls) isWall(p maze.Point) bool {
-	return p.Row >= 0 && p.Row < s.Maze.Rows && p.Col >= 0 && p.Col < s.Maze.Cols && s.Maze.At(p) == maze.Wall
+	return s.Maze.Contains(p) && s.Maze.At(p) == maze.Wall
 }
 
 func (s *thinWalls) layers() []layer {

@@ -24,6 +24,9 @@ const noticeWidth = 440
 // PNG draws s at any size. It holds one byte for each pixel, and from 2,001
 // cells a side a cell is one pixel.
 func PNG(w io.Writer, scene Scene) error {
+	if err := scene.check(); err != nil {
+		return err
+	}
 	s, m := newDiagram(scene), scene.Maze
 	side := max(m.Rows, m.Cols)
 	c := canvas{scale: max(1, min(40, max(pngSide/side, min(5, 4000/side)))), margin: s.margin(), indexes: map[color.RGBA]uint8{}}

@@ -1,5 +1,6 @@
 // Package picture draws a maze with an entry's path against the optimal one, in
 // a terminal, as SVG and as PNG. Every picture can be read without colour.
+// An invalid maze, or a route or mark that does not fit it, is an error.
 package picture
 
 import (
@@ -22,19 +23,20 @@ type Scene struct {
 
 // A style holds everything in this package that differs by kind.
 type style struct {
-	path    string // what the entry's cells are called
-	end     string // what the last cell is called
-	fault   string // what a cell at fault is called
-	caveat  string // qualifies the optimum
-	ordered bool   // Marked is a walk, in order, and not a set
-	compare func(Scene) Comparison
-	plot    func(*diagram) plot
+	path     string // what the entry's cells are called
+	end      string // what the last cell is called
+	fault    string // what a cell at fault is called
+	caveat   string // qualifies the optimum
+	ordered  bool   // Marked is a walk, in order, and not a set
+	stepwise bool   // that walk goes from the start north, east, south or west
+	compare  func(Scene) Comparison
+	plot     func(*diagram) plot
 }
 
 var styles = maze.Table[style]{
-	maze.Potm:   {"path", "end", "fault", "", false, compareMarks, plotBlocks},
-	maze.Digits: {"path", "end", "fault", "", false, compareMarks, plotBlocks},
-	maze.Keys:   {"walk", "exit", "fault", " of a player who knows the map", true, compareWalk, plotBlocks},
+	maze.Potm:   {"path", "end", "fault", "", false, false, compareMarks, plotBlocks},
+	maze.Digits: {"path", "end", "fault", "", false, false, compareMarks, plotBlocks},
+	maze.Keys:   {"walk", "exit", "fault", " of a player who knows the map", true, true, compareWalk, plotBlocks},
 	maze.Mouse:  mouseStyle(),
 }
 
@@ -44,6 +46,9 @@ func styleOf(s Scene) style { return styles.Must(s.Maze.Kind) }
 // if it has none. Refereed says that the judge recorded the answer, and no person saved it.
 func (s Scene) WithRun(answer []byte, fault string, refereed bool) Scene {
 	s.Answer = answer
+	if s.Maze.CheckGrid() != nil {
+		return s
+	}
 	// The referee ends a walk with a newline. Databases of format 1 hold only
 	// the beginning of a long walk that failed.
 	s.Cut = styleOf(s).ordered && refereed && len(answer) > 0 && !bytes.HasSuffix(answer, []byte("\n"))

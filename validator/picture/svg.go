@@ -23,6 +23,9 @@ const (
 
 // SVG draws s with a legend. It refuses a maze of more than 2001 by 2001 cells.
 func SVG(w io.Writer, scene Scene) error {
+	if err := scene.check(); err != nil {
+		return err
+	}
 	m := scene.Maze
 	if m.Rows*m.Cols > maxSVGCells {
 		return fmt.Errorf("a %dx%d maze is too large for SVG, which holds as many cells as 2001x2001: use PNG", m.Rows, m.Cols)

@@ -25,6 +25,9 @@ const leastColumns, leastRows = 20, 5
 // used. A maze too large for the window is cropped around the fault, else the
 // departure from the optimum, else the start.
 func Terminal(w io.Writer, s Scene, win Window) error {
+	if err := s.check(); err != nil {
+		return err
+	}
 	win.Columns, win.Rows = max(leastColumns, cmp.Or(win.Columns, 80)), cmp.Or(win.Rows, 100)
 	t := terminal{diagram: newDiagram(s), Window: win, landmarkAt: map[maze.Point]landmark{}}
 	for _, l := range t.shown() {

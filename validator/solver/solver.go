@@ -37,10 +37,10 @@ var solvers = maze.Table[func(*maze.Maze) (Solution, error)]{
 
 // Solve returns the best answer to m that it can find. It does not change m,
 // gives one maze the same solution every time, and is safe for concurrent use.
+// The error wraps ErrUnsolvable, or maze.ErrInvalid for a maze built wrongly by hand.
 func Solve(m *maze.Maze) (Solution, error) {
-	solve, err := solvers.Of(m.Kind)
-	if err != nil {
+	if err := m.CheckGrid(); err != nil {
 		return Solution{}, err
 	}
-	return solve(m)
+	return solvers.Must(m.Kind)(m)
 }

@@ -1,0 +1,151 @@
+package maze
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+)
+
+// ErrInvalid is wrapped by the error for a maze whose fields contradict one
+// another or its kind. No maze that was parsed or generated is invalid.
+var ErrInvalid = errors.New("invalid maze")
+
+func invalid(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
+}
+
+// Validate checks a maze that was built by hand. If it passes, Parse reads its
+// Bytes as the same maze. Like Parse, it does not check that the maze can be
+// solved, or that its size is within the rules.
+func (m *Maze) Validate() error {
+	if err := m.CheckGrid(); err != nil {
+		return err
+	}
+	if m.Start == m.End {
+		return invalid("Start and End are both %+v", m.Start)
+	}
+	return formats.Must(m.Kind).checkText(m)
+}
+
+// CheckGrid is the part of Validate that solving and drawing need. It allows
+// what only the text format forbids, such as a potm maze with its ends elsewhere.
+func (m *Maze) CheckGrid() error {
+	if err := m.checkShape(); err != nil {
+		return err
+	}
+	if highest := slices.Max(m.Cells); highest > formats.Must(m.Kind).highest {
+		return invalid("the cell at %+v is %d, which a %s maze cannot hold", m.Point(slices.Index(m.Cells, highest)), highest, m.Kind)
+	}
+	switch {
+	case m.At(m.Start) != Floor:
+		return invalid("Start %+v is not Floor", m.Start)
+	case m.At(m.End) == Wall || m.At(m.End) == Key:
+		return invalid("End %+v is not Floor", m.End)
+	case m.Start == m.End && slices.Contains(m.Cells, Key):
+		return invalid("Start %+v is the exit, which is locked", m.Start)
+	}
+	return nil
+}
+
+// checkShape checks what a function needs so as to stay inside Cells. It takes
+// time in proportion to the sides of a large maze, not to its area.
+func (m *Maze) checkShape() error {
+	if m == nil {
+		return invalid("it is nil")
+	}
+	f, err := formats.Of(m.Kind)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%w: %w", ErrInvalid, err)
+	case min(m.Rows, m.Cols) < 1 || max(m.Rows, m.Cols) > MaxSide:
+		return invalid("it is %dx%d, but Rows and Cols must be from 1 to %d", m.Rows, m.Cols, MaxSide)
+	case len(m.Cells) != (m.Rows+2)*m.Stride():
+		return invalid("it has %d Cells, but %dx%d in a frame takes %d: make it with New", len(m.Cells), m.Rows, m.Cols, (m.Rows+2)*m.Stride())
+	case !m.Contains(m.Start):
+		return invalid("Start %+v lies outside the %dx%d grid", m.Start, m.Rows, m.Cols)
+	case !m.Contains(m.End):
+		return invalid("End %+v lies outside the %dx%d grid", m.End, m.Rows, m.Cols)
+	}
+	for p := range ring(Point{-1, -1}, Point{m.Rows, m.Cols}) {
+		if m.Cells[m.Index(p)] != Wall {
+			return invalid("the cell at %+v, outside the grid, is not Wall", p)
+		}
+	}
+	return f.checkShape(m)
+}
+
+// Border yields each cell of the first and last rows and columns once, in reading order.
+func (m *Maze) Border() iter.Seq[Point] { return ring(Point{}, Point{m.Rows - 1, m.Cols - 1}) }
+
+// ring yields the edge of the rectangle that has the given corners.
+func ring(first, last Point) iter.Seq[Point] {
+	return func(yield func(Point) bool) {
+		for row := first.Row; row <= last.Row; row++ {
+			step := max(1, last.Col-first.Col)
+			if row == first.Row || row == last.Row {
+				step = 1
+			}
+			for col := first.Col; col <= last.Col; col += step {
+				if !yield(Point{row, col}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func anyMaze(*Maze) error { return nil }
+
+func checkPotmText(m *Maze) error {
+	start, end := Point{0, 1}, Point{m.Rows - 1, m.Cols - 2}
+	switch {
+	case m.Start != start || m.End != end || m.Rows == 1:
+		return invalid("a potm maze has its Start at %+v, and its End in a later row at %+v", start, end)
+	case m.At(Point{}) != Wall:
+		return invalid("a potm maze begins with Wall")
+	}
+	for row := range m.Rows {
+		if p := (Point{row, m.Cols - 1}); m.At(p) != Wall {
+			return invalid("each row of a potm maze ends in Wall, but %+v is Floor", p)
+		}
+	}
+	return nil
+}
+
+func checkDigitsText(m *Maze) error {
+	if m.Rows != m.Cols {
+		return invalid("a digits maze is square, not %dx%d", m.Rows, m.Cols)
+	}
+	return nil
+}
+
+func checkMouseShape(m *Maze) error {
+	height, width := m.Rows/2, m.Cols/2
+	switch {
+	case m.Rows%2 == 0 || m.Cols%2 == 0 || min(height, width) < leastMouseSide || max(height, width) > mostMouseSide:
+		return invalid("a mouse maze has odd sides from %d to %d, not %dx%d: make it with NewMouse", 2*leastMouseSide+1, 2*mostMouseSide+1, m.Rows, m.Cols)
+	case m.Start != m.Middle(0, 0):
+		return invalid("a mouse starts in the south-west cell, at %+v, not at %+v", m.Middle(0, 0), m.Start)
+	case m.At(m.End) != Goal || m.End != m.Goals()[0]:
+		return invalid("End %+v is not the first Goal: use SetGoals", m.End)
+	case m.At(m.Start) == Goal:
+		return invalid("a goal in the start cell")
+	}
+	for row := range m.Rows {
+		for col, c := range m.Row(row) {
+			isOuter := row == 0 || col == 0 || row == m.Rows-1 || col == m.Cols-1
+			switch p := (Point{row, col}); {
+			case row%2 == 1 && col%2 == 1:
+				if c != Floor && c != Goal {
+					return invalid("%+v is the middle of a cell, but neither Floor nor Goal", p)
+				}
+			case c != Wall && (isOuter || row%2 == 0 && col%2 == 0):
+				return invalid("%+v is a post or in the outer wall, but not Wall", p)
+			case c > Floor:
+				return invalid("%+v is an edge, but neither Wall nor Floor", p)
+			}
+		}
+	}
+	return nil
+}
