@@ -26,6 +26,7 @@ type Builder struct {
 	tools   memo[tool]
 	warm    memo[item]
 	healthy memo[struct{}]
+	javac   compileServer
 }
 
 // NewBuilder returns a Builder that keeps builds in cacheDir, or with "" in the user's. In the private folders
@@ -47,7 +48,10 @@ func NewBuilder(cacheDir string, languages contest.Languages, level sandbox.Leve
 }
 
 // Close lets other processes trim the cache, so the Builder's programs must not run after it.
-func (b *Builder) Close() error { return b.cache.lock.Close() }
+func (b *Builder) Close() error {
+	b.javac.close()
+	return b.cache.lock.Close()
+}
 
 // Build prepares src for running. The Program names its language even with an error.
 func (b *Builder) Build(ctx context.Context, box *sandbox.Box, src Source) (*Program, error) {

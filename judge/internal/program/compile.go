@@ -33,6 +33,9 @@ type attempt struct {
 
 // compile returns the first attempt that succeeds, or else the most telling failure.
 func (p *Program) compile(ctx context.Context, box *sandbox.Box, files []record.File) (attempt, error) {
+	if served, ok := p.compileServed(ctx, files); ok {
+		return served, nil
+	}
 	best, err := p.tryCommands(ctx, box, files)
 	if err != nil || best.failure == "" || best.final {
 		return best, err

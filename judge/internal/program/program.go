@@ -38,6 +38,7 @@ type Program struct {
 
 	isProject    bool   // it has a project file, such as a Makefile
 	encodingHint string // added to a compiler's complaint
+	isSample     bool   // it tests the toolchain
 }
 
 // A manifest says how a program's files are run, on any machine.

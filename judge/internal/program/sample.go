@@ -49,7 +49,7 @@ func (b *Builder) trySample(ctx context.Context, box *sandbox.Box, language cont
 	sample := sampleOf(language)
 	// A file that is new each time keeps the cache from answering for the compiler.
 	nonce := record.File{Name: "nonce", Data: []byte(rand.Text())}
-	p := &Program{builder: b, manifest: manifest{Language: language, Main: sample.Name}}
+	p := &Program{builder: b, isSample: true, manifest: manifest{Language: language, Main: sample.Name}}
 	if err := p.build(ctx, box, Source{Files: append(more, sample, nonce)}); err != nil {
 		return err
 	}
