@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -227,6 +228,37 @@ func BenchmarkGate(b *testing.B) {
 				b.ReportMetric(failed, "failed-of-100")
 				b.ReportMetric(passes, "mean-passes")
 			}
+		})
+	}
+}
+
+// BenchmarkSecondTry sets a try of an entry that is already built against
+// running the program directly, as its author would, on the same mazes.
+func BenchmarkSecondTry(b *testing.B) {
+	w := newWorkshop(b, "javac")
+	w.write("solver.go", must(os.ReadFile(testdata+"/languages/in-go.go")))
+	w.write("Solver.java", must(os.ReadFile(testdata+"/languages/in-java.java")))
+	w.run("go build -o solver solver.go")
+	w.run("javac Solver.java")
+	w.run("./mazejudge generate --count 3 --seed 1 --out drawn")
+	for entry, direct := range map[string]string{"solver.go": "./solver", "Solver.java": "java Solver"} {
+		b.Run(entry, func(b *testing.B) {
+			try := "./mazejudge try --mazes drawn " + entry
+			w.run(try)
+			var extra, ratios []float64
+			for b.Loop() {
+				var peer float64
+				for _, path := range must(filepath.Glob(w.dir + "/drawn/*")) {
+					w.write("maze.txt", must(os.ReadFile(path)))
+					peer += w.run(direct + " maze.txt").seconds
+				}
+				ours := w.run(try).seconds
+				extra, ratios = append(extra, 1000*(ours-peer)), append(ratios, ours/peer)
+			}
+			slices.Sort(extra)
+			slices.Sort(ratios)
+			b.ReportMetric(extra[len(extra)/2], "ms-more")
+			b.ReportMetric(ratios[len(ratios)/2], "x-direct")
 		})
 	}
 }

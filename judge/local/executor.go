@@ -64,11 +64,11 @@ type Executor struct {
 
 // New returns an Executor, or says why the isolation that it needs does not work here.
 func New(config Config) (*Executor, error) {
-	level, err := chooseLevel(config.Isolation, config.Trusted)
+	level, box, err := chooseLevel(config.Isolation, config.Trusted)
 	if err != nil {
 		return nil, err
 	}
-	return &Executor{config: config, level: level, slots: make(chan struct{}, max(1, config.Slots)),
+	return &Executor{config: config, level: level, idle: []*sandbox.Box{box}, slots: make(chan struct{}, max(1, config.Slots)),
 		builders: map[string]*program.Builder{}, artefacts: map[task.Hash]loaded{}}, nil
 }
 

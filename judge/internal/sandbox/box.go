@@ -76,15 +76,24 @@ func (b *Box) Run(ctx context.Context, job Job) (result Result, err error) {
 	return result, nil
 }
 
-// Probe runs a small program at level. The error says why the level does not
-// work here and what to do; gaps lists what it cannot promise on this machine.
-func Probe(level Level) (gaps []string, err error) {
+// OpenTried opens a Box and runs a small program in it. The error says why the
+// level does not work here and what to do.
+func OpenTried(level Level) (*Box, error) {
 	box, err := Open(level)
-	if err == nil {
-		err = errors.Join(box.try(), box.Close())
-	}
 	if err != nil {
 		return nil, fmt.Errorf("%w%s", err, advice(level))
+	}
+	if err := box.try(); err != nil {
+		return nil, fmt.Errorf("%w%s", errors.Join(err, box.Close()), advice(level))
+	}
+	return box, nil
+}
+
+// Probe tries a level as OpenTried does; gaps lists what it cannot promise on this machine.
+func Probe(level Level) (gaps []string, err error) {
+	box, err := OpenTried(level)
+	if err != nil {
+		return nil, err
 	}
 	switch level {
 	case None:
@@ -92,7 +101,7 @@ func Probe(level Level) (gaps []string, err error) {
 	case Landlock:
 		gaps = landlockGaps()
 	}
-	return gaps, nil
+	return gaps, box.Close()
 }
 
 func (b *Box) try() error {
