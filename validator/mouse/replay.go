@@ -2,7 +2,7 @@ package mouse
 
 import (
 	"bytes"
-	"fmt"
+	"strconv"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -44,45 +44,50 @@ func Play(m *maze.Maze, commands []byte) *Game {
 // Transcript returns the commands that give the same Replay and the same score:
 // those that moved the mouse or changed its drawing. It is at most 2 MB long.
 func (g *Game) Transcript() []byte {
-	var text bytes.Buffer
+	var text []byte
 	r := g.Replay()
 	for _, step := range r.Steps {
-		writeMarks(&text, g.maze, step.Marks)
-		text.WriteString(step.Command + "\n")
+		text = append(append(appendMarks(text, g.maze, step.Marks), step.Command...), '\n')
 	}
 	if r.Cut {
-		text.WriteString(cutNotice + "\n")
+		text = append(text, cutNotice+"\n"...)
 	}
-	writeMarks(&text, g.maze, r.LastMarks)
-	return text.Bytes()
+	return appendMarks(text, g.maze, r.LastMarks)
 }
 
-func writeMarks(text *bytes.Buffer, m *maze.Maze, marks []Mark) {
+// appendMarks appends the commands that draw some marks.
+func appendMarks(text []byte, m *maze.Maze, marks []Mark) []byte {
 	for _, mark := range marks {
-		verb, value := "set", " "+mark.Value
+		commands, argument := [...]string{"setWall ", "setColor ", "setText "}, mark.Value
 		if mark.Value == "" {
-			verb, value = "clear", ""
+			commands = [...]string{"clearWall ", "clearColor ", "clearText "}
 		}
 		x, y := m.XY(mark.At)
 		if mark.Layer == Walls {
-			x, y, value = nameWall(m, mark.At)
+			x, y, argument = nameWall(m, mark.At)
 		}
-		fmt.Fprintf(text, "%s%s %d %d%s\n", verb, [...]string{"Wall", "Color", "Text"}[mark.Layer], x, y, value)
+		text = strconv.AppendInt(append(text, commands[mark.Layer]...), int64(x), 10)
+		text = strconv.AppendInt(append(text, ' '), int64(y), 10)
+		if argument != "" {
+			text = append(append(text, ' '), argument...)
+		}
+		text = append(text, '\n')
 	}
+	return text
 }
 
-// nameWall returns a cell beside an edge, and a space and the letter of that side.
+// nameWall returns a cell beside an edge, and the letter of that side.
 func nameWall(m *maze.Maze, edge maze.Point) (x, y int, side string) {
 	x, y = m.XY(edge)
 	switch {
 	case edge.Row == 0:
-		return x, y - 1, " n"
+		return x, y - 1, "n"
 	case edge.Col == m.Cols-1:
-		return x - 1, y, " e"
+		return x - 1, y, "e"
 	case edge.Row%2 == 0:
-		return x, y, " s"
+		return x, y, "s"
 	}
-	return x, y, " w"
+	return x, y, "w"
 }
 
 // Walk returns the start and then every half step of some steps that begin there.
