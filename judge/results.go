@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/handout"
@@ -22,7 +23,7 @@ func (c *Contest) Leaderboard() (standings.Board, error) {
 // PublicLeaderboard returns the standings as they may be published: without
 // mazes, messages, adjustments, penalties, or anything that depends on the roster.
 func (c *Contest) PublicLeaderboard() (standings.Board, error) {
-	facts, err := c.results.Facts(record.FinalMazes)
+	facts, err := c.results.PublicFacts(time.Now())
 	if err != nil {
 		return standings.Board{}, err
 	}
@@ -40,7 +41,13 @@ func (c *Contest) Output(runID int64) (record.Output, error) { return c.db.Outpu
 func (c *Contest) Benches() ([]standings.Bench, error) { return c.benches(standings.Compare) }
 
 // PublicBenches returns what Benches does, as it may be published.
-func (c *Contest) PublicBenches() ([]standings.Bench, error) { return c.benches(c.public().Bench) }
+func (c *Contest) PublicBenches() ([]standings.Bench, error) {
+	withheld, err := c.results.Unpublished()
+	if withheld || err != nil {
+		return nil, err
+	}
+	return c.benches(c.public().Bench)
+}
 
 func (c *Contest) benches(analyse func(record.Bench, []record.Entry) standings.Bench) ([]standings.Bench, error) {
 	entries, err := c.db.Entries()

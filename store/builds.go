@@ -19,7 +19,7 @@ func (s *Store) Builds() ([]record.Build, error) {
 		err := rows.Scan(&b.VersionID, &b.Language, &notes)
 		b.Notes = splitNotes(notes)
 		return err
-	}, `SELECT version_id, language, notes FROM builds`)
+	}, `SELECT version_id, language, notes FROM builds WHERE `+s.ownVersions(), s.entry)
 }
 
 // BuildLog returns the compiler's output for a version, if there was any.

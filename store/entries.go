@@ -50,7 +50,11 @@ func scanVersion(rows *sql.Rows, r *versionRow) error {
 
 // Entries returns every entry, whatever its status, in order of name.
 func (s *Store) Entries() ([]record.Entry, error) {
-	rows, err := query(s, scanVersion, selectVersions+`ORDER BY name, e.id, number`)
+	which := `? = ''`
+	if s.entry != "" {
+		which = `name = ?`
+	}
+	rows, err := query(s, scanVersion, selectVersions+`WHERE `+which+` ORDER BY name, e.id, number`, s.entry)
 	var entries []record.Entry
 	for _, r := range rows {
 		if len(entries) == 0 || entries[len(entries)-1].ID != r.entry.ID {

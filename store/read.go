@@ -7,9 +7,9 @@ import (
 	"fmt"
 )
 
-// A snapshot is a connection with an open read transaction.
+// A snapshot is a connection with an open transaction.
 type snapshot struct {
-	*sql.Conn
+	querier
 	format int
 }
 
@@ -37,6 +37,20 @@ func (s *Store) Snapshot(read func(*Store) error) error {
 	return read(&Store{db: s.db, snapshot: &snapshot{conn, format}})
 }
 
+// OfEntry narrows a Store that Snapshot or Commit gave, so that it reads the
+// versions, builds, runs, choices, extensions and rejudges of one entry only.
+func (s *Store) OfEntry(name string) *Store {
+	return &Store{db: s.db, snapshot: s.snapshot, tx: s.tx, entry: name}
+}
+
+// ownVersions is the condition on version_id that OfEntry asks for. Its argument is s.entry.
+func (s *Store) ownVersions() string {
+	if s.entry == "" {
+		return `? = ''`
+	}
+	return `version_id IN (SELECT v.id FROM entries e JOIN versions v ON entry_id = e.id WHERE name = ?)`
+}
+
 // A querier is a database, a connection or a transaction.
 type querier interface {
 	QueryContext(ctx context.Context, text string, args ...any) (*sql.Rows, error)
@@ -61,6 +75,17 @@ func queryFormat1[T any](s *Store, scan func(*sql.Rows, *T) error, text string, 
 		return scanRows(s.snapshot, scan, text, args...)
 	}
 	return scanRows(s.db, scan, text, args...)
+}
+
+// queryFormat2 is query for tables that format 1 lacks, where it finds no rows.
+func queryFormat2[T any](s *Store, scan func(*sql.Rows, *T) error, text string, args ...any) (all []T, err error) {
+	err = s.Snapshot(func(s *Store) (err error) {
+		if s.snapshot.format >= 2 {
+			all, err = scanRows(s.snapshot, scan, text, args...)
+		}
+		return err
+	})
+	return all, err
 }
 
 func scanRows[T any](q querier, scan func(*sql.Rows, *T) error, text string, args ...any) ([]T, error) {

@@ -21,10 +21,13 @@ import (
 // A Store is an open database. It is safe for concurrent use.
 type Store struct {
 	db       *sql.DB
-	snapshot *snapshot // nil unless this Store was made by Snapshot
+	snapshot *snapshot // nil unless this Store was made by Snapshot or Commit
+	tx       *sql.Tx   // nil unless it was made by Commit
+	entry    string    // "" unless it was made by OfEntry
 
 	writing sync.Mutex // SQLite's own lock makes a waiting writer poll
 	journal string     // the journal mode that the next write must set, or ""
+	group   commitGroup
 }
 
 // Open opens the database at path, or creates one that only its owner can read.
@@ -78,6 +81,10 @@ func open(uri, journal string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Each connection has a cache, so a server's many readers take turns.
+	const connections = 16
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
 	if uri == memoryURI {
 		db.SetMaxOpenConns(1) // each connection would have a database of its own
 	}

@@ -15,16 +15,15 @@ func (s *Store) write(format int, change func(*sql.Tx) error) error {
 }
 
 func (s *Store) transact(format int, change func(*sql.Tx) error) error {
-	if s.snapshot != nil {
+	if s.tx != nil {
+		return change(s.tx)
+	} else if s.snapshot != nil {
 		return errors.New("a snapshot is read-only")
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if s.journal != "" {
-		if _, err := s.db.Exec("PRAGMA journal_mode = " + s.journal); err != nil {
-			return err
-		}
-		s.journal = ""
+	if err := s.setJournal(); err != nil {
+		return err
 	}
 	tx, err := s.db.Begin()
 	if err != nil {
@@ -40,9 +39,28 @@ func (s *Store) transact(format int, change func(*sql.Tx) error) error {
 	return tx.Commit()
 }
 
+// setJournal sets the journal mode before the first write. The caller holds s.writing.
+func (s *Store) setJournal() error {
+	if s.journal != "" {
+		if _, err := s.db.Exec("PRAGMA journal_mode = " + s.journal); err != nil {
+			return err
+		}
+		s.journal = ""
+	}
+	return nil
+}
+
 // exec runs one statement on the tables of format 1.
 func (s *Store) exec(text string, args ...any) error {
 	return s.write(1, func(tx *sql.Tx) error {
+		_, err := tx.Exec(text, args...)
+		return err
+	})
+}
+
+// execFormat2 is exec for any table.
+func (s *Store) execFormat2(text string, args ...any) error {
+	return s.write(2, func(tx *sql.Tx) error {
 		_, err := tx.Exec(text, args...)
 		return err
 	})

@@ -12,6 +12,7 @@ var layers = []string{
 	"cmd/mazejudge",
 	"cmd/mazejudge/internal/render/page",
 	"cmd/mazejudge/internal/render",
+	"judge/live",
 	"judge",
 	"judge/internal/copying",
 	"judge/internal/bench",

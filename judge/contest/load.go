@@ -75,6 +75,7 @@ func (d document) settings() (Settings, error) {
 	s.Limits.Memory = parse(&c, "limits.memory", d.Limits.Memory, ParseSize)
 	s.Limits.Output = parse(&c, "limits.output", d.Limits.Output, ParseSize)
 	s.Limits.Processes = inRange(&c, "limits.processes", d.Limits.Processes, 1, 4096)
+	s.Live = d.Live.settings(&c, s.Deadline)
 	d.Scoring.check(&c)
 	checkLanguages(&c, d.Language)
 	for _, name := range slices.Sorted(maps.Keys(d.Entry)) {
@@ -112,7 +113,7 @@ func (c *checker) deadline(key string, value any) time.Time {
 func (s Settings) ForEntrants() ([]byte, error) {
 	d := s.written
 	d.Kind, d.Roster, d.Entry, d.Adjustment = string(s.Kind), "", nil, nil
-	d.Adjustments, d.Scoring.Weights = "", nil
+	d.Adjustments, d.Scoring.Weights, d.Live = "", nil, liveTable{}
 	d.Mazes.Seed, d.Mazes.Path, d.Mazes.Algorithm = nil, "", s.Plan.Algorithm
 	d.Limits.Time, d.Limits.Processes = &scalar{s.Limits.Time.String()}, &s.Limits.Processes
 	d.Limits.Memory, d.Limits.Output = &scalar{FormatSize(s.Limits.Memory)}, &scalar{FormatSize(s.Limits.Output)}

@@ -25,6 +25,7 @@ type Settings struct {
 	Encoding    string // of files that are not UTF-8
 	Entries     map[string]Entry
 	Adjustments []Adjustment
+	Live        Live
 
 	written document
 }

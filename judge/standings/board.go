@@ -33,6 +33,7 @@ type Facts struct {
 	Uploads  map[int64]Upload  // by the ID of the version; only in a served contest
 	Choices  map[string]Choice // by entry, if they were made beforehand from facts that are left out here
 	Warnings []string          // about the files that the facts were read from
+	Hidden bool // the board may tell nothing of the mazes
 }
 
 // A Board is the standings of a contest.
@@ -48,6 +49,8 @@ type Board struct {
 
 	Void         []string           `json:"void,omitempty"` // the names of mazes that are left out of Mazes
 	Disqualified []Disqualification `json:"disqualified,omitempty"`
+
+	Hidden bool `json:"hidden_mazes,omitempty"` // the mazes have only names, and the runs only verdicts, lengths and scores
 
 	HasPoints bool    `json:"-"`
 	Grades    []Grade `json:"-"` // one for each student, if the kind has points

@@ -39,6 +39,10 @@ func Compute(f Facts) (Board, error) {
 	}
 	// A disqualified entry has grades, but no place on the board.
 	b.Standings = slices.DeleteFunc(b.Standings, func(s Standing) bool { return s.excluded == disqualified })
+	if f.Hidden {
+		sc.rules.summary = func(*Board, *Standing) string { return "all solved" }
+		b.hideMazes()
+	}
 	b.rank(sc.rules)
 	return b, nil
 }

@@ -37,3 +37,16 @@ func (f Facts) newestHandedIn(entry record.Entry) record.Version {
 	}
 	return Newest(entry)
 }
+
+// hideMazes leaves of each maze only its name, and of a score only its total.
+func (b *Board) hideMazes() {
+	b.Hidden = true
+	for i, m := range b.Mazes {
+		b.Mazes[i] = Maze{Name: m.Name}
+	}
+	for _, s := range b.Standings {
+		for i, run := range s.Runs {
+			s.Runs[i] = Run{Maze: run.Maze, Verdict: run.Verdict, Length: run.Length, Score: run.Score}
+		}
+	}
+}

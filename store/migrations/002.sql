@@ -76,3 +76,87 @@ CREATE TABLE optimal_trips (
     maze_id      INTEGER PRIMARY KEY REFERENCES mazes,
     optimal_trip REAL NOT NULL
 ) STRICT;
+
+-- The tables from here on are those of a served contest. Their times count from
+-- 1970, with NULL for "not yet". They name an entry by its name, since an account
+-- has one before it has a row in entries.
+CREATE INDEX runs_by_version ON runs (version_id);
+CREATE INDEX runs_not_built ON runs (version_id) WHERE verdict = 'compile_error';
+
+CREATE TABLE site (
+    id        INTEGER PRIMARY KEY CHECK (id = 1),
+    opened    INTEGER NOT NULL, -- when the folder was first served
+    secret    BLOB NOT NULL,    -- encrypts the positions in the event feed
+    salt      TEXT NOT NULL,
+    hash      TEXT NOT NULL,    -- of the salt and the final mazes
+    thawed    INTEGER,
+    published INTEGER
+) STRICT;
+
+CREATE TABLE accounts (
+    id            INTEGER PRIMARY KEY,
+    name          TEXT NOT NULL,
+    folded_name   TEXT NOT NULL UNIQUE,
+    role          TEXT NOT NULL,
+    entry         TEXT NOT NULL, -- '' for staff
+    password_hash TEXT NOT NULL,
+    token_hash    TEXT NOT NULL,
+    signed_up     INTEGER NOT NULL, -- its holder chose the name
+    disabled      INTEGER NOT NULL,
+    generation    INTEGER NOT NULL, -- counts the times that its logins were ended
+    created       INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE sessions (
+    hash       TEXT PRIMARY KEY,
+    account_id INTEGER NOT NULL REFERENCES accounts,
+    generation INTEGER NOT NULL,
+    expires    INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- Rows are only ever added, so that a freeze can hide the later ones.
+CREATE TABLE choices (
+    id      INTEGER PRIMARY KEY,
+    entry   TEXT NOT NULL,
+    version INTEGER NOT NULL, -- its number; 0 for the newest that built
+    time    INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE extensions (
+    entry    TEXT PRIMARY KEY,
+    deadline INTEGER NOT NULL
+) STRICT;
+
+-- The version's runs up to last_run are to be made again.
+CREATE TABLE rejudges (
+    version_id INTEGER PRIMARY KEY REFERENCES versions,
+    last_run   INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE messages (
+    id       INTEGER PRIMARY KEY,
+    time     INTEGER NOT NULL,
+    author   TEXT NOT NULL,
+    asker    TEXT NOT NULL, -- the entry that asks; '' in what staff write
+    receiver TEXT NOT NULL, -- the one entry that an answer is for, or ''
+    reply_to INTEGER REFERENCES messages,
+    text     TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE acts (
+    id      INTEGER PRIMARY KEY,
+    time    INTEGER NOT NULL,
+    account TEXT NOT NULL,
+    action  TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    detail  TEXT NOT NULL
+) STRICT;
+
+-- A row says that an object changed for one audience. It does not hold the object.
+CREATE TABLE events (
+    id          INTEGER PRIMARY KEY,
+    public      INTEGER NOT NULL,
+    type        TEXT NOT NULL,
+    subject     TEXT NOT NULL,
+    fingerprint TEXT NOT NULL
+) STRICT;

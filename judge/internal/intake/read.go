@@ -9,12 +9,14 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"time"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/entry"
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/handout"
 	"github.com/mazejudge/mazejudge/judge/internal/kind"
+	"github.com/mazejudge/mazejudge/judge/internal/program"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -93,6 +95,17 @@ func (r Reader) argument(ctx context.Context, arg string, stored []record.Entry)
 		return Argument{}, err
 	}
 	return Argument{Read: r.submission(read)}, nil
+}
+
+// Upload reads the files that were sent for an entry at some time.
+func (r Reader) Upload(ctx context.Context, name string, files []record.File, received time.Time) (*Submission, error) {
+	r.rules.Custom, r.rules.Builds = nil, nil // an upload gets no commands of its own
+	read, err := entry.FromFiles(ctx, name, files, r.rules)
+	s := r.submission(read)
+	v := &s.Version
+	v.Place, v.Received, v.Modified, v.ModifiedFile, v.Late = folder.UploadPlace+name, received, received, "", false
+	v.Digest = program.Digest(s.Files, v.Main, v.Problem)
+	return s, err
 }
 
 // Scan yields the submissions in a folder or archive, one at a time.

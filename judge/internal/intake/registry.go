@@ -2,6 +2,7 @@ package intake
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -19,11 +20,12 @@ import (
 type Registry struct {
 	Members []record.Entry // the contest's entries, as they were when it was opened
 
-	folder  folder.Folder
-	db      *store.Store
-	byName  map[string]*record.Entry
-	byPlace map[string]*record.Entry
-	guests  map[string]*record.Entry // by name
+	folder   folder.Folder
+	db       *store.Store
+	byName   map[string]*record.Entry
+	byPlace  map[string]*record.Entry
+	guests   map[string]*record.Entry // by name
+	signedUp map[string]bool          // names that people chose for themselves on the site
 }
 
 // Open reads the entries in db.
@@ -43,7 +45,12 @@ func Open(f folder.Folder, db *store.Store) (*Registry, error) {
 			}
 		}
 	}
-	return r, err
+	accounts, errAccounts := db.Accounts()
+	r.signedUp = map[string]bool{}
+	for _, a := range accounts {
+		r.signedUp[a.Entry] = r.signedUp[a.Entry] || a.SignedUp
+	}
+	return r, cmp.Or(err, errAccounts)
 }
 
 // A nameClash is a submission that was not stored because its name is another's.
@@ -72,6 +79,9 @@ func (r *Registry) owner(s *Submission) (*record.Entry, error) {
 			return nil, &nameClash{name, standings.Newest(*namesake).Place, place}
 		}
 		name += "-" + number
+	}
+	if r.signedUp[name] && !s.Named {
+		return nil, &nameClash{name, "an account that signed up on the site", place}
 	}
 	return &record.Entry{Name: name, Status: record.Competing}, nil
 }

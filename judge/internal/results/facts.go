@@ -30,10 +30,22 @@ type Reader struct {
 }
 
 // Facts returns what the standings on a set of mazes are derived from.
-func (r *Reader) Facts(set record.MazeSet) (standings.Facts, error) {
+func (r *Reader) Facts(set record.MazeSet) (f standings.Facts, err error) {
+	err = r.DB.Snapshot(func(db *store.Store) error {
+		round, err := db.RoundOn(set)
+		if err == nil {
+			f, err = r.FactsIn(db, round)
+		}
+		return err
+	})
+	return f, err
+}
+
+// FactsIn returns the facts of a round from a snapshot that the caller holds.
+func (r *Reader) FactsIn(db *store.Store, round record.Round) (standings.Facts, error) {
 	settings := r.Folder.Settings
-	f := standings.Facts{Name: settings.Name, Deadline: settings.Deadline, Deadlines: map[string]time.Time{}, Late: settings.Late, Adjustments: settings.Adjustments}
-	err := r.DB.Snapshot(func(db *store.Store) error { return r.readStored(&f, db, set) })
+	f := standings.Facts{Name: settings.Name, Deadline: settings.Deadline, Deadlines: map[string]time.Time{}, Late: settings.Late, Adjustments: settings.Adjustments, Round: round}
+	err := r.readStored(&f, db)
 	if err != nil {
 		return f, err
 	}
@@ -50,15 +62,15 @@ func (r *Reader) Facts(set record.MazeSet) (standings.Facts, error) {
 	if err != nil {
 		return f, err
 	}
-	f.Roster, err = r.roster()
-	return f, err
+	f.Roster, err = r.Roster()
+	if err != nil {
+		return f, err
+	}
+	return f, r.addServed(&f, db)
 }
 
-func (r *Reader) readStored(f *standings.Facts, db *store.Store, set record.MazeSet) (err error) {
-	f.Round, err = db.RoundOn(set)
-	if err != nil {
-		return err
-	} else if f.Round.ID == 0 {
+func (r *Reader) readStored(f *standings.Facts, db *store.Store) (err error) {
+	if f.Round.ID == 0 {
 		return ErrNone
 	}
 	f.Scoring, err = r.Folder.Settings.Scoring(maze.Kind(f.Round.Kind))
@@ -80,7 +92,8 @@ func (r *Reader) readStored(f *standings.Facts, db *store.Store, set record.Maze
 	return errors.Join(errs[:]...)
 }
 
-func (r *Reader) roster() ([]course.Member, error) {
+// Roster returns the students of the roster, or nil if the contest has none.
+func (r *Reader) Roster() ([]course.Member, error) {
 	settings := r.Folder.Settings
 	if settings.Roster == "" {
 		return nil, nil

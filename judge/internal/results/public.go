@@ -29,6 +29,9 @@ func (p Public) Leaderboard(private standings.Facts) (standings.Board, error) {
 		Runs:    convert(private.Runs, publicRun),
 		Timing:  publicBench(private.Timing),
 	}
+	if private.Hidden {
+		f.Hidden, f.Runs = true, convert(f.Runs, hiddenRun)
+	}
 	// Of lateness, only the outcome is public: which version counts, and whether one was late.
 	for entry, choice := range private.Choose() {
 		f.Choices[p.name(entry)] = choice
@@ -95,6 +98,15 @@ func publicRun(r record.Run) record.Run {
 		Verdict: publicVerdict(r.Verdict), Length: r.Length, Score: r.Score, Credit: r.Credit, Usage: publicUsage(r.Usage)}
 	if r.Verdict != record.Cheated {
 		run.Fault = r.Fault
+	}
+	return run
+}
+
+// hiddenRun leaves of a public run only what may be told of a hidden maze.
+func hiddenRun(r record.Run) record.Run {
+	run := record.Run{VersionID: r.VersionID, MazeID: r.MazeID, Isolation: r.Isolation, Verdict: r.Verdict, Length: r.Length}
+	if r.Score != nil {
+		run.Score = &record.Score{Total: r.Score.Total}
 	}
 	return run
 }

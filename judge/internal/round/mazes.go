@@ -52,3 +52,18 @@ func generatedMazes(r record.Round, known []record.Maze) ([]record.Maze, error) 
 		return g.Maze, record.Maze{Name: fmt.Sprintf("%02d", i+1), Algorithm: string(g.Algorithm)}, err
 	})
 }
+
+// SpreadMazes gives a round generated mazes that range over its kind's whole plan, however few they are.
+func SpreadMazes(r *record.Round, known []record.Maze) error {
+	spec, err := Spec(*r)
+	if err != nil {
+		return fmt.Errorf("mazes: %w", err)
+	}
+	count := r.Plan.Count
+	last := max(count, generator.DefaultCount(spec.Kind)) - 1
+	r.Mazes, err = SolveAll(count, known, func(i int) (*maze.Maze, record.Maze, error) {
+		g, err := generator.Nth(spec, i*last/max(1, count-1))
+		return g.Maze, record.Maze{Name: fmt.Sprintf("%02d", i+1), Algorithm: string(g.Algorithm)}, err
+	})
+	return err
+}

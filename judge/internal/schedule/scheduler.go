@@ -16,6 +16,9 @@ import (
 
 // A Scheduler takes jobs at any time. It is safe for concurrent use.
 type Scheduler struct {
+	// Built, if it is set before the Scheduler starts, is called whenever a build has been stored.
+	Built func(Candidate)
+
 	runner Runner
 	stored func(job Job, runs int)
 	wake   chan struct{}
@@ -149,6 +152,9 @@ func (s *Scheduler) build(ctx context.Context, j *queuedJob) error {
 		*j.build = sharedBuild{b, justBuilt}
 		s.active--
 	})
+	if s.Built != nil {
+		s.Built(j.Candidate)
+	}
 	return nil
 }
 

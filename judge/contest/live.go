@@ -1,0 +1,91 @@
+package contest
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// Live holds the settings of a served contest, from [live]. A zero value was not set.
+type Live struct {
+	Start, Freeze      time.Time
+	Signup             Signup
+	SignupCode         string
+	Scoreboard         Viewers
+	Provisional        int // the number of hidden mazes behind the live scoreboard
+	SubmissionsPerHour int // for each entry
+}
+
+// A Signup says who may make their own account.
+type Signup string
+
+// The modes of signing up.
+const (
+	SignupClosed Signup = "closed"
+	SignupOpen   Signup = "open"
+	SignupByCode Signup = "code"
+)
+
+// Viewers says who may see the scoreboard.
+type Viewers string
+
+// The scoreboard's viewers. Each includes the next.
+const (
+	PublicViewers  Viewers = "public"
+	EntrantViewers Viewers = "entrants"
+	StaffViewers   Viewers = "staff"
+)
+
+// WithDefaults fills in all but the times. Grades are private unless the organiser says otherwise.
+func (l Live) WithDefaults(graded bool) Live {
+	if graded {
+		l.Scoreboard = cmp.Or(l.Scoreboard, StaffViewers)
+	}
+	l.Signup, l.Scoreboard = cmp.Or(l.Signup, SignupClosed), cmp.Or(l.Scoreboard, PublicViewers)
+	l.Provisional, l.SubmissionsPerHour = cmp.Or(l.Provisional, 10), cmp.Or(l.SubmissionsPerHour, 30)
+	return l
+}
+
+// A liveTable is [live] as it is written.
+type liveTable struct {
+	Start              any    `toml:"start,omitempty"`
+	Freeze             any    `toml:"freeze,omitempty"`
+	Signup             string `toml:"signup,omitempty"`
+	SignupCode         string `toml:"signup_code,omitempty"`
+	Scoreboard         string `toml:"scoreboard,omitempty"`
+	Provisional        *int   `toml:"provisional,omitempty"`
+	SubmissionsPerHour *int   `toml:"submissions_per_hour,omitempty"`
+}
+
+func (t liveTable) settings(c *checker, deadline time.Time) Live {
+	l := Live{Start: c.beginning("live.start", t.Start), Freeze: c.beginning("live.freeze", t.Freeze),
+		Signup: Signup(t.Signup), SignupCode: t.SignupCode, Scoreboard: Viewers(t.Scoreboard),
+		Provisional:        inRange(c, "live.provisional", t.Provisional, 1, 1000),
+		SubmissionsPerHour: inRange(c, "live.submissions_per_hour", t.SubmissionsPerHour, 1, 1_000_000)}
+	c.require(slices.Contains([]Signup{"", SignupClosed, SignupOpen, SignupByCode}, l.Signup), "live.signup", `allowed: "closed", "open", "code"`)
+	c.require(l.Signup != SignupByCode || l.SignupCode != "", "live.signup_code", `signup = "code" needs one`)
+	c.require(l.SignupCode == "" || l.Signup == SignupByCode || l.Signup == SignupClosed, "live.signup_code", `it is asked for only with signup = "code"`)
+	c.require(slices.Contains([]Viewers{"", PublicViewers, EntrantViewers, StaffViewers}, l.Scoreboard), "live.scoreboard", `allowed: "public", "entrants", "staff"`)
+	c.require(deadline.IsZero() || l.Start.Before(deadline), "live.start", "it must come before the deadline")
+	c.require(deadline.IsZero() || !l.Freeze.After(deadline), "live.freeze", "it must not come after the deadline")
+	c.require(l.Freeze.IsZero() || !l.Freeze.Before(l.Start), "live.freeze", "it must not come before live.start")
+	return l
+}
+
+// beginning takes a moment without a zone as local, and a date as its first instant.
+func (c *checker) beginning(key string, value any) time.Time {
+	switch value := value.(type) {
+	case nil:
+	case time.Time:
+		return value
+	case toml.LocalDateTime:
+		return value.AsTime(time.Local)
+	case toml.LocalDate:
+		return value.AsTime(time.Local)
+	default:
+		c.require(false, key, "write a date or a moment without quotes, such as 1993-03-01 or 1993-03-01T09:00:00-05:00")
+	}
+	return time.Time{}
+}

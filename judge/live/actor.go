@@ -1,0 +1,86 @@
+package live
+
+import "github.com/mazejudge/mazejudge/store/record"
+
+// A Role says what an account may do.
+type Role string
+
+// The roles. An organiser may do all that staff may. Only entrants submit.
+const (
+	Entrant   Role = "entrant"
+	Staff     Role = "staff"
+	Organiser Role = "organiser"
+)
+
+// An Actor is on whose behalf a call is made. The zero value is an anonymous
+// visitor; others come from BySession, ByToken and Operator. An Actor that is
+// kept, as by a stream, stops working once its account is disabled or reset.
+type Actor struct {
+	id          int64
+	generation  int
+	name, entry string
+	role        Role
+}
+
+// Operator is whoever runs a command in the contest's folder, with an organiser's rights.
+func Operator() Actor { return Actor{role: Organiser} }
+
+func actorOf(a record.Account) Actor {
+	return Actor{id: a.ID, generation: a.Generation, name: a.Name, entry: a.Entry, role: Role(a.Role)}
+}
+
+// Name returns the account's name, or "" for a visitor.
+func (a Actor) Name() string { return a.name }
+
+// Role returns the account's role, or "" for a visitor.
+func (a Actor) Role() Role { return a.role }
+
+// Entry returns the name of an entrant's entry, or "" for anyone else.
+func (a Actor) Entry() string { return a.entry }
+
+// IsStaff reports whether the account is staff or an organiser.
+func (a Actor) IsStaff() bool { return a.role == Staff || a.role == Organiser }
+
+func (a Actor) owns(entry string) bool { return a.role == Entrant && a.entry == entry }
+
+// A permission says who may make a call at all.
+type permission struct {
+	granted func(Actor) bool
+	holders string
+}
+
+var (
+	anyone     = permission{func(Actor) bool { return true }, "anyone"}
+	loggedIn   = permission{func(a Actor) bool { return a.id != 0 }, "someone with an account"}
+	members    = permission{func(a Actor) bool { return a.role != "" }, "entrants and staff"}
+	entrants   = permission{func(a Actor) bool { return a.role == Entrant }, "an entrant"}
+	staff      = permission{Actor.IsStaff, "staff"}
+	organisers = permission{func(a Actor) bool { return a.role == Organiser }, "an organiser"}
+)
+
+var errLoginEnded = refuse(ErrUnauthenticated, "this login has ended; log in again")
+
+// authorise is the first step of every call that takes an Actor.
+func (a *Registry) authorise(who Actor, p permission) error {
+	a.mutex.Lock()
+	ended := a.generations[who.id] > who.generation
+	a.mutex.Unlock()
+	switch {
+	case ended:
+		return errLoginEnded
+	case p.granted(who):
+		return nil
+	case who.role == "":
+		return refuse(ErrUnauthenticated, "log in first")
+	}
+	return refuse(ErrForbidden, "only %s can do that", p.holders)
+}
+
+// noteGenerations ends the Actors of these accounts' earlier generations.
+func (a *Registry) noteGenerations(accounts ...record.Account) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	for _, account := range accounts {
+		a.generations[account.ID] = max(a.generations[account.ID], account.Generation)
+	}
+}

@@ -1,0 +1,115 @@
+package live
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/results"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// A State says when each stage of the contest began. A zero time means "not yet".
+type State struct {
+	Started, Frozen, Ended, Thawed, Published time.Time
+}
+
+// IsFrozen reports whether a freeze is in force.
+func (s State) IsFrozen() bool { return !s.Frozen.IsZero() && s.Thawed.IsZero() }
+
+func (c *Contest) state(site record.Site) State {
+	now := c.now()
+	ifReached := func(t time.Time) time.Time {
+		if now.Before(t) || results.Passed(site.Published, t) {
+			return time.Time{}
+		}
+		return t
+	}
+	s := State{Started: ifReached(c.settings.Start), Frozen: ifReached(c.settings.Freeze), Published: site.Published}
+	s.Ended = cmp.Or(ifReached(c.folder.Settings.Deadline), site.Published)
+	if !s.Frozen.IsZero() && c.reader.FrozenSince(site, now).IsZero() {
+		s.Thawed = site.Published
+		if site.Thawed.After(s.Frozen) {
+			s.Thawed = site.Thawed
+		}
+	}
+	return s
+}
+
+// Info describes the contest to one Actor.
+type Info struct {
+	Name      string // never ""
+	Kind      maze.Kind
+	Rule      string // how entries are ranked, in words
+	Graded    bool   // the kind gives points
+	Limits    record.Limits
+	Languages []Language
+	Mazes     map[record.MazeSet]int // how many each set has
+
+	Now                time.Time // by the server's clock
+	Start, Freeze, End time.Time // as they are planned; the last two may be zero, for never
+	State
+	// An entrant's own deadline, and the last moment at which their late work counts. For
+	// staff the second is that of the entry that has longest. Either is zero for none.
+	Deadline, LastMoment time.Time
+	Practice             bool // what this entrant uploads now is practice
+
+	Signup             contest.Signup
+	SeesScoreboard     bool // and with it the other teams and their submissions
+	SubmissionsPerHour int
+
+	Hash string // of the salt and the final mazes; see FinalMazes
+	Salt string // "" until publishing
+}
+
+// A Language is one that entries may be written in.
+type Language struct {
+	Name       string
+	Extensions []string // with the dot
+}
+
+// Info describes the contest. It is for anyone.
+func (c *Contest) Info(who Actor) (Info, error) {
+	if err := c.authorise(who, anyone); err != nil {
+		return Info{}, err
+	}
+	v, settings := c.view(), c.folder.Settings
+	info := Info{Name: cmp.Or(settings.Name, "Maze contest"), Kind: c.kind(), Rule: c.template.Rule, Graded: c.template.HasPoints,
+		Limits: c.rounds[Final].Limits, Languages: c.languages, Mazes: map[record.MazeSet]int{},
+		Now: c.now(), Start: c.settings.Start, Freeze: c.settings.Freeze, End: settings.Deadline, State: c.state(v.site), Deadline: settings.Deadline,
+		Signup: c.settings.Signup, SeesScoreboard: c.viewers().granted(who), SubmissionsPerHour: c.settings.SubmissionsPerHour, Hash: v.site.Hash}
+	for set, round := range c.rounds {
+		info.Mazes[set] = len(round.Mazes)
+	}
+	if v.published() {
+		info.Salt = v.site.Salt
+	}
+	facts := v.facts[Final]
+	info.LastMoment = facts.LastMoment(who.entry)
+	if who.IsStaff() {
+		info.LastMoment = v.closes
+	} else if who.role == Entrant {
+		info.Deadline, info.Practice = facts.DeadlineOf(who.entry), v.closed(who.entry, info.Now)
+	}
+	return info, nil
+}
+
+// viewers is who may see the scoreboard, and anything else of other entries.
+func (c *Contest) viewers() permission {
+	switch c.settings.Scoreboard {
+	case contest.PublicViewers:
+		return anyone
+	case contest.EntrantViewers:
+		return members
+	}
+	return staff
+}
+
+// followers is who may see the contest's own material, such as its rules and announcements.
+func (c *Contest) followers() permission {
+	if c.settings.Scoreboard == contest.PublicViewers {
+		return anyone
+	}
+	return members
+}

@@ -1,0 +1,185 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/identity"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// A Session is a login to the site.
+type Session struct {
+	Secret  string // for the cookie; only its hash is kept
+	Expires time.Time
+	Actor   Actor
+}
+
+const sessionLife = 30 * 24 * time.Hour
+
+// LogIn checks a password and begins a session. Wrong passwords are limited for
+// each address, which is the client's without its port.
+func (a *Registry) LogIn(ctx context.Context, name, password, address string) (Session, error) {
+	account, err := a.checkPassword(ctx, name, password, address)
+	if err != nil {
+		return Session{}, err
+	}
+	return a.newSession(account)
+}
+
+func (a *Registry) checkPassword(ctx context.Context, name, password, address string) (record.Account, error) {
+	// The limit for an account is by address too, or anyone could lock its holder out.
+	key := hashToken(address + " " + loginName(name))
+	if err := a.loginsByAddress.take(address, a.now()); err != nil {
+		return record.Account{}, err
+	}
+	if err := a.logins.take(key, a.now()); err != nil {
+		a.loginsByAddress.giveBack(address, a.now())
+		return record.Account{}, err
+	}
+	account, err := a.db.Account(loginName(name))
+	if err != nil {
+		return record.Account{}, err
+	}
+	matches, err := passwordMatches(ctx, password, account.PasswordHash)
+	switch {
+	case err != nil:
+		return record.Account{}, err
+	case !matches:
+		return record.Account{}, refuse(ErrUnauthenticated, "the name or the password is wrong")
+	case account.Disabled:
+		return record.Account{}, errDisabled
+	}
+	a.loginsByAddress.giveBack(address, a.now())
+	a.logins.giveBack(key, a.now())
+	return account, nil
+}
+
+var errDisabled = refuse(ErrUnauthenticated, "this account is disabled; ask the organiser")
+
+// loginName returns the form in which accounts' names are compared.
+func loginName(name string) string { return identity.Fold(strings.Join(strings.Fields(name), " ")) }
+
+func (a *Registry) newSession(account record.Account) (Session, error) {
+	s := Session{rand.Text(), a.now().Add(sessionLife), actorOf(account)}
+	return s, a.db.AddSession(hashToken(s.Secret), account, a.now(), s.Expires)
+}
+
+// LogOut ends a session.
+func (a *Registry) LogOut(secret string) error { return a.db.RemoveSession(hashToken(secret)) }
+
+// BySession returns who has a session. It asks the database, so call it for every request.
+func (a *Registry) BySession(secret string) (Actor, error) {
+	account, err := a.db.SessionAccount(hashToken(secret), a.now())
+	if err != nil {
+		return Actor{}, err
+	} else if account.ID == 0 || account.Disabled {
+		return Actor{}, errLoginEnded
+	}
+	return actorOf(account), nil
+}
+
+// ByToken returns who has a name and a token. It asks the database, so call it for every request.
+func (a *Registry) ByToken(name, token string) (Actor, error) {
+	account, err := a.db.Account(loginName(name))
+	switch {
+	case err != nil:
+		return Actor{}, err
+	case !sameSecret(hashToken(token), account.TokenHash):
+		return Actor{}, refuse(ErrUnauthenticated, "the name or the token is wrong; the API takes the token, not the password")
+	case account.Disabled:
+		return Actor{}, errDisabled
+	}
+	return actorOf(account), nil
+}
+
+// SignUp makes an entrant's account, with a new entry of the same name, and logs
+// it in. It has no token until NewToken. The address is as in LogIn.
+func (a *Registry) SignUp(ctx context.Context, name, password, code, address string) (Session, error) {
+	settings := a.folder.Settings.Live
+	if settings.Signup != contest.SignupOpen && settings.Signup != contest.SignupByCode {
+		return Session{}, refuse(ErrForbidden, "signing up is closed; the organiser makes the accounts")
+	}
+	if err := a.signups.take(address, a.now()); err != nil {
+		return Session{}, err
+	}
+	if settings.Signup == contest.SignupByCode && !sameSecret(strings.TrimSpace(code), strings.TrimSpace(settings.SignupCode)) {
+		return Session{}, refuse(ErrForbidden, "the sign-up code is wrong")
+	}
+	return a.register(ctx, password, func(tx *store.Store) (record.Account, error) {
+		names, err := a.readNames(tx)
+		if err != nil {
+			return record.Account{}, err
+		}
+		name, err := names.signupName(name)
+		return record.Account{Name: name, Role: string(Entrant), Entry: name, SignedUp: true}, err
+	})
+}
+
+// register stores the account that describe returns, with a password that its holder chose, and logs it in.
+func (a *Registry) register(ctx context.Context, password string, describe func(*store.Store) (record.Account, error)) (Session, error) {
+	hash, err := hashChosenPassword(ctx, password)
+	if err != nil {
+		return Session{}, err
+	}
+	var account record.Account
+	err = a.db.Commit(func(tx *store.Store) (err error) {
+		account, err = describe(tx)
+		if err != nil {
+			return err
+		}
+		account.FoldedName, account.PasswordHash, account.Created = loginName(account.Name), hash, a.now()
+		return tx.SaveAccount(&account)
+	})
+	if err != nil {
+		return Session{}, err
+	}
+	return a.newSession(account)
+}
+
+// SetupKey returns the secret of the link that makes the first organiser, or ""
+// if there is an organiser. It is for the server's own terminal, and holds until the server stops.
+func (c *Contest) SetupKey() (string, error) { return c.setupKeyIn(c.db) }
+
+func (c *Contest) setupKeyIn(db *store.Store) (string, error) {
+	accounts, err := db.Accounts()
+	if err != nil || slices.ContainsFunc(accounts, func(a record.Account) bool { return Role(a.Role) == Organiser }) {
+		return "", err
+	}
+	return c.setupKey, nil
+}
+
+// CheckSetupKey refuses a key that SetUp would refuse.
+func (c *Contest) CheckSetupKey(key string) error { return c.checkSetupKey(c.db, key) }
+
+func (c *Contest) checkSetupKey(db *store.Store, key string) error {
+	valid, err := c.setupKeyIn(db)
+	if err == nil && (valid == "" || !sameSecret(key, valid)) {
+		return refuse(ErrNotFound, "this link has been used, or is from before the server last started")
+	}
+	return err
+}
+
+// SetUp makes the first organiser, for the holder of the SetupKey, and logs them in.
+func (c *Contest) SetUp(ctx context.Context, key, name, password string) (Session, error) {
+	if err := c.CheckSetupKey(key); err != nil {
+		return Session{}, err
+	}
+	return c.register(ctx, password, func(tx *store.Store) (record.Account, error) {
+		names, err := c.readNames(tx)
+		if err := cmp.Or(err, c.checkSetupKey(tx, key)); err != nil {
+			return record.Account{}, err
+		}
+		name, err := names.newAccountName(name)
+		if err == nil {
+			err = c.log(tx, Actor{name: name}, "set up", name, "the first organiser")
+		}
+		return record.Account{Name: name, Role: string(Organiser)}, err
+	})
+}

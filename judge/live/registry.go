@@ -1,0 +1,72 @@
+package live
+
+import (
+	"sync"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// A Registry holds a contest's accounts and the log of what staff did. It is safe for concurrent use.
+type Registry struct {
+	folder folder.Folder
+	db     *store.Store
+	now    func() time.Time
+
+	logins, loginsByAddress, signups *limiter
+
+	mutex       sync.Mutex
+	generations map[int64]int // the newest known of each account
+}
+
+// OpenRegistry opens the accounts of the contest in dir, which another process may be serving.
+func OpenRegistry(dir string, options judge.Options) (*Registry, error) {
+	f, err := folder.Load(dir, folder.Options(options))
+	if err != nil {
+		return nil, err
+	}
+	return openRegistry(f)
+}
+
+func openRegistry(f folder.Folder) (*Registry, error) {
+	db, err := store.Open(f.Path(folder.Database))
+	if err != nil {
+		return nil, err
+	}
+	// A whole class may sit behind one address.
+	return &Registry{folder: f, db: db, now: time.Now, generations: map[int64]int{},
+		logins:          newLimiter(10, 30*time.Second, "too many wrong passwords for this account"),
+		loginsByAddress: newLimiter(100, time.Second, "too many wrong passwords from this address"),
+		signups:         newLimiter(100, 30*time.Second, "too many sign-ups from this address"),
+	}, nil
+}
+
+// Close releases the database.
+func (a *Registry) Close() error { return a.db.Close() }
+
+// Backup copies the database to a new file, while the contest goes on. It is for organisers.
+func (a *Registry) Backup(who Actor, path string) error {
+	if err := a.authorise(who, organisers); err != nil {
+		return err
+	}
+	return a.db.Backup(path)
+}
+
+// An Act is one line of the log of what staff did.
+type Act = record.Act
+
+// Acts returns that log, oldest first. It is for staff.
+func (a *Registry) Acts(who Actor) ([]Act, error) {
+	if err := a.authorise(who, staff); err != nil {
+		return nil, err
+	}
+	return a.db.Acts()
+}
+
+// log records an act, in the transaction that carries it out.
+func (a *Registry) log(tx *store.Store, who Actor, action, subject, detail string) error {
+	return tx.AddAct(Act{Time: a.now(), Account: who.name, Action: action, Subject: subject, Detail: detail})
+}

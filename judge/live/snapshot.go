@@ -1,0 +1,97 @@
+package live
+
+import (
+	"errors"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/internal/results"
+	"github.com/mazejudge/mazejudge/judge/internal/schedule"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// A snapshot is what was stored at one moment, of all entries or of one.
+type snapshot struct {
+	site    record.Site
+	freeze  time.Time // zero unless one is in force
+	facts   map[record.MazeSet]standings.Facts
+	choices []record.Choice
+
+	runs     map[schedule.Key][]record.Run // oldest first
+	builds   map[int64]record.Build        // by version
+	rejudged map[int64]int64               // by version: its last run that is to be made again
+}
+
+func (c *Contest) readSnapshot(db *store.Store, reader *results.Reader) (*snapshot, error) {
+	s := &snapshot{facts: map[record.MazeSet]standings.Facts{}, runs: map[schedule.Key][]record.Run{},
+		builds: map[int64]record.Build{}, rejudged: map[int64]int64{}}
+	for set, round := range c.rounds {
+		f, err := reader.FactsIn(db, *round)
+		if err != nil {
+			return nil, err
+		}
+		s.facts[set] = f
+		for _, run := range f.Runs {
+			key := schedule.Key{RoundID: round.ID, VersionID: run.VersionID}
+			s.runs[key] = append(s.runs[key], run)
+		}
+	}
+	for _, b := range s.facts[Final].Builds {
+		s.builds[b.VersionID] = b
+	}
+	var errSite, errChoices error
+	s.site, errSite = db.Site()
+	s.choices, errChoices = db.Choices()
+	rejudges, err := db.Rejudges()
+	for _, r := range rejudges {
+		s.rejudged[r.VersionID] = r.LastRun
+	}
+	// The clock is read last, so that the freeze has begun if anything here came after it.
+	s.freeze = reader.FrozenSince(s.site, c.now())
+	return s, errors.Join(errSite, errChoices, err)
+}
+
+// readEntry returns a fresh snapshot of one entry, which has no versions if it has handed in nothing.
+func (c *Contest) readEntry(name string) (s *snapshot, e record.Entry, err error) {
+	err = c.db.Snapshot(func(db *store.Store) (err error) {
+		s, err = c.readSnapshot(db.OfEntry(name), c.entryReader)
+		return err
+	})
+	if err != nil {
+		return nil, e, err
+	}
+	return s, soleEntry(s.entries(), name), nil
+}
+
+// soleEntry returns the entry of a name among those that Store.OfEntry finds, or else a new one.
+func soleEntry(entries []record.Entry, name string) record.Entry {
+	for _, e := range entries {
+		if e.Status != record.Guest {
+			return e
+		}
+	}
+	return record.Entry{Name: name, Status: record.Competing}
+}
+
+func (s *snapshot) entries() []record.Entry { return s.facts[Final].Entries }
+func (s *snapshot) published() bool         { return !s.site.Published.IsZero() }
+
+func (s *snapshot) runsOf(set record.MazeSet, v record.Version) []record.Run {
+	return s.runs[schedule.Key{RoundID: s.facts[set].Round.ID, VersionID: v.ID}]
+}
+
+// closed reports whether nothing that an entry does at some time can count any more.
+func (s *snapshot) closed(entry string, now time.Time) bool {
+	return s.published() || results.Passed(s.facts[Final].LastMoment(entry), now)
+}
+
+// publicFacts returns the facts behind the scoreboard of all but staff.
+func (s *snapshot) publicFacts() standings.Facts {
+	if s.published() {
+		return s.facts[Final]
+	}
+	f := results.Settled(results.AsOf(s.facts[Provisional], s.choices, s.freeze))
+	f.Hidden = true
+	return f
+}

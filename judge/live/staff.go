@@ -1,0 +1,193 @@
+package live
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/internal/results"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+const (
+	actDisqualify = "disqualify"
+	actReinstate  = "reinstate"
+)
+
+// act commits a change, which the next read then shows however busy the contest is.
+func (c *Contest) act(change func(*store.Store) error) error {
+	if err := c.db.Commit(change); err != nil {
+		return err
+	}
+	c.freshView() // if this fails the change still stands, and Health tells
+	return nil
+}
+
+// Rejudge has one submission judged again, or all of a team's, or with "" every
+// one. Old results stand until new ones replace them. It is for staff.
+func (c *Contest) Rejudge(who Actor, submissionOrTeamID string) error {
+	if err := c.authorise(who, staff); err != nil {
+		return err
+	}
+	v, err := c.freshView()
+	if err != nil {
+		return err
+	}
+	var versions []int64
+	subject := "everything"
+	for _, e := range v.entries() {
+		for _, version := range e.Versions {
+			switch submissionOrTeamID {
+			case "":
+			case TeamID(e.Name):
+				subject = e.Name
+			case SubmissionID(e.Name, version.Number):
+				subject = fmt.Sprint(e.Name, "@", version.Number)
+			default:
+				continue
+			}
+			versions = append(versions, version.ID)
+		}
+	}
+	if len(versions) == 0 {
+		return refuse(ErrNotFound, "there is no such submission to rejudge")
+	}
+	return c.act(func(tx *store.Store) error {
+		for _, id := range versions {
+			if err := tx.AddRejudge(id); err != nil {
+				return err
+			}
+		}
+		return c.log(tx, who, "rejudge", subject, "")
+	})
+}
+
+// Disqualify takes a team off the scoreboards and stops its uploads. The team is shown the reason. It is for staff.
+func (c *Contest) Disqualify(who Actor, teamID, reason string) error {
+	if err := c.authorise(who, staff); err != nil {
+		return err
+	}
+	reason, err := tidyText("reason", reason)
+	if err != nil {
+		return err
+	}
+	return c.setStatus(who, teamID, record.Removed, actDisqualify, reason)
+}
+
+// Reinstate undoes Disqualify. It is for staff.
+func (c *Contest) Reinstate(who Actor, teamID string) error {
+	if err := c.authorise(who, staff); err != nil {
+		return err
+	}
+	return c.setStatus(who, teamID, record.Competing, actReinstate, "")
+}
+
+func (c *Contest) setStatus(who Actor, teamID string, status record.Status, action, reason string) error {
+	_, e, err := c.openEntry(who, teamID)
+	if err != nil {
+		return err
+	} else if e.ID == 0 {
+		return refuse(ErrConflict, "%s has handed in nothing; an organiser can disable its accounts", e.Name)
+	}
+	return c.act(func(tx *store.Store) error {
+		return cmp.Or(tx.SetStatus(e.ID, status), c.log(tx, who, action, e.Name, reason))
+	})
+}
+
+// Extend gives a team a later deadline of its own; a zero one takes that back. What the
+// team has uploaded before the new deadline counts, even if it was practice. It is for organisers.
+func (c *Contest) Extend(who Actor, teamID string, deadline time.Time) error {
+	if err := c.authorise(who, organisers); err != nil {
+		return err
+	}
+	c.receiving.RLock()
+	defer c.receiving.RUnlock()
+	s, e, err := c.openEntry(who, teamID)
+	end, detail := c.folder.Settings.Deadline, "until "+deadline.Format(time.RFC3339)
+	switch {
+	case err != nil:
+		return err
+	case s.published():
+		return refuse(ErrConflict, "the final mazes are published, so nobody can be given more time")
+	case deadline.IsZero():
+		detail = "taken back"
+	case end.IsZero():
+		return refuse(ErrConflict, "the contest has no deadline to extend")
+	case !deadline.After(end) || deadline.After(end.AddDate(10, 0, 0)):
+		return refuse(ErrInvalid, "an extension ends after the deadline, %s, and within ten years of it", end.Format(time.RFC3339))
+	}
+	return c.act(func(tx *store.Store) error {
+		return cmp.Or(tx.SaveExtension(record.Extension{Entry: e.Name, Deadline: deadline}), c.log(tx, who, "extend", e.Name, detail))
+	})
+}
+
+// Thaw ends the freeze. It is for organisers.
+func (c *Contest) Thaw(who Actor) error {
+	if err := c.authorise(who, organisers); err != nil {
+		return err
+	}
+	return c.act(func(tx *store.Store) error {
+		site, err := tx.Site()
+		if err != nil {
+			return err
+		} else if !c.state(site).IsFrozen() {
+			return refuse(ErrConflict, "the scoreboard is not frozen")
+		}
+		site.Thawed = c.now()
+		return cmp.Or(tx.SaveSite(site), c.log(tx, who, "thaw", "", ""))
+	})
+}
+
+// MayPublish says why Publish would refuse now, or returns nil.
+func (c *Contest) MayPublish(who Actor) error {
+	if err := c.authorise(who, organisers); err != nil {
+		return err
+	}
+	return c.checkPublishable(c.view())
+}
+
+func (c *Contest) checkPublishable(v *view) error {
+	switch {
+	case v.published():
+		return refuse(ErrConflict, "the results are published already")
+	case v.state.Started.IsZero():
+		return refuse(ErrConflict, "the contest has not started yet")
+	case !v.closes.IsZero() && !results.Passed(v.closes, c.now()):
+		return refuse(ErrConflict, "submissions can count until %s, and publishing waits for that", v.closes.Format(time.RFC3339))
+	case v.awaiting:
+		return refuse(ErrConflict, "the final mazes are still being judged")
+	case v.needsTiming && v.closes.IsZero():
+		return nil // only Publish can say that such a contest is over, and so start the timing
+	case v.needsTiming:
+		return errTiming
+	case !v.final.Complete:
+		return refuse(ErrConflict, "the judge failed on some of the final runs; rejudge those submissions first")
+	}
+	return nil
+}
+
+var errTiming = refuse(ErrConflict, "the entries are being timed for the speed bonus; publish when that is done")
+
+// Publish shows everyone the final mazes, their salt and the results on them, and ends a freeze.
+// It waits for the last extension and late day, and for every final result. It ends a contest
+// that has no deadline, and cannot be undone. It is for organisers.
+func (c *Contest) Publish(who Actor) error {
+	if err := c.authorise(who, organisers); err != nil {
+		return err
+	}
+	c.receiving.Lock()
+	defer c.receiving.Unlock()
+	v, err := c.freshView()
+	if err := cmp.Or(err, c.checkPublishable(v)); err != nil {
+		return err
+	} else if v.needsTiming {
+		c.timingAsked.Store(true)
+		return errTiming
+	}
+	return c.act(func(tx *store.Store) error {
+		site, err := tx.Site()
+		site.Published = c.now()
+		return cmp.Or(err, tx.SaveSite(site), c.log(tx, who, "publish", "", ""))
+	})
+}

@@ -1,0 +1,75 @@
+package record
+
+import "time"
+
+// The other sets of mazes of a served contest.
+const (
+	SampleMazes      MazeSet = "samples"     // open to entrants; they give the system test
+	ProvisionalMazes MazeSet = "provisional" // hidden; they give the live scoreboard
+)
+
+// A Site is the state of a served contest. A zero time means "not yet".
+type Site struct {
+	Opened            time.Time // when the folder was first served
+	Secret            []byte    // encrypts the positions in the event feed
+	Salt, Hash        string    // the commitment to the final mazes
+	Thawed, Published time.Time
+}
+
+// An Account is one person's login.
+type Account struct {
+	ID                      int64
+	Name                    string
+	FoldedName              string // the form in which names are compared
+	Role                    string
+	Entry                   string // the entry that it submits to; "" for staff
+	PasswordHash, TokenHash string
+	SignedUp                bool // its holder chose the name
+	Disabled                bool
+	Generation              int // logins of an earlier generation have ended
+	Created                 time.Time
+}
+
+// A Choice says which of an entry's versions counts from some time on.
+type Choice struct {
+	Entry   string
+	Version int // its number; 0 for the newest that built
+	Time    time.Time
+}
+
+// An Extension is one entry's own deadline.
+type Extension struct {
+	Entry    string
+	Deadline time.Time
+}
+
+// A Rejudge asks for a version's runs up to LastRun to be made again.
+type Rejudge struct{ VersionID, LastRun int64 }
+
+// A Message is a question, an answer or an announcement.
+type Message struct {
+	ID       int64
+	Time     time.Time
+	Author   string // an account's name
+	From, To string // entries; both are "" in what staff write to everyone
+	ReplyTo  int64  // 0 unless it is an answer
+	Text     string
+}
+
+// An Act is one line of the log of what staff did.
+type Act struct {
+	Time    time.Time
+	Account string // "" for a command that was run in the folder
+	Action  string
+	Subject string
+	Detail  string
+}
+
+// An Event says that an object changed.
+type Event struct {
+	ID          int64
+	Public      bool // it changed for the public, and not for its owner and staff
+	Type        string
+	Subject     string // the object's id
+	Fingerprint string // of what the object became
+}
