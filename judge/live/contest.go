@@ -31,7 +31,6 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/results"
 	"github.com/mazejudge/mazejudge/judge/internal/schedule"
 	"github.com/mazejudge/mazejudge/judge/standings"
-	"github.com/mazejudge/mazejudge/judge/task"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -42,8 +41,6 @@ type Options struct {
 	judge.Options
 	// Now is the server's clock. If it is nil, that is time.Now.
 	Now func() time.Time
-	// Executor, if it is set, returns what judges in place of this machine's executor.
-	Executor func(local task.Executor) task.Executor
 }
 
 // The three sets of mazes.
@@ -107,7 +104,7 @@ func Open(ctx context.Context, dir string, options Options) (_ *Contest, err err
 		return nil, err
 	}
 	c.lock = lock
-	if err := c.prepare(ctx, options); err != nil {
+	if err := c.prepare(ctx); err != nil {
 		c.Close()
 		return nil, err
 	}
@@ -135,6 +132,7 @@ func Inspect(dir string, options Options) (*Contest, error) {
 }
 
 func newContest(f folder.Folder, options Options) (*Contest, error) {
+	f.Settings.Trusted = false
 	registry, err := openRegistry(f)
 	if err != nil {
 		return nil, err
@@ -231,7 +229,7 @@ func (c *Contest) Health() error {
 // Close releases the contest. Serve must have returned.
 func (c *Contest) Close() error {
 	if c.judging != nil {
-		c.judging.local.Close()
+		c.judging.executor.Close()
 	}
 	c.views.close()
 	err := c.Registry.Close()

@@ -9,14 +9,12 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/bench"
 	"github.com/mazejudge/mazejudge/judge/internal/results"
 	"github.com/mazejudge/mazejudge/judge/internal/schedule"
-	"github.com/mazejudge/mazejudge/judge/local"
 	"github.com/mazejudge/mazejudge/judge/task"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
 // judging is the machinery of a contest that is being served.
 type judging struct {
-	local     *local.Executor
 	executor  *pausable
 	scheduler *schedule.Scheduler
 
@@ -32,48 +30,64 @@ type judging struct {
 
 var errNoIsolation = errors.New("serve runs strangers' programs, and never without isolation; `mazejudge doctor` says what this machine lacks")
 
-func (c *Contest) newJudging(final record.Round, options Options) (*judging, error) {
-	// Trusting the entries only keeps the error from advising it.
+// checkIsolation refuses to judge without isolation, whatever flags or settings allow that elsewhere.
+func (c *Contest) checkIsolation(final record.Round) error {
 	f := c.folder
+	if f.Options.Isolation == "none" {
+		return errNoIsolation
+	} else if f.Options.Executor != nil {
+		return nil // this machine may judge nothing; if it does, it is not trusted
+	}
+	// An executor that may fall back tells what works, without advice to do without.
 	f.Settings.Trusted, f.Options.Notify = true, nil
+	executor, err := f.NewExecutor(final, nil)
+	if err != nil {
+		return err
+	}
+	defer executor.Close()
+	if executor.Isolation() == "none" {
+		return errNoIsolation
+	}
+	return nil
+}
+
+func (c *Contest) newJudging(final record.Round) (*judging, error) {
+	if err := c.checkIsolation(final); err != nil {
+		return nil, err
+	}
 	blobs := new(schedule.Blobs)
-	executor, err := f.NewExecutor(final, blobs)
+	pool, err := c.folder.NewPool(c.db, final, blobs)
 	if err != nil {
 		return nil, err
-	} else if executor.Isolation() == "none" {
-		executor.Close()
-		return nil, errNoIsolation
 	}
-	j := &judging{local: executor, executor: &pausable{Executor: executor}, added: map[schedule.Key]bool{}}
-	if options.Executor != nil {
-		j.executor.Executor = options.Executor(executor)
-	}
-	j.scheduler = schedule.New(schedule.Runner{DB: c.db, Blobs: blobs, Executor: j.executor}, executor.Slots(), func(job schedule.Job, _ int) {
+	j := &judging{executor: &pausable{Pool: pool}, added: map[schedule.Key]bool{}}
+	j.scheduler = schedule.New(schedule.Runner{DB: c.db, Blobs: blobs, Executor: j.executor}, 0, func(job schedule.Job, _ int) {
 		c.invalidateView()
 		if job.Round.Set != Final {
 			c.signalEntry(job.Entry)
 		}
 	})
 	j.scheduler.Built = func(built schedule.Candidate) { c.signalEntry(built.Entry) }
+	pool.WatchSlots(j.scheduler.SetSlots)
 	return j, nil
 }
 
 // A pausable executor starts no task while its mutex is held.
 type pausable struct {
-	task.Executor
+	task.Pool
 	sync.RWMutex
 }
 
 func (p *pausable) Build(ctx context.Context, t task.Build) (task.Built, error) {
 	p.RLock()
 	defer p.RUnlock()
-	return p.Executor.Build(ctx, t)
+	return p.Pool.Build(ctx, t)
 }
 
 func (p *pausable) Run(ctx context.Context, t task.Run) (task.Ran, error) {
 	p.RLock()
 	defer p.RUnlock()
-	return p.Executor.Run(ctx, t)
+	return p.Pool.Run(ctx, t)
 }
 
 // timeSpeedBonus takes the benchmark behind a speed bonus by time, once the

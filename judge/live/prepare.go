@@ -17,12 +17,12 @@ import (
 )
 
 // prepare brings the database in line with the folder, and makes ready to judge.
-func (c *Contest) prepare(ctx context.Context, options Options) error {
+func (c *Contest) prepare(ctx context.Context) error {
 	final, err := c.finalRound(ctx)
 	if err != nil {
 		return err
 	}
-	c.judging, err = c.newJudging(final, options)
+	c.judging, err = c.newJudging(final)
 	if err != nil {
 		return err
 	}
