@@ -28,7 +28,7 @@ type document struct {
 		Processes *int    `toml:"processes,omitempty"`
 		Output    *scalar `toml:"output,omitempty"`
 	} `toml:"limits,omitempty"`
-	Live liveTable `toml:"live,omitempty"`
+	Live       liveTable                `toml:"live,omitempty"`
 	Late       lateTable                `toml:"late,omitempty"`
 	Scoring    scoringTable             `toml:"scoring,omitempty"`
 	Language   map[string]languageTable `toml:"language,omitempty"`

@@ -66,7 +66,7 @@ type Contest struct {
 	lastOldRun int64 // the newest run from before this process
 	uploads    intake.Reader
 	candidate  func(record.Entry, record.Version) schedule.Candidate
-	// The second reader is for one entry, and does without the roster.
+	// The second reader is for one entry, and does without the roster and the marks.
 	reader, entryReader *results.Reader
 	lock                *os.File // nil after Inspect
 	judging             *judging // likewise
@@ -141,7 +141,7 @@ func newContest(f folder.Folder, options Options) (*Contest, error) {
 		registry.now = options.Now
 	}
 	withoutRoster := f
-	withoutRoster.Settings.Roster = ""
+	withoutRoster.Settings.Roster, withoutRoster.Settings.MarksFile = "", ""
 	return &Contest{Registry: registry, setupKey: rand.Text(), rounds: map[record.MazeSet]*record.Round{},
 		reader: &results.Reader{Folder: f, DB: registry.db}, entryReader: &results.Reader{Folder: withoutRoster, DB: registry.db},
 		unpacking: newUnpacking(), requests: newLimiter(20, time.Minute, "too many requests from this entry")}, nil

@@ -50,7 +50,7 @@ func (c *Contest) Submission(who Actor, id string) (Details, error) {
 	if err != nil {
 		return Details{}, err
 	}
-	list, err := c.submissionsOf(o.snapshot, o.facts[Final], o.entry, o.audience)
+	list, err := c.ownSubmissions(o.snapshot, o.entry, o.audience)
 	if err != nil {
 		return Details{}, err
 	}
@@ -105,6 +105,9 @@ func (c *Contest) Trial(who Actor, id string, set record.MazeSet) (t judge.Trial
 	t.PerMaze, t.Outputs = o.facts[set].Scoring.PerMaze, make([]record.Output, len(t.Board.Mazes))
 	runs := t.Board.Standings[0].Runs
 	for i, run := range runs {
+		if !who.IsStaff() {
+			runs[i].Worker = ""
+		}
 		if run.Verdict == record.JudgeError {
 			t.Problems = []error{errJudge}
 			if !who.IsStaff() {

@@ -55,22 +55,23 @@ func (c *Contest) missing(s *snapshot, set record.MazeSet, e record.Entry, v rec
 
 // wantedJobs returns what is still to be judged of one entry.
 func (c *Contest) wantedJobs(s *snapshot, e record.Entry) (jobs []schedule.Job) {
-	facts := s.facts[Final]
-	counting, counts := facts.Counting(e)
+	contenders := s.facts[Final].Contenders(e)
 	testPriority := systemTest
 	if s.recentTestTime(e, c.now()) > systemTestBudget {
 		testPriority = scoreboard
 	}
 	for _, v := range slices.Backward(e.Versions) {
-		isCounting := counts && v.ID == counting.ID
+		isNewest := v.Number == len(e.Versions)
+		mayCount := slices.ContainsFunc(contenders, func(other record.Version) bool { return other.ID == v.ID }) && !s.facts[Final].Uploads[v.ID].Practice
 		priorities := map[record.MazeSet]int{Samples: background, Provisional: spare}
 		switch {
-		case isCounting:
-			priorities = map[record.MazeSet]int{Samples: testPriority, Provisional: scoreboard, Final: background}
-		case v.Number == len(e.Versions):
-			priorities[Samples] = testPriority
+		case mayCount:
+			priorities[Provisional], priorities[Final] = scoreboard, background
 		case !s.freeze.IsZero() && v.Received.Before(s.freeze):
 			priorities[Provisional] = background // it may count on the frozen scoreboard
+		}
+		if isNewest {
+			priorities[Samples] = testPriority
 		}
 		for _, set := range sets {
 			priority, wanted := priorities[set]

@@ -65,7 +65,7 @@ func (s *snapshot) detail(a audience, set record.MazeSet) detail {
 // board returns the board of one version by itself.
 func (s *snapshot) board(set record.MazeSet, e record.Entry, v record.Version, d detail) (standings.Board, error) {
 	all := s.facts[set]
-	v.Removed, v.Late = false, false
+	v.Removed, v.Late, v.Corrects = false, false, 0
 	f := standings.Facts{Name: all.Name, Scoring: all.Scoring, Round: all.Round, Runs: s.runsOf(set, v), Builds: []record.Build{s.builds[v.ID]},
 		Entries: []record.Entry{{ID: e.ID, Name: e.Name, Status: record.Competing, Versions: []record.Version{v}}}}
 	f.Scoring.SpeedBonus = 0
@@ -124,7 +124,7 @@ func (c *Contest) result(s *snapshot, set record.MazeSet, e record.Entry, v reco
 }
 
 func summarise(s standings.Standing, missing int) Result {
-	r := Result{Verdict: record.Accepted, Mazes: len(s.Runs), Judged: len(s.Runs) - missing, Solved: s.Solved, Length: s.Length, Score: s.Score}
+	r := Result{Verdict: record.Accepted, Mazes: len(s.Runs), Judged: max(0, len(s.Runs)-missing), Solved: s.Solved, Length: s.Length, Score: s.Score}
 	if s.Points != nil {
 		r.Points = *s.Points
 	}

@@ -62,7 +62,7 @@ func (c *Contest) computeScoreboards(v, last *view) error {
 		v.staff = v.final
 		return cmp.Or(errPublic, errFinal)
 	}
-	provisional, err := c.staffBoard(results.Settled(results.AsOf(v.facts[Provisional], v.choices, time.Time{})))
+	provisional, err := standings.Compute(results.Settled(results.AsOf(v.facts[Provisional], v.choices, time.Time{})))
 	v.staff = reuse(last.staff, &Scoreboard{Board: provisional, Set: Provisional})
 	return cmp.Or(errPublic, errFinal, err)
 }
@@ -73,9 +73,9 @@ func (c *Contest) staffBoard(f standings.Facts) (standings.Board, error) {
 	if mistake == nil {
 		return board, nil
 	}
-	f.Adjustments = nil
+	f.Adjustments, f.Marks, f.Scoring.Weights = nil, nil, nil
 	board, err := c.reader.Board(f)
-	board.Warnings = append(board.Warnings, "no adjustment is applied here: "+mistake.Error())
+	board.Warnings = append(board.Warnings, "no adjustment, mark or weight is applied here: "+mistake.Error())
 	return board, err
 }
 

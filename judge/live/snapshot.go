@@ -86,6 +86,15 @@ func (s *snapshot) closed(entry string, now time.Time) bool {
 	return s.published() || results.Passed(s.facts[Final].LastMoment(entry), now)
 }
 
+// shownFacts returns the facts that say which submission counts. Where late work is accepted
+// that is the one worth most, so until publishing the final mazes must have no part in it.
+func (s *snapshot) shownFacts() standings.Facts {
+	if s.published() {
+		return s.facts[Final]
+	}
+	return s.facts[Provisional]
+}
+
 // publicFacts returns the facts behind the scoreboard of all but staff.
 func (s *snapshot) publicFacts() standings.Facts {
 	if s.published() {

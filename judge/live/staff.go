@@ -10,11 +10,6 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-const (
-	actDisqualify = "disqualify"
-	actReinstate  = "reinstate"
-)
-
 // act commits a change, which the next read then shows however busy the contest is.
 func (c *Contest) act(change func(*store.Store) error) error {
 	if err := c.db.Commit(change); err != nil {
@@ -72,7 +67,7 @@ func (c *Contest) Disqualify(who Actor, teamID, reason string) error {
 	if err != nil {
 		return err
 	}
-	return c.setStatus(who, teamID, record.Removed, actDisqualify, reason)
+	return c.changeEntry(who, teamID, "disqualify", reason, func(tx *store.Store, id int64) error { return tx.Disqualify(id, reason) })
 }
 
 // Reinstate undoes Disqualify. It is for staff.
@@ -80,10 +75,10 @@ func (c *Contest) Reinstate(who Actor, teamID string) error {
 	if err := c.authorise(who, staff); err != nil {
 		return err
 	}
-	return c.setStatus(who, teamID, record.Competing, actReinstate, "")
+	return c.changeEntry(who, teamID, "reinstate", "", func(tx *store.Store, id int64) error { return tx.SetStatus(id, record.Competing) })
 }
 
-func (c *Contest) setStatus(who Actor, teamID string, status record.Status, action, reason string) error {
+func (c *Contest) changeEntry(who Actor, teamID, action, reason string, change func(tx *store.Store, entryID int64) error) error {
 	_, e, err := c.openEntry(who, teamID)
 	if err != nil {
 		return err
@@ -91,7 +86,7 @@ func (c *Contest) setStatus(who Actor, teamID string, status record.Status, acti
 		return refuse(ErrConflict, "%s has handed in nothing; an organiser can disable its accounts", e.Name)
 	}
 	return c.act(func(tx *store.Store) error {
-		return cmp.Or(tx.SetStatus(e.ID, status), c.log(tx, who, action, e.Name, reason))
+		return cmp.Or(change(tx, e.ID), c.log(tx, who, action, e.Name, reason))
 	})
 }
 

@@ -41,12 +41,8 @@ func SubmissionID(entry string, number int) string { return fmt.Sprint(TeamID(en
 
 // submissionsOf returns what an audience sees of an entry's submissions, oldest first.
 // For the public, the entry and the facts must be those of snapshot.publicFacts.
-func (c *Contest) submissionsOf(s *snapshot, facts standings.Facts, e record.Entry, a audience) (list []Submission, err error) {
-	if len(e.Versions) == 0 {
-		return nil, nil
-	}
-	counting, counts := facts.Counting(e)
-	facts.Deadline = facts.DeadlineOf(e.Name)
+func (c *Contest) submissionsOf(s *snapshot, facts standings.Facts, choice standings.Choice, e record.Entry, a audience) (list []Submission, err error) {
+	facts.Marks, facts.Adjustments = nil, nil // when it came is a matter of the clock alone
 	for _, v := range e.Versions {
 		upload := facts.Uploads[v.ID]
 		if a == forPublic && upload.Practice {
@@ -54,7 +50,7 @@ func (c *Contest) submissionsOf(s *snapshot, facts standings.Facts, e record.Ent
 		}
 		sub := Submission{ID: SubmissionID(e.Name, v.Number), TeamID: TeamID(e.Name), Entry: e.Name, Number: v.Number,
 			Received: cmp.Or(v.Received, c.settings.Start), Language: cmp.Or(s.builds[v.ID].Language, c.languageOf(v.Main)), SourceBytes: v.SourceBytes,
-			Late: facts.IsLate(v) && !upload.Practice, Counts: counts && v.ID == counting.ID && e.Status == record.Competing}
+			Late: facts.Lateness(e, v).IsLate() && !upload.Practice, Counts: choice.Counts && v.Number == choice.Version && e.Status == record.Competing}
 		if a != forPublic {
 			sub.Chosen, sub.Practice, sub.Removed = upload.Chosen && sub.Counts, upload.Practice, v.Removed
 			sub.Frozen = results.Passed(s.freeze, v.Received) && !upload.Practice
@@ -76,6 +72,12 @@ func (c *Contest) submissionsOf(s *snapshot, facts standings.Facts, e record.Ent
 	return list, nil
 }
 
+// ownSubmissions is submissionsOf for a snapshot of one entry, which its owner or staff asked for.
+func (c *Contest) ownSubmissions(s *snapshot, e record.Entry, a audience) ([]Submission, error) {
+	facts := s.shownFacts()
+	return c.submissionsOf(s, facts, facts.Choose()[e.Name], e, a)
+}
+
 // languageOf says what language a file is in, until its build has said so.
 func (c *Contest) languageOf(file string) string {
 	for _, l := range c.languages {
@@ -94,10 +96,11 @@ type submissionList struct {
 
 func (c *Contest) listSubmissions(v *view) error {
 	v.submissions = map[audience]submissionList{}
-	for a, facts := range map[audience]standings.Facts{forPublic: v.publicFacts(), forOwner: v.facts[Final], forStaff: v.facts[Final]} {
+	for a, facts := range map[audience]standings.Facts{forPublic: v.publicFacts(), forOwner: v.shownFacts(), forStaff: v.shownFacts()} {
+		choices := facts.Choose()
 		list := submissionList{byID: map[string]*Submission{}}
 		for _, e := range facts.Entries {
-			own, err := c.submissionsOf(v.snapshot, facts, e, a)
+			own, err := c.submissionsOf(v.snapshot, facts, choices[e.Name], e, a)
 			if err != nil {
 				return err
 			}
@@ -141,7 +144,7 @@ func (c *Contest) History(who Actor, teamID string) ([]Submission, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.submissionsOf(s, s.facts[Final], e, audienceOf(who, e.Name))
+	return c.ownSubmissions(s, e, audienceOf(who, e.Name))
 }
 
 // openEntry reads an entry for its own accounts or for staff.

@@ -63,7 +63,7 @@ func (c *Contest) Submit(ctx context.Context, who Actor, files []record.File) (S
 	if err != nil {
 		return Submission{}, err
 	}
-	list, err := c.submissionsOf(s, s.facts[Final], e, forOwner)
+	list, err := c.ownSubmissions(s, e, forOwner)
 	if err != nil {
 		return Submission{}, err
 	}

@@ -3,10 +3,11 @@ package live
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
-	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -43,22 +44,11 @@ func (c *Contest) Teams(who Actor) (teams []Team, err error) {
 	return teams, nil
 }
 
-// readTeams lists the entries that have versions or accounts, and finds the last moment of all.
-func (v *view) readTeams(db *store.Store, accounts []record.Account) error {
-	acts, err := db.Acts()
-	reasons := map[string]string{}
-	for _, act := range acts {
-		if act.Action == actDisqualify || act.Action == actReinstate {
-			reasons[act.Subject] = act.Detail
-		}
-	}
+// listTeams lists the entries that have versions or accounts, and finds when the last of them closes.
+func (v *view) listTeams(accounts []record.Account) {
 	teams := map[string]Team{}
 	for _, e := range v.entries() {
-		if e.Status == record.Removed {
-			teams[e.Name] = Team{Disqualified: true, Reason: reasons[e.Name]}
-		} else {
-			teams[e.Name] = Team{}
-		}
+		teams[e.Name] = Team{Disqualified: e.Status == record.Removed, Reason: e.Disqualified}
 	}
 	for _, a := range accounts {
 		if t := teams[a.Entry]; Role(a.Role) == Entrant {
@@ -68,19 +58,34 @@ func (v *view) readTeams(db *store.Store, accounts []record.Account) error {
 	}
 
 	facts := v.facts[Final]
-	v.teamByID, v.closes = map[string]Team{}, facts.LastMoment("")
+	v.teamByID, v.closes = map[string]Team{}, lastLateDay(facts, "")
 	for _, name := range slices.Sorted(maps.Keys(teams)) {
 		t := teams[name]
 		t.ID, t.Name = TeamID(name), name
 		if own := facts.DeadlineOf(name); !own.Equal(facts.Deadline) {
 			t.Extension = own
 		}
-		if last := facts.LastMoment(name); last.After(v.closes) && !t.Disqualified {
+		if last := lastLateDay(facts, name); last.After(v.closes) && !t.Disqualified {
 			v.closes = last
 		}
 		v.teams, v.teamByID[t.ID] = append(v.teams, t), t
 	}
-	return err
+}
+
+// lastLateDay returns when the last work of an entry that is worth anything has come, or zero if
+// there is no deadline. An entry that is excused, or whose lateness costs nothing, is not waited for.
+func lastLateDay(f standings.Facts, entry string) time.Time {
+	if last := f.LastMoment(entry); !last.IsZero() {
+		return last
+	}
+	deadline, days := f.DeadlineOf(entry), 0
+	if perDay := f.Late.Percent(1); perDay > 0 {
+		days = int(min(math.Ceil(100/perDay)-1, 366))
+	}
+	if deadline.IsZero() {
+		return deadline
+	}
+	return deadline.AddDate(0, 0, days).Add(f.Late.Grace)
 }
 
 // findTeam returns the team of an ID for staff, even one that was made a moment ago.

@@ -132,15 +132,13 @@ func (c *Contest) deriveView() (*view, error) {
 		accounts, errs[0] = db.Accounts()
 		v.messages, errs[1] = db.Messages()
 		v.snapshot, errs[2] = c.readSnapshot(db, c.reader)
-		if err := cmp.Or(errs[:]...); err != nil {
-			return err
-		}
-		return v.readTeams(db, accounts)
+		return cmp.Or(errs[:]...)
 	})
 	if err != nil {
 		return nil, err
 	}
 	c.noteGenerations(accounts...)
+	v.listTeams(accounts)
 	if c.judging != nil {
 		c.plan(v)
 	}

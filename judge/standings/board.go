@@ -33,7 +33,7 @@ type Facts struct {
 	Uploads  map[int64]Upload  // by the ID of the version; only in a served contest
 	Choices  map[string]Choice // by entry, if they were made beforehand from facts that are left out here
 	Warnings []string          // about the files that the facts were read from
-	Hidden bool // the board may tell nothing of the mazes
+	Hidden   bool              // the board may tell nothing of the mazes
 }
 
 // A Board is the standings of a contest.
