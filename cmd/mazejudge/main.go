@@ -88,9 +88,10 @@ func (s *session) app() *cli.App {
 			"mazejudge init spring --kind potm", "mazejudge run --dir spring", "mazejudge help run"),
 		UsageText: "mazejudge COMMAND [options] [arguments]",
 		Commands: []*cli.Command{
-			s.initCommand(), s.runCommand(), s.leaderboardCommand(), s.showCommand(), s.gradesCommand(), s.reportCommand(),
+			s.initCommand(), s.withWorkers(s.runCommand()), s.leaderboardCommand(), s.showCommand(), s.gradesCommand(), s.reportCommand(),
 			s.similarCommand(), s.benchCommand(), s.removeCommand(), s.exportCommand(), s.tryCommand(),
 			s.generateCommand(), s.solveCommand(), s.validateCommand(),
+			s.workerAddCommand(), s.workerJoinCommand(), s.workerListCommand(), s.workerRemoveCommand(),
 			s.doctorCommand(), s.completionCommand(), s.manCommand(),
 		},
 		Reader: s.stdin, Writer: s.stdout, ErrWriter: s.stderr,

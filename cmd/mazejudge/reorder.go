@@ -16,7 +16,7 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 	var commands []string
 	takesValue := map[string]bool{}
 	for _, command := range app.Commands {
-		commands = append(commands, command.Name)
+		commands = append(commands, firstWord(command.Name))
 		for _, o := range optionsOf(command) {
 			takesValue[o.Name] = o.Value != ""
 		}
@@ -52,8 +52,18 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 	case len(words) == 0 || words[0] == "help":
 		return []string{"--help"}, nil
 	}
+	// A command such as "worker add" has a name of two words.
+	if len(words) > 1 && app.Command(words[0]+" "+words[1]) != nil {
+		words = append([]string{words[0] + " " + words[1]}, words[2:]...)
+	}
 	command := app.Command(words[0])
-	if command == nil {
+	group := groupsOf(app.Commands)[words[0]]
+	switch {
+	case group != nil && help:
+		return []string{"--help"}, nil
+	case group != nil:
+		return nil, fmt.Errorf("%s needs one of these after it: %s", words[0], strings.Join(group, ", "))
+	case command == nil:
 		return nil, fmt.Errorf("unknown command %q; %s", words[0], suggest(words[0], commands, "", "`mazejudge help` lists them"))
 	}
 	if help {
@@ -70,6 +80,19 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 	}
 	return slices.Concat(words[:1], flags, []string{"--"}, words[1:]), nil
 }
+
+// groupsOf returns the second words of the commands that have two, by their first.
+func groupsOf(commands []*cli.Command) map[string][]string {
+	groups := map[string][]string{}
+	for _, command := range commands {
+		if first, second, ok := strings.Cut(command.Name, " "); ok {
+			groups[first] = append(groups[first], second)
+		}
+	}
+	return groups
+}
+
+func firstWord(name string) string { return strings.Fields(name)[0] }
 
 // suggest offers the candidate of which word is a likely misspelling, or else the fallback.
 func suggest(word string, candidates []string, prefix, fallback string) string {

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,7 +32,10 @@ type session struct {
 
 	badValue error // why a flag's value was refused
 	judging  atomic.Bool
-	bar      *progressbar.ProgressBar
+
+	terminal      sync.Mutex // guards stderr and the rest, since messages come from any goroutine
+	bar           *progressbar.ProgressBar
+	stage, detail string // what the bar says
 }
 
 // withContest returns an action that has the contest open while do runs.
@@ -62,7 +67,9 @@ func (s *session) judgeOptions() judge.Options {
 
 // notify writes a message to standard error.
 func (s *session) notify(message string) {
-	s.clearProgress()
+	s.terminal.Lock()
+	defer s.terminal.Unlock()
+	s.clearBar()
 	fmt.Fprintln(s.stderr, "mazejudge:", render.PlainLines(message))
 }
 
@@ -73,16 +80,41 @@ func (s *session) warn(warnings ...string) {
 }
 
 func (s *session) progress(stage string, done, total int) {
+	s.terminal.Lock()
+	defer s.terminal.Unlock()
 	if done == 0 || s.bar == nil {
-		s.clearProgress()
-		s.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(s.stderr), progressbar.OptionSetDescription(stage),
-			progressbar.OptionShowCount(), progressbar.OptionSetWidth(30), progressbar.OptionThrottle(50*time.Millisecond),
+		s.clearBar()
+		s.stage = stage
+		barWidth := 30
+		if s.options.Executor != nil {
+			barWidth = 10 // leaves room for the workers
+		}
+		s.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(s.stderr), progressbar.OptionSetDescription(s.description()),
+			progressbar.OptionShowCount(), progressbar.OptionSetWidth(barWidth), progressbar.OptionThrottle(50*time.Millisecond),
 			progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
 	}
 	s.bar.Set(done)
 }
 
+// describeProgress sets the words that follow the stage.
+func (s *session) describeProgress(detail string) {
+	s.terminal.Lock()
+	defer s.terminal.Unlock()
+	s.detail = detail
+	if s.bar != nil {
+		s.bar.Describe(s.description())
+	}
+}
+
+func (s *session) description() string { return strings.TrimSuffix(s.stage+": "+s.detail, ": ") }
+
 func (s *session) clearProgress() {
+	s.terminal.Lock()
+	defer s.terminal.Unlock()
+	s.clearBar()
+}
+
+func (s *session) clearBar() {
 	if s.bar != nil {
 		s.bar.Clear()
 		s.bar = nil

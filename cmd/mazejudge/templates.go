@@ -20,6 +20,8 @@ func (s *session) printTemplate(app *cli.App, name string) error {
 	commands := slices.DeleteFunc(slices.Clone(app.Commands), func(c *cli.Command) bool { return c.Name == "help" })
 	t, err := template.New(name).Funcs(template.FuncMap{
 		"commands": func() []*cli.Command { return commands },
+		"groups":   func() map[string][]string { return groupsOf(commands) },
+		"first":    firstWord,
 		"options":  optionsOf,
 		"quote":    shellWord,
 		"roff":     strings.NewReplacer(`\`, `\e`, "-", `\-`, "~", `\(ti`, "\n  ", "\n").Replace,

@@ -35,6 +35,7 @@ type Traits struct {
 	Languages []contest.Language // beside the built-in ones
 	MaxSide   int                // of the largest maze that the format can carry
 	HasMarks  bool               // an accepted answer may still fail the strict test of marks
+	HasScore  bool               // an accepted answer has a score, which ranks it
 	Credit    Credit             // nil in a kind without points
 }
 

@@ -65,12 +65,12 @@ func newLandlockJail(space *scratch) (jail, error) {
 
 // handled returns all that this kernel's Landlock can forbid and we know of.
 func (j *landlockJail) handled() unix.LandlockRulesetAttr {
-	attr := unix.LandlockRulesetAttr{Access_fs: unix.LANDLOCK_ACCESS_FS_REFER - 1}
+	attr := unix.LandlockRulesetAttr{Handled_access_fs: unix.LANDLOCK_ACCESS_FS_REFER - 1}
 	if j.abi >= 2 {
-		attr.Access_fs |= unix.LANDLOCK_ACCESS_FS_REFER
+		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_REFER
 	}
 	if j.abi >= 3 {
-		attr.Access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
+		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_TRUNCATE
 	}
 	if j.abi >= 6 { // A second guard; the filter and the tracer do this on any kernel.
 		attr.Scoped = unix.LANDLOCK_SCOPE_SIGNAL | unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET
@@ -97,7 +97,7 @@ func (j *landlockJail) prepareView(r *request) error {
 	unix.Close(j.ruleset)
 	j.ruleset = int(ruleset)
 	for path, access := range map[string]uint64{
-		j.space.path:   attr.Access_fs &^ devices,
+		j.space.path:   attr.Handled_access_fs &^ devices,
 		"/dev/null":    readFile | unix.LANDLOCK_ACCESS_FS_WRITE_FILE,
 		"/dev/zero":    readFile, // Opened for writing, it could map memory that no sample shows.
 		"/dev/random":  readFile,

@@ -1,0 +1,116 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// A Cluster is an existing NATS cluster with JetStream.
+type Cluster struct {
+	URL         string // or several, with commas between them
+	Credentials string // the path of a .creds file, or ""
+	CA          string // the path of the certificates that the cluster's must lead to, or ""
+}
+
+func (c Cluster) options() (options []nats.Option) {
+	if c.Credentials != "" {
+		options = append(options, nats.UserCredentials(c.Credentials))
+	}
+	if c.CA != "" {
+		options = append(options, nats.RootCAs(c.CA))
+	}
+	return options
+}
+
+// absolute returns those of some paths that are given, as a sandbox needs them.
+func absolute(paths ...string) []string {
+	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+	for i := range paths {
+		paths[i], _ = filepath.Abs(paths[i])
+	}
+	return paths
+}
+
+// connect returns a connection that reconnects for ever, and on which a request fails at once meanwhile.
+func connect(url, inbox string, notify notifier, options ...nats.Option) (*nats.Conn, error) {
+	return nats.Connect(url, append(options, nats.CustomInboxPrefix(inbox),
+		nats.MaxReconnects(-1), nats.ReconnectBufSize(-1), nats.Timeout(requestTimeout),
+		nats.ReconnectWait(100*time.Millisecond), nats.ReconnectJitter(100*time.Millisecond, 100*time.Millisecond),
+		nats.PingInterval(requestTimeout), nats.NoCallbacksAfterClientClose(),
+		// To its sender, a denied request looks like a timeout.
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { notify.printf("warning: %v", err) }))...)
+}
+
+// A notifier tells the user something along the way. It may be nil.
+type notifier func(message string)
+
+func (n notifier) printf(format string, args ...any) {
+	if n != nil {
+		n(fmt.Sprintf(format, args...))
+	}
+}
+
+// claimQueue makes sure that conn is the only coordinator of its NATS account.
+func claimQueue(conn *nats.Conn) error {
+	_, err := conn.Request(coordinatorAt, nil, time.Second)
+	if err == nil {
+		return errors.New("another contest is using this queue; give each contest a NATS account of its own")
+	}
+	_, err = conn.Subscribe(coordinatorAt, func(m *nats.Msg) { m.Respond(nil) })
+	return err
+}
+
+// ensureStream creates the stream if there is none, on three servers where there are so many.
+// An existing one is kept: its orders expire, and a cluster that has lost a server could not make it again.
+func ensureStream(ctx context.Context, js jetstream.JetStream) error {
+	_, err := js.Stream(ctx, stream)
+	if !errors.Is(err, jetstream.ErrStreamNotFound) {
+		return err
+	}
+	config := jetstream.StreamConfig{Name: stream, Subjects: []string{orderPrefix + "*"}, Retention: jetstream.WorkQueuePolicy,
+		Storage: jetstream.MemoryStorage, MaxAge: time.Minute, MaxBytes: 64 << 20, Replicas: 3}
+	_, err = js.CreateStream(ctx, config)
+	if errors.As(err, new(*jetstream.APIError)) {
+		config.Replicas = 1
+		_, err = js.CreateStream(ctx, config)
+	}
+	return err
+}
+
+// ensureConsumer creates what a worker needs in order to get its orders.
+func ensureConsumer(ctx context.Context, js jetstream.JetStream, worker string) error {
+	errStream := ensureStream(ctx, js)
+	_, err := js.CreateOrUpdateConsumer(ctx, stream, jetstream.ConsumerConfig{Durable: worker, FilterSubject: orderPrefix + worker,
+		AckWait: 2 * time.Second, InactiveThreshold: time.Hour})
+	return cmp.Or(errStream, err)
+}
+
+// retry calls try, each time with a time limit, until it succeeds or ctx ends. It returns the last error.
+func retry(ctx context.Context, limit time.Duration, try func(context.Context) error) error {
+	for {
+		once, cancel := context.WithTimeout(ctx, limit)
+		err := try(once)
+		cancel()
+		if err == nil || errors.As(err, new(refusal)) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}
+
+// A refusal is the coordinator's answer to a request that it will never accept.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }

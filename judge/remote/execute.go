@@ -1,0 +1,125 @@
+package remote
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/mazejudge/mazejudge/judge/internal/program"
+	"github.com/mazejudge/mazejudge/judge/task"
+)
+
+// Build implements task.Executor.
+func (c *coordinator) Build(ctx context.Context, t task.Build) (task.Built, error) {
+	// The source is kept, since a machine of another system must build it again.
+	source, err := readBlob(ctx, c.blobs, t.Source)
+	if err == nil {
+		err = c.blobs.add(t.Source, source)
+	}
+	if err != nil {
+		return task.Built{}, fmt.Errorf("load the source: %w", err)
+	}
+	r, err := c.execute(ctx, order{Build: t})
+	if err != nil || r.Built.Failure != "" {
+		return r.Built, err
+	}
+	c.mutex.Lock()
+	c.origins[r.Built.Artefact.Hash] = order{Build: task.Build{Source: t.Source}, Language: r.Built.Language, System: r.System}
+	c.mutex.Unlock()
+	return r.Built, c.blobs.add(r.Built.Artefact.Hash, r.Archive)
+}
+
+// Run implements task.Executor.
+func (c *coordinator) Run(ctx context.Context, t task.Run) (task.Ran, error) {
+	c.mutex.Lock()
+	o, known := c.origins[t.Artefact.Hash]
+	c.mutex.Unlock()
+	if !known {
+		return task.Ran{}, fmt.Errorf("the artefact %.12s was not built through this coordinator", t.Artefact.Hash)
+	} else if len(t.Mazes) == 0 {
+		return task.Ran{}, nil
+	}
+	o.Build.Setup, t.Setup = t.Setup, task.Setup{}
+	o.Run = &t
+	r, err := c.execute(ctx, o)
+	return task.Ran{Results: r.Results}, err
+}
+
+// execute makes attempts at a task until one has a result, or no other is worth making.
+func (c *coordinator) execute(ctx context.Context, o order) (r report, err error) {
+	if len(o.Build.Grants) > 0 && c.local == nil {
+		return r, errors.New("an entry with read_paths can run only on the coordinator's machine, which --no-local rules out")
+	}
+	o.Platform = program.Platform
+	for ctx.Err() == nil {
+		a := newAttempt(o)
+		if err := c.await(ctx, a); err != nil {
+			return report{Built: task.Built{Language: r.Built.Language}}, err
+		}
+		r = c.carryOut(ctx, a)
+		switch r.Problem {
+		case noProblem:
+			return r, nil
+		case noBlob:
+			return report{}, errors.New(r.Reason)
+		}
+	}
+	return report{}, ctx.Err()
+}
+
+// await waits until the attempt has a machine.
+func (c *coordinator) await(ctx context.Context, a *attempt) error {
+	c.update(func() { c.waiting = append(c.waiting, a) })
+	select {
+	case err := <-a.assigned:
+		return err
+	case <-ctx.Done():
+		c.update(func() { c.end(a, report{Problem: withdrawn}) })
+		return ctx.Err()
+	}
+}
+
+func (c *coordinator) carryOut(ctx context.Context, a *attempt) report {
+	if a.machine.isLocal() {
+		r := c.local.perform(ctx, a.order)
+		c.update(func() { c.end(a, r) })
+		return r
+	}
+	if err := c.publish(ctx, a); err != nil && ctx.Err() == nil {
+		c.update(func() { c.end(a, report{Problem: failed, Reason: "the queue did not take its order: " + err.Error()}) })
+	}
+	select {
+	case <-a.open.Done():
+	case <-ctx.Done():
+		c.update(func() { c.end(a, report{Problem: withdrawn}) })
+	}
+	return a.report
+}
+
+// publish puts an attempt's order into the stream, unless the attempt ends first.
+func (c *coordinator) publish(ctx context.Context, a *attempt) error {
+	o := a.order
+	o.Build.Entry = "" // a worker need not know whose it is
+	data, err := json.Marshal(o)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(a.open, cancel)()
+	return retry(ctx, c.patience/5, func(ctx context.Context) error {
+		_, err := c.js.Publish(ctx, orderPrefix+a.machine.Name, data, jetstream.WithMsgID(o.Attempt))
+		return err
+	})
+}
+
+// update changes the fleet, and gives out whatever work can then be given out.
+func (c *coordinator) update(change func()) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	change()
+	c.dispatch()
+}
