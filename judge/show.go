@@ -16,6 +16,7 @@ type Dossier struct {
 	standings.Standing
 	Kind     maze.Kind         `json:"kind"`
 	Mazes    []standings.Maze  `json:"mazes"`
+	Void     []string          `json:"void,omitempty"` // the names of the mazes that are left out
 	Versions []VersionInfo     `json:"versions"`
 	BuildLog string            `json:"build_log"`
 	Students []standings.Grade `json:"students,omitempty"` // if a roster names any
@@ -53,7 +54,7 @@ func (c *Contest) Show(reference string) (Dossier, error) {
 	if err != nil {
 		return Dossier{}, err
 	}
-	d := Dossier{Kind: board.Kind, Mazes: board.Mazes, Warnings: board.Warnings}
+	d := Dossier{Kind: board.Kind, Mazes: board.Mazes, Void: board.Void, Warnings: board.Warnings}
 
 	counting, counts := facts.Counting(ref.Entry)
 	version := counting

@@ -115,8 +115,9 @@ func (s *session) fillGradebook(export course.Export, board standings.Board) err
 	if len(filled.Unmatched) > 0 {
 		s.notify("graded, but not matched to a row: " + strings.Join(filled.Unmatched, "; "))
 	}
-	if len(filled.Stale) > 0 {
-		s.notify("warning: an old grade stays in the gradebook for " + strings.Join(filled.Stale, "; ") + "; for one who is disqualified, `mazejudge remove ENTRY --reason TEXT` makes it 0")
+	if len(filled.Ungraded) > 0 && len(board.Withdrawn) > 0 {
+		s.notify("warning: removed without a reason, so any old grade stays in the gradebook: " + strings.Join(board.Withdrawn, "; ") +
+			". `mazejudge remove ENTRY --reason TEXT` makes it 0")
 	}
 	s.warn(filled.Warnings...)
 	return nil

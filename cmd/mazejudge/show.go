@@ -31,6 +31,9 @@ func (s *session) showCommand() *cli.Command {
 			if c.NArg() == 1 {
 				return s.print(func(p *render.Printer) { p.Dossier(dossier, contest.Output) })
 			}
+			if slices.Contains(dossier.Void, c.Args().Get(1)) {
+				return fmt.Errorf("maze %s is void; give it a weight above 0 in contest.toml to see its runs", c.Args().Get(1))
+			}
 			position, err := findMaze(dossier.Mazes, c.Args().Get(1))
 			if err != nil {
 				return err

@@ -88,6 +88,19 @@ func TestADateIsDueAtItsEnd(t *testing.T) {
 	}
 }
 
+func TestLateWorkEndsWithItsLastPoints(t *testing.T) {
+	for table, want := range map[string]LatePolicy{
+		"grace = '15 m'":       {Grace: 15 * time.Minute},
+		"percent_per_day = 10": {Accepted: true, PercentPerDay: 10, MostDays: 9},
+		"percent_per_day = 30": {Accepted: true, PercentPerDay: 30, MostDays: 3},
+		"most_days = 2":        {Accepted: true, MostDays: 2},
+	} {
+		if s, err := load(t, "[late]\n"+table); err != nil || s.Late != want {
+			t.Errorf("%s: got %+v, %v", table, s.Late, err)
+		}
+	}
+}
+
 func TestMistakesNameTheirPlaceAndWhatIsAllowed(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nkinds = 1":                         `:2:1: unknown key "kinds"; allowed at the top: kind, name, deadline`,
@@ -114,6 +127,14 @@ func TestMistakesNameTheirPlaceAndWhatIsAllowed(t *testing.T) {
 		"[scoring]\nfastest = 'cpu'":          `scoring.fastest: allowed: "steps", "time"`,
 		"[scoring]\ncutoffs = [60, 70]":       `scoring.cutoffs: list`,
 		"[scoring]\nspeed_bonus = 1":          `scoring.speed_bonus does not apply to a potm contest; allowed: marks, answer`,
+		"[late]\ngrace = 15":                  `late.grace: give a time`,
+		"[late]\npercent_per_day = 0.1":       `write 10 for 10%`,
+		"[late]\npercent_per_day = 10":        `only grace applies`,
+		"[entry.a]\ndeadline = 'soon'":        `entry.a.deadline: write a date`,
+		"adjustments = 'marks.csv'":           `a potm contest has no points`,
+		"[scoring]\npartial = true":           `scoring.partial does not apply`,
+		"[scoring]\nweights = { 01 = 2 }":     `no points to weight`,
+		"[scoring]\nweights = { 01 = -1 }":    `scoring.weights.01: -1 is out of range`,
 		"[[adjustment]]\npoints = 1":          `adjustment 1: it needs an entry`,
 		"[[adjustment]]\nentry = 'a'":         `a potm contest has no points`,
 		"[language.ruby]\nrun = 'ruby'":       `language.ruby: a new language needs extensions`,

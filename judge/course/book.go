@@ -25,7 +25,6 @@ type Filled struct {
 	Replaced  []Replacement // cells that held something else
 	Excused   []string      // students whose EX was kept in place of a grade
 	Ungraded  []string      // students in the gradebook for whom there was no grade
-	Stale     []string      // those of them whose row holds an older one
 	Unmatched []string      // students with a grade and no row that is surely theirs
 	Warnings  []string
 }

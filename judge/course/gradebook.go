@@ -84,9 +84,6 @@ func (f *filler) fill(r row) map[int]string {
 	switch {
 	case g == nil:
 		f.Ungraded = append(f.Ungraded, st.Name)
-		if old, _ := parseNumber(st.grade); old > 0 {
-			f.Stale = append(f.Stale, st.Name)
-		}
 		return nil
 	case plain(st.grade) == "ex" || plain(st.grade) == "excused":
 		f.Excused = append(f.Excused, st.Name)

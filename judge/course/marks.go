@@ -63,8 +63,11 @@ func ReadMarks(name string, data []byte) (marks []Mark, warnings []string, err e
 
 	for r := range s.rows() {
 		who := cmp.Or(r.value(c.student), r.value(c.entry))
-		if isSummary(who) || slices.Equal(headerOf(r).keys[:min(len(r.cells), len(s.header.keys))], s.header.keys) {
+		if isSummary(who) {
+			warnings = append(warnings, fmt.Sprintf("%s:%d: the row of %s is taken to sum up the others, and is skipped", name, r.line, quote(who)))
 			continue
+		} else if isHeader(headerOf(r)) && markColumnsOf(headerOf(r)) == c {
+			continue // The header comes again where two files were joined.
 		}
 		m, err := c.read(r, s.delimiter)
 		m.Source = fmt.Sprintf("%s:%d", name, r.line)

@@ -52,8 +52,9 @@ type Board struct {
 
 	Hidden bool `json:"hidden_mazes,omitempty"` // the mazes have only names, and the runs only verdicts, lengths and scores
 
-	HasPoints bool    `json:"-"`
-	Grades    []Grade `json:"-"` // one for each student, if the kind has points
+	HasPoints bool     `json:"-"`
+	Grades    []Grade  `json:"-"` // one for each student, if the kind has points
+	Withdrawn []string `json:"-"` // entries that were removed without a reason, and for which nobody has a grade
 }
 
 // A Disqualification is an entry that was removed for a reason.

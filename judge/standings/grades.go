@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
+	"github.com/mazejudge/mazejudge/store/record"
 )
 
 func (b *Board) grade(sc scorer, class []*student, bonusKnown bool) {
@@ -36,6 +37,11 @@ func (b *Board) grade(sc scorer, class []*student, bonusKnown bool) {
 		}
 		b.Grades = append(b.Grades, grade)
 	}
+	for _, e := range sc.Entries {
+		if e.Status == record.Removed && !slices.ContainsFunc(b.Grades, func(g Grade) bool { return g.Entry == e.Name }) {
+			b.Withdrawn = append(b.Withdrawn, e.Name)
+		}
+	}
 }
 
 // grade returns a student's grade, and the standing that it is the points of.
@@ -51,7 +57,7 @@ func (sc scorer) grade(s *student) (Grade, Standing) {
 	if s.standing != nil && s.Student == s.Entry {
 		grade.Person = s.standing.person()
 	}
-	if own.Late {
+	if own.Late || len(own.entry.Versions) > 1 {
 		punctual := sc.earnings(s, new(0))
 		sc.settle(&punctual, d)
 		grade.LatePenalty = max(0, roundPoints(*punctual.Points-*own.Points))

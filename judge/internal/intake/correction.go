@@ -53,12 +53,19 @@ func corrected(ref Ref) (record.Version, error) {
 	return own[0], nil
 }
 
-// keepTime makes the version that was just taken in the correction of an earlier one.
-func (r *Registry) keepTime(ref Ref, original int) error {
-	if ref.Version.Number <= original {
-		return nil // The files are the original's own.
+// keepTime makes ref, which a was stored as, a correction if it is meant as one.
+func (r *Registry) keepTime(a Argument, ref Ref) error {
+	if a.Read == nil || !a.Read.Named || ref.Version.Number <= max(1, a.Corrects) {
+		return nil // It is not a new version, or has the original's own files.
 	}
-	r.folder.Notify("%s@%d keeps the time of version %d", ref.Entry.Name, ref.Version.Number, original)
-	ref.Version.Corrects = original
-	return r.db.SetCorrects(ref.Version.ID, original)
+	v, settings := ref.Version, r.folder.Settings
+	if a.Corrects > 0 {
+		r.folder.Notify("%s@%d keeps the time of version %d", ref.Entry.Name, v.Number, a.Corrects)
+		v.Corrects = a.Corrects
+		return r.db.SetCorrects(v.ID, v.Corrects)
+	}
+	if v.Corrects == 0 && (settings.Late.Accepted || !settings.Deadline.IsZero() && v.Modified.After(settings.Deadline)) {
+		r.folder.Notify("%s@%d has the time of its own files; if it is your correction, --keep-time gives it the student's", ref.Entry.Name, v.Number)
+	}
+	return nil
 }

@@ -24,10 +24,8 @@ func (r *Registry) AddOne(a Argument) (Ref, error) {
 		}
 		ref = Ref{*e, a.Read.findIn(e)}
 	}
-	if a.Corrects > 0 {
-		if err := r.keepTime(ref, a.Corrects); err != nil {
-			return ref, err
-		}
+	if err := r.keepTime(a, ref); err != nil {
+		return ref, err
 	}
 	if e := r.byName[ref.Entry.Name]; e.Status != record.Competing {
 		e.Status = record.Competing

@@ -5,9 +5,11 @@ package results
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/course"
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/text"
@@ -50,12 +52,16 @@ func (r *Reader) FactsIn(db *store.Store, round record.Round) (standings.Facts, 
 		return f, err
 	}
 	f.Entries = slices.DeleteFunc(f.Entries, func(e record.Entry) bool { return e.Status == record.Guest })
+	byName := map[string]contest.Entry{}
+	maps.Copy(byName, settings.Entries) // An extension may be for someone who has handed in nothing yet.
 	for _, e := range f.Entries {
-		own := settings.For(e)
-		if own.Excused {
-			f.Excused = append(f.Excused, e.Name)
+		byName[e.Name] = settings.For(e)
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		if own := byName[name]; own.Excused {
+			f.Excused = append(f.Excused, name)
 		} else if !own.Deadline.IsZero() {
-			f.Deadlines[e.Name] = own.Deadline
+			f.Deadlines[name] = own.Deadline
 		}
 	}
 	f.Marks, f.Warnings, err = r.marks()

@@ -94,3 +94,19 @@ func TestPseudonymsHideNamesAndTheirOrder(t *testing.T) {
 		t.Errorf("tied entries are in the order %s", order)
 	}
 }
+
+func TestPublicResultsShowNoMarkLatenessOrDisqualification(t *testing.T) {
+	f := factsWithSecrets()
+	f.Late = contest.LatePolicy{Accepted: true, PercentPerDay: 10, MostDays: 5}
+	f.Marks = []course.Mark{{Entry: "student1", Grade: new(1.0), Reason: "secret"}, {Entry: "student2", DaysLate: new(3)}}
+	f.Entries[2].Status, f.Entries[2].Disqualified, f.Warnings = record.Removed, "secret", []string{"secret"}
+	board, text := published(t, Public{}, f)
+	for _, secret := range []string{"secret", "days_late", "days late", `"disqualified`} {
+		if strings.Contains(text, secret) {
+			t.Errorf("%s is public: %s", secret, text)
+		}
+	}
+	if s := board.Standings; len(s) != 2 || *s[0].Points != 18 || *s[1].Points != 18 || !s[1].Late {
+		t.Errorf("the public standings are %+v", s)
+	}
+}

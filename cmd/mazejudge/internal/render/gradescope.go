@@ -58,7 +58,7 @@ func gradescope(t judge.Trial) gradescopeResults {
 	for i, run := range s.Runs {
 		m := t.Board.Mazes[i]
 		test := gradescopeTest{Name: fmt.Sprintf("Maze %s (%dx%d)", m.Name, m.Rows, m.Cols), Number: strconv.Itoa(i + 1),
-			MaxScore: worth, Status: "failed", Visibility: "visible"}
+			Score: worth * run.Credit, MaxScore: worth, Status: "failed", Visibility: "visible"}
 		switch {
 		case run.Verdict == record.Accepted:
 			test.Score, test.Status = worth, "passed"
