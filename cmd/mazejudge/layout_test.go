@@ -41,6 +41,7 @@ var layers = []string{
 	"judge/internal/shell",
 	"judge/internal/text",
 	"generator",
+	"validator/convert",
 	"validator/picture",
 	"validator",
 	"validator/solver",

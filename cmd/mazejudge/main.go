@@ -90,7 +90,7 @@ func (s *session) app() *cli.App {
 		Commands: []*cli.Command{
 			s.initCommand(), s.withWorkers(s.runCommand()), s.leaderboardCommand(), s.showCommand(), s.gradesCommand(), s.reportCommand(),
 			s.similarCommand(), s.benchCommand(), s.removeCommand(), s.exportCommand(), s.tryCommand(),
-			s.generateCommand(), s.solveCommand(), s.validateCommand(),
+			s.generateCommand(), s.solveCommand(), s.convertCommand(), s.validateCommand(),
 			s.workerAddCommand(), s.workerJoinCommand(), s.workerListCommand(), s.workerRemoveCommand(),
 			s.doctorCommand(), s.completionCommand(), s.manCommand(),
 		},

@@ -4,25 +4,30 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/validator/convert"
 	"github.com/mazejudge/mazejudge/validator/maze"
 	"github.com/mazejudge/mazejudge/validator/solver"
 )
 
 func (s *session) solveCommand() *cli.Command {
 	var inPlace bool
+	grids := &gridReader{session: s}
 	return &cli.Command{
 		Name: "solve", ArgsUsage: "MAZE", Usage: "print an optimal answer",
 		Description: "The kind is recognised from the file, and - reads standard input. For a keys maze\n" +
-			"with very many keys, the answer is the best found, and a lower bound is reported.\n\n" + examples(
+			"with very many keys, the answer is the best found, and a lower bound is reported.\n" +
+			"A grid of # and . or of 0 and 1, a Moving AI map or a PNG is answered in its own form.\n\n" + examples(
 			"mazejudge solve maze.txt",
 			"mazejudge generate --kind keys | mazejudge solve - --format json",
-			"mazejudge solve maze.txt --out solved.svg"),
-		Flags: []cli.Flag{s.kindFlag(), switchFlag("in-place", "write the answer back to MAZE, as a potm entry would", &inPlace),
-			s.formatFlag(render.Text, render.JSON, render.SVG, render.PNG), s.outFlag()},
+			"mazejudge solve maze.txt --out solved.svg",
+			"mazejudge solve maze.png --start 2,2 --end 40,40 --out solved.png"),
+		Flags: append([]cli.Flag{s.kindFlag(), switchFlag("in-place", "write the answer back to MAZE, as a potm entry would", &inPlace),
+			s.formatFlag(render.Text, render.JSON, render.SVG, render.PNG), s.outFlag()}, grids.flags()...),
 		Action: func(c *cli.Context) error {
 			path := c.Args().First()
 			switch {
@@ -31,11 +36,22 @@ func (s *session) solveCommand() *cli.Command {
 			case sameFile(path, s.out):
 				return usageError(c, "--out would overwrite the maze; --in-place does that")
 			}
-			m, _, err := s.readMaze(path)
+			name, data, err := s.read(path)
 			if err != nil {
 				return err
 			}
-			if inPlace && !fileRules.Must(m.Kind).answerInMaze {
+			m, err := maze.Parse(name, data, s.options.Kind)
+			switch {
+			case err != nil && s.options.Kind == "" && convert.Recognise(data) != "":
+				if inPlace {
+					return fmt.Errorf("--in-place is for potm mazes, and %s is not one", name)
+				}
+				return grids.solve(name, data)
+			case err != nil:
+				return withConvertHint(err, data)
+			case grids.hasFlags():
+				return fmt.Errorf("%s is a %s maze, which has its own walls and ends; convert can give it others", name, m.Kind)
+			case inPlace && !fileRules.Must(m.Kind).answerInMaze:
 				return fmt.Errorf("--in-place is for potm mazes; the answer to this %s maze would destroy it", m.Kind)
 			}
 			solution, err := solver.Solve(m)
@@ -55,6 +71,30 @@ func (s *session) solveCommand() *cli.Command {
 	}
 }
 
+// solve prints the answer to a maze of another form, in that form unless one was asked for.
+func (r *gridReader) solve(name string, data []byte) error {
+	grid, err := r.readGrid(name, data)
+	if err != nil {
+		return err
+	}
+	solution, err := solver.Solve(grid.Maze)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	if grid.Form == convert.PNG && r.format == "" && filepath.Ext(r.out) != ".txt" {
+		r.format = render.PNG
+	}
+	return r.print(func(p *render.Printer) { p.GridSolution(grid, solution) })
+}
+
+// withConvertHint adds to the error for a file that is not a maze of a kind, if it is one of another form.
+func withConvertHint(err error, data []byte) error {
+	if err == nil || convert.Recognise(data) == "" {
+		return err
+	}
+	return fmt.Errorf("%w; the file is in a form that `mazejudge convert` reads, as does `solve` without --kind", err)
+}
+
 // readMaze returns a maze and its file as it was saved.
 func (s *session) readMaze(path string) (*maze.Maze, []byte, error) {
 	name, data, err := s.read(path)
@@ -62,7 +102,7 @@ func (s *session) readMaze(path string) (*maze.Maze, []byte, error) {
 		return nil, nil, err
 	}
 	m, err := maze.Parse(name, data, s.options.Kind)
-	return m, data, err
+	return m, data, withConvertHint(err, data)
 }
 
 // overwrite replaces a file's content without emptying it first, so that a full disk cannot lose the maze.

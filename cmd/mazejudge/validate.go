@@ -122,7 +122,7 @@ func (s *session) validateMaze(path string, design bool, options validator.Optio
 	var syntax *maze.SyntaxError
 	switch {
 	case errors.As(err, &syntax):
-		return render.Validation{Result: validator.Result{Line: syntax.Line, Column: syntax.Column, Message: err.Error()}}, nil
+		return render.Validation{Result: validator.Result{Line: syntax.Line, Column: syntax.Column, Message: withConvertHint(err, data).Error()}}, nil
 	case err != nil:
 		return render.Validation{Result: validator.Result{Message: name + ": " + err.Error()}}, nil
 	case v.Answered:

@@ -1,6 +1,9 @@
 package maze
 
-import "bytes"
+import (
+	"bytes"
+	"unicode/utf8"
+)
 
 // Parse reads a maze of any size up to MaxSide. If kind is empty, it recognises
 // the kind from the content. The name is used in errors only.
@@ -21,6 +24,9 @@ func Parse(name string, data []byte, kind Kind) (*Maze, error) {
 	text := TidyText(data)
 	m, err := parse(text)
 	if err != nil {
+		if kind == "" && !resemblesMaze(text) {
+			err = source(text).errorAt(source(text).skipSpace(0), "the file is not a maze of any known kind or form")
+		}
 		if bytes.IndexByte(text, 0) >= 0 {
 			err.Cause += " (the file has NUL bytes: save it as UTF-8, or as UTF-16 with a byte order mark)"
 		}
@@ -39,11 +45,8 @@ func recognise(s source) (*Maze, *SyntaxError) {
 	}
 	head := bytes.TrimSpace(s)
 	head = head[:min(len(head), 1<<16)]
-	switch walls, digits := count(head, "Xx"), count(head, "0123456789"); {
-	case len(head) == 0 || walls > digits:
+	if count(head, "Xx") > count(head, "0123456789") || count(head, "0123456789") == 0 {
 		return parsePotm(s)
-	case digits == 0:
-		return nil, s.unexpected(len(s)-len(bytes.TrimLeft(s, " \t\n")), "a maze of X and spaces, or one of digits")
 	}
 
 	// A digits maze of size 4, 14, 34 or 40 is also a keys maze whose first row
@@ -72,6 +75,23 @@ func recognise(s source) (*Maze, *SyntaxError) {
 	}
 	err.Cause += " (read as a " + string(kind) + " maze; if it is not one, use --kind)"
 	return nil, err
+}
+
+// resemblesMaze reports whether a file that could not be read is close enough to
+// one of the kinds for the place of its first fault to be of help.
+func resemblesMaze(s source) bool {
+	for _, f := range formats {
+		if f.claims != nil && f.claims(s) {
+			return true
+		}
+	}
+	head := bytes.TrimSpace(s)
+	head = head[:min(len(head), 1<<16)]
+	if len(head) > 0 && count(head, "Xx23456789") == 0 {
+		return false // No kind has only 0s and 1s.
+	}
+	foreign := utf8.RuneCount(head) - count(head, "Xx*01234 \t\n>")
+	return foreign <= 1 || 4*foreign <= count(head, "Xx*01234")
 }
 
 // count returns how many bytes of text are among chars.

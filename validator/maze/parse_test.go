@@ -123,7 +123,8 @@ func TestOtherForms(t *testing.T) {
 func TestErrorsGivePlaceAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                                 "1:1: the file holds no maze",
-		"\n hello":                            "2:2: expected a maze of X and spaces, or one of digits, found 'h'",
+		"\n hello":                            "2:2: the file is not a maze of any known kind or form",
+		"name,age\nAda,42\nBob,24":            "1:1: the file is not a maze of any known kind or form",
 		"X XXX\nX # X\nXXX X":                 "2:3: expected X or a space, found '#'",
 		"\uFEFF\r\n  X XXX\r\n  X \x1b X\r\n": `3:5: expected X or a space, found '\x1b'`,
 		inUTF16("\uFEFFX XXX\nX é X", false):  `2:3: expected X or a space, found '\u00e9'`,

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/convert"
+	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/solver"
+)
+
+func (s *session) convertCommand() *cli.Command {
+	grids := &gridReader{session: s}
+	return &cli.Command{
+		Name: "convert", ArgsUsage: "FILE", Usage: "print a maze of another form as one of a kind",
+		Description: "FILE is a grid of # and . or of 0 and 1, a Moving AI map, a black and white PNG, or a\n" +
+			"maze of another kind. Where it leaves the wall or the ends open, the error names the flag.\n\n" + examples(
+			"mazejudge convert grid.txt --kind digits",
+			"mazejudge convert grid.csv --kind keys --wall 1 --start 1,1 --end 20,30",
+			"mazejudge convert arena.map --kind keys --scen arena.map.scen --problem 7"),
+		Flags: append([]cli.Flag{choiceFlag(s, "kind", "the `KIND` to convert to", &grids.target, maze.Kinds()...),
+			s.formatFlag(render.Text, render.SVG, render.PNG), s.outFlag()}, grids.flags()...),
+		Action: func(c *cli.Context) error {
+			file := c.Args().First()
+			switch {
+			case grids.target == "":
+				return usageError(c, "--kind must say what to convert to")
+			case sameFile(file, s.out):
+				return usageError(c, "--out would overwrite the maze")
+			}
+			m, err := grids.convert(file)
+			if err != nil {
+				return err
+			}
+			s.warnOfFlaws(m)
+			return s.print(func(p *render.Printer) { p.Generated(render.Generated{Maze: m}) })
+		},
+	}
+}
+
+// warnOfFlaws says why a contest would refuse or doubt m.
+func (s *session) warnOfFlaws(m *maze.Maze) {
+	if err := m.CheckSize(); err != nil {
+		s.warn(err.Error())
+	}
+	if _, err := solver.Solve(m); errors.Is(err, solver.ErrUnsolvable) {
+		s.warn(err.Error())
+	}
+	if warning := validator.Warning(m); warning != "" {
+		s.warn(warning)
+	}
+}
+
+// A gridReader reads mazes of other forms, as the flags of solve and convert say.
+type gridReader struct {
+	*session
+	target   maze.Kind
+	stated   convert.Options
+	scenario string
+	problem  int
+}
+
+func (r *gridReader) flags() []cli.Flag {
+	return []cli.Flag{
+		valueFlag(r.session, "start", "the start's `ROW,COLUMN`, in cells from 1", &r.stated.Start, optional(parseCell)),
+		valueFlag(r.session, "end", "the end's `ROW,COLUMN`", &r.stated.End, optional(parseCell)),
+		choiceFlag(r.session, "wall", "the `SYMBOL` of a wall in a grid of digits or a PNG", &r.stated.Wall, "0", "1", "black", "white"),
+		valueFlag(r.session, "scale", "the `PIXELS` on a side of a PNG's cell (default: the most that fit)", &r.stated.Scale, between(1, 1<<16)),
+		textFlag(r.session, "scen", "a Moving AI scenario `FILE`, or one line of it, that gives the ends", &r.scenario),
+		valueFlag(r.session, "problem", "the `NUMBER` of the scenario's problem, from 1", &r.problem, between(1, 1<<20)),
+	}
+}
+
+func (r *gridReader) hasFlags() bool {
+	return r.stated != convert.Options{} || r.scenario != "" || r.problem != 0
+}
+
+func parseCell(text string) (maze.Point, error) {
+	side := between(1, maze.MaxSide)
+	before, after, _ := strings.Cut(text, ",")
+	row, errRow := side(strings.TrimSpace(before))
+	col, errCol := side(strings.TrimSpace(after))
+	if cmp.Or(errRow, errCol) != nil {
+		return maze.Point{}, fmt.Errorf("%q is not ROW,COLUMN, each from 1 to %d", text, maze.MaxSide)
+	}
+	return maze.Point{Row: row - 1, Col: col - 1}, nil
+}
+
+// readGrid reads a file that convert.Recognise knows, and tells the user what was inferred.
+func (r *gridReader) readGrid(name string, data []byte) (*convert.Grid, error) {
+	options, err := r.gridOptions(name)
+	if err != nil {
+		return nil, err
+	}
+	grid, err := convert.Read(name, data, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range grid.Notes {
+		r.notify(note)
+	}
+	return grid, nil
+}
+
+// gridOptions returns what the flags say of the maze in the named file.
+func (r *gridReader) gridOptions(mazeName string) (options convert.Options, err error) {
+	options = r.stated
+	name, data := "--scen", []byte(r.scenario)
+	switch {
+	case r.scenario == "" && r.problem != 0:
+		return options, errors.New("--problem needs --scen FILE")
+	case r.scenario == "":
+		return options, nil
+	case len(strings.Fields(r.scenario)) < 9: // With as many fields as a problem has, it is a line.
+		if name, data, err = r.read(r.scenario); err != nil {
+			return options, err
+		}
+	}
+	problems, err := convert.ReadScenario(name, data)
+	if err != nil {
+		return options, err
+	}
+	if r.problem > len(problems) || r.problem == 0 && len(problems) > 1 {
+		return options, fmt.Errorf("%s: choose one of its problems with --problem, from 1 to %d", name, len(problems))
+	}
+	options.Problem = &problems[max(r.problem, 1)-1]
+	if filepath.Ext(mazeName) == ".map" && filepath.Base(mazeName) != path.Base(options.Problem.Map) {
+		r.warn(fmt.Sprintf("the problem is for %s, not for %s", options.Problem.Map, mazeName))
+	}
+	return options, nil
+}
+
+// convert returns the maze in a file as one of the target kind.
+func (r *gridReader) convert(file string) (*maze.Maze, error) {
+	name, data, err := r.read(file)
+	if err != nil {
+		return nil, err
+	}
+	var grid *convert.Grid
+	m, err := maze.Parse(name, data, "")
+	switch {
+	case err == nil && m.Kind == r.target && !r.hasFlags():
+		return m, nil
+	case err == nil:
+		grid, err = r.gridOf(name, m)
+	case convert.Recognise(data) != "":
+		grid, err = r.readGrid(name, data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	m, note, err := grid.As(r.target)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if note != "" {
+		r.notify(note)
+	}
+	return m, nil
+}
+
+func (r *gridReader) gridOf(name string, m *maze.Maze) (*convert.Grid, error) {
+	options, err := r.gridOptions(name)
+	if err != nil {
+		return nil, err
+	}
+	grid, err := convert.From(m, options)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return grid, nil
+}

@@ -1,0 +1,140 @@
+package convert
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// The formats are those of https://movingai.com/benchmarks/formats.html.
+
+// The terrain of a map. One can move on land or on water, but not from one to the other.
+const land, water, obstacles = ".GS", "W", "@OT"
+
+const mapHeaderLines = 4
+
+func isMap(text []byte) bool {
+	words := bytes.Fields(text[:min(len(text), 256)])
+	return len(words) > 2 && string(words[0]) == "type" && (string(words[2]) == "height" || string(words[2]) == "width")
+}
+
+func readMap(data []byte, opts Options) (s sheet, err error) {
+	if opts.Wall != "" {
+		return s, errors.New("--wall does not apply, since a map says what is passable")
+	}
+	lines, err := linesOf(data, "", mapHeaderLines+maze.MaxSide)
+	if err != nil {
+		return s, err
+	}
+	height, width, err := readMapHeader(lines)
+	if err != nil {
+		return s, err
+	}
+	if found := len(lines) - mapHeaderLines; found != height {
+		return s, lines[len(lines)-1].errorAt(0, "expected the %d rows that the header states, found %d", height, found)
+	}
+	for _, l := range lines[mapHeaderLines:] {
+		row := bytes.TrimLeft(l.text, " \t")
+		if rest := bytes.TrimLeft(row, land+water+obstacles); len(rest) > 0 {
+			return s, l.unexpected(len(l.text)-len(rest), "one of "+land+water+obstacles)
+		}
+		if len(row) != width {
+			return s, l.errorAt(len(l.text), "expected the %d columns that the header states, found %d", width, len(row))
+		}
+		s.rows = append(s.rows, row)
+	}
+
+	s.walls = func(start, _ *maze.Point) (string, string, error) {
+		if start != nil && s.at(*start) == water[0] {
+			return land + obstacles, "the start is on water, so land is wall", nil
+		}
+		return water + obstacles, "", nil
+	}
+	s.text = func(path *maze.Maze) (text []byte) {
+		for _, l := range lines[:mapHeaderLines] {
+			text = append(append(text, bytes.TrimSpace(l.text)...), '\n')
+		}
+		return append(text, starred(s.rows, path)...)
+	}
+	return s, nil
+}
+
+func readMapHeader(lines []line) (height, width int, err error) {
+	if len(lines) < mapHeaderLines {
+		return 0, 0, lines[len(lines)-1].errorAt(0, "expected the four lines type, height, width and map")
+	}
+	sides := map[string]int{}
+	for _, l := range lines[1:3] {
+		var name string
+		var side int
+		_, err := fmt.Sscanf(string(l.text)+"\n", "%s %d\n", &name, &side)
+		if err != nil || name != "height" && name != "width" || sides[name] != 0 || side < 1 || side > maze.MaxSide {
+			return 0, 0, l.errorAt(0, "expected a line for height and one for width, each with a number from 1 to %d", maze.MaxSide)
+		}
+		sides[name] = side
+	}
+	if string(bytes.TrimSpace(lines[3].text)) != "map" {
+		return 0, 0, lines[3].errorAt(0, "expected the word map")
+	}
+	return sides["height"], sides["width"], nil
+}
+
+// A Problem is one line of a .scen file.
+type Problem struct {
+	Map        string // The name of its map's file.
+	Rows, Cols int    // Of that map.
+	Start, End maze.Point
+}
+
+// maxScenarioLines is far more than the benchmarks' longest file has.
+const maxScenarioLines = 1 << 20
+
+// ReadScenario returns the problems of a .scen file, or of some of its lines.
+// It leaves out their optimal lengths, which allow diagonal steps.
+func ReadScenario(name string, data []byte) ([]Problem, error) {
+	problems, err := readScenario(data)
+	return problems, inFile(name, err)
+}
+
+func readScenario(data []byte) (problems []Problem, err error) {
+	lines, err := linesOf(data, "", maxScenarioLines)
+	if err != nil {
+		return nil, err
+	}
+	for i, l := range lines {
+		fields := strings.Fields(string(l.text))
+		if len(fields) == 0 || i == 0 && fields[0] == "version" {
+			continue
+		}
+		p, ok := parseProblem(fields)
+		if !ok {
+			return nil, l.errorAt(0, "expected bucket, map, width, height, start x and y, goal x and y, and length")
+		}
+		problems = append(problems, p)
+	}
+	if problems == nil {
+		return nil, errors.New("the scenario holds no problem")
+	}
+	return problems, nil
+}
+
+// parseProblem counts the fields from the end, since a map's name may hold spaces.
+func parseProblem(fields []string) (p Problem, ok bool) {
+	first := len(fields) - 7
+	if first < 2 {
+		return p, false
+	}
+	for i, into := range []*int{&p.Cols, &p.Rows, &p.Start.Col, &p.Start.Row, &p.End.Col, &p.End.Row} {
+		n, err := strconv.ParseUint(fields[first+i], 10, 31)
+		if err != nil {
+			return p, false
+		}
+		*into = int(n)
+	}
+	p.Map = strings.Join(fields[1:first], " ")
+	return p, true
+}
