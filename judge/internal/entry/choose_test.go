@@ -46,6 +46,8 @@ func TestWhatIsKept(t *testing.T) {
 		{"saved as text", potm, tree{"bfs.c.txt": cMain}, "bfs.c*", "taken as bfs.c"},
 		{"names like options", potm, tree{"-o.c": cMain, "@args.c": cHelper}, "_args.c _o.c*", "taken as _o.c"},
 		{"names that clash", potm, tree{"main.c": cMain, "-a.h": "", "_a.h": ""}, "!both named _a.h", "-a.h is taken as _a.h"},
+		{"imports in any form", potm, tree{"main.py": "import os, \\\n test_a\nfrom . import (\n test_b,\n)\nn = 1; import test_c\ntry: from test_d import x\n__import__('test_e')\nprint('test_f')",
+			"test_a.py": "", "test_b.py": "", "test_c.py": "", "test_d.py": "", "test_e.py": "", "test_f.py": ""}, "main.py* test_a.py test_b.py test_c.py test_d.py test_e.py", "test_f.py"},
 		{"imported test file", potm, tree{"main.py": "\uFEFF# BFS\rfrom test_utils import x\r", "test_utils.py": "import test_more", "test_more.py": "", "test_main.py": "import main"}, "main.py* test_more.py test_utils.py", "test_main.py"},
 		{"imported build folder", potm, tree{"main.py": "from build import (\n grid)", "build/__init__.py": "", "build/grid.py": "", "build/junk.d": ""}, "build/__init__.py build/grid.py main.py*", ""},
 		{"folder on the search path", potm, tree{"main.py": "sys.path.append('dist')", "dist/grid.py": ""}, "dist/grid.py main.py*", ""},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -96,11 +97,14 @@ func mentions(text string) iter.Seq[string] {
 // import or include something. Any line of a build file may.
 func (d *draft) imports(f *file) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		everyLine := IsBuildFile(f.name)
+		everyLine, continued, open := IsBuildFile(f.name), false, 0
 		for line := range strings.Lines(d.text(f)) {
-			if !everyLine && !isImport(line) {
+			if !everyLine && !continued && !isImport(line) {
 				continue
 			}
+			// An import goes on after a backslash, and until its parentheses are closed.
+			open = max(0, open+strings.Count(line, "(")-strings.Count(line, ")"))
+			continued = open > 0 || strings.HasSuffix(strings.TrimSpace(line), `\`)
 			for _, also := range []string{"_-+.", "_-"} {
 				for word := range words(line, also) {
 					if !yield(word) {
@@ -118,5 +122,8 @@ func IsBuildFile(name string) bool { return makefile(name) || name == "Cargo.tom
 func isImport(line string) bool {
 	const shortest, longest = len(". a"), 200
 	return len(line) >= shortest && importStart.MatchString(line[:min(len(line), longest)]) ||
-		strings.Contains(line, "require(") || strings.Contains(line, "sys.path") || strings.Contains(line, "import_module(")
+		slices.ContainsFunc(importSigns, func(sign string) bool { return strings.Contains(line, sign) })
 }
+
+// importSigns mark an import that does not begin its line.
+var importSigns = []string{"require(", "import(", "sys.path", "import_module(", "__import__(", ";import ", "; import ", ":import ", ": import ", ";from ", "; from ", ": from "}
