@@ -23,3 +23,12 @@ func TestEntriesFromOutsideTheContestStayHidden(t *testing.T) {
 		}
 	})
 }
+
+func TestTheDatabaseIsNotAnEntry(t *testing.T) {
+	dir := folderWith(t, "only.sh", "exit 0")
+	results := judgeAll(t, dir, oneMaze(), Request{From: dir})
+	if len(results) != 1 {
+		t.Errorf("got %d entries, want 1", len(results))
+	}
+	wantRun(t, results["only"], record.WrongAnswer, "")
+}

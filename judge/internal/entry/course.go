@@ -160,5 +160,5 @@ func isNoEntry(n node) bool {
 	case strings.HasPrefix(n.name, ".") && (programName(n.name) || n.isArchive()):
 		return systemLitter(n.name)
 	}
-	return isSystemLitter(n.name) || paperwork(n.name) || slices.Contains([]string{"Makefile", "contest.toml", "in.txt"}, n.name)
+	return isSystemLitter(n.name) || paperwork(n.name) || contestFile(n.name)
 }

@@ -28,6 +28,8 @@ var (
 		`.*\.(in|out|ans|maze)`)
 	// sampleOrData, which takes a path, may be a test maze or a table that the program needs.
 	sampleOrData = anyOf(`.*(maze|input|output|sample|test)[^/]*\.txt`, `(.*/)?\d+(x\d+)?\.txt`, `(.*/)?(mazes|inputs?|outputs?)/.*`)
+	// contestFile lies among the entries if their folder is the contest's too.
+	contestFile = anyOf(`Makefile`, `contest\.toml`, `in\.txt`, `mazejudge\.db(-wal|-shm|-journal)?`)
 	// collection is what a folder or zip of many entries is called.
 	collection = anyOf(`(entries|submissions)([-_ (\d].*)?`)
 	// auxiliary is a source that tests or installs the program, unless it is imported or alone.
