@@ -25,12 +25,15 @@ const (
 	// otherTasks allows for the threads of the judge, its helpers and the user's
 	// other programs, since the limit on processes counts all of a user's.
 	otherTasks = 128
+	// arenaSize is the address space that malloc may reserve for each thread.
+	arenaSize = 128 << 20
 )
 
 // checkHardLimits returns an error if a run may have failed by a hard limit
 // that the judge was started under, and that is lower than the job's own.
 func checkHardLimits(l Limits, r *Result) error {
 	failed := r.Ending == Signaled || r.Ending == Exited && r.ExitCode != 0
+	stacks := int64(r.mostTasks) * l.Stack // They count in full, however little of them is used.
 	for _, limit := range []struct {
 		suspect      bool
 		resource     int
@@ -39,8 +42,8 @@ func checkHardLimits(l Limits, r *Result) error {
 	}{
 		{r.StackOverflow, unix.RLIMIT_STACK, l.Stack, "stack size", "-s"},
 		{r.Ending == OutputLimit, unix.RLIMIT_FSIZE, l.Output, "file size", "-f"},
-		{failed, unix.RLIMIT_DATA, l.Memory, "data size", "-d"},
-		{failed, unix.RLIMIT_AS, l.Memory, "address space", "-v"},
+		{failed, unix.RLIMIT_DATA, l.Memory + stacks, "data size", "-d"},
+		{failed, unix.RLIMIT_AS, l.Memory + stacks + int64(r.mostTasks)*arenaSize, "address space", "-v"},
 		{failed, unix.RLIMIT_CPU, int64(l.CPU / time.Second), "CPU time", "-t"},
 		{failed, unix.RLIMIT_NOFILE, maxOpenFiles, "open files", "-n"},
 		{failed, unix.RLIMIT_NPROC, int64(r.mostTasks + otherTasks), "processes", "-u"},
