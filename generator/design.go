@@ -32,7 +32,8 @@ func (s Spec) mostSide() int {
 
 // normalise checks s, and fills in what follows from its other fields.
 func (s *Spec) normalise() (err error) {
-	if s.Kind, err = maze.ParseKind(string(cmp.Or(s.Kind, maze.Potm))); err != nil {
+	s.Kind, err = maze.ParseKind(string(cmp.Or(s.Kind, maze.Potm)))
+	if err != nil {
 		return err
 	}
 	p := profiles.Must(s.Kind)
@@ -101,3 +102,5 @@ func (s Spec) apply(d design) design {
 	}
 	return d
 }
+
+var errNoRoom = errors.New("too many keys")

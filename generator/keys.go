@@ -1,13 +1,10 @@
 package generator
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
-
-var errNoRoom = errors.New("too many keys")
 
 func keysProfile() profile {
 	return profile{

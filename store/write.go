@@ -85,7 +85,8 @@ func insertEach[T any](tx *sql.Tx, text string, items []T, values func(int, T) [
 			continue
 		}
 		if statement == nil {
-			if statement, err = tx.Prepare(text); err != nil {
+			statement, err = tx.Prepare(text)
+			if err != nil {
 				return err
 			}
 		}

@@ -19,7 +19,8 @@ func ParseSolved(name string, data []byte) (m *maze.Maze, answer []byte, ok bool
 		return nil, nil, false, nil
 	}
 	unsolved := bytes.ReplaceAll(text, []byte("*"), []byte(" "))
-	if m, err = maze.Parse(name, unsolved, maze.Potm); err != nil {
+	m, err = maze.Parse(name, unsolved, maze.Potm)
+	if err != nil {
 		return nil, nil, true, err
 	}
 	answer, stray := layoutOf(m, unsolved).extract(text)

@@ -114,7 +114,8 @@ func (g *generation) writeMazes(paths []string, source func(i int) (*maze.Maze, 
 		}
 		generated := render.Generated{Maze: m, Seed: g.spec.Seed}
 		if g.stats || g.format == render.JSON {
-			if generated.Solution, err = solver.Solve(m); err != nil {
+			generated.Solution, err = solver.Solve(m)
+			if err != nil {
 				return err
 			}
 			generated.Character = m.Character()

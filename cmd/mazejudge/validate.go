@@ -81,7 +81,8 @@ func (s *session) validateAnswer(mazePath, answerPath string, options validator.
 		return v, err
 	}
 	v = render.Validation{Maze: m, Answered: true, Result: validator.CheckSaved(m, saved, answer, options)}
-	if v.Solution, err = solver.Solve(m); err != nil {
+	v.Solution, err = solver.Solve(m)
+	if err != nil {
 		err = fmt.Errorf("%s: %w", mazePath, err)
 	}
 	return v, err

@@ -12,12 +12,6 @@ import (
 	"github.com/mazejudge/mazejudge/judge/task"
 )
 
-// A loaded artefact is ready to run with certain paths.
-type loaded struct {
-	program   *program.Program
-	readPaths []string
-}
-
 // keep names a program, and keeps it for the runs that follow.
 func (e *Executor) keep(p *program.Program, readPaths []string) (task.Artefact, error) {
 	sum := sha256.New()

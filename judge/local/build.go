@@ -83,3 +83,5 @@ func (e *Executor) setUp(setup task.Setup) (builder *program.Builder, readPaths 
 	}
 	return builder, readPaths, nil
 }
+
+var errDisturbed = errors.New("the machine is too busy to time this fairly, even with nothing else being judged")

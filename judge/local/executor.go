@@ -133,3 +133,9 @@ func (e *Executor) retryAlone(attempt func() (retry bool)) {
 		attempt()
 	}
 }
+
+// A loaded artefact is ready to run with certain paths.
+type loaded struct {
+	program   *program.Program
+	readPaths []string
+}

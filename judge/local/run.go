@@ -78,8 +78,6 @@ func (e *Executor) runOne(ctx context.Context, box *sandbox.Box, builder *progra
 	return result, err
 }
 
-var errDisturbed = errors.New("the machine is too busy to time this fairly, even with nothing else being judged")
-
 // finished reports whether a run was accepted and was not cut short, which might have cost it a better score.
 func finished(verdict record.Verdict, r sandbox.Result) bool {
 	return verdict == record.Accepted && r.Ending == sandbox.Exited

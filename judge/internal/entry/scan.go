@@ -36,7 +36,8 @@ func topLevel(path string, u *unpacker) ([]node, error) {
 	case err != nil:
 		return nil, err
 	case root.open != nil:
-		if root, err = u.unpack(root); err != nil {
+		root, err = u.unpack(root)
+		if err != nil {
 			return nil, err
 		}
 		return unwrap(root)
@@ -117,7 +118,8 @@ func (r reader) scanOne(n node, outermost bool, yield func(Submission) bool) boo
 func (r reader) download(n node, u *unpacker) ([]node, bool) {
 	if n.isArchive() {
 		var err error
-		if n, err = u.unpack(n); err != nil {
+		n, err = u.unpack(n)
+		if err != nil {
 			return nil, false
 		}
 	}

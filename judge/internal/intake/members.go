@@ -125,17 +125,6 @@ func (r *Registry) makeLatest(e *record.Entry, s *Submission) error {
 	return r.add(e, s.Version, files)
 }
 
-// findIn returns the newest version of e that s repeats, or nil. The same bytes cannot
-// become late by being handed in again, but an extension can make them punctual.
-func (s *Submission) findIn(e *record.Entry) *record.Version {
-	for i, v := range slices.Backward(e.Versions) {
-		if v.Place == s.Version.Place && v.Digest == s.Version.Digest && (!v.Late || s.Version.Late) {
-			return &e.Versions[i]
-		}
-	}
-	return nil
-}
-
 func (r *Registry) add(e *record.Entry, v record.Version, files []record.File) error {
 	r.byName[e.Name], r.byPlace[v.Place] = e, e
 	return r.db.AddVersion(e, v, files)

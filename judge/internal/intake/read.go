@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -140,4 +141,15 @@ func totalSize(files []record.File) (size int64) {
 		size += int64(len(f.Data))
 	}
 	return size
+}
+
+// findIn returns the newest version of e that s repeats, or nil. The same bytes cannot
+// become late by being handed in again, but an extension can make them punctual.
+func (s *Submission) findIn(e *record.Entry) *record.Version {
+	for i, v := range slices.Backward(e.Versions) {
+		if v.Place == s.Version.Place && v.Digest == s.Version.Digest && (!v.Late || s.Version.Late) {
+			return &e.Versions[i]
+		}
+	}
+	return nil
 }

@@ -20,14 +20,6 @@ type Kind interface {
 	Play(context.Context, *sandbox.Box, Attempt) (Outcome, error)
 }
 
-// All holds every kind.
-var All = maze.Table[Kind]{
-	maze.Potm:   potm{},
-	maze.Digits: digits{},
-	maze.Keys:   keys{},
-	maze.Mouse:  mouse{},
-}
-
 // Traits are what the judge must know of a kind before it runs anything.
 type Traits struct {
 	Expected  string             // the name of the file that entrants hand in, if the rules give one

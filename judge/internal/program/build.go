@@ -4,54 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/java"
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
-	"github.com/mazejudge/mazejudge/store/record"
 )
-
-// A Builder builds entries at one level of isolation. It is safe for
-// concurrent use, each caller bringing its own Box.
-type Builder struct {
-	limits        record.Limits
-	languages     contest.Languages
-	level         sandbox.Level
-	private, hide []string
-	cache         *cache
-
-	tools   memo[tool]
-	warm    memo[item]
-	healthy memo[struct{}]
-	javac   compileServer
-}
-
-// NewBuilder returns a Builder that keeps builds in cacheDir, or with "" in the user's. In the private folders
-// its programs can read only their toolchain and their ReadPaths; of the paths in hide, nothing at all.
-func NewBuilder(cacheDir string, languages contest.Languages, level sandbox.Level, private []string, hide ...string) (*Builder, error) {
-	cache, err := openCache(cacheDir)
-	if err != nil {
-		return nil, fmt.Errorf("open the build cache: %w", err)
-	}
-	b := &Builder{limits: contest.BuildLimits(), languages: languages, level: level, cache: cache, private: append(slices.Clip(private), cache.dir)}
-	for _, path := range hide {
-		if contains(realPath(path), cache.dir) {
-			b.private = append(b.private, path) // programs must still run from the cache
-		} else {
-			b.hide = append(b.hide, path)
-		}
-	}
-	return b, nil
-}
-
-// Close lets other processes trim the cache, so the Builder's programs must not run after it.
-func (b *Builder) Close() error {
-	b.javac.close()
-	return b.cache.lock.Close()
-}
 
 // Build prepares src for running. The Program names its language even with an error.
 func (b *Builder) Build(ctx context.Context, box *sandbox.Box, src Source) (*Program, error) {
@@ -102,7 +60,8 @@ func (p *Program) build(ctx context.Context, box *sandbox.Box, src Source) error
 	var err error
 	if p.Language.Build != "" {
 		var built attempt
-		if built, err = p.compile(ctx, box, files); err != nil {
+		built, err = p.compile(ctx, box, files)
+		if err != nil {
 			return err
 		}
 		p.Failure, p.Log, p.Disturbed, files = built.failure, built.log, built.disturbed, built.files
@@ -115,7 +74,8 @@ func (p *Program) build(ctx context.Context, box *sandbox.Box, src Source) error
 
 // findTools finds on this machine all that the commands need.
 func (p *Program) findTools(ctx context.Context, box *sandbox.Box, readPaths []string, commands ...string) (err error) {
-	if p.tools, err = p.builder.toolchain(ctx, p.Interpreter, strings.Join(commands, "\n")); err != nil {
+	p.tools, err = p.builder.toolchain(ctx, p.Interpreter, strings.Join(commands, "\n"))
+	if err != nil {
 		return err
 	}
 	p.warm, err = p.warmUp(ctx, box)

@@ -114,7 +114,8 @@ func (p *Program) runBuild(ctx context.Context, box *sandbox.Box, command string
 	job.Argv = []string{"/bin/sh", "-c", "cd " + sourceFolder + " || exit\n" + values.Script(command)}
 
 	result, err := box.Run(ctx, job)
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err != nil {
 		return attempt{}, err
 	}
 	a := attempt{log: slices.Concat(result.StdoutLog, result.StderrLog), final: result.Ending != sandbox.Exited}

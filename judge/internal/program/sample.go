@@ -62,7 +62,8 @@ func (b *Builder) trySample(ctx context.Context, box *sandbox.Box, language cont
 	}
 	limits := contest.DefaultLimits()
 	result, err := box.Run(ctx, p.Job(Input{File: "in.txt", Text: []byte("\n")}, limits))
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err != nil {
 		return err
 	}
 	if result.Ending != sandbox.Exited || result.ExitCode != 0 {

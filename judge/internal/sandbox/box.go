@@ -64,11 +64,13 @@ func (b *Box) Run(ctx context.Context, job Job) (result Result, err error) {
 	}
 	job.Limits.Stack = cmp.Or(job.Limits.Stack, defaultStack)
 	if b.helper == nil {
-		if b.helper, err = startHelper(b.level); err != nil {
+		b.helper, err = startHelper(b.level)
+		if err != nil {
 			return Result{}, fmt.Errorf("sandbox: %w", err)
 		}
 	}
-	if result, err = b.helper.run(ctx, &job); err != nil {
+	result, err = b.helper.run(ctx, &job)
+	if err != nil {
 		err = errors.Join(err, b.helper.close())
 		b.helper = nil
 		return Result{}, fmt.Errorf("sandbox: %w", err)

@@ -60,7 +60,8 @@ func (c *helperConn) start(level Level) error {
 	cmd := &exec.Cmd{Path: executable, Args: []string{helperName, string(level), ""}, Env: []string{"GOMAXPROCS=2"},
 		Dir: "/", ExtraFiles: []*os.File{socket, stop}, SysProcAttr: attr}
 	if level != Namespaces {
-		if c.space, err = createSpace(); err != nil {
+		c.space, err = createSpace()
+		if err != nil {
 			return err
 		}
 		cmd.Args[2] = c.space.Name()

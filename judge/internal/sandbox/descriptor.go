@@ -46,7 +46,8 @@ func privatePair(create func(pair []int) error) (first, second int, err error) {
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
 	pair := []int{-1, -1}
-	if err = create(pair); err == nil {
+	err = create(pair)
+	if err == nil {
 		syscall.CloseOnExec(pair[0])
 		syscall.CloseOnExec(pair[1])
 	}

@@ -25,7 +25,8 @@ func (t *tracer) mediate(tid int) {
 		if proceed {
 			return
 		}
-		if err = unix.PtraceGetRegs(tid, &regs); err == nil {
+		err = unix.PtraceGetRegs(tid, &regs)
+		if err == nil {
 			errno, _ := result.(unix.Errno)
 			err = skipCall(tid, &regs, -uint64(errno))
 		}

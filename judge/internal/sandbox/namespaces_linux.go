@@ -103,7 +103,8 @@ func (j *namespaceJail) prepareView(r *request) error {
 	if err := buildRoot(v, size); err != nil {
 		return err
 	}
-	if s.fd, err = unix.Open(rootTmp, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err != nil {
+	s.fd, err = unix.Open(rootTmp, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if err != nil {
 		return err
 	}
 	j.key = key

@@ -74,7 +74,8 @@ func buildRoot(v *view, size string) error {
 	}
 	// Being private keeps out the host's later mounts, which would be writable.
 	sealed := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY | unix.MOUNT_ATTR_NOSUID, Propagation: unix.MS_PRIVATE}
-	if err = unix.MountSetattr(unix.AT_FDCWD, root, unix.AT_RECURSIVE, &sealed); err == nil {
+	err = unix.MountSetattr(unix.AT_FDCWD, root, unix.AT_RECURSIVE, &sealed)
+	if err == nil {
 		err = unix.MountSetattr(unix.AT_FDCWD, rootTmp, 0, &unix.MountAttr{Attr_clr: unix.MOUNT_ATTR_RDONLY})
 	}
 	return os.NewSyscallError("mount_setattr", err)

@@ -52,7 +52,8 @@ func (s *scratch) reset() error {
 		isFolder(&stat) && stat.Mode&0o7777 == 0o755 && stat.Size <= 4096
 	if err == nil && keep {
 		var work int
-		if work, err = openBelow(s.fd, workName, &stat, 0o700); err == nil {
+		work, err = openBelow(s.fd, workName, &stat, 0o700)
+		if err == nil {
 			err = errors.Join(empty(work, ""), resetTimes(work), unix.Close(work), empty(s.fd, workName))
 		}
 	} else if err == nil {
@@ -114,7 +115,8 @@ func (s *scratch) mkdirAll(name string) error {
 func (s *scratch) withParents(name string, create func() error) error {
 	err := create()
 	if err == unix.ENOENT && name != workName {
-		if err = s.mkdirAll(path.Dir(name)); err == nil {
+		err = s.mkdirAll(path.Dir(name))
+		if err == nil {
 			err = create()
 		}
 	}

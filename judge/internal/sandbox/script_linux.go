@@ -58,7 +58,8 @@ func (s *script) start() (pid int, err error) {
 		return 0, err
 	}
 	defer unix.PthreadSigmask(unix.SIG_SETMASK, &old, nil)
-	if pid = cloneAndRun(unix.CLONE_VM|uintptr(unix.SIGCHLD), &s.calls[0]); pid < 0 {
+	pid = cloneAndRun(unix.CLONE_VM|uintptr(unix.SIGCHLD), &s.calls[0])
+	if pid < 0 {
 		return 0, syscall.Errno(-pid)
 	}
 	return pid, nil

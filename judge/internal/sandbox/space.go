@@ -43,7 +43,8 @@ func lockSpace(path string) (*os.File, error) {
 		return nil, err
 	}
 	var held, named unix.Stat_t
-	if err = unix.Flock(fd, unix.LOCK_EX|unix.LOCK_NB); err == nil {
+	err = unix.Flock(fd, unix.LOCK_EX|unix.LOCK_NB)
+	if err == nil {
 		err = errors.Join(unix.Fstat(fd, &held), unix.Lstat(path, &named))
 	}
 	if err == nil && (held.Ino != named.Ino || int(held.Uid) != os.Geteuid()) {

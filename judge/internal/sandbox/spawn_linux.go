@@ -67,11 +67,13 @@ func spawn(r *request, space *scratch, fds []int, c confinement) (processTree, e
 	s.add("reading the clock", unix.SYS_CLOCK_GETTIME, unix.CLOCK_MONOTONIC, pin(s, &t.began))
 	s.add("executing", unix.SYS_EXECVE, pin(s, argv[0]), pin(s, &argv[0]), pin(s, &env[0]))
 
-	if t.first, err = s.start(); err != nil {
+	t.first, err = s.start()
+	if err != nil {
 		return nil, fmt.Errorf("starting a process: %w", err)
 	}
 	t.tasks[t.first] = &task{process: true}
-	if err = ptrace(unix.PTRACE_SEIZE, t.first, 0, traceOptions); err != nil {
+	err = ptrace(unix.PTRACE_SEIZE, t.first, 0, traceOptions)
+	if err != nil {
 		err = fmt.Errorf("tracing the entry: %w", err)
 	} else if c.afterClone != nil {
 		err = c.afterClone(t.first)

@@ -76,7 +76,8 @@ func (d *watchdog) watch(r *request, s *scratch, start func() (processTree, erro
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.entry, d.request, d.scratch = nil, nil, nil
-	if err = cmp.Or(err, d.failure); err != nil {
+	err = cmp.Or(err, d.failure)
+	if err != nil {
 		return Result{}, err
 	}
 	// The helper's work is the entry's doing, so waiting for that does not count.

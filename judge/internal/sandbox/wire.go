@@ -71,7 +71,8 @@ func (w *wire) send(m message, fds []int) error {
 
 func (w *wire) receive(m message) (fds []int, err error) {
 	var sizes []int
-	if err = w.decoder.Decode(m); err == nil {
+	err = w.decoder.Decode(m)
+	if err == nil {
 		err = w.decoder.Decode(&sizes)
 	}
 	for i := 0; err == nil && i < len(sizes); i++ {
