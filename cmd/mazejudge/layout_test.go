@@ -10,6 +10,7 @@ import (
 // Every package is listed here, and may import only those that come after it.
 var layers = []string{
 	"cmd/mazejudge",
+	"cmd/mazejudge/internal/site",
 	"cmd/mazejudge/internal/render/page",
 	"cmd/mazejudge/internal/render",
 	"judge/live",

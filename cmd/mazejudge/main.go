@@ -28,6 +28,11 @@ func main() {
 		os.Exit(code)
 	case <-ctx.Done():
 	}
+	// A signal is how a server is meant to end.
+	if s.serving.Load() {
+		stop() // A second signal ends it at once.
+		os.Exit(<-done)
+	}
 	// Wait briefly for the last runs to be stored. Nothing depends on that:
 	// the database and the sandbox both survive a sudden end.
 	if s.judging.Load() {
@@ -50,7 +55,7 @@ func (s *session) main(ctx context.Context, args []string) int {
 
 	var code status
 	switch {
-	case ctx.Err() != nil:
+	case ctx.Err() != nil && !s.serving.Load():
 		s.notify("interrupted")
 		return statusInterrupted
 	case err == nil:
@@ -77,6 +82,7 @@ func (s *session) app() *cli.App {
 			s.initCommand(), s.withWorkers(s.runCommand()), s.leaderboardCommand(), s.showCommand(), s.gradesCommand(), s.reportCommand(),
 			s.similarCommand(), s.benchCommand(), s.removeCommand(), s.exportCommand(), s.tryCommand(),
 			s.generateCommand(), s.solveCommand(), s.convertCommand(), s.validateCommand(),
+			s.serveCommand(),
 			s.workerAddCommand(), s.workerJoinCommand(), s.workerListCommand(), s.workerRemoveCommand(),
 			s.doctorCommand(), s.completionCommand(), s.manCommand(),
 		},

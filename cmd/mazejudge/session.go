@@ -32,6 +32,7 @@ type session struct {
 
 	badValue error // why a flag's value was refused
 	judging  atomic.Bool
+	serving  atomic.Bool
 
 	terminal      sync.Mutex // guards stderr and the rest, since messages come from any goroutine
 	bar           *progressbar.ProgressBar

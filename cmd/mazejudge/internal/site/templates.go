@@ -1,0 +1,92 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/live"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// parseTemplates returns the template of each page, which is its own file with those that all share.
+func parseTemplates(functions template.FuncMap) map[string]*template.Template {
+	shared := template.Must(template.New("").Funcs(functions).ParseFS(embedded, "templates/shared/*.html"))
+	templates := map[string]*template.Template{}
+	names, _ := fs.Glob(embedded, "templates/*.html")
+	for _, name := range names {
+		templates[strings.TrimSuffix(path.Base(name), ".html")] = template.Must(template.Must(shared.Clone()).ParseFS(embedded, name))
+	}
+	return templates
+}
+
+func (s *Site) templateFunctions(info live.Info) template.FuncMap {
+	return template.FuncMap{
+		"static": s.assets.path, "markdown": markdown, "plain": render.PlainLines, "lower": strings.ToLower,
+		"figure": standings.FormatPoints, "size": contest.FormatSize, "count": count, "words": words, "tone": tone,
+		"time": timeElement, "teamID": live.TeamID, "submissionID": live.SubmissionID, "setName": setName, "shellWord": shellWord,
+		"measure": func() standings.Measure { return standings.MeasureOf(info.Kind) },
+		"total":   func(r live.Result) string { return total(r, info) },
+		"tab":     func(f frame, path, name string) tab { return tab{path, name, f.Tab == path} },
+	}
+}
+
+type tab struct {
+	Path, Name string
+	Current    bool
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}
+
+func words(v record.Verdict) string { return strings.ReplaceAll(string(v), "_", " ") }
+
+// tone returns the class that colours a verdict.
+func tone(v record.Verdict) string {
+	switch v {
+	case record.Accepted:
+		return "good"
+	case standings.Pending:
+		return "busy"
+	case record.JudgeError:
+		return "warning"
+	}
+	return "bad"
+}
+
+// total returns the figure that a result is ranked by. A sum over some of the mazes would look better than it is.
+func total(r live.Result, info live.Info) string {
+	switch {
+	case info.Graded:
+		return standings.FormatPoints(r.Points) + " points"
+	case r.Solved < r.Mazes:
+		return ""
+	}
+	return strings.ToLower(standings.MeasureOf(info.Kind).Name) + " " + standings.FormatPoints(cmp.Or(r.Score, float64(r.Length)))
+}
+
+// timeElement writes a time in UTC, which times.js turns into the reader's own zone.
+func timeElement(t time.Time, class ...string) template.HTML {
+	return template.HTML(fmt.Sprintf(`<time class="%s" datetime="%s">%s</time>`,
+		strings.Join(class, " "), t.UTC().Format(time.RFC3339), t.UTC().Format("2 Jan 2006, 15:04 UTC")))
+}
+
+// setName is what a set of mazes is called in addresses and on pages.
+func setName(set record.MazeSet) string { return cmp.Or(string(set), "final") }
+
+// shellWord quotes a name for a command that the reader will copy.
+func shellWord(name string) (string, error) { return syntax.Quote(name, syntax.LangBash) }

@@ -1,0 +1,159 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/site"
+	"github.com/mazejudge/mazejudge/judge/live"
+)
+
+// A server is one run of the serve command.
+type server struct {
+	*session
+	listen          string
+	tlsCert, tlsKey string
+	site            site.Options
+}
+
+func (s *session) serveCommand() *cli.Command {
+	sv := &server{session: s, listen: "127.0.0.1:8080"}
+	return &cli.Command{
+		Name: "serve", Usage: "run the contest as a web site, and judge submissions as they arrive",
+		Description: "It prints its address and, while there is no organiser, a link that makes one.\n" +
+			"The log goes to standard error, one JSON object a line.\n\n" + examples(
+			"mazejudge serve",
+			"mazejudge serve --listen :443 --tls-cert fullchain.pem --tls-key privkey.pem",
+			"mazejudge serve --base-url https://maze.example.org --behind-proxy"),
+		Flags: s.judgingFlags(
+			textFlag(s, "listen", "the `HOST:PORT` to listen on; port 0 takes a free one (default: 127.0.0.1:8080)", &sv.listen),
+			valueFlag(s, "base-url", "the `URL` that entrants use, if it is not the one listened on", &sv.site.BaseURL, parseBaseURL),
+			textFlag(s, "tls-cert", "serve HTTPS with the certificates in this PEM `FILE`", &sv.tlsCert),
+			textFlag(s, "tls-key", "the PEM `FILE` with the certificate's key", &sv.tlsKey),
+			switchFlag("behind-proxy", "take each client's address from the proxy's X-Forwarded-For", &sv.site.BehindProxy),
+			s.formatFlag(render.Text, render.JSON), s.rosterFlag(), s.algorithmFlag()),
+		Action: sv.run,
+	}
+}
+
+// parseBaseURL returns the URL as a browser writes an origin.
+func parseBaseURL(text string) (*url.URL, error) {
+	u, err := url.Parse(strings.ToLower(text))
+	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, fmt.Errorf("%q is not an address such as https://maze.example.org", text)
+	}
+	origin := &url.URL{Scheme: u.Scheme, Host: u.Host}
+	if origin.String() != strings.TrimSuffix(u.String(), "/") {
+		return nil, fmt.Errorf("the site lives at the root of its host, so write only %s", origin)
+	}
+	origin.Host = strings.TrimSuffix(origin.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
+	return origin, nil
+}
+
+func (sv *server) run(c *cli.Context) error {
+	secure, err := sv.tlsConfig()
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", sv.listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen HOST:PORT", err)
+	}
+	defer listener.Close()
+
+	log := slog.New(slog.NewJSONHandler(sv.stderr, nil))
+	options := live.Options{Options: sv.options}
+	options.Notify = func(message string) {
+		if warning, found := strings.CutPrefix(message, "warning: "); found {
+			log.Warn(warning)
+		} else {
+			log.Info(message)
+		}
+	}
+	contest, err := live.Open(c.Context, sv.contestDir(), options)
+	if err != nil {
+		return err
+	}
+	defer contest.Close()
+	sv.site.Log = log
+	handler, errSite := site.New(contest, sv.site)
+	key, err := contest.SetupKey()
+	if err := cmp.Or(errSite, err); err != nil {
+		return err
+	}
+
+	sv.serving.Store(true)
+	if err := sv.announce(listener.Addr().(*net.TCPAddr), key); err != nil {
+		return err
+	}
+	// Judging outlasts the requests, so that the last uploads are queued like any other.
+	judging, stopJudging := context.WithCancel(context.WithoutCancel(c.Context))
+	group, ctx := errgroup.WithContext(c.Context)
+	group.Go(func() error { return contest.Serve(judging) })
+	group.Go(func() error {
+		defer stopJudging()
+		return handler.Serve(ctx, listener, secure)
+	})
+	defer log.Info("stopped")
+	return group.Wait()
+}
+
+func (sv *server) tlsConfig() (*tls.Config, error) {
+	if sv.tlsCert == "" && sv.tlsKey == "" {
+		return nil, nil
+	} else if sv.tlsCert == "" || sv.tlsKey == "" {
+		return nil, errors.New("--tls-cert and --tls-key go together")
+	}
+	certificate, err := tls.LoadX509KeyPair(sv.tlsCert, sv.tlsKey)
+	if err != nil {
+		return nil, fmt.Errorf("read %s and %s: %w", sv.tlsCert, sv.tlsKey, err)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{certificate}}, nil
+}
+
+// announce prints the address alone on the first line, for scripts. The link is a secret, and stays out of the log.
+func (sv *server) announce(listening *net.TCPAddr, setupKey string) error {
+	address := &url.URL{Scheme: "http", Host: listening.String()}
+	if listening.IP.IsUnspecified() {
+		address.Host = net.JoinHostPort("localhost", strconv.Itoa(listening.Port))
+	}
+	if sv.tlsCert != "" {
+		address.Scheme = "https"
+	}
+	public := cmp.Or(sv.site.BaseURL, address)
+	sv.site.Log.Info("serving", "listen", listening.String(), "url", public.String(), "version", version())
+	if !listening.IP.IsLoopback() && address.Scheme == "http" || sv.site.BehindProxy && sv.site.BaseURL != nil && public.Scheme == "http" {
+		sv.site.Log.Warn("this is plain HTTP beyond this machine, so passwords and sources travel unencrypted; " +
+			"use --tls-cert and --tls-key, or listen on 127.0.0.1 behind a proxy with HTTPS")
+	}
+
+	link := ""
+	if setupKey != "" {
+		link = public.String() + site.SetupPath(setupKey)
+	}
+	if sv.format == render.JSON {
+		return json.NewEncoder(sv.stdout).Encode(struct {
+			Address   string `json:"address"`
+			SetupLink string `json:"setup_link,omitempty"`
+		}{address.String(), link})
+	}
+	text := address.String() + "\n"
+	if link != "" {
+		text += "Open this link to become the organiser. It works once: " + link + "\n"
+	}
+	_, err := fmt.Fprint(sv.stdout, text)
+	return err
+}
