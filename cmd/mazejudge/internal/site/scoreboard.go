@@ -40,7 +40,7 @@ func (p scoreboardPage) ShowsMazes() bool { return len(p.Mazes) <= maxMazeMarks 
 
 // Optimum returns the best possible total, or 0 if that is hidden or not proven.
 func (p scoreboardPage) Optimum() float64 {
-	if sum, proven := p.Board.Figure(); proven {
+	if sum, proven := p.Board.Figure(); proven && !p.Hidden {
 		return sum
 	}
 	return 0

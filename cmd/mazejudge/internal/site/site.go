@@ -65,16 +65,20 @@ func New(contest *live.Contest, options Options) (*Site, error) {
 	s.scoreboards.pages = map[scoreboardKey]renderedPage{}
 	s.templates = parseTemplates(s.templateFunctions(info))
 	for _, route := range s.routes() {
-		s.mux.HandleFunc(route.pattern, func(w http.ResponseWriter, hr *http.Request) {
-			r := w.(*response).request
-			r.Request = hr
-			s.refuseOn(r, s.dispatch(r, route))
-		})
+		s.mount(route)
 	}
 	if s.BaseURL != nil {
 		err = s.origins.AddTrustedOrigin(s.BaseURL.String()) // A proxy may have rewritten Host.
 	}
 	return s, err
+}
+
+func (s *Site) mount(route route) {
+	s.mux.HandleFunc(route.pattern, func(w http.ResponseWriter, matched *http.Request) {
+		r := w.(*response).request
+		r.Request = matched
+		s.refuseOn(r, s.dispatch(r, route))
+	})
 }
 
 // A request is one exchange with a client.

@@ -88,7 +88,7 @@ func (s *Site) submission(r *request) (screen, error) {
 }
 
 func (set *setOfRuns) fill(t judge.Trial) {
-	set.Hidden = isHidden(t)
+	set.Hidden = t.Board.Hidden
 	for i, run := range t.Board.Standings[0].Runs {
 		set.Runs = append(set.Runs, shownRun{Run: run, Index: i, On: t.Board.Mazes[i],
 			Stdout: excerpt(t.Outputs[i].Stdout), Stderr: excerpt(t.Outputs[i].Stderr)})
@@ -100,8 +100,6 @@ func (set *setOfRuns) fill(t judge.Trial) {
 	}
 	cmp.Or(find(set.Runs, shownRun.Failed), &set.Runs[0]).Open = set.Set == live.Samples
 }
-
-func isHidden(t judge.Trial) bool { return len(t.Board.Mazes[0].Text) == 0 }
 
 // excerpt returns the head and the tail of a long log.
 func excerpt(log []byte) string {
@@ -138,7 +136,7 @@ func (s *Site) openTrial(r *request) (judge.Trial, error) {
 		return judge.Trial{}, errNoPage
 	}
 	t, err := s.contest.Trial(r.who, r.PathValue("id"), *set)
-	if err == nil && isHidden(t) {
+	if err == nil && t.Board.Hidden {
 		err = refuse(live.ErrForbidden, "these mazes are hidden")
 	}
 	return t, err
