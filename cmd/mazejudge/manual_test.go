@@ -78,7 +78,7 @@ func manualFolder(t *testing.T) string {
 
 // TestTheGuidesAutograder runs run_autograder as the guide prints it, in a folder laid out as Gradescope's.
 func TestTheGuidesAutograder(t *testing.T) {
-	guide := string(must(os.ReadFile("../../docs/organising.md")))
+	guide := string(must(os.ReadFile("../../docs/teaching.md")))
 	script := regexp.MustCompile("(?s)`run_autograder`:\\s+```sh\n(.*?)```").FindStringSubmatch(guide)[1]
 	const layout = `mkdir submission results && mazejudge init >/dev/null && mv handout source &&
 		ln -s "$(command -v mazejudge)" source && mazejudge generate --count 2 --seed 1 --out source/mazes && cp "$0" submission || exit
