@@ -47,12 +47,20 @@ func (s *session) withContest(do func(*cli.Context, *judge.Contest) error) cli.A
 			return err
 		}
 		defer contest.Close()
-		if contest.Holds(s.out) || sameFile(s.out, filepath.Join(s.contestDir(), pseudonymsFile)) {
-			return fmt.Errorf("--out %s would overwrite a part of the contest; choose another name", s.out)
+		if err := s.checkOut(contest, s.contestDir()); err != nil {
+			return err
 		}
 		s.judging.Store(true)
 		return do(c, contest)
 	}
+}
+
+// checkOut refuses an --out that is a part of the contest in dir.
+func (s *session) checkOut(contest *judge.Contest, dir string) error {
+	if contest.Holds(s.out) || sameFile(s.out, filepath.Join(dir, pseudonymsFile)) {
+		return fmt.Errorf("--out %s would overwrite a part of the contest; choose another name", s.out)
+	}
+	return nil
 }
 
 func (s *session) contestDir() string { return cmp.Or(s.dir, ".") }

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/standings"
+)
+
+func (s *session) seasonCommand() *cli.Command {
+	var public bool
+	return &cli.Command{
+		Name: "season", ArgsUsage: "DIR...", Usage: "add up the standings of several contests; runs nothing",
+		Description: "Of the N entries that a contest ranks, the first earns N points and the last 1.\n" +
+			"Entries are matched by name.\n\n" +
+			examples("mazejudge season march april may", "mazejudge season 1993/* --public --format markdown"),
+		Flags: []cli.Flag{s.tableFormatFlag(), s.outFlag(), switchFlag("public", "count only what may be published", &public)},
+		Action: func(c *cli.Context) error {
+			dirs := c.Args().Slice()
+			var boards []standings.Board
+			for i, dir := range dirs {
+				if slices.ContainsFunc(dirs[:i], func(other string) bool { return sameFile(dir, other) }) {
+					return usageError(c, "%s is named twice", dir)
+				}
+				board, err := s.seasonBoard(dir, public)
+				if err != nil {
+					return fmt.Errorf("%s: %w", dir, err)
+				}
+				if slices.ContainsFunc(boards, func(b standings.Board) bool { return b.Name == board.Name }) {
+					board.Name = fmt.Sprintf("%s (%d)", board.Name, i+1)
+				}
+				boards = append(boards, board)
+			}
+			if public && slices.ContainsFunc(boards, func(b standings.Board) bool { return b.HasPoints }) {
+				s.warn("these names and results are students' records, which you may need their consent to publish")
+			}
+			season := standings.SumSeason(boards)
+			defer s.warn(season.Warnings...)
+			return s.print(func(p *render.Printer) { p.Season(season) })
+		},
+	}
+}
+
+// seasonBoard returns the leaderboard of the contest in dir. One without a name is named for its folder.
+func (s *session) seasonBoard(dir string, public bool) (board standings.Board, err error) {
+	contest, err := judge.Open(dir, s.judgeOptions())
+	if err != nil {
+		return board, err
+	}
+	defer contest.Close()
+	if err := s.checkOut(contest, dir); err != nil {
+		return board, err
+	}
+	read := contest.Leaderboard
+	if public {
+		read = contest.PublicLeaderboard
+	}
+	board, err = read()
+	absolute, errPath := filepath.Abs(dir)
+	board.Name = cmp.Or(board.Name, filepath.Base(absolute))
+	return board, cmp.Or(err, errPath)
+}
