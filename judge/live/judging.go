@@ -55,8 +55,13 @@ func (c *Contest) newJudging(final record.Round) (*judging, error) {
 	if err := c.checkIsolation(final); err != nil {
 		return nil, err
 	}
-	blobs := new(schedule.Blobs)
-	pool, err := c.folder.NewPool(c.db, final, blobs)
+	collections, err := c.db.Collections()
+	if err != nil {
+		return nil, err
+	}
+	f, blobs := c.folder, new(schedule.Blobs)
+	f.Collections = collections
+	pool, err := f.NewPool(c.db, final, blobs)
 	if err != nil {
 		return nil, err
 	}
