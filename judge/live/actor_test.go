@@ -1,0 +1,82 @@
+package live
+
+import (
+	"errors"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// Every method that takes an Actor must be listed here, with the Actors that get past its
+// guard: a visitor, the entrant who owns the object, another entrant, staff, an organiser.
+func TestEveryCallAgainstEveryRole(t *testing.T) {
+	s := newFolder(t, tenDays+smallMazes+"scoreboard = 'entrants'\n").open()
+	owner, revoked := s.account("owner", Entrant), s.account("revoked", Organiser)
+	actors := map[string]Actor{"visitor": {}, "owner": owner, "other": s.account("other", Entrant),
+		"staff": s.account("staff", Staff), "organiser": s.account("organiser", Organiser), "revoked": revoked}
+	check(s.DisableAccount(Operator(), "revoked"))
+	id, team, question := s.submit(owner, paints), TeamID("owner"), must(s.Ask(owner, "?")).ID
+
+	const (
+		all       = "visitor owner other staff organiser"
+		accounts  = "owner other staff organiser"
+		insiders  = "owner staff organiser"
+		staffOnly = "staff organiser"
+	)
+	calls := map[string]struct {
+		allowed   string
+		arguments []any
+	}{
+		"Info": {all, nil}, "Teams": {all, nil}, "Submissions": {all, nil}, "Events": {all, []any{""}},
+		"Handout": {accounts, nil}, "Messages": {accounts, nil}, "Scoreboard": {accounts, nil}, "NewToken": {accounts, nil},
+		"ChangePassword": {accounts, []any{"wrong", "new password", ""}},
+		"MaySubmit":      {"owner other", nil}, "Submit": {"owner other", []any{program(paints)}}, "Ask": {"owner other", []any{"?"}},
+		"Choose":  {"owner", []any{id}},
+		"History": {insiders, []any{team}}, "Submission": {insiders, []any{id}}, "Source": {insiders, []any{id}}, "Trial": {insiders, []any{id, Samples}},
+		"FinalScoreboard": {staffOnly, nil}, "FinalMazes": {staffOnly, nil}, "Queue": {staffOnly, nil}, "Acts": {staffOnly, nil},
+		"Answer": {staffOnly, []any{question, "!", false}}, "Announce": {staffOnly, []any{"!"}}, "Rejudge": {staffOnly, []any{id}},
+		"Disqualify": {staffOnly, []any{team, ""}}, "Reinstate": {staffOnly, []any{team}},
+		"Accounts": {"organiser", nil}, "AddAccount": {"organiser", []any{"new", Entrant, ""}}, "ImportRoster": {"organiser", []any{"r.csv", []byte("")}},
+		"ResetAccount": {"organiser", []any{"revoked"}}, "DisableAccount": {"organiser", []any{"revoked"}},
+		"Extend": {"organiser", []any{team, day(11)}}, "Thaw": {"organiser", nil}, "MayPublish": {"organiser", nil}, "Publish": {"organiser", nil},
+		"Backup": {"organiser", []any{filepath.Join(t.TempDir(), "copy")}},
+	}
+	for method, call := range reflect.ValueOf(s.Contest).Methods() {
+		inputs := slices.Collect(call.Type().Ins())
+		at := slices.Index(inputs, reflect.TypeFor[Actor]())
+		if at < 0 || method.Name == "Changes" { // which tells nothing
+			continue
+		}
+		wanted, listed := calls[method.Name]
+		if !listed {
+			t.Errorf("%s is not listed", method.Name)
+			continue
+		}
+		for name, who := range actors {
+			var arguments []reflect.Value
+			for _, a := range append([]any{t.Context(), who}[1-at:], wanted.arguments...) {
+				arguments = append(arguments, reflect.ValueOf(a))
+			}
+			results := call.Call(arguments)
+			err, _ := results[len(results)-1].Interface().(error)
+			denied := errors.Is(err, ErrUnauthenticated) || errors.Is(err, ErrForbidden) || errors.Is(err, ErrNotFound)
+			if denied == slices.Contains(strings.Fields(wanted.allowed), name) {
+				t.Errorf("%s by %s: %v", method.Name, name, err)
+			} else if denied && len(results) > 1 && !results[0].IsZero() {
+				t.Errorf("%s by %s was denied, yet returned %v", method.Name, name, results[0])
+			}
+		}
+	}
+	events, _ := s.allEvents(Actor{}, "")
+	want(t, "a visitor's teams, submissions and events", []int{len(must(s.Teams(Actor{}))), len(must(s.Submissions(Actor{}))), len(events)}, []int{0, 0, 1})
+
+	var logged []string
+	for _, act := range must(s.Acts(Operator())) {
+		if act.Account == "organiser" {
+			logged = append(logged, act.Action)
+		}
+	}
+	want(t, "the organiser's acts", logged, []string{"add account", "announce", "answer", "disable account", "extend", "reinstate", "rejudge", "reset account"})
+}

@@ -1,0 +1,310 @@
+package live
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/judge/task"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/testdata/need"
+)
+
+func TestFromUploadToPublishing(t *testing.T) {
+	s := serve(t, tenDays+smallMazes)
+	painter, idler, visitor := s.account("painter", Entrant), s.account("idler", Entrant), Actor{}
+	changed := s.Changes(visitor, ScoreboardChanges)
+	good, bad := s.submit(painter, paints), s.submit(idler, idles)
+	s.judged()
+	<-changed
+
+	test := must(s.Trial(idler, bad, Samples))
+	if run := test.Board.Standings[0].Runs[0]; run.Verdict != record.WrongAnswer || run.Message == "" || !strings.Contains(string(test.Outputs[0].Stderr), "secret") {
+		t.Errorf("the system test does not explain itself: %+v", run)
+	}
+	hidden := must(s.Trial(idler, bad, Provisional))
+	want(t, "a run on a hidden maze", hidden.Board.Standings[0].Runs[0], standings.Run{Maze: "01", Verdict: record.WrongAnswer})
+	want(t, "its output", hidden.Outputs[0], record.Output{})
+	board := must(s.Scoreboard(visitor))
+	for _, m := range slices.Concat(hidden.Board.Mazes, board.Mazes) {
+		if m.Text != nil || m.Route != "" || m.BestKnown+m.Rows != 0 {
+			t.Errorf("a hidden maze is shown: %+v", m)
+		}
+	}
+	want(t, "the leader", []string{board.Standings[0].Entry, board.Standings[0].Reason}, []string{"painter", "all solved"})
+	want(t, "the final result before publishing", must(s.Submission(painter, good)).Final, Result{})
+	wantRefusal(t, "the final runs", errorOf(s.Trial(painter, good, Final)), ErrForbidden)
+	want(t, "the salt", must(s.Info(painter)).Salt, "")
+	want(t, "the final result for staff", must(s.Submission(Operator(), good)).Final.Verdict, record.Accepted)
+
+	promised := must(s.Info(visitor)).Hash
+	check(s.Extend(Operator(), TeamID("idler"), day(12)))
+	s.setClock(day(11))
+	wantRefusal(t, "publishing during an extension", s.Publish(Operator()), ErrConflict)
+	practice, extended := s.submit(painter, idles), s.submit(idler, paints)
+	want(t, "practice", []bool{must(s.Submission(painter, practice)).Practice, must(s.Submission(idler, extended)).Practice}, []bool{true, false})
+	wantRefusal(t, "choosing after the end", s.Choose(painter, good), ErrConflict)
+	s.setClock(day(13))
+	s.judged()
+	check(s.Publish(Operator()))
+
+	var joined []byte
+	for _, f := range must(s.FinalMazes(visitor)) {
+		joined = append(joined, f.Data...)
+	}
+	want(t, "the hash of the salt and mazes", fmt.Sprintf("%x", sha256.Sum256(joined)), promised)
+	wantRefusal(t, "an extension after publishing", s.Extend(Operator(), TeamID("painter"), day(20)), ErrConflict)
+	board = must(s.Scoreboard(visitor))
+	want(t, "the versions that count", versions(board.Board), map[string]int{"painter": 1, "idler": 2})
+	want(t, "the published board", board.Board, must(s.batch().PublicLeaderboard()))
+}
+
+func TestTheSetsShareNoMaze(t *testing.T) {
+	own := string(must(os.ReadFile(must(filepath.Glob("../../testdata/potm/mazes/*"))[0])))
+	for name, files := range map[string][]string{"generated": nil, "own": {"mazes/own.txt", own}} {
+		s := newFolder(t, smallMazes, files...).open()
+		digests := func() (all []string) {
+			for _, set := range sets {
+				for _, m := range s.rounds[set].Mazes {
+					all = append(all, m.Digest)
+				}
+			}
+			return all
+		}
+		first, hash := digests(), must(s.Info(Actor{})).Hash
+		want(t, name+": different mazes", len(slices.Compact(slices.Sorted(slices.Values(first)))), 6+2+len(s.rounds[Final].Mazes))
+		s.open()
+		want(t, name+": after a restart", asJSON(digests(), must(s.Info(Actor{})).Hash), asJSON(first, hash))
+	}
+	a, b := newFolder(t, smallMazes).open(), newFolder(t, smallMazes).open()
+	if a.rounds[Provisional].Mazes[0].Digest == b.rounds[Provisional].Mazes[0].Digest {
+		t.Error("the provisional mazes follow from the final seed")
+	}
+}
+
+func TestAChangeOfTheFinalMazesIsAnnouncedOrRefused(t *testing.T) {
+	s := newFolder(t, smallMazes).open()
+	s.write("contest.toml", strings.Replace(smallMazes, "seed = 7", "seed = 8", 1))
+	if messages := must(s.open().start().Messages(Actor{})); len(messages) != 1 || !strings.Contains(messages[0].Text, must(s.Info(Actor{})).Hash) {
+		t.Errorf("the change was not announced: %v", messages)
+	}
+	s.submit(s.account("painter", Entrant), paints)
+	s.judged()
+	s.stop()
+	s.write("contest.toml", smallMazes)
+	if _, err := Open(t.Context(), s.dir, s.options); err == nil || !strings.Contains(err.Error(), "displace") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWhichSubmissionCounts(t *testing.T) {
+	s := serve(t, tenDays+smallMazes)
+	who := s.account("a", Entrant)
+	first, _, broken := s.submit(who, paints), s.submit(who, idles), s.submit(who, unbuilt)
+	counting := func(what string, number int) {
+		t.Helper()
+		s.judged()
+		want(t, what+", live", versions(must(s.Scoreboard(who)).Board)["a"], number)
+		want(t, what+", in the history", slices.IndexFunc(must(s.History(who, TeamID("a"))), func(s Submission) bool { return s.Counts })+1, number)
+		board := must(s.batch().Leaderboard())
+		want(t, what+", for leaderboard", asJSON(versions(board)["a"], board.Complete), asJSON(number, true))
+		s.open().start()
+	}
+	counting("the newest that built", 2)
+	wantRefusal(t, "choosing what did not build", s.Choose(who, broken), ErrConflict)
+	check(s.Choose(who, first))
+	s.submit(who, idles)
+	counting("the chosen", 1)
+	check(s.Choose(who, ""))
+	counting("the choice taken back", 4)
+}
+
+func TestRunFinishesWhatTheServerLeft(t *testing.T) {
+	s := newFolder(t, smallMazes).open()
+	who := s.account("a", Entrant)
+	s.submit(who, paints)
+	s.submit(who, unbuilt)
+	out := must(s.batch().Run(t.Context(), judge.Request{}))
+	want(t, "version and mazes solved", []int{out.Standings[0].Version, out.Standings[0].Solved}, []int{1, 2})
+}
+
+func TestARestartJudgesWhatIsMissingOnce(t *testing.T) {
+	s := newFolder(t, smallMazes).open()
+	a, b := s.account("a", Entrant), s.account("b", Entrant)
+	s.submit(a, paints)
+	want(t, "the second place in the queue", must(s.Submission(b, s.submit(b, paints))).Place, 2)
+	s.open().start().judged()
+	want(t, "runs", must(s.db.LastRun()), 2*(6+2+2))
+
+	check(s.Rejudge(Operator(), TeamID("a")))
+	s.open().start().judged()
+	want(t, "runs after a rejudge", must(s.db.LastRun()), 3*(6+2+2))
+}
+
+func TestSystemTestsGoBeforeARejudgeAndEntriesTakeTurns(t *testing.T) {
+	s := serve(t, smallMazes)
+	old, flooder, newcomer := s.account("old", Entrant), s.account("flooder", Entrant), s.account("newcomer", Entrant)
+	s.submit(old, paints)
+	s.judged()
+	s.open()
+	check(s.Rejudge(Operator(), ""))
+	for range 5 {
+		s.submit(flooder, paints)
+	}
+	s.submit(newcomer, paints)
+	must(s.freshView())
+	var order []string
+	for _, job := range must(s.Queue(Operator()))[:4] {
+		order = append(order, fmt.Sprint(job.Submission.Entry, "@", job.Submission.Number, " ", job.Set))
+	}
+	want(t, "the queue", order, []string{"flooder@5 samples", "newcomer@1 samples", "flooder@5 provisional", "newcomer@1 provisional"})
+
+	check(s.Disqualify(Operator(), TeamID("flooder"), "flooding"))
+	if slices.ContainsFunc(must(s.Queue(Operator())), func(j Job) bool { return j.Submission.Entry == "flooder" }) {
+		t.Error("a disqualified entry is still queued")
+	}
+	wantRefusal(t, "its upload", s.MaySubmit(flooder), ErrForbidden)
+	want(t, "the reason, to the entry and to another", []string{must(s.Teams(flooder))[0].Reason, must(s.Teams(old))[0].Reason}, []string{"flooding", ""})
+}
+
+func TestJudgeErrorsAreRetriedAFewTimes(t *testing.T) {
+	s := newFolder(t, smallMazes)
+	var broken atomic.Bool
+	s.intercept(func(ctx context.Context, real task.Executor, run task.Run) (task.Ran, error) {
+		if broken.Load() {
+			return task.Ran{}, errors.New("/srv/private is full")
+		}
+		return real.Run(ctx, run)
+	})
+	broken.Store(true)
+	who := s.open().start().account("a", Entrant)
+	id := s.submit(who, paints)
+	s.judged()
+	want(t, "runs", must(s.db.LastRun()), attempts*(6+2+2))
+	want(t, "the verdict", must(s.Submission(who, id)).Samples.Verdict, record.JudgeError)
+	if text := asJSON(must(s.Trial(who, id, Samples))); strings.Contains(text, "private") {
+		t.Errorf("the entrant is told the cause: %s", text)
+	}
+	wantRefusal(t, "publishing", s.Publish(Operator()), ErrConflict)
+
+	broken.Store(false)
+	check(s.Rejudge(Operator(), id))
+	s.judged()
+	check(s.Publish(Operator()))
+	want(t, "an upload after publishing is practice", must(s.Submission(who, s.submit(who, paints))).Practice, true)
+}
+
+func TestUploadsAreLimited(t *testing.T) {
+	s := newFolder(t, smallMazes+"submissions_per_hour = 3\nstart = 2030-01-02T00:00:00Z\n").open()
+	who := s.account("a", Entrant)
+	wantRefusal(t, "before the start", errorOf(s.Submit(t.Context(), who, program(paints))), ErrForbidden)
+	wantRefusal(t, "the handout before the start", errorOf(s.Handout(who)), ErrForbidden)
+	s.setClock(day(2))
+	wantRefusal(t, "nothing", errorOf(s.Submit(t.Context(), who, program(""))), ErrInvalid)
+	wantRefusal(t, "too much", errorOf(s.Submit(t.Context(), who, program(strings.Repeat("#", MaxUploadBytes+1)))), ErrTooLarge)
+
+	errs := make(chan error)
+	for range 10 {
+		go func() { errs <- errorOf(s.Submit(t.Context(), who, program(paints))) }()
+	}
+	for range 10 {
+		if err := <-errs; err != nil {
+			wantRefusal(t, "one too many", err, ErrTooOften)
+		}
+	}
+	want(t, "submissions", len(must(s.History(who, TeamID("a")))), 3)
+	wantRefusal(t, "after a restart", s.open().MaySubmit(who), ErrTooOften)
+	s.setClock(day(2).Add(61 * time.Minute))
+	s.submit(who, paints)
+}
+
+func TestPublishingWaitsForTheLastLateDay(t *testing.T) {
+	s := serve(t, "kind = 'keys'\n"+tenDays+"[late]\npercent_per_day = 10\nmost_days = 2\n[mazes]\ncount = 1\n[live]\nprovisional = 1\n")
+	who := s.account("a", Entrant)
+	s.setClock(day(10.5))
+	late := must(s.Submit(t.Context(), who, program(idles)))
+	want(t, "late, and practice", []bool{late.Late, late.Practice}, []bool{true, false})
+	s.judged()
+	wantRefusal(t, "publishing on a late day", s.Publish(Operator()), ErrConflict)
+	wantRefusal(t, "a graded kind's scoreboard", errorOf(s.Scoreboard(who)), ErrForbidden)
+	s.setClock(day(12.5))
+	want(t, "after the last late day", must(s.Submit(t.Context(), who, program(idles))).Practice, true)
+	check(s.Publish(Operator()))
+}
+
+func TestEveryKindIsServed(t *testing.T) {
+	for kind, entry := range map[string]string{"potm": "breadth-first.c", "digits": "shortest", "keys": "strong", "mouse": "strong.c"} {
+		t.Run(kind, func(t *testing.T) {
+			need.Tool(t, map[string]string{"potm": "cc", "digits": "javac", "keys": "c++", "mouse": "cc"}[kind])
+			settings := "kind = '" + kind + "'\n[mazes]\ncount = 1\n[live]\nprovisional = 1\nscoreboard = 'public'\n"
+			if kind == "keys" {
+				settings += "[scoring]\nfastest = 'time'\n"
+			}
+			s := serve(t, settings)
+			who := s.account("a", Entrant)
+			path := filepath.Join("../../testdata", kind, "entries", entry)
+			files, err := readFiles(path)
+			if err != nil {
+				files = []record.File{{Name: entry, Data: must(os.ReadFile(path))}}
+			}
+			id := must(s.Submit(t.Context(), who, files)).ID
+			s.judged()
+			d := must(s.Submission(who, id))
+			want(t, "the verdicts", []record.Verdict{d.Samples.Verdict, d.Provisional.Verdict}, []record.Verdict{record.Accepted, record.Accepted})
+			run := must(s.Scoreboard(Actor{})).Standings[0].Runs[0]
+			want(t, "the public run", run, standings.Run{Maze: "01", Verdict: record.Accepted, Length: &d.Provisional.Length, Score: run.Score})
+			want(t, "it has a score", run.Score != nil, kind == "mouse")
+
+			s.await("publishing", func() bool { return s.Publish(Operator()) == nil })
+			want(t, "it has a speed bonus", must(s.Scoreboard(Operator())).Standings[0].SpeedBonus > 0, kind == "keys")
+		})
+	}
+}
+
+func TestTheHandoutHoldsNoSecret(t *testing.T) {
+	s := newFolder(t, "[mazes]\nseed = 123456789\n[live]\nsignup = 'code'\nsignup_code = 'sesame'\n").open()
+	var names []string
+	for _, f := range must(s.Handout(Actor{})) {
+		names = append(names, f.Name)
+		if text := string(f.Data); strings.Contains(text, "sesame") || strings.Contains(text, "123456789") {
+			t.Errorf("%s holds a secret", f.Name)
+		}
+	}
+	if !slices.Contains(names, "README.md") || !slices.Contains(names, "samples/06.txt") {
+		t.Errorf("the handout is %v", names)
+	}
+
+	s.write("handout/README.md", "Our own rules.")
+	check(os.Symlink("../contest.toml", filepath.Join(s.dir, "handout/link")))
+	files := must(s.open().Handout(Actor{}))
+	want(t, "the organiser's handout, and the samples", asJSON(string(files[0].Data), len(files)), asJSON("Our own rules.", 1+6))
+}
+
+func TestItRefusesToServeWithoutIsolation(t *testing.T) {
+	s := newFolder(t, "trusted = true\n"+smallMazes)
+	s.options.Isolation = "none"
+	wantRefusal(t, "Open", errorOf(Open(t.Context(), s.dir, s.options)), errNoIsolation)
+}
+
+func TestABackupWhileServingIsAWholeContest(t *testing.T) {
+	s, restored := serve(t, smallMazes), newFolder(t, smallMazes)
+	token := must(s.AddAccount(Operator(), "a", Entrant, "")).Token
+	id := s.submit(must(s.ByToken("a", token)), paints)
+	path := filepath.Join(restored.dir, "mazejudge.db")
+	check(s.Backup(Operator(), path))
+	if s.Backup(Operator(), path) == nil {
+		t.Error("a backup overwrote a file")
+	}
+	restored.open().start().judged()
+	want(t, "the verdict", must(restored.Submission(must(restored.ByToken("a", token)), id)).Provisional.Verdict, record.Accepted)
+}
