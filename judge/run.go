@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -50,6 +51,9 @@ func (c *Contest) Run(ctx context.Context, request Request) (out Outcome, err er
 		return out, err // a mistake in the settings is better found before the runs
 	}
 	out.Judged, err = c.judgeMissing(ctx, facts, named, request.Rejudge)
+	if err == nil && len(facts.Uploads) > 0 {
+		err = c.judgeSuccessors(ctx, facts, &out.Judged)
+	}
 	if err != nil {
 		return out, err
 	}
@@ -133,6 +137,20 @@ func (c *Contest) judgeMissing(ctx context.Context, facts standings.Facts, named
 	}
 	stored := slices.DeleteFunc(facts.Runs, func(run record.Run) bool { return repeat[run.VersionID] })
 	return schedule.Judge(ctx, c.folder, c.db, schedule.Missing(&facts.Round, stored, wanted))
+}
+
+// judgeSuccessors judges the older uploads that count in place of those that turned out not to build.
+func (c *Contest) judgeSuccessors(ctx context.Context, before standings.Facts, judged *int) error {
+	facts, err := c.results.Facts(record.FinalMazes)
+	if err != nil || maps.Equal(facts.Uploads, before.Uploads) {
+		return err
+	}
+	runs, err := c.judgeMissing(ctx, facts, nil, false)
+	*judged += runs
+	if err != nil {
+		return err
+	}
+	return c.judgeSuccessors(ctx, facts, judged)
 }
 
 // timedLeaderboard returns the standings, first timing the entries if the speed bonus

@@ -84,6 +84,7 @@ func (s *session) app() *cli.App {
 			s.generateCommand(), s.solveCommand(), s.convertCommand(), s.validateCommand(),
 			s.serveCommand(),
 			s.workerAddCommand(), s.workerJoinCommand(), s.workerListCommand(), s.workerRemoveCommand(),
+			s.accountAddCommand(), s.accountImportCommand(), s.accountListCommand(), s.accountResetCommand(), s.accountDisableCommand(), s.backupCommand(),
 			s.doctorCommand(), s.completionCommand(), s.manCommand(),
 		},
 		Reader: s.stdin, Writer: s.stdout, ErrWriter: s.stderr,

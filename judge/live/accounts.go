@@ -184,6 +184,9 @@ func (a *Registry) NewToken(who Actor) (string, error) {
 	if err := a.authorise(who, loggedIn); err != nil {
 		return "", err
 	}
+	if err := a.secrets.take(loginName(who.name), a.now()); err != nil {
+		return "", err
+	}
 	token := rand.Text()
 	_, err := a.changeOwn(who, func(account *record.Account) { account.TokenHash = hashToken(token) })
 	return token, err

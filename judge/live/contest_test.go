@@ -13,11 +13,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mazejudge/mazejudge/generator"
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/judge/task"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/testdata/need"
+	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 func TestFromUploadToPublishing(t *testing.T) {
@@ -70,7 +72,7 @@ func TestFromUploadToPublishing(t *testing.T) {
 }
 
 func TestTheSetsShareNoMaze(t *testing.T) {
-	own := string(must(os.ReadFile(must(filepath.Glob("../../testdata/potm/mazes/*"))[0])))
+	own := string(must(generator.Nth(generator.Spec{Kind: maze.Potm, Seed: 99}, 0)).Maze.Bytes())
 	for name, files := range map[string][]string{"generated": nil, "own": {"mazes/own.txt", own}} {
 		s := newFolder(t, smallMazes, files...).open()
 		digests := func() (all []string) {
@@ -250,7 +252,8 @@ func TestEveryKindIsServed(t *testing.T) {
 			if kind == "keys" {
 				settings += "[scoring]\nfastest = 'time'\n"
 			}
-			s := serve(t, settings)
+			sample := must(generator.Nth(generator.Spec{Kind: maze.Kind(kind)}, 0)).Maze.Bytes()
+			s := serve(t, settings, "samples/own.txt", string(sample))
 			who := s.account("a", Entrant)
 			path := filepath.Join("../../testdata", kind, "entries", entry)
 			files, err := readFiles(path)
@@ -307,4 +310,29 @@ func TestABackupWhileServingIsAWholeContest(t *testing.T) {
 	}
 	restored.open().start().judged()
 	want(t, "the verdict", must(restored.Submission(must(restored.ByToken("a", token)), id)).Provisional.Verdict, record.Accepted)
+}
+
+func TestAFolderOfFormat1IsServed(t *testing.T) {
+	released := func(name string) string { return string(must(os.ReadFile("../../testdata/released/potm/" + name))) }
+	s := newFolder(t, released("contest.toml")+"\n[live]\nprovisional = 1\n", "mazejudge.db", released("mazejudge.db"))
+	before := must(s.batch().Leaderboard())
+	s.stop()
+	wantRefusal(t, "Inspect", errorOf(Inspect(s.dir, s.options)), ErrNotServed)
+	want(t, "the final board", must(s.open().FinalScoreboard(Operator())).Board, before)
+
+	s.write("entries/in-folder.sh", paints, "contest.toml", "[live]\nprovisional = 1\n")
+	who := s.open().start().account("in-folder", Entrant)
+	want(t, "an upload follows the file", s.submit(who, idles), SubmissionID("in-folder", 2))
+	s.judged()
+	board := must(s.Scoreboard(Actor{}))
+	want(t, "entries, and completeness", asJSON(len(board.Standings), board.Complete), asJSON(len(before.Standings)+1, true))
+	events, _ := s.allEvents(Operator(), "")
+
+	s.open().judged()
+	want(t, "the version after a restart", versions(must(s.Scoreboard(Actor{})).Board)["in-folder"], 2)
+	s.stop()
+	s.Contest = must(Inspect(s.dir, s.options))
+	defer s.Close()
+	replayed, _ := s.allEvents(Operator(), "")
+	want(t, "the feed for an export", replayed, events)
 }

@@ -99,7 +99,7 @@ func (p *pausable) Run(ctx context.Context, t task.Run) (task.Ran, error) {
 // contest is over and judged. Nothing else runs meanwhile.
 func (c *Contest) timeSpeedBonus(ctx context.Context) {
 	j, v := c.judging, c.view()
-	over := results.Passed(v.closes, c.now()) || c.timingAsked.Load()
+	over := results.Passed(v.closes, c.now()) || v.published() || c.timingAsked.Load()
 	if !v.needsTiming || v.awaiting || !over || time.Now().Before(j.nextTiming) {
 		return
 	}

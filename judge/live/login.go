@@ -67,6 +67,9 @@ var errDisabled = refuse(ErrUnauthenticated, "this account is disabled; ask the 
 func loginName(name string) string { return identity.Fold(strings.Join(strings.Fields(name), " ")) }
 
 func (a *Registry) newSession(account record.Account) (Session, error) {
+	if err := a.secrets.take(account.FoldedName, a.now()); err != nil {
+		return Session{}, err
+	}
 	s := Session{rand.Text(), a.now().Add(sessionLife), actorOf(account)}
 	return s, a.db.AddSession(hashToken(s.Secret), account, a.now(), s.Expires)
 }

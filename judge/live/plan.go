@@ -64,10 +64,9 @@ func (c *Contest) wantedJobs(s *snapshot, e record.Entry) (jobs []schedule.Job) 
 		isNewest := v.Number == len(e.Versions)
 		mayCount := slices.ContainsFunc(contenders, func(other record.Version) bool { return other.ID == v.ID }) && !s.facts[Final].Uploads[v.ID].Practice
 		priorities := map[record.MazeSet]int{Samples: background, Provisional: spare}
-		switch {
-		case mayCount:
+		if mayCount {
 			priorities[Provisional], priorities[Final] = scoreboard, background
-		case !s.freeze.IsZero() && v.Received.Before(s.freeze):
+		} else if v.Received.Before(s.freeze) {
 			priorities[Provisional] = background // it may count on the frozen scoreboard
 		}
 		if isNewest {

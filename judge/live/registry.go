@@ -16,7 +16,7 @@ type Registry struct {
 	db     *store.Store
 	now    func() time.Time
 
-	logins, loginsByAddress, signups *limiter
+	logins, loginsByAddress, signups, secrets *limiter
 
 	mutex       sync.Mutex
 	generations map[int64]int // the newest known of each account
@@ -31,17 +31,40 @@ func OpenRegistry(dir string, options judge.Options) (*Registry, error) {
 	return openRegistry(f)
 }
 
+// OpenExistingRegistry is OpenRegistry for a caller that adds no account. It
+// leaves no database in a folder that has none, and finds no accounts there.
+func OpenExistingRegistry(dir string, options judge.Options) (*Registry, error) {
+	f, err := folder.Load(dir, folder.Options(options))
+	if err != nil {
+		return nil, err
+	} else if folder.Exists(f.Path(folder.Database)) {
+		return openRegistry(f)
+	}
+	db, err := store.OpenMemory()
+	return newRegistry(f, db), err
+}
+
 func openRegistry(f folder.Folder) (*Registry, error) {
 	db, err := store.Open(f.Path(folder.Database))
 	if err != nil {
 		return nil, err
 	}
+	f.Collections, err = db.Collections()
+	if err != nil {
+		db.Close()
+		return nil, err
+	}
+	return newRegistry(f, db), nil
+}
+
+func newRegistry(f folder.Folder, db *store.Store) *Registry {
 	// A whole class may sit behind one address.
 	return &Registry{folder: f, db: db, now: time.Now, generations: map[int64]int{},
 		logins:          newLimiter(10, 30*time.Second, "too many wrong passwords for this account"),
 		loginsByAddress: newLimiter(100, time.Second, "too many wrong passwords from this address"),
+		secrets:         newLimiter(100, 10*time.Second, "too many logins or new tokens for this account"),
 		signups:         newLimiter(100, 30*time.Second, "too many sign-ups from this address"),
-	}, nil
+	}
 }
 
 // Close releases the database.
@@ -51,6 +74,8 @@ func (a *Registry) Close() error { return a.db.Close() }
 func (a *Registry) Backup(who Actor, path string) error {
 	if err := a.authorise(who, organisers); err != nil {
 		return err
+	} else if !folder.Exists(a.folder.Path(folder.Database)) {
+		return refuse(ErrNotFound, "%s has no database, so there is nothing to back up", a.folder.Dir)
 	}
 	return a.db.Backup(path)
 }

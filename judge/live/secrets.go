@@ -59,7 +59,7 @@ func hashChosenPassword(ctx context.Context, password string) (string, error) {
 	return chosenCost.hashInTurn(ctx, password, rand.Text())
 }
 
-// passwordMatches takes as long for an account that does not exist, whose hash is "".
+// passwordMatches takes equally long to fail for any account, and for one that does not exist, whose hash is "".
 func passwordMatches(ctx context.Context, password, hash string) (bool, error) {
 	c, salt := chosenCost, []byte(nil)
 	if hash != "" {
@@ -72,7 +72,12 @@ func passwordMatches(ctx context.Context, password, hash string) (bool, error) {
 		salt, _ = base64.RawStdEncoding.DecodeString(encoded) // a damaged salt matches nothing
 	}
 	computed, err := c.hashInTurn(ctx, password, string(salt))
-	return err == nil && sameSecret(computed, hash), err
+	if err != nil || sameSecret(computed, hash) {
+		return err == nil, err
+	} else if c != chosenCost {
+		_, err = chosenCost.hashInTurn(ctx, password, "")
+	}
+	return false, err
 }
 
 func generatePassword() string { return strings.ToLower(rand.Text()[:16]) }

@@ -34,6 +34,7 @@ type Facts struct {
 	Choices  map[string]Choice // by entry, if they were made beforehand from facts that are left out here
 	Warnings []string          // about the files that the facts were read from
 	Hidden   bool              // the board may tell nothing of the mazes
+	Frozen   time.Time         // what came after this has been left out; zero if nothing has
 }
 
 // A Board is the standings of a contest.

@@ -46,6 +46,13 @@ func (p Public) Leaderboard(private standings.Facts) (standings.Board, error) {
 	if board.HasPoints {
 		board.Rule += " These points are not final grades."
 	}
+	if private.Hidden {
+		board.Rule += " These mazes are provisional; the result is decided on others."
+		board.Warnings = nil // They advise on the final mazes.
+	}
+	if !private.Frozen.IsZero() {
+		board.Rule += " Frozen since " + private.Frozen.Format("2006-01-02 15:04 -07:00") + "."
+	}
 	if bonusWithheld {
 		board.Rule += " The speed bonus is left out here."
 	}

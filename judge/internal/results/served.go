@@ -154,7 +154,7 @@ func (r *Reader) FrozenSince(site record.Site, now time.Time) time.Time {
 // It shares the runs and builds of f, which are only ever found by version.
 func AsOf(f standings.Facts, choices []record.Choice, freeze time.Time) standings.Facts {
 	all := f.Entries
-	f.Entries, f.Uploads = nil, maps.Clone(f.Uploads)
+	f.Entries, f.Uploads, f.Frozen = nil, maps.Clone(f.Uploads), freeze
 	for _, e := range all {
 		if i := slices.IndexFunc(e.Versions, func(v record.Version) bool { return Passed(freeze, v.Received) }); i >= 0 {
 			e.Versions = e.Versions[:i]

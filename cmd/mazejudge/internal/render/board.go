@@ -68,7 +68,7 @@ func (p *Printer) Board(b standings.Board) {
 	for _, d := range b.Disqualified {
 		p.Line("%s is disqualified: %s", d.Entry, d.Reason)
 	}
-	if _, proven := b.Best(); !proven {
+	if _, proven := b.Best(); !proven && !b.Hidden {
 		p.Line("A length after ~ is the best known, not a proven optimum.")
 	}
 }
@@ -85,7 +85,10 @@ func boardTable(b standings.Board, mazes []standings.Maze) *table {
 	if b.HasPoints {
 		measure = "Points"
 	}
-	t.right("Total", measure).left("Why").add(append(optimum, best(b.Figure()), "", "")...)
+	t.right("Total", measure).left("Why")
+	if !b.Hidden {
+		t.add(append(optimum, best(b.Figure()), "", "")...)
+	}
 
 	for _, s := range b.Standings {
 		row := []string{cmp.Or(number(s.Rank), "-"), s.Entry, fmt.Sprintf("%d/%d", s.Solved, len(b.Mazes))}

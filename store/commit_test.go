@@ -1,0 +1,50 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+func TestChangesThatShareACommitFailAlone(t *testing.T) {
+	s, err := Open(filepath.Join(t.TempDir(), "db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	errOdd := errors.New("odd")
+	var writers sync.WaitGroup
+	for i := range 40 {
+		writers.Go(func() {
+			wanted := []error{nil, errOdd}[i%2]
+			err := s.Commit(func(tx *Store) error {
+				level, err := first(queryFormat1(tx, scanColumn[int], "PRAGMA synchronous"))
+				if err != nil || level != 2 {
+					return fmt.Errorf("synchronous is %d, not FULL (%v)", level, err)
+				}
+				if err := tx.AddAct(record.Act{Time: time.Now(), Action: fmt.Sprint(wanted)}); err != nil {
+					return err
+				}
+				return wanted
+			})
+			if err != wanted {
+				t.Errorf("change %d: got %v, want %v", i, err, wanted)
+			}
+		})
+	}
+	writers.Wait()
+	acts, err := s.Acts()
+	if err != nil || len(acts) != 20 {
+		t.Errorf("%d changes were kept (%v), want 20", len(acts), err)
+	}
+	for _, act := range acts {
+		if act.Action == errOdd.Error() {
+			t.Error("a change that failed was kept")
+		}
+	}
+}
