@@ -22,7 +22,7 @@ const testdata = "../../testdata"
 
 // TestMain puts this binary on the PATH as mazejudge.
 func TestMain(m *testing.M) {
-	testscript.Main(withOwnCache{m}, map[string]func(){"mazejudge": main})
+	testscript.Main(withOwnCache{m}, map[string]func(){"mazejudge": main, "nats-node": natsNode})
 }
 
 // withOwnCache keeps the tests' builds out of the user's cache.

@@ -19,9 +19,7 @@ import (
 
 // TestRemote judges on two workers, so artefacts cross from one to the other.
 func TestRemote(t *testing.T) {
-	if _, err := local.New(local.Config{}); err != nil {
-		need.Missing(t, "a worker needs isolation")
-	}
+	need.Isolation(t, "landlock")
 	testContract(t, func(t *testing.T, blobs task.Blobs) task.Executor {
 		dir := t.TempDir()
 		files := []remote.JoinFile{must(remote.Add(dir, "one", "127.0.0.1:1")), must(remote.Add(dir, "two", "127.0.0.1:1"))}

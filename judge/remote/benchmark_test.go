@@ -1,0 +1,87 @@
+package remote
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/round"
+	"github.com/mazejudge/mazejudge/judge/internal/schedule"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// BenchmarkCoordinator stores the runs of four workers that only answer, over
+// TLS, each answer as large as its maze. The workers share the process.
+func BenchmarkCoordinator(b *testing.B) {
+	// A slow entry gets through one maze in a task, and a fast one through all 64.
+	for _, size := range []struct{ entries, mazes, perTask int }{{100, 2000, 64}, {1000, 2000, 64}, {10, 2000, 1}} {
+		b.Run(fmt.Sprintf("%d-runs-%d-a-task", size.entries*size.mazes, size.perTask), func(b *testing.B) {
+			for b.Loop() {
+				storeAnswers(b, size.entries, size.mazes, size.perTask)
+			}
+		})
+	}
+}
+
+func storeAnswers(b *testing.B, entries, mazes, perTask int) {
+	f, blobs := &fixture{TB: b}, new(schedule.Blobs)
+	f.open(0, blobs)
+	contestFolder := must(folder.Load(b.TempDir(), folder.Options{}))
+	r := record.Round{Kind: string(maze.Potm), Plan: record.Plan{Count: mazes, Rows: 21, Cols: 39}, Limits: contest.DefaultLimits()}
+	check(round.LoadMazes(contestFolder, &r, record.Round{}))
+	check(f.db.SaveRound(&r))
+	candidate := must(schedule.Candidates(contestFolder, maze.Potm))
+	var candidates []schedule.Candidate
+	for i := range entries {
+		e := record.Entry{Name: fmt.Sprint(i), Status: record.Competing}
+		check(f.db.AddVersion(&e, record.Version{Main: "a.sh"}, []record.File{{Name: "a.sh", Data: []byte(e.Name)}}))
+		candidates = append(candidates, candidate(e, e.Versions[0]))
+	}
+	for i := range 4 {
+		f.startMember(fmt.Sprint("w", i), func(ctx context.Context, o order) report {
+			answer := acceptAll(ctx, o)
+			answer.Results = answer.Results[:min(perTask, len(answer.Results))]
+			for i := range answer.Results {
+				answer.Results[i].Answer = r.Mazes[0].Text
+			}
+			return answer
+		})
+	}
+
+	// The live heap is measured after each tenth of the runs.
+	total := int64(entries * mazes)
+	var stored atomic.Int64
+	var heapMiB [11]float64
+	scheduler := schedule.New(schedule.Runner{DB: f.db, Blobs: blobs, Executor: f.coordinator}, 1, func(_ schedule.Job, runs int) {
+		now := stored.Add(int64(runs))
+		if tenth := now * 10 / total; tenth > (now-int64(runs))*10/total {
+			var stats runtime.MemStats
+			runtime.GC()
+			runtime.ReadMemStats(&stats)
+			heapMiB[tenth] = float64(stats.HeapAlloc) / (1 << 20)
+		}
+	})
+	f.WatchSlots(scheduler.SetSlots)
+	scheduler.Add(schedule.Missing(&r, nil, candidates)...)
+	began := time.Now()
+	check(scheduler.Drain(b.Context()))
+	b.ReportMetric(float64(total)/time.Since(began).Seconds(), "runs/s")
+	b.ReportMetric(heapMiB[1], "heap-MiB-at-10%")
+	b.ReportMetric(heapMiB[9], "heap-MiB-at-90%")
+
+	var byWorkers int64
+	f.update(func() {
+		for _, m := range f.machines {
+			byWorkers += int64(m.Runs)
+		}
+	})
+	if stored.Load() != total || byWorkers != total {
+		b.Fatalf("%d runs were stored and %d came from workers, want %d\n%s", stored.Load(), byWorkers, total, f.messages())
+	}
+}

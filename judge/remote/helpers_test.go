@@ -1,0 +1,222 @@
+package remote
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/mazejudge/mazejudge/generator"
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/local"
+	"github.com/mazejudge/mazejudge/judge/task"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/testdata/need"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// TestMain keeps the tests' builds out of the user's cache.
+func TestMain(m *testing.M) {
+	cache := must(os.MkdirTemp("", "mazejudge-test-cache"))
+	defer os.RemoveAll(cache)
+	os.Setenv("XDG_CACHE_HOME", cache)
+	m.Run()
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// A fixture is a coordinator on a loopback port that judges nothing itself.
+type fixture struct {
+	testing.TB
+	*coordinator
+	held countingBlobs
+
+	saying sync.Mutex
+	said   strings.Builder
+}
+
+func newFixture(tb testing.TB, patience time.Duration) *fixture {
+	f := &fixture{TB: tb}
+	f.open(patience, &f.held)
+	return f
+}
+
+func (f *fixture) open(patience time.Duration, blobs task.Blobs) {
+	db := must(store.Open(filepath.Join(f.TempDir(), "mazejudge.db")))
+	config := Config{Listen: "127.0.0.1:0", NoLocal: true, Patience: patience, Notify: f.hear}
+	f.coordinator = must(config.Open(db, contest.DefaultLimits(), local.Config{Blobs: blobs})).(*coordinator)
+	f.Cleanup(func() {
+		f.Close()
+		db.Close()
+	})
+}
+
+func (f *fixture) hear(message string) {
+	f.saying.Lock()
+	defer f.saying.Unlock()
+	fmt.Fprintln(&f.said, message)
+}
+
+func (f *fixture) messages() string {
+	f.saying.Lock()
+	defer f.saying.Unlock()
+	return f.said.String()
+}
+
+func (f *fixture) waitFor(message string) {
+	f.Helper()
+	f.eventually(message, func() bool { return strings.Contains(f.messages(), message) })
+}
+
+func (f *fixture) eventually(what string, holds func() bool) {
+	f.Helper()
+	for began := time.Now(); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Since(began) > time.Minute {
+			f.Fatalf("never saw %q in\n%s", what, f.messages())
+		}
+	}
+}
+
+func (f *fixture) admit(name string) JoinFile {
+	j := JoinFile{Name: name, Address: f.server.Addr().String(), Certificate: string(must(contestCertificate(f.db)).Certificate), Secret: rand.Text()}
+	must(f.db.AddWorker(name, hashSecret(j.Secret)))
+	return j
+}
+
+// background runs a worker until the test ends, and returns where its error arrives.
+func (f *fixture) background(work func(context.Context) error) <-chan error {
+	ended := make(chan error, 1)
+	var running sync.WaitGroup
+	running.Go(func() { ended <- work(f.Context()) })
+	f.Cleanup(running.Wait)
+	return ended
+}
+
+// startWorker starts a real worker with a cache of its own, and returns its join file's path.
+func (f *fixture) startWorker(w Worker) (name, path string) {
+	need.Isolation(f, "landlock")
+	name = rand.Text()
+	w.JoinFile, w.Notify = filepath.Join(f.TempDir(), "join.json"), f.hear
+	check(os.WriteFile(w.JoinFile, must(json.Marshal(f.admit(name))), 0o644))
+	f.background(w.Join)
+	f.waitFor("judging as worker " + name)
+	return name, w.JoinFile
+}
+
+// newMember returns a worker that has the real protocol, and perform in place of a sandbox.
+func (f *fixture) newMember(name string, perform func(context.Context, order) report) *member {
+	return &member{client: &client{name: name}, notify: f.hear, perform: perform, slotsFor: func(record.Limits) int { return 2 },
+		self: heartbeat{Process: rand.Text(), Isolation: "namespaces", Speed: 100}}
+}
+
+func (f *fixture) serve(m *member, j JoinFile) <-chan error {
+	return f.background(func(ctx context.Context) error { return m.serve(ctx, "tls://"+j.Address, j.options()) })
+}
+
+func (f *fixture) startMember(name string, perform func(context.Context, order) report) <-chan error {
+	ended := f.serve(f.newMember(name, perform), f.admit(name))
+	f.waitFor("judging as worker " + name)
+	return ended
+}
+
+// acceptAll builds anything, and accepts every run.
+func acceptAll(_ context.Context, o order) (r report) {
+	if o.Run == nil {
+		r.Archive = []byte("built from " + o.Build.Source)
+		r.Built.Artefact.Hash = task.HashOf(r.Archive)
+		return r
+	}
+	for range o.Run.Mazes {
+		r.Results = append(r.Results, task.Result{Judgement: task.Judgement{Verdict: record.Accepted, Length: 1}, Isolation: "namespaces"})
+	}
+	return r
+}
+
+func (f *fixture) buildOf(name, text string, more ...record.File) task.Build {
+	source := task.Source{Main: name, Files: append(more, record.File{Name: name, Data: []byte(text)})}
+	return task.Build{Setup: task.Setup{Entry: name, Kind: maze.Potm, Languages: contest.Settings{}.Languages()}, Source: f.held.add(must(source.Encode()))}
+}
+
+// runOf builds an entry, and returns the task that runs it on some mazes.
+func (f *fixture) runOf(b task.Build, mazes int) task.Run {
+	f.Helper()
+	built, err := f.Build(f.Context(), b)
+	if err != nil || built.Failure != "" {
+		f.Fatalf("building %s: %+v, %v", b.Entry, built, err)
+	}
+	run := task.Run{Setup: b.Setup, Artefact: built.Artefact, Limits: contest.DefaultLimits()}
+	for i := range mazes {
+		run.Mazes = append(run.Mazes, f.held.add(must(generator.Nth(generator.Spec{Kind: maze.Potm}, i)).Maze.Bytes()))
+	}
+	return run
+}
+
+// verdicts asks for a run until every maze has a verdict, as a scheduler does.
+func (f *fixture) verdicts(run task.Run) (verdicts []record.Verdict) {
+	for len(run.Mazes) > 0 {
+		ran, err := f.Run(f.Context(), run)
+		if err != nil {
+			f.hear(err.Error())
+			ran.Results = []task.Result{task.JudgeError(err)}
+		}
+		for _, r := range ran.Results {
+			verdicts = append(verdicts, r.Verdict)
+		}
+		run.Mazes = run.Mazes[len(ran.Results):]
+	}
+	return verdicts
+}
+
+func (f *fixture) wantVerdicts(run task.Run, want string) {
+	f.Helper()
+	if got := fmt.Sprint(f.verdicts(run)); got != "["+want+"]" {
+		f.Errorf("got %s, want [%s]\n%s", got, want, f.messages())
+	}
+}
+
+// paint is a shell script that gives a valid potm answer.
+const paint = `tr ' ' '*' <"$1" >answer && mv answer "$1"` + "\n"
+
+// countingBlobs counts how often each blob is opened.
+type countingBlobs struct {
+	mutex  sync.Mutex
+	data   map[task.Hash][]byte
+	opened map[task.Hash]int
+}
+
+func (b *countingBlobs) add(data []byte) task.Hash { return b.put(task.HashOf(data), data) }
+
+func (b *countingBlobs) put(hash task.Hash, data []byte) task.Hash {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.data == nil {
+		b.data, b.opened = map[task.Hash][]byte{}, map[task.Hash]int{}
+	}
+	b.data[hash] = data
+	return hash
+}
+
+func (b *countingBlobs) Open(_ context.Context, hash task.Hash) (io.ReadCloser, error) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.opened[hash]++
+	return io.NopCloser(bytes.NewReader(b.data[hash])), nil
+}
