@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nats-io/nats-server/v2/server"
+	natsd "github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -111,7 +111,7 @@ func TestACutConnectionLosesNothing(t *testing.T) {
 
 // natsNode is a NATS server that reads the configuration file of its one argument.
 func natsNode() {
-	s := must(server.NewServer(must(server.ProcessConfigFile(os.Args[1]))))
+	s := must(natsd.NewServer(must(natsd.ProcessConfigFile(os.Args[1]))))
 	s.Start()
 	s.WaitForShutdown()
 }
