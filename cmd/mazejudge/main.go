@@ -82,7 +82,7 @@ func (s *session) app() *cli.App {
 			s.initCommand(), s.withWorkers(s.runCommand()), s.leaderboardCommand(), s.seasonCommand(), s.showCommand(), s.gradesCommand(), s.reportCommand(),
 			s.similarCommand(), s.benchCommand(), s.removeCommand(), s.exportCommand(), s.tryCommand(),
 			s.generateCommand(), s.solveCommand(), s.convertCommand(), s.validateCommand(),
-			s.serveCommand(),
+			s.withWorkers(s.serveCommand()),
 			s.workerAddCommand(), s.workerJoinCommand(), s.workerListCommand(), s.workerRemoveCommand(),
 			s.accountAddCommand(), s.accountImportCommand(), s.accountListCommand(), s.accountResetCommand(), s.accountDisableCommand(), s.backupCommand(),
 			s.doctorCommand(), s.completionCommand(), s.manCommand(),

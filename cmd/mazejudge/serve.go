@@ -75,15 +75,14 @@ func (sv *server) run(c *cli.Context) error {
 	defer listener.Close()
 
 	log := slog.New(slog.NewJSONHandler(sv.stderr, nil))
-	options := live.Options{Options: sv.options}
-	options.Notify = func(message string) {
+	sv.options.Notify = func(message string) {
 		if warning, found := strings.CutPrefix(message, "warning: "); found {
 			log.Warn(warning)
 		} else {
 			log.Info(message)
 		}
 	}
-	contest, err := live.Open(c.Context, sv.contestDir(), options)
+	contest, err := live.Open(c.Context, sv.contestDir(), live.Options{Options: sv.options})
 	if err != nil {
 		return err
 	}

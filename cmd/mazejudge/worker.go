@@ -107,7 +107,8 @@ func lacksQueue(c remote.Cluster) bool { return c.URL == "" && c != remote.Clust
 
 // withWorkers gives a command that judges the flags that hand its tasks to workers.
 func (s *session) withWorkers(command *cli.Command) *cli.Command {
-	config := remote.Config{Version: version(), Notify: s.notify, Watch: s.showWorkers}
+	config := remote.Config{Version: version(), Watch: s.showWorkers}
+	config.Notify = func(message string) { s.options.Notify(message) }
 	command.Flags = append(command.Flags,
 		textFlag(s, "workers", "also hand tasks to workers, which dial this `HOST:PORT`", &config.Listen),
 		switchFlag("no-local", "with workers, judge nothing on this machine", &config.NoLocal))
@@ -121,7 +122,7 @@ func (s *session) withWorkers(command *cli.Command) *cli.Command {
 			if err := config.Check(); err != nil {
 				return usageError(c, "%v", err)
 			}
-			s.options.Executor = config.Open
+			s.options.Executor, s.options.Notify = config.Open, s.notify // serve puts its log in the place of that
 		case config.NoLocal:
 			return usageError(c, "--no-local needs --workers or --queue")
 		}

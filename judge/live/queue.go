@@ -1,6 +1,8 @@
 package live
 
 import (
+	"slices"
+
 	"github.com/mazejudge/mazejudge/judge/internal/schedule"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -25,6 +27,14 @@ func (c *Contest) Queue(who Actor) (jobs []Job, err error) {
 		}
 	}
 	return jobs, nil
+}
+
+// Workers returns the contest's workers, with what each is doing. It is for staff.
+func (c *Contest) Workers(who Actor) ([]record.Worker, error) {
+	if err := c.authorise(who, staff); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Clone(c.view().workers), func(w record.Worker) bool { return w.Removed }), nil
 }
 
 func (c *Contest) queue() []schedule.Queued {

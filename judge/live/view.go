@@ -17,6 +17,7 @@ type view struct {
 	teams    []Team
 	teamByID map[string]Team
 	messages []record.Message
+	workers  []record.Worker
 	answered map[int64]bool // by the ID of the question
 	closes   time.Time      // the last moment of the entry that has longest; zero if there is none
 
@@ -128,10 +129,11 @@ func (c *Contest) deriveView() (*view, error) {
 	}
 	v, accounts := new(view), []record.Account(nil)
 	err := c.db.Snapshot(func(db *store.Store) error {
-		var errs [3]error
+		var errs [4]error
 		accounts, errs[0] = db.Accounts()
 		v.messages, errs[1] = db.Messages()
 		v.snapshot, errs[2] = c.readSnapshot(db, c.reader)
+		v.workers, errs[3] = db.Workers()
 		return cmp.Or(errs[:]...)
 	})
 	if err != nil {

@@ -1,6 +1,9 @@
 package live
 
-import "sync"
+import (
+	"reflect"
+	"sync"
+)
 
 // A Topic is something whose changes can be awaited.
 type Topic int
@@ -8,7 +11,7 @@ type Topic int
 // The topics.
 const (
 	ScoreboardChanges Topic = iota // what Scoreboard or FinalScoreboard returns
-	SubmissionChanges              // an entrant's own submissions and their places; for staff, all of them and the Queue
+	SubmissionChanges              // an entrant's own submissions and their places; for staff, all of them, the Queue and the Workers
 	NewsChanges                    // Messages, and the State
 	EventChanges                   // Events
 )
@@ -85,7 +88,7 @@ func (c *Contest) signalChanges(last, next *view) {
 		case w.topic == ScoreboardChanges:
 			return next.public != last.public
 		case w.topic == SubmissionChanges:
-			return entries[w.entry] || w.staff && (len(fresh) > 0 || next.final != last.final)
+			return entries[w.entry] || w.staff && (len(fresh) > 0 || next.final != last.final || !reflect.DeepEqual(next.workers, last.workers))
 		case w.topic == NewsChanges:
 			return publicNews || entriesWithNews[w.entry] || w.staff && anyNews
 		}

@@ -1,6 +1,10 @@
 package record
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+)
 
 // A Worker is another machine that judges for the contest.
 type Worker struct {
@@ -22,18 +26,26 @@ type Worker struct {
 const WorkerRefresh = 10 * time.Second
 
 // State returns "removed", "new", "away", "idle" or "busy".
-func (w Worker) State(now time.Time) string {
+func (w Worker) State() string {
 	switch {
 	case w.Removed:
 		return "removed"
 	case w.Seen.IsZero():
 		return "new"
-	case w.Slots == 0 || now.Sub(w.Seen) > 2*WorkerRefresh: // a coordinator that was killed wrote no last record
+	case w.Slots == 0 || time.Since(w.Seen) > 2*WorkerRefresh: // a coordinator that was killed wrote no last record
 		return "away"
 	case len(w.Doing) == 0:
 		return "idle"
 	}
 	return "busy"
+}
+
+// Activity returns what a busy worker is doing, each thing once.
+func (w Worker) Activity() string {
+	if w.State() != "busy" {
+		return ""
+	}
+	return strings.Join(slices.Compact(slices.Clone(w.Doing)), ", ")
 }
 
 // A KeyPair is a certificate and its private key, in PEM.

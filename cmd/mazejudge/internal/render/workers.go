@@ -2,10 +2,7 @@ package render
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/mazejudge/mazejudge/judge/remote"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -23,13 +20,12 @@ func (p *Printer) Workers(workers []record.Worker) {
 	rows := []row{}
 	t := new(table).left("Worker", "State", "Platform", "Isolation").right("Jobs", "Speed", "Runs").left("Doing")
 	for _, w := range workers {
-		state := w.State(time.Now())
+		state := w.State()
 		if state != "busy" {
 			w.Doing = []string{}
 		}
 		rows = append(rows, row{w, state})
-		t.add(w.Name, state, w.Platform, w.Isolation, strconv.Itoa(w.Slots), fmt.Sprintf("%.0f", w.Speed), strconv.Itoa(w.Runs),
-			strings.Join(slices.Compact(slices.Clone(w.Doing)), ", "))
+		t.add(w.Name, state, w.Platform, w.Isolation, strconv.Itoa(w.Slots), fmt.Sprintf("%.0f", w.Speed), strconv.Itoa(w.Runs), w.Activity())
 	}
 	if !p.json(map[string][]row{"workers": rows}) {
 		p.table(t)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/live"
+	"github.com/mazejudge/mazejudge/store/record"
 )
 
 func (s *Site) allSubmissions(r *request) (screen, error) {
@@ -64,11 +65,15 @@ func (s *Site) rejudgeAll(r *request) error {
 type queuePage struct {
 	listPage[live.Job]
 	Jobs, Running, Runs int
+	Workers             []record.Worker
 }
 
 func (s *Site) queue(r *request) (screen, error) {
 	jobs, err := s.contest.Queue(r.who)
 	p := queuePage{listPage: paginate(r, jobs, func(j live.Job) string { return j.Submission.Entry }), Jobs: len(jobs)}
+	if err == nil {
+		p.Workers, err = s.contest.Workers(r.who)
+	}
 	for _, job := range jobs {
 		p.Runs += job.Left
 		if job.Running {
