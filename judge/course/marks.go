@@ -87,16 +87,20 @@ func ReadMarks(name string, data []byte) (marks []Mark, warnings []string, err e
 	return marks, warnings, nil
 }
 
-var digitsOnly = regexp.MustCompile(`^\d+$`)
+var (
+	digitsOnly = regexp.MustCompile(`^\d+$`)
+	numberName = regexp.MustCompile(`^(\d+)[.,]0$`)
+)
 
 func (c markColumns) read(r row, delimiter byte) (Mark, error) {
 	const maxReason = 2000
-	m := Mark{Student: unescapeFormula(r.value(c.student)), Entry: unescapeFormula(r.value(c.entry)),
-		Reason: unescapeFormula(tidy(shorten(r.cell(c.reason), maxReason)))}
+	// A column of numbers with gaps in it comes back from some programs as 101.0.
+	name := func(column int) string { return numberName.ReplaceAllString(unescapeFormula(r.value(column)), "$1") }
+	m := Mark{Student: name(c.student), Entry: name(c.entry), Reason: unescapeFormula(tidy(shorten(r.cell(c.reason), maxReason)))}
 	var errs []error
 	number := func(title string, column int, least, most float64) *float64 {
 		value := r.value(column)
-		if value == "" {
+		if value == "" || value == "-" { // The accounting format writes 0 so.
 			return nil
 		}
 		n, err := parseMark(value, delimiter)
@@ -124,13 +128,15 @@ func (c markColumns) read(r row, delimiter byte) (Mark, error) {
 
 var (
 	minusSign = strings.NewReplacer("−", "-", "–", "-", "‐", "-", "‑", "-")
+	brackets  = regexp.MustCompile(`^\(([\d.,]+)\)$|^([\d.,]+)-$`)
 	thousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.,])\d{3}$`)
 )
 
-// parseMark reads a number as parseNumber does, also with a typographic minus or
-// the apostrophe that keeps a sign as text. It refuses one that has two readings.
+// parseMark reads a number as parseNumber does, also with a typographic minus, an accountant's
+// brackets, or the apostrophe that keeps a sign as text. It refuses one that has two readings.
 func parseMark(value string, delimiter byte) (float64, error) {
 	value = minusSign.Replace(strings.TrimPrefix(plain(value), "'"))
+	value = brackets.ReplaceAllString(value, "-$1$2")
 	n, ok := parseNumber(value)
 	if !ok {
 		return 0, errors.New("is not a number; write it like -2.5, without a unit, or leave it empty")

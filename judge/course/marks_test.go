@@ -14,6 +14,7 @@ func TestMarksAsSpreadsheetsSaveThem(t *testing.T) {
 		"plain":      "student,points,reason,days_late,grade\n\"One, Student\",-2.5,-Wall warns,,\nZoë,,,2,80\n",
 		"semicolons": "\uFEFFsep=;\r\nStudent;Points;Reason;Days late;Grade;\r\nOne, Student;-2,5;'-Wall warns;;;\r\nunmarked;;;;\r\nZoë;0;;2,00;80,0;\r\n;;;;\r\n",
 		"tabs":       "Marks\r\rgrade\tdays_late\tname\treason\tpoints\r\t\tOne, Student\t\"-Wall\nwarns\"\t−2,50\r８０\t2.0\tZoe\u0308",
+		"accounting": "student,points,reason,days_late,grade\n\"One, Student\", (2.50),-Wall warns\nZoë, - ,,2.00 ,80.00 \n",
 		"joined":     "student,points,reason,days_late,grade\n\"One, Student\",\"'-2,5\",-Wall warns\nstudent,points,reason,days_late,grade\nZoë,,,2,8E1\nTotal,-2.5,,2,80\n",
 	} {
 		got, _, err := ReadMarks("marks.csv", []byte(file))

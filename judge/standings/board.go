@@ -111,9 +111,9 @@ type Standing struct {
 	cheated   bool
 	students  []*student // who are graded for it
 
-	lateness     Lateness
-	undecided    bool // its points depend on days late that nobody has given
-	otherCheated bool // a version that could have counted did
+	lateness   Lateness
+	undecided  bool       // its points depend on days late that nobody has given
+	contenders []Standing // the versions among which this one was chosen
 }
 
 // A student is one person to be graded.

@@ -92,7 +92,7 @@ func (b *Board) awardSpeedBonus(class []*student, f Facts) bool {
 	// letter is 0 for an A, and -1 below the last cut-off.
 	letter := func(s *student, bonus float64) int {
 		if s.standing != nil {
-			bonus *= 1 - f.Late.Percent(s.standing.DaysLate)/100
+			bonus = f.afterPenalty(s.standing, bonus)
 		}
 		percent := roundPoints(*s.Percent + bonus*f.Scoring.PercentPerPoint)
 		return slices.IndexFunc(f.Scoring.Cutoffs, func(cutoff float64) bool { return percent >= cutoff })
@@ -126,6 +126,7 @@ func (b *Board) awardSpeedBonus(class []*student, f Facts) bool {
 	for i, r := range rankings {
 		r.addItems(b.Mazes[i].Name, f.Scoring.SpeedBonus)
 	}
+	b.warnOfFasterVersions(rankings, f)
 	for i := range b.Standings {
 		s := &b.Standings[i]
 		if s.SpeedBonus > 0 {

@@ -138,8 +138,8 @@ func (sc scorer) choose(entry record.Entry, days *int) (Standing, bool) {
 	best := slices.MaxFunc(versions, sc.compareWorth)
 	for _, other := range versions {
 		best.Incomplete = best.Incomplete || other.Incomplete
-		best.otherCheated = best.otherCheated || other.cheated && !best.cheated
 	}
+	best.contenders = versions
 	return best, !best.undecided
 }
 
@@ -147,7 +147,7 @@ func (sc scorer) choose(entry record.Entry, days *int) (Standing, bool) {
 // equals, the better is the less late, the one that ranks higher, or the newer.
 // The speed bonus is left out, since it depends on which versions of the rivals count.
 func (sc scorer) compareWorth(a, b Standing) int {
-	worth := func(s Standing) float64 { return roundPoints(*s.Points - sc.penalty(&s, *s.Points)) }
+	worth := func(s Standing) float64 { return sc.afterPenalty(&s, *s.Points) }
 	delay := func(s Standing) int {
 		if s.undecided {
 			return math.MaxInt
@@ -158,9 +158,9 @@ func (sc scorer) compareWorth(a, b Standing) int {
 		cmp.Compare(a.Solved, b.Solved), cmp.Compare(b.Length, a.Length), cmp.Compare(a.Version, b.Version))
 }
 
-// penalty returns what lateness takes of the points that s has earned.
-func (sc scorer) penalty(s *Standing, earned float64) float64 {
-	return roundPoints(earned * sc.Late.Percent(s.DaysLate) / 100)
+// afterPenalty returns what the lateness of s leaves of some points.
+func (f Facts) afterPenalty(s *Standing, points float64) float64 {
+	return roundPoints(points * (100 - f.Late.Percent(s.DaysLate)) / 100)
 }
 
 // version returns the results of one version, with its lateness and the points that it earns by itself.

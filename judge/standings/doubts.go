@@ -1,6 +1,7 @@
 package standings
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/store/record"
@@ -11,7 +12,7 @@ func (b *Board) warnOfLateness(sc scorer) {
 	var undecided, packed, undated, byClock, disputed, cheated []string
 	for _, s := range b.Standings {
 		v := Original(s.entry, versionNumbered(s.entry, s.Version))
-		if s.otherCheated {
+		if !s.cheated && slices.ContainsFunc(s.contenders, func(other Standing) bool { return other.cheated }) {
 			cheated = append(cheated, s.Entry)
 		}
 		switch source := s.lateness.Source; {
@@ -46,4 +47,28 @@ func (b *Board) warnOfLateness(sc scorer) {
 func (sc scorer) clockDiffers(s Standing, row record.WorksheetRow) bool {
 	days, ok := sc.byWorksheetClock(s.Entry, row)
 	return ok && days != s.lateness.Days
+}
+
+// warnOfFasterVersions names each version that lost the choice, but might be worth
+// more with the speed bonus. Letting it count would take points from others.
+func (b *Board) warnOfFasterVersions(rankings []speedRanking, f Facts) {
+	for i := range b.Standings {
+		s := &b.Standings[i]
+		for _, other := range s.contenders {
+			if other.versionID == s.versionID || other.cheated || s.excluded != "" || !s.eligible() || f.Scoring.FastestByTime {
+				continue
+			}
+			points := *other.Points
+			for m, run := range other.Runs {
+				rival := slices.IndexFunc(rankings[m], func(r speed) bool { return r.Standing != s && r.eligible() })
+				if run.Length != nil && (rival < 0 || float64(*run.Length) <= rankings[m][rival].cost) {
+					points += f.Scoring.SpeedBonus
+				}
+			}
+			if worth, now := f.afterPenalty(&other, points), f.afterPenalty(s, *s.Points); worth > now {
+				b.warn("with its speed bonuses, %s@%d may be worth %s points, against %s for the version that counts; `mazejudge remove %s@%d` sets that one aside",
+					s.Entry, other.Version, FormatPoints(worth), FormatPoints(now), s.Entry, s.Version)
+			}
+		}
+	}
 }

@@ -142,3 +142,17 @@ func TestMembersWhoAllHaveDaysLateSettleTheirEntry(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAVersionThatTheSpeedBonusWouldFavourIsNamed(t *testing.T) {
+	for steps, want := range map[int]string{11: "a@2 may be worth 16.2 points, against 15", 13: "[]"} {
+		f := contestOf(maze.Keys, entrant{"a", 1, []int{20}}, entrant{"b", 1, []int{12}})
+		f.Deadline, f.Late = due, tenPercent
+		f.Entries[0].Versions = append(f.Entries[0].Versions, record.Version{ID: 9, Number: 2, Modified: due.Add(time.Hour)})
+		f.Runs = append(f.Runs, record.Run{VersionID: 9, Verdict: record.Accepted, Length: steps})
+		b := compute(t, f)
+		wantGrades(t, b, map[string]float64{"a": 15, "b": 18})
+		if !strings.Contains(fmt.Sprint(b.Warnings), want) {
+			t.Errorf("with %d steps: %q", steps, b.Warnings)
+		}
+	}
+}

@@ -70,7 +70,7 @@ func (sc scorer) settle(s *Standing, d decision) (adjusted float64) {
 	}
 	penalised := s.excluded == "" && s.DaysLate > 0
 	if penalised {
-		s.addItem(-sc.penalty(s, *s.Points), "%s: %s%% off", s.lateness, FormatPoints(sc.Late.Percent(s.DaysLate)))
+		s.addItem(sc.afterPenalty(s, *s.Points)-*s.Points, "%s: %s%% off", s.lateness, FormatPoints(sc.Late.Percent(s.DaysLate)))
 	}
 	if d.final != nil {
 		adjusted = roundPoints(d.final.Points - *s.Points)

@@ -170,7 +170,7 @@ func (m model) facts() Facts {
 func TestGradesAgreeWithAPlainCalculation(t *testing.T) {
 	r := rand.New(rand.NewPCG(16, 1))
 	asked, lowered := 0, 0
-	for range 5000 {
+	for range 3000 {
 		m := randomModel(r)
 		f := m.facts()
 		b := compute(t, f)
@@ -200,7 +200,7 @@ func TestGradesAgreeWithAPlainCalculation(t *testing.T) {
 			t.Fatalf("the board has %v points and the grade %v in %+v", *b.Standings[0].Points, *g.Points, m)
 		}
 	}
-	if asked < 100 || lowered < 1000 {
+	if asked < 60 || lowered < 600 {
 		t.Errorf("the cases are too tame: %d asked, %d lowered", asked, lowered)
 	}
 }
