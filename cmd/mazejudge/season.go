@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -62,6 +63,9 @@ func (s *session) seasonBoard(dir string, public bool) (board standings.Board, e
 		read = contest.PublicLeaderboard
 	}
 	board, err = read()
+	if errors.Is(err, judge.ErrNoResults) {
+		return board, errors.New("nothing has been judged there yet")
+	}
 	absolute, errPath := filepath.Abs(dir)
 	board.Name = cmp.Or(board.Name, filepath.Base(absolute))
 	return board, cmp.Or(err, errPath)

@@ -2,6 +2,7 @@ package maze
 
 import (
 	"bytes"
+	"regexp"
 	"unicode/utf8"
 )
 
@@ -77,6 +78,9 @@ func recognise(s source) (*Maze, *SyntaxError) {
 	return nil, err
 }
 
+// sizeLine is the rows and columns that many grids begin with, and no kind does.
+var sizeLine = regexp.MustCompile(`\A\d+ +\d+\n`)
+
 // resemblesMaze reports whether a file that could not be read is close enough to
 // one of the kinds for the place of its first fault to be of help.
 func resemblesMaze(s source) bool {
@@ -87,7 +91,7 @@ func resemblesMaze(s source) bool {
 	}
 	head := bytes.TrimSpace(s)
 	head = head[:min(len(head), 1<<16)]
-	if len(head) > 0 && count(head, "Xx23456789") == 0 {
+	if len(head) > 0 && count(sizeLine.ReplaceAll(head, nil), "Xx23456789") == 0 {
 		return false // No kind has only 0s and 1s.
 	}
 	foreign := utf8.RuneCount(head) - count(head, "Xx*01234 \t\n>")

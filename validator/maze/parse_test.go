@@ -124,6 +124,7 @@ func TestErrorsGivePlaceAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                                 "1:1: the file holds no maze",
 		"\n hello":                            "2:2: the file is not a maze of any known kind or form",
+		"2 4\n0101\n0001":                     "1:1: the file is not a maze of any known kind or form",
 		"name,age\nAda,42\nBob,24":            "1:1: the file is not a maze of any known kind or form",
 		"X XXX\nX # X\nXXX X":                 "2:3: expected X or a space, found '#'",
 		"\uFEFF\r\n  X XXX\r\n  X \x1b X\r\n": `3:5: expected X or a space, found '\x1b'`,
