@@ -11,6 +11,7 @@ import (
 var layers = []string{
 	"cmd/mazejudge",
 	"cmd/mazejudge/internal/site",
+	"cmd/mazejudge/internal/clics",
 	"cmd/mazejudge/internal/render/page",
 	"cmd/mazejudge/internal/render",
 	"judge/live",

@@ -80,7 +80,7 @@ func (s *session) app() *cli.App {
 		UsageText: "mazejudge COMMAND [options] [arguments]",
 		Commands: []*cli.Command{
 			s.initCommand(), s.withWorkers(s.runCommand()), s.leaderboardCommand(), s.seasonCommand(), s.showCommand(), s.gradesCommand(), s.reportCommand(),
-			s.similarCommand(), s.benchCommand(), s.removeCommand(), s.exportCommand(), s.tryCommand(),
+			s.similarCommand(), s.benchCommand(), s.removeCommand(), s.exportCommand(), s.tryCommand(), s.submitCommand(),
 			s.generateCommand(), s.solveCommand(), s.convertCommand(), s.validateCommand(),
 			s.withWorkers(s.serveCommand()),
 			s.workerAddCommand(), s.workerJoinCommand(), s.workerListCommand(), s.workerRemoveCommand(),

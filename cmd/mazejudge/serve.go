@@ -16,6 +16,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/clics"
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/site"
 	"github.com/mazejudge/mazejudge/judge/live"
@@ -87,7 +88,7 @@ func (sv *server) run(c *cli.Context) error {
 		return err
 	}
 	defer contest.Close()
-	sv.site.Log = log
+	sv.site.Log, sv.site.API = log, clics.New(contest, version(), log)
 	handler, errSite := site.New(contest, sv.site)
 	key, err := contest.SetupKey()
 	if err := cmp.Or(errSite, err); err != nil {

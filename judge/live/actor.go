@@ -41,6 +41,9 @@ func (a Actor) Entry() string { return a.entry }
 // IsStaff reports whether the account is staff or an organiser.
 func (a Actor) IsStaff() bool { return a.role == Staff || a.role == Organiser }
 
+// MayOpen reports whether the account may read an entry's sources and system tests.
+func (a Actor) MayOpen(entry string) bool { return audienceOf(a, entry) != forPublic }
+
 func (a Actor) owns(entry string) bool { return a.role == Entrant && a.entry == entry }
 
 // A permission says who may make a call at all.

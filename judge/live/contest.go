@@ -27,7 +27,6 @@ import (
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/intake"
-	"github.com/mazejudge/mazejudge/judge/internal/kind"
 	"github.com/mazejudge/mazejudge/judge/internal/results"
 	"github.com/mazejudge/mazejudge/judge/internal/schedule"
 	"github.com/mazejudge/mazejudge/judge/standings"
@@ -172,11 +171,7 @@ func (c *Contest) load() error {
 		return err
 	}
 
-	for _, l := range c.folder.Settings.Languages(kind.All.Must(c.kind()).Traits().Languages...) {
-		if len(l.Extensions) > 0 {
-			c.languages = append(c.languages, Language{l.Name, l.Extensions})
-		}
-	}
+	c.languages = languagesOf(c.folder.Settings, c.kind())
 	c.settings = c.folder.Settings.Live.WithDefaults(c.template.HasPoints)
 	c.settings.Start = cmp.Or(c.settings.Start, site.Opened)
 	for _, later := range []time.Time{c.folder.Settings.Deadline, c.settings.Freeze} {

@@ -112,7 +112,7 @@ func (v *view) describe(public bool, note func(object, string)) {
 	for _, s := range list.all {
 		note(object{public, SubmissionEvent, s.ID}, fmt.Sprint(s.Late, s.Practice))
 		if s.isJudged() {
-			note(object{public, JudgementEvent, s.ID}, fmt.Sprint(s.Counts, s.Provisional, s.Final))
+			note(object{public, JudgementEvent, s.ID}, fmt.Sprint(s.Counts, s.Published, s.Provisional, s.Final))
 		}
 	}
 	for _, m := range v.messages {

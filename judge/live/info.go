@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/kind"
 	"github.com/mazejudge/mazejudge/judge/internal/results"
+	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -39,13 +41,14 @@ func (c *Contest) state(site record.Site) State {
 
 // Info describes the contest to one Actor.
 type Info struct {
-	Name      string // never ""
-	Kind      maze.Kind
-	Rule      string // how entries are ranked, in words
-	Graded    bool   // the kind gives points
-	Limits    record.Limits
-	Languages []Language
-	Mazes     map[record.MazeSet]int // how many each set has
+	Name       string // never ""
+	Kind       maze.Kind
+	Rule       string // how entries are ranked, in words
+	Graded     bool   // the kind gives points
+	Limits     record.Limits
+	Languages  []Language
+	Mazes      map[record.MazeSet]int // how many each set has
+	MostPoints float64                // no Result has more
 
 	Now                time.Time // by the server's clock
 	Start, Freeze, End time.Time // as they are planned; the last two may be zero, for never
@@ -69,13 +72,24 @@ type Language struct {
 	Extensions []string // with the dot
 }
 
+func languagesOf(settings contest.Settings, k maze.Kind) (languages []Language) {
+	for _, l := range settings.Languages(kind.All.Must(k).Traits().Languages...) {
+		if len(l.Extensions) > 0 {
+			languages = append(languages, Language{l.Name, l.Extensions})
+		}
+	}
+	return languages
+}
+
+const defaultName = "Maze contest"
+
 // Info describes the contest. It is for anyone.
 func (c *Contest) Info(who Actor) (Info, error) {
 	if err := c.authorise(who, anyone); err != nil {
 		return Info{}, err
 	}
 	v, settings := c.view(), c.folder.Settings
-	info := Info{Name: cmp.Or(settings.Name, "Maze contest"), Kind: c.kind(), Rule: c.template.Rule, Graded: c.template.HasPoints,
+	info := Info{Name: cmp.Or(settings.Name, defaultName), Kind: c.kind(), Rule: c.template.Rule, Graded: c.template.HasPoints,
 		Limits: c.rounds[Final].Limits, Languages: c.languages, Mazes: map[record.MazeSet]int{},
 		Now: c.now(), Start: c.settings.Start, Freeze: c.settings.Freeze, End: settings.Deadline, State: c.state(v.site), Deadline: settings.Deadline,
 		Signup: c.settings.Signup, SeesScoreboard: c.viewers().granted(who), SubmissionsPerHour: c.settings.SubmissionsPerHour, Hash: v.site.Hash}
@@ -86,6 +100,7 @@ func (c *Contest) Info(who Actor) (Info, error) {
 		info.Salt = v.site.Salt
 	}
 	facts := v.facts[Final]
+	info.MostPoints = max(mostPoints(facts), mostPoints(v.facts[Provisional]))
 	info.LastMoment = facts.LastMoment(who.entry)
 	if who.IsStaff() {
 		info.LastMoment = v.closes
@@ -93,6 +108,14 @@ func (c *Contest) Info(who Actor) (Info, error) {
 		info.Deadline, info.Practice = facts.DeadlineOf(who.entry), v.closed(who.entry, info.Now)
 	}
 	return info, nil
+}
+
+func mostPoints(f standings.Facts) float64 {
+	mazes := float64(len(f.Round.Mazes))
+	for _, w := range f.Scoring.Weights {
+		mazes += w.Weight - 1
+	}
+	return min(f.Scoring.Maximum, f.Scoring.PerMaze*mazes) + f.Scoring.ShortestBonus
 }
 
 // viewers is who may see the scoreboard, and anything else of other entries.

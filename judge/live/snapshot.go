@@ -24,22 +24,15 @@ type snapshot struct {
 }
 
 func (c *Contest) readSnapshot(db *store.Store, reader *results.Reader) (*snapshot, error) {
-	s := &snapshot{facts: map[record.MazeSet]standings.Facts{}, runs: map[schedule.Key][]record.Run{},
-		builds: map[int64]record.Build{}, rejudged: map[int64]int64{}}
+	s := &snapshot{facts: map[record.MazeSet]standings.Facts{}, rejudged: map[int64]int64{}}
 	for set, round := range c.rounds {
 		f, err := reader.FactsIn(db, *round)
 		if err != nil {
 			return nil, err
 		}
 		s.facts[set] = f
-		for _, run := range f.Runs {
-			key := schedule.Key{RoundID: round.ID, VersionID: run.VersionID}
-			s.runs[key] = append(s.runs[key], run)
-		}
 	}
-	for _, b := range s.facts[Final].Builds {
-		s.builds[b.VersionID] = b
-	}
+	s.index()
 	var errSite, errChoices error
 	s.site, errSite = db.Site()
 	s.choices, errChoices = db.Choices()
@@ -50,6 +43,20 @@ func (c *Contest) readSnapshot(db *store.Store, reader *results.Reader) (*snapsh
 	// The clock is read last, so that the freeze has begun if anything here came after it.
 	s.freeze = reader.FrozenSince(s.site, c.now())
 	return s, errors.Join(errSite, errChoices, err)
+}
+
+// index fills in the runs and builds from the facts.
+func (s *snapshot) index() {
+	s.runs, s.builds = map[schedule.Key][]record.Run{}, map[int64]record.Build{}
+	for _, f := range s.facts {
+		for _, run := range f.Runs {
+			key := schedule.Key{RoundID: f.Round.ID, VersionID: run.VersionID}
+			s.runs[key] = append(s.runs[key], run)
+		}
+	}
+	for _, b := range s.facts[Final].Builds {
+		s.builds[b.VersionID] = b
+	}
 }
 
 // readEntry returns a fresh snapshot of one entry, which has no versions if it has handed in nothing.

@@ -24,6 +24,7 @@ type Submission struct {
 	SourceBytes int64     // 0 if unknown
 	Late        bool      // it came after its entry's deadline
 	Counts      bool      // it is the one on which its entry is ranked
+	Published   bool      // the final results are, so that they rank it and the provisional ones do not
 
 	// These are for its own entry and for staff.
 	Chosen   bool // it counts because its entrant said so
@@ -49,7 +50,7 @@ func (c *Contest) submissionsOf(s *snapshot, facts standings.Facts, choice stand
 			continue
 		}
 		sub := Submission{ID: SubmissionID(e.Name, v.Number), TeamID: TeamID(e.Name), Entry: e.Name, Number: v.Number,
-			Received: cmp.Or(v.Received, c.settings.Start), Language: cmp.Or(s.builds[v.ID].Language, c.languageOf(v.Main)), SourceBytes: v.SourceBytes,
+			Received: cmp.Or(v.Received, c.settings.Start), Language: cmp.Or(s.builds[v.ID].Language, c.languageOf(v.Main)), SourceBytes: v.SourceBytes, Published: s.published(),
 			Late: facts.Lateness(e, v).IsLate() && !upload.Practice, Counts: choice.Counts && v.Number == choice.Version && e.Status == record.Competing}
 		if a != forPublic {
 			sub.Chosen, sub.Practice, sub.Removed = upload.Chosen && sub.Counts, upload.Practice, v.Removed

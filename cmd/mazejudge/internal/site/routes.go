@@ -175,7 +175,7 @@ func (s *Site) api(r *request) error {
 		return err
 	}
 	defer done()
-	if strings.HasSuffix(r.URL.Path, "/event-feed") {
+	if strings.HasSuffix(r.URL.Path, "/event-feed") || strings.HasSuffix(r.URL.Path, "/system-test") {
 		done, err := s.limits.admitStream(r, "")
 		if err != nil {
 			return err

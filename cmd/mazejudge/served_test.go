@@ -1,0 +1,114 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/clics"
+	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/live"
+	"github.com/mazejudge/mazejudge/judge/standings"
+)
+
+// A servedContest is a folder that a process of the program serves on loopback.
+type servedContest struct {
+	testing.TB
+	program, dir string
+	staff        live.Credentials
+	entrants     []live.Credentials
+
+	process *exec.Cmd
+	site    *url.URL
+}
+
+func newServedContest(tb testing.TB, program, settings string, entrants int) *servedContest {
+	s := &servedContest{TB: tb, program: program, dir: tb.TempDir(), site: &url.URL{Host: "127.0.0.1:0"}}
+	check(os.WriteFile(filepath.Join(s.dir, "contest.toml"), []byte(settings), 0o600))
+	registry := must(live.OpenRegistry(s.dir, judge.Options{}))
+	defer registry.Close()
+	s.staff = must(registry.AddAccount(live.Operator(), "staff", live.Staff, ""))
+	for i := range entrants {
+		s.entrants = append(s.entrants, must(registry.AddAccount(live.Operator(), fmt.Sprint("entrant ", i), live.Entrant, "")))
+	}
+	tb.Cleanup(func() { s.stop(syscall.SIGKILL) })
+	return s
+}
+
+// start serves on a free port, or on the last one.
+func (s *servedContest) start() {
+	s.Helper()
+	log := must(os.Create(filepath.Join(s.dir, "serve.log")))
+	defer log.Close()
+	s.process = exec.Command(s.program, "serve", "--dir", s.dir, "--listen", s.site.Host)
+	s.process.Stderr = log
+	stdout := must(s.process.StdoutPipe())
+	check(s.process.Start())
+	address, err := bufio.NewReader(stdout).ReadString('\n')
+	if err != nil {
+		s.Fatalf("serve printed no address: %s", must(os.ReadFile(log.Name())))
+	}
+	s.site = must(url.Parse(strings.TrimSpace(address)))
+}
+
+// stop signals the server, waits for its end, and returns its peak memory.
+func (s *servedContest) stop(signal os.Signal) (peakMiB float64) {
+	if s.process == nil || s.process.ProcessState != nil {
+		return 0
+	}
+	s.process.Process.Signal(signal)
+	s.process.Wait()
+	return float64(s.process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+}
+
+func (s *servedContest) client(account live.Credentials) clics.Client {
+	return clics.Client{Site: s.site, Name: account.Name, Token: account.Token}
+}
+
+// get reads an endpoint of the API as staff.
+func (s *servedContest) get(endpoint string) []byte {
+	s.Helper()
+	request := must(http.NewRequestWithContext(context.Background(), "GET", s.site.String()+"/api/contests/contest/"+endpoint, nil))
+	request.SetBasicAuth(s.staff.Name, s.staff.Token)
+	response := must(http.DefaultClient.Do(request))
+	defer response.Body.Close()
+	body := must(io.ReadAll(response.Body))
+	if response.StatusCode != http.StatusOK {
+		s.Fatalf("%s: %s", endpoint, body)
+	}
+	return body
+}
+
+func (s *servedContest) count(collection string) int {
+	var objects []json.RawMessage
+	check(json.Unmarshal(s.get(collection), &objects))
+	return len(objects)
+}
+
+// settle waits until every submission has a judgement and the final standings are complete, and returns those.
+func (s *servedContest) settle() (board standings.Board) {
+	s.Helper()
+	for deadline := time.Now().Add(20 * time.Minute); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
+		if s.count("judgements") == s.count("submissions") {
+			board = standings.Board{}
+			output, _ := exec.Command(s.program, "leaderboard", "--dir", s.dir, "--format", "json").Output()
+			if json.Unmarshal(output, &board); board.Complete {
+				return board
+			}
+		}
+	}
+	s.Fatalf("the judging did not end: %s", cmp.Or(strings.Join(board.Warnings, "; "), "judgements are missing"))
+	return board
+}
