@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
@@ -35,6 +37,33 @@ func Init(dir string, kind maze.Kind) (made, kept []string, err error) {
 		return made, kept, err
 	}
 	return made, kept, os.MkdirAll(c.folder.Path(folder.Entries), 0o777)
+}
+
+// InitFrom is Init for the next edition of the contest in old: the same settings,
+// less its dates and people, with a new seed and no entries. Notes say what is left to do.
+func InitFrom(dir, old string) (made, kept, notes []string, err error) {
+	c, err := Open(old, Options{})
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	defer c.Close()
+	last, err := c.db.Round()
+	switch {
+	case err != nil:
+	case last.ID == 0 && !folder.Exists(c.folder.Path(contest.FileName)):
+		err = fmt.Errorf("%s holds no contest to start from", old)
+	case folder.Exists(filepath.Join(dir, contest.FileName)) || folder.Exists(filepath.Join(dir, folder.Database)):
+		err = fmt.Errorf("%s already holds a contest; choose a new folder for the next edition", dir)
+	default:
+		next := round.Next(context.Background(), c.folder, last, nil)
+		next.Plan.Seed = new(DrawSeed())
+		notes, err = handout.NextEdition(dir, c.folder, next)
+	}
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	made, kept, err = Init(dir, "")
+	return append(made, contest.FileName), slices.DeleteFunc(kept, func(name string) bool { return name == contest.FileName }), notes, err
 }
 
 func (c *Contest) handoutRules(dir string, kind maze.Kind) (handout.Rules, error) {

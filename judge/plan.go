@@ -27,6 +27,8 @@ type Request struct {
 	// Rejudge allows a change of mazes or limits, and repeats every run. With no
 	// such change, and with Entries, it repeats only theirs.
 	Rejudge bool
+	// Update allows a change of mazes, and makes only the runs that are then missing.
+	Update bool
 	// Forget lets mazes and limits fall back to their defaults, not to those of
 	// the last run. The kind and the seed are still remembered.
 	Forget bool
@@ -38,6 +40,7 @@ type Request struct {
 type runPlan struct {
 	last, next record.Round     // next has the ID 0 if it is a new round
 	before     *standings.Board // nil unless results are judged again
+	members    []record.Entry   // as they were before
 	reader     intake.Reader
 	arguments  []intake.Argument
 	from       string
@@ -60,6 +63,7 @@ func (c *Contest) planRun(ctx context.Context, request Request) (plan runPlan, e
 	if err := cmp.Or(errEntries, err); err != nil {
 		return plan, err
 	}
+	plan.members = registry.Members
 	remembered := plan.last
 	if request.Forget {
 		remembered.Plan, remembered.Limits = record.Plan{Seed: plan.last.Plan.Seed}, record.Limits{}
@@ -81,7 +85,7 @@ func (c *Contest) planRun(ctx context.Context, request Request) (plan runPlan, e
 	if noEntries && plan.last.ID == 0 && f.Settings.Choices == (contest.Choices{}) && plan.next.Plan.Path == "" {
 		return plan, ErrNoEntries
 	}
-	if err := round.LoadMazes(f, &plan.next, plan.last); err != nil {
+	if err := round.LoadContestMazes(f, &plan.next, plan.last); err != nil {
 		return plan, err
 	}
 	if request.Answers != "" {
@@ -101,15 +105,18 @@ func (c *Contest) continueOrRejudge(plan *runPlan, request Request, scoring cont
 	if err != nil || len(runs) == 0 {
 		return err
 	}
-	displaced := round.Displaces(plan.next, plan.last)
+	displaced, canUpdate := round.Displaces(plan.next, plan.last), round.ChangesOnlyMazes(plan.next, plan.last)
 	if strings.HasPrefix(runs[0].Recipe, schedule.StdoutRecipe) != scoring.AnswerOnStdout {
-		displaced = cmp.Or(displaced, "scoring.answer has changed")
+		displaced, canUpdate = cmp.Or(displaced, "scoring.answer has changed"), false
 	}
 	switch {
-	case !request.Rejudge && displaced != "":
-		return fmt.Errorf("this would displace the stored results: %s.\nAdd --rejudge to judge every entry again; the old results stay in the database", displaced)
-	case !request.Rejudge:
+	case !request.Rejudge && displaced == "":
 		return nil
+	case !request.Rejudge && !canUpdate:
+		return fmt.Errorf("this would displace the stored results: %s.\nAdd --rejudge to judge every entry again; the old results stay in the database", displaced)
+	case !request.Rejudge && !request.Update:
+		return fmt.Errorf("this would displace the stored results: %s.\nAdd --rejudge to judge every entry again, or --update to run only the new mazes; the old results stay in the database", displaced)
+	case !request.Rejudge:
 	case displaced != "" || len(request.Entries) == 0:
 		plan.next.ID = 0
 	}

@@ -67,8 +67,11 @@ func (c *Contest) benches(analyse func(record.Bench, []record.Entry) standings.B
 	return benches, nil
 }
 
-// Export writes the contest as plain files into dir, which must be new or empty:
+// Export writes the contest into dir, which must be new or empty. Run there judges it again.
 //
+//	contest.toml            the settings in force, with the roster and marks beside it
+//	mazejudge.db            the entries and their times, without results
+//	standings.json          the leaderboard
 //	seed.txt                the seed, if the mazes were generated
 //	mazes/MAZE.txt          as the entries got them
 //	reference/MAZE.txt      the reference solver's answers
@@ -82,5 +85,5 @@ func (c *Contest) Export(dir string) error {
 	if !folder.IsEmpty(dir) {
 		return fmt.Errorf("%s is not an empty folder, and export overwrites nothing; choose another with --out", dir)
 	}
-	return handout.Export(dir, facts, c.db)
+	return handout.Export(dir, c.folder, facts, c.db)
 }

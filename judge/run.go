@@ -9,6 +9,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/bench"
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/intake"
+	"github.com/mazejudge/mazejudge/judge/internal/results"
 	"github.com/mazejudge/mazejudge/judge/internal/schedule"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -19,6 +20,7 @@ import (
 type Outcome struct {
 	standings.Board
 	Changes []standings.Change `json:"changes,omitempty"` // nil unless results were judged again
+	Lowered []standings.Change `json:"lowered,omitempty"` // the students whom new versions have cost points; without points, the entries that now solve less
 	Judged  int                `json:"judged"`            // the number of runs made
 
 	// Problems say what the judge failed to judge. The rest of the Board stands.
@@ -57,10 +59,11 @@ func (c *Contest) Run(ctx context.Context, request Request) (out Outcome, err er
 	if err != nil {
 		return out, err
 	}
-	out.Board, err = c.timedLeaderboard(ctx, out.Judged > 0)
+	out.Board, facts, err = c.timedLeaderboard(ctx, out.Judged > 0 || plan.before != nil)
 	if err != nil {
 		return out, err
 	}
+	out.Lowered = results.Lowered(facts, plan.members, out.Board)
 	if plan.before != nil {
 		out.Changes = standings.Changes(*plan.before, out.Board)
 	}
@@ -155,20 +158,23 @@ func (c *Contest) judgeSuccessors(ctx context.Context, before standings.Facts, j
 
 // timedLeaderboard returns the standings, first timing the entries if the speed bonus
 // waits for that. After new runs it always does, since all must be timed side by side.
-func (c *Contest) timedLeaderboard(ctx context.Context, newRuns bool) (standings.Board, error) {
+// The facts that it returns have the timing from before.
+func (c *Contest) timedLeaderboard(ctx context.Context, newRuns bool) (standings.Board, standings.Facts, error) {
 	facts, err := c.results.Facts(record.FinalMazes)
 	if err != nil {
-		return standings.Board{}, err
+		return standings.Board{}, facts, err
 	}
+	current := facts
 	if newRuns {
-		facts.Timing = record.Bench{}
+		current.Timing = record.Bench{}
 	}
-	board, err := c.results.Board(facts)
-	if err != nil || !standings.NeedsTiming(facts, board) {
-		return board, err
+	board, err := c.results.Board(current)
+	if err != nil || !standings.NeedsTiming(current, board) {
+		return board, facts, err
 	}
 	if err := bench.SpeedBonus(ctx, c.folder, c.db, facts, board); err != nil {
-		return board, err
+		return board, facts, err
 	}
-	return c.Leaderboard()
+	board, err = c.Leaderboard()
+	return board, facts, err
 }

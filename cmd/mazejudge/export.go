@@ -18,7 +18,7 @@ const feedFile = "event-feed.ndjson"
 func (s *session) exportCommand() *cli.Command {
 	var dir string
 	return &cli.Command{
-		Name: "export", Usage: "write the seed, mazes, sources, answers and event feed as plain files",
+		Name: "export", Usage: "write the settings, standings, mazes, sources, answers and event feed to a folder",
 		Description: "The folder must be new or empty.\n\n" + examples("mazejudge export --out archive"),
 		Flags:       []cli.Flag{s.dirFlag(), textFlag(s, "out", "the `DIR` to write", &dir)},
 		Action: func(c *cli.Context) error {

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -13,18 +14,32 @@ import (
 )
 
 func (s *session) initCommand() *cli.Command {
+	var old string
 	return &cli.Command{
 		Name: "init", ArgsUsage: "[DIR]", Usage: "make a contest, with a handout for the entrants",
 		Description: "Writes contest.toml, entries/ and handout/, and overwrites nothing. The handout\n" +
 			"follows an existing contest.toml, and reveals nothing of the real mazes. A graded\n" +
 			"kind's starter solves nothing; a solution for the organiser goes in solution/.\n\n" +
-			examples("mazejudge init spring --kind digits"),
-		Flags: []cli.Flag{s.kindFlag(), s.dirFlag()},
+			examples("mazejudge init spring --kind digits", "mazejudge init autumn --from spring"),
+		Flags: []cli.Flag{s.kindFlag(), s.dirFlag(),
+			textFlag(s, "from", "start the next edition of the contest in `DIR`: its settings, a new seed, no entries", &old)},
 		Action: func(c *cli.Context) error {
 			s.dir = cmp.Or(c.Args().First(), s.contestDir())
-			made, kept, err := judge.Init(s.dir, s.options.Kind)
+			var made, kept, notes []string
+			var err error
+			switch {
+			case old == "":
+				made, kept, err = judge.Init(s.dir, s.options.Kind)
+			case s.options.Kind != "":
+				return usageError(c, "--from takes the kind of that contest; leave out --kind")
+			default:
+				made, kept, notes, err = judge.InitFrom(s.dir, old)
+			}
 			if err != nil {
 				return err
+			}
+			if _, err := os.Stat(filepath.Join(s.dir, "mazejudge.db")); err == nil {
+				s.warn("this folder keeps its entries and its seed; for another term, use `mazejudge init NEW --from " + shellWord(s.dir) + "`")
 			}
 			return s.print(func(p *render.Printer) {
 				for _, name := range kept {
@@ -34,6 +49,9 @@ func (s *session) initCommand() *cli.Command {
 					len(made), filepath.Join(s.dir, "contest.toml"), filepath.Join(s.dir, "handout")+"/")
 				if slices.ContainsFunc(made, func(name string) bool { return filepath.Dir(name) == "solution" }) {
 					p.Line("%s/ holds a solution, which is for you alone too.", filepath.Join(s.dir, "solution"))
+				}
+				for _, note := range notes {
+					p.Line("%s", note)
 				}
 				p.Line("")
 				p.Block(s.nextSteps())

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/urfave/cli/v2"
 
@@ -24,6 +25,7 @@ func (s *session) runCommand() *cli.Command {
 			textFlag(s, "entries", "a `PATH` to a folder or zip of entries", &request.From),
 			textFlag(s, "answers", "a `DIR` of answers made elsewhere, to store under the name given as ENTRY", &request.Answers),
 			switchFlag("rejudge", "judge again, with changed mazes or limits if need be, and show what changed", &request.Rejudge),
+			switchFlag("update", "adopt changed mazes, and run only what has no result on them", &request.Update),
 			switchFlag("keep-time", "take each ENTRY=PATH as your correction, which is only as late as the student's work", &request.KeepTime),
 			switchFlag("forget", "take mazes and limits from their defaults, not from the last run", &request.Forget),
 			s.tableFormatFlag(), s.rosterFlag(), s.algorithmFlag()),
@@ -36,6 +38,9 @@ func (s *session) runCommand() *cli.Command {
 			}
 			if err != nil {
 				return err
+			}
+			for _, l := range outcome.Lowered {
+				outcome.Warnings = append(outcome.Warnings, fmt.Sprintf("%s: new work lowered the %s from %s to %s; `mazejudge remove ENTRY@N` sets a version aside", l.Entry, l.What, l.Before, l.After))
 			}
 			defer s.warn(outcome.Warnings...)
 			err = s.print(func(p *render.Printer) { p.Outcome(outcome) })

@@ -20,6 +20,7 @@ type document struct {
 		Loops          *float64 `toml:"loops,omitempty"`
 		Keys           *int     `toml:"keys,omitempty"`
 		Path           string   `toml:"path,omitempty"`
+		Extra          string   `toml:"extra,omitempty"`
 		SkipUnsolvable bool     `toml:"skip_unsolvable,omitempty"`
 	} `toml:"mazes,omitempty"`
 	Limits struct {

@@ -54,7 +54,7 @@ func parseSettings(path string, data []byte) (Settings, error) {
 
 func (d document) settings() (Settings, error) {
 	s := Settings{Name: d.Name, Trusted: d.Trusted, Entries: map[string]Entry{}, MarksFile: d.Adjustments, Adjustments: d.Adjustment, written: d}
-	s.Roster, s.SkipUnsolvable = d.Roster, d.Mazes.SkipUnsolvable
+	s.Roster, s.SkipUnsolvable, s.ExtraMazes = d.Roster, d.Mazes.SkipUnsolvable, d.Mazes.Extra
 	s.Plan.Path, s.Plan.Algorithm, s.Plan.Loops, s.Plan.Keys = d.Mazes.Path, d.Mazes.Algorithm, d.Mazes.Loops, d.Mazes.Keys
 
 	var c checker
@@ -106,17 +106,4 @@ func (c *checker) deadline(key string, value any) time.Time {
 		c.require(false, key, "write a date or a moment without quotes, such as 1993-03-31 or 1993-03-31T23:59:59-05:00")
 	}
 	return time.Time{}
-}
-
-// ForEntrants returns a contest.toml with the same rules, but nothing that
-// reveals the mazes or concerns other people. The Limits must all be set.
-func (s Settings) ForEntrants() ([]byte, error) {
-	d := s.written
-	d.Kind, d.Roster, d.Entry, d.Adjustment = string(s.Kind), "", nil, nil
-	d.Adjustments, d.Scoring.Weights, d.Live = "", nil, liveTable{}
-	d.Mazes.Seed, d.Mazes.Path, d.Mazes.Algorithm = nil, "", s.Plan.Algorithm
-	d.Limits.Time, d.Limits.Processes = &scalar{s.Limits.Time.String()}, &s.Limits.Processes
-	d.Limits.Memory, d.Limits.Output = &scalar{FormatSize(s.Limits.Memory)}, &scalar{FormatSize(s.Limits.Output)}
-	d.Trusted = true // entrants run only their own code
-	return toml.Marshal(d)
 }

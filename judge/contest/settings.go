@@ -20,6 +20,7 @@ type Settings struct {
 	Name        string
 	Deadline    time.Time
 	Late        LatePolicy
+	ExtraMazes  string // a path to mazes that follow the generated ones
 	MarksFile   string // a path, from the key adjustments
 	Trusted     bool   // entries may run without isolation where none is available
 	Encoding    string // of files that are not UTF-8

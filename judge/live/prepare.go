@@ -57,7 +57,7 @@ func (c *Contest) finalRound(ctx context.Context) (record.Round, error) {
 	}
 	next := round.Next(ctx, c.folder, last, []string{c.folder.Path(folder.Entries)})
 	_, errScoring := c.folder.Settings.Scoring(maze.Kind(next.Kind))
-	if err := cmp.Or(errScoring, round.LoadMazes(c.folder, &next, last)); err != nil {
+	if err := cmp.Or(errScoring, round.LoadContestMazes(c.folder, &next, last)); err != nil {
 		return next, err
 	}
 	runs, err := c.db.Runs(last.ID)

@@ -88,6 +88,6 @@ func (r Request) round(ctx context.Context, f folder.Folder, last record.Round) 
 	next = round.Next(ctx, f, last, paths)
 	next.Plan.Seed = cmp.Or(next.Plan.Seed, round.SampleSeed())
 	f.AnySize = true
-	err = round.LoadMazes(f, &next, last)
+	err = round.LoadContestMazes(f, &next, last)
 	return next, err
 }

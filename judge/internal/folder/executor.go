@@ -54,7 +54,7 @@ func (f Folder) localConfig(round record.Round, blobs task.Blobs) local.Config {
 	for _, path := range f.Collections {
 		config.Private = append(config.Private, f.Path(path))
 	}
-	for _, name := range []string{Database, Database + "-wal", Database + "-journal", contest.FileName, Entries, f.Settings.Roster, f.Settings.MarksFile, round.Plan.Path} {
+	for _, name := range []string{Database, Database + "-wal", Database + "-journal", contest.FileName, Entries, f.Settings.Roster, f.Settings.MarksFile, f.Settings.ExtraMazes, round.Plan.Path} {
 		if name != "" {
 			config.Hide = append(config.Hide, f.Path(name))
 		}

@@ -1,10 +1,12 @@
 package handout
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/internal/entry"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -13,15 +15,19 @@ import (
 
 type runKey struct{ versionID, mazeID int64 }
 
-// Export writes a contest's seed, mazes, sources and answers into dir, laid
+// Export writes a contest's settings, standings, mazes, sources and answers into dir, laid
 // out as judge.Contest.Export describes. It overwrites nothing.
-func Export(dir string, facts standings.Facts, db *store.Store) error {
-	out, err := newFolder(dir)
+func Export(dir string, f folder.Folder, facts standings.Facts, db *store.Store) error {
+	board, err := standings.Compute(facts)
+	if err != nil {
+		return err
+	}
+	out, err := newOutput(dir)
 	if err != nil {
 		return err
 	}
 	defer out.root.Close()
-	if err := exportMazes(out, facts.Round); err != nil {
+	if err := cmp.Or(exportMazes(out, facts.Round), exportContest(out, f, db, facts.Round, board)); err != nil {
 		return err
 	}
 
@@ -56,7 +62,7 @@ func Export(dir string, facts standings.Facts, db *store.Store) error {
 	return out.err
 }
 
-func exportMazes(out *folder, round record.Round) error {
+func exportMazes(out *output, round record.Round) error {
 	if round.Plan.Path == "" {
 		out.write("", record.File{Name: "seed.txt", Data: fmt.Appendln(nil, *round.Plan.Seed)}, shared)
 	}
@@ -71,7 +77,7 @@ func exportMazes(out *folder, round record.Round) error {
 	return nil
 }
 
-func exportSource(out *folder, db *store.Store, name string, v record.Version) error {
+func exportSource(out *output, db *store.Store, name string, v record.Version) error {
 	files, err := db.Files(v.ID)
 	for _, file := range files {
 		if rest, declared := strings.CutPrefix(file.Name, entry.DeclaredSource); declared {

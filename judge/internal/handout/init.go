@@ -61,7 +61,7 @@ func Init(dir string, rules Rules) (made, kept []string, err error) {
 		return nil, nil, err
 	}
 
-	out, err := newFolder(dir)
+	out, err := newOutput(dir)
 	if err != nil {
 		return nil, nil, err
 	}

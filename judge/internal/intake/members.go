@@ -83,6 +83,7 @@ func (r *Registry) AddAll(submissions iter.Seq2[*Submission, error]) (clashes []
 			return nil, err
 		}
 	}
+	r.warnOfDownload(last)
 	return clashes, nil
 }
 

@@ -11,6 +11,11 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
+// ChangesOnlyMazes reports whether the results of last still hold on the mazes that next keeps.
+func ChangesOnlyMazes(next, last record.Round) bool {
+	return next.Kind == last.Kind && next.Limits == last.Limits
+}
+
 // Displaces says how next would make the results of last unusable, or returns "".
 func Displaces(next, last record.Round) string {
 	if next.Kind != last.Kind {

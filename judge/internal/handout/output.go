@@ -15,23 +15,23 @@ const (
 	private fs.FileMode = 0o600
 )
 
-// A folder writes new files below one root, and stops at its first error.
-type folder struct {
+// An output writes new files below one root, and stops at its first error.
+type output struct {
 	root       *os.Root
 	made, kept []string // the files written, and those left alone because they existed
 	err        error
 }
 
-func newFolder(dir string) (*folder, error) {
+func newOutput(dir string) (*output, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
 	root, err := os.OpenRoot(dir)
-	return &folder{root: root}, err
+	return &output{root: root}, err
 }
 
 // write creates the file prefix+file.Name, unless it exists.
-func (f *folder) write(prefix string, file record.File, mode fs.FileMode) {
+func (f *output) write(prefix string, file record.File, mode fs.FileMode) {
 	if f.err != nil {
 		return
 	}

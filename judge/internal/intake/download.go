@@ -1,0 +1,53 @@
+package intake
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// termGap is the pause after which new entries probably belong to another edition.
+const termGap = 120 * 24 * time.Hour
+
+// warnOfDownload compares the entries that a folder or archive held, by place,
+// with those that were stored before it.
+func (r *Registry) warnOfDownload(held map[string]*Submission) {
+	var older []string
+	var lastReceived time.Time
+	matched := 0
+	for _, before := range r.Members {
+		newest := standings.Newest(before)
+		if newest.Received.After(lastReceived) {
+			lastReceived = newest.Received
+		}
+		s := held[newest.Place]
+		if s == nil {
+			continue
+		}
+		matched++
+		_, isStudent := standings.StudentNumber(newest.Place)
+		if isStudent && s.isOlderThan(newest, &before) {
+			older = append(older, before.Name)
+		}
+	}
+	if len(older) > 0 {
+		r.folder.Notify("warning: this download looks older than an earlier one, and its work now counts for %s; if that is wrong, run the newer download again",
+			strings.Join(older, ", "))
+	}
+	added := len(held) - matched
+	othersEntirely := added >= 2 && len(r.Members) >= 2 && 2*matched < min(len(held), len(r.Members))
+	if othersEntirely || added > 0 && !lastReceived.IsZero() && time.Since(lastReceived) > termGap {
+		r.folder.Notify("warning: %d new entries join %d from earlier runs, on the same mazes; if this is another term, start it with `mazejudge init NEW --from %s`",
+			added, len(r.Members), r.folder.Dir)
+	}
+}
+
+// isOlderThan reports whether s is an earlier version of e than newest, or was changed before it.
+func (s *Submission) isOlderThan(newest record.Version, e *record.Entry) bool {
+	v := s.Version
+	seenBefore := slices.ContainsFunc(e.Versions, func(old record.Version) bool { return old.Digest == v.Digest })
+	return v.Digest != newest.Digest && (seenBefore || newest.Late && !v.Late || !v.Modified.IsZero() && v.Modified.Before(newest.Modified))
+}
