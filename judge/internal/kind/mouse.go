@@ -25,14 +25,16 @@ func (mouse) Traits() Traits {
 func (mouse) Play(ctx context.Context, box *sandbox.Box, a Attempt) (o Outcome, err error) {
 	job := a.job(program.Input{Interactive: true})
 	job.Limits.CPU = a.Limits.Time // A trip made past the limit would count.
-	job.SkipSleeps = true
+	processor := referee.TakeProcessor()
+	defer processor.Release()
+	job.SkipSleeps, job.Processors = true, processor.Numbers()
 	var ending string
 	err = referee.Connect(ctx, func(ctx context.Context, in, out *os.File) (err error) {
 		job.Stdin, job.Stdout = in, out
 		o.Result, err = box.Run(ctx, job)
 		return err
 	}, func(requests io.Reader, replies io.Writer) (stop bool) {
-		o.Answer, ending = referee.ServeMouse(a.Maze, requests, replies)
+		processor.Serve(requests, func(requests io.Reader) { o.Answer, ending = referee.ServeMouse(a.Maze, requests, replies) })
 		return ending != ""
 	})
 

@@ -41,6 +41,8 @@ type Job struct {
 	// SkipSleeps makes clock_nanosleep, which the C library's sleeps call, return
 	// at once. The level None cannot do that.
 	SkipSleeps bool
+	// Processors, if any, are those on which the entry starts. It is free to leave them.
+	Processors []int
 
 	// Collect names a file or folder in the scratch folder to bring back once
 	// the entry is dead. Only regular files come back, and no link is followed.

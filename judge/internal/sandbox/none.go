@@ -37,6 +37,9 @@ func (j noJail) start(r *request, fds []int) (processTree, error) {
 	if errno := syscall.Errno(0); errors.As(err, &errno) {
 		return nil, execError(errno)
 	}
+	if err == nil && len(r.Processors) > 0 {
+		moveTo(g.id, r.Processors)
+	}
 	return g, err
 }
 

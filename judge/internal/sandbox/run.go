@@ -40,7 +40,7 @@ func (c *helperConn) run(ctx context.Context, job *Job) (Result, error) {
 	}
 
 	c.serial++
-	err := c.wire.send(&request{c.serial, job.Argv, job.Env, job.Read, job.Private, job.Hide, job.Files, job.Collect, job.Limits, job.SkipSleeps}, fds)
+	err := c.wire.send(&request{c.serial, job.Argv, job.Env, job.Read, job.Private, job.Hide, job.Files, job.Collect, job.Limits, job.Processors, job.SkipSleeps}, fds)
 	runtime.KeepAlive(job)
 	if err != nil {
 		return Result{}, fmt.Errorf("the helper died: %w", err)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -54,6 +55,10 @@ func spawn(r *request, space *scratch, fds []int, c confinement) (processTree, e
 	s.add("dropping capabilities", unix.SYS_CAPSET,
 		pin(s, &unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}), pin(s, new([2]unix.CapUserData)))
 	s.add("entering the scratch folder", unix.SYS_CHDIR, s.text(space.workPath()))
+	if len(r.Processors) > 0 {
+		set := processorSet(r.Processors)
+		s.add("choosing processors", unix.SYS_SCHED_SETAFFINITY, 0, unsafe.Sizeof(*set), pin(s, set))
+	}
 	if r.SkipSleeps {
 		noSleep := exceptions(map[uint32]rule{unix.SYS_CLOCK_NANOSLEEP: fail(0)})
 		s.add("installing the filter for sleeps", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, pin(s, noSleep.program()))

@@ -20,3 +20,6 @@ var executable, _ = os.Executable() // If it is unknown, starting a helper fails
 func chmodBelow(dir int, name string, mode uint32) error {
 	return unix.Fchmodat(dir, name, mode, unix.AT_SYMLINK_NOFOLLOW)
 }
+
+// moveTo does nothing, since macOS does not bind a process to processors.
+func moveTo(int, []int) {}

@@ -37,3 +37,14 @@ func numberAfter(data []byte, label string) int64 {
 	n, _ := strconv.ParseInt(string(rest[:len(rest)-len(bytes.TrimLeft(rest, "0123456789"))]), 10, 64)
 	return n
 }
+
+func processorSet(processors []int) *unix.CPUSet {
+	set := new(unix.CPUSet)
+	for _, n := range processors {
+		set.Set(n)
+	}
+	return set
+}
+
+// moveTo moves a process to some processors. That only makes it faster, so it may fail.
+func moveTo(pid int, processors []int) { _ = unix.SchedSetaffinity(pid, processorSet(processors)) }

@@ -20,6 +20,7 @@ type request struct {
 	Files               []File
 	Collect             string
 	Limits              Limits
+	Processors          []int
 	SkipSleeps          bool
 }
 
