@@ -17,7 +17,7 @@ func (s *session) removeCommand() *cli.Command {
 			"version aside, so that an older one counts. --reason disqualifies the entry, whose\n" +
 			"students then get the grade 0.\n\n" +
 			examples("mazejudge remove bfs", "mazejudge remove bfs@2", `mazejudge remove bfs --reason "copied"`),
-		Flags: []cli.Flag{s.dirFlag(), textFlag(s, "reason", "the `TEXT` that tells staff why it is disqualified", &reason)},
+		Flags: []cli.Flag{s.dirFlag(), textFlag(s, "reason", "the `TEXT` that says why it is disqualified, to staff, and on a live site to the entrant", &reason)},
 		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
 			reason = strings.Join(strings.Fields(reason), " ")
 			if c.IsSet("reason") && reason == "" {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/course"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -29,12 +30,15 @@ func (f Facts) Counting(entry record.Entry) (record.Version, bool) {
 		}
 	}
 	f.Runs, f.Builds = own, nil
+	// Decisions take time to resolve, and few bear on the choice.
+	f.Marks = slices.DeleteFunc(slices.Clone(f.Marks), func(m course.Mark) bool { return m.DaysLate == nil })
+	f.Adjustments = slices.DeleteFunc(slices.Clone(f.Adjustments), func(a contest.Adjustment) bool { return !a.Cheated || !f.Late.Accepted })
 	sc, _ := newScorer(f) // Compute reports the error.
 	s := sc.standing(entry, nil)
 	return versionNumbered(entry, s.Version), s.excluded == ""
 }
 
-// Choose returns the Choice of each entry, by its name.
+// Choose returns the Choice of each entry, by its name, in far less time than Counting takes for each.
 func (f Facts) Choose() map[string]Choice {
 	sc, _ := newScorer(f) // Compute reports the error.
 	choices := map[string]Choice{}
@@ -51,7 +55,6 @@ func (f Facts) Contenders(entry record.Entry) []record.Version {
 	if f.Late.Accepted || slices.ContainsFunc(f.Marks, func(m course.Mark) bool { return m.DaysLate != nil }) {
 		return f.offered(entry)
 	}
-	f.Marks, f.Adjustments = nil, nil // They do not bear on the choice, and take time to resolve.
 	counting, _ := f.Counting(entry)
 	return slices.CompactFunc([]record.Version{counting, f.newestHandedIn(entry)}, func(a, b record.Version) bool { return a.ID == b.ID })
 }

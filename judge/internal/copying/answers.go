@@ -20,8 +20,9 @@ func addAnswers(ctx context.Context, entries []similarity.Entry, facts standings
 		runs[key{run.VersionID, run.MazeID}] = run
 	}
 	versions := make([]int64, len(entries))
+	choices := facts.Choose()
 	for i, e := range facts.Entries {
-		counting, _ := facts.Counting(e)
+		counting := e.Versions[choices[e.Name].Version-1]
 		versions[i], entries[i].Answers = counting.ID, make([]similarity.Answer, len(facts.Round.Mazes))
 	}
 

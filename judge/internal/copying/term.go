@@ -44,11 +44,12 @@ func (t *term) readStored(ctx context.Context, db *store.Store) (standings.Facts
 	facts.Entries = slices.DeleteFunc(facts.Entries, func(e record.Entry) bool {
 		return e.Status == record.Removed && e.Disqualified == "" && t.name == ""
 	})
+	choices := facts.Choose()
 	for _, e := range facts.Entries {
 		if ctx.Err() != nil {
 			return facts, ctx.Err()
 		}
-		v, _ := facts.Counting(e)
+		v := e.Versions[choices[e.Name].Version-1]
 		// Answers that were made elsewhere are those of the program before them.
 		for _, earlier := range slices.Backward(e.Versions[:slices.IndexFunc(e.Versions, func(w record.Version) bool { return w.ID == v.ID })]) {
 			if v.Form == record.Answers && earlier.Form != record.Answers {
