@@ -53,7 +53,10 @@ func (s *Store) AddRuns(roundID int64, results []Result) error {
 
 // Runs returns a round's runs, oldest first. Where several share a version and
 // a maze, the last supersedes the others.
-func (s *Store) Runs(roundID int64) ([]record.Run, error) {
+func (s *Store) Runs(roundID int64) ([]record.Run, error) { return s.RunsAfter(roundID, 0) }
+
+// RunsAfter returns those of a round's runs that were stored after the one with an ID.
+func (s *Store) RunsAfter(roundID, runID int64) ([]record.Run, error) {
 	inRound := `round_id = ?`
 	if s.entry != "" {
 		inRound = `+round_id = ?` // the plus makes SQLite use the index by version
@@ -61,7 +64,7 @@ func (s *Store) Runs(roundID int64) ([]record.Run, error) {
 	return query(s, scanRun, `SELECT id, version_id, maze_id, recipe, isolation, verdict, message,
 			length, fault, line, col, exit_code, cpu, wall, memory, forked, total, best_trip, turns, distance, coalesce(worker, '')
 		FROM runs LEFT JOIN scores ON scores.run_id = id LEFT JOIN run_workers ON run_workers.run_id = id
-		WHERE `+inRound+` AND `+s.ownVersions()+` ORDER BY id`, roundID, s.entry)
+		WHERE `+inRound+` AND id > ? AND `+s.ownVersions()+` ORDER BY id`, roundID, runID, s.entry)
 }
 
 // WasAccepted reports whether a version has an accepted run in any round.

@@ -142,8 +142,9 @@ func newContest(f folder.Folder, options Options) (*Contest, error) {
 	withoutRoster := f
 	withoutRoster.Settings.Roster, withoutRoster.Settings.MarksFile = "", ""
 	return &Contest{Registry: registry, setupKey: rand.Text(), rounds: map[record.MazeSet]*record.Round{},
-		reader: &results.Reader{Folder: f, DB: registry.db}, entryReader: &results.Reader{Folder: withoutRoster, DB: registry.db},
-		unpacking: newUnpacking(), requests: newLimiter(20, time.Minute, "too many requests from this entry")}, nil
+		reader:      &results.Reader{Folder: f, DB: registry.db, KeptRuns: map[int64][]record.Run{}},
+		entryReader: &results.Reader{Folder: withoutRoster, DB: registry.db},
+		unpacking:   newUnpacking(), requests: newLimiter(20, time.Minute, "too many requests from this entry")}, nil
 }
 
 // load reads the rounds, and derives the first view.
@@ -192,7 +193,7 @@ func (c *Contest) Serve(ctx context.Context) error {
 	}
 	group, working := errgroup.WithContext(ctx)
 	group.Go(func() error { return c.judging.scheduler.Serve(working) })
-	group.Go(func() error { return every(working, pollInterval, func() { c.view() }) })
+	group.Go(func() error { return every(working, pollInterval, func() { c.updatedView() }) })
 	group.Go(func() error { return every(working, pollInterval, func() { c.timeSpeedBonus(working) }) })
 	if err := group.Wait(); ctx.Err() == nil {
 		return err
@@ -215,10 +216,7 @@ func every(ctx context.Context, interval time.Duration, do func()) error {
 
 // Health returns why the contest's data cannot be read, or nil. The text is for the log.
 func (c *Contest) Health() error {
-	c.view()
-	c.views.mutex.Lock()
-	defer c.views.mutex.Unlock()
-	return c.views.failure
+	return c.view().failure
 }
 
 // Close releases the contest. Serve must have returned.

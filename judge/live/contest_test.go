@@ -336,3 +336,15 @@ func TestAFolderOfFormat1IsServed(t *testing.T) {
 	replayed, _ := s.allEvents(Operator(), "")
 	want(t, "the feed for an export", replayed, events)
 }
+
+func TestABrokenRosterStopsNoUpload(t *testing.T) {
+	const roster = "student,entry\na,a\n"
+	s := serve(t, "roster = 'roster.csv'\n"+smallMazes, "roster.csv", roster)
+	who := s.account("a", Entrant)
+	s.write("roster.csv", "half saved")
+	id := s.submit(who, paints)
+	s.await("the system test", func() bool { return must(s.Submission(who, id)).Samples.Done() })
+	s.await("the failure to show", func() bool { return s.Health() != nil })
+	s.write("roster.csv", roster)
+	s.await("the recovery", func() bool { return s.Health() == nil && len(must(s.Scoreboard(who)).Standings) == 1 })
+}

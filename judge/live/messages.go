@@ -101,7 +101,11 @@ func (c *Contest) send(who Actor, m record.Message, action string) (sent Message
 	if err != nil {
 		return sent, err
 	}
-	err = c.act(func(tx *store.Store) error {
+	commit := c.act
+	if !who.IsStaff() {
+		commit = c.db.Commit // an entrant cannot make the server derive a view out of turn
+	}
+	err = commit(func(tx *store.Store) error {
 		if err := tx.AddMessage(&m); err != nil || action == "" {
 			return err
 		}

@@ -49,7 +49,6 @@ func (c *Contest) FinalScoreboard(who Actor) (*Scoreboard, error) {
 }
 
 func (c *Contest) computeScoreboards(v, last *view) error {
-	last = cmp.Or(last, new(view))
 	facts := v.publicFacts()
 	public, errPublic := results.Public{}.Leaderboard(facts)
 	public.Warnings = nil // they advise the organiser

@@ -17,6 +17,7 @@ type snapshot struct {
 	freeze  time.Time // zero unless one is in force
 	facts   map[record.MazeSet]standings.Facts
 	choices []record.Choice
+	size    int // the number of runs and entries
 
 	runs     map[schedule.Key][]record.Run // oldest first
 	builds   map[int64]record.Build        // by version
@@ -30,7 +31,7 @@ func (c *Contest) readSnapshot(db *store.Store, reader *results.Reader) (*snapsh
 		if err != nil {
 			return nil, err
 		}
-		s.facts[set] = f
+		s.facts[set], s.size = f, s.size+len(f.Runs)+len(f.Entries)
 	}
 	s.index()
 	var errSite, errChoices error

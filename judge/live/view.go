@@ -2,6 +2,7 @@ package live
 
 import (
 	"cmp"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,14 +26,14 @@ type view struct {
 	public, staff, final  *Scoreboard
 	needsTiming, awaiting bool // the speed bonus is not timed; some final results are missing or out of date
 
-	events []record.Event
+	events  []record.Event
+	failure error // why no newer view could be derived, or nil
 }
 
 // views keeps the newest view.
 type views struct {
 	mutex   sync.Mutex
-	current *view
-	failure error // of the last attempt to derive one
+	current atomic.Pointer[view]
 	watcher *store.Watcher
 	feed    feed
 
@@ -42,9 +43,11 @@ type views struct {
 }
 
 const (
-	// Deriving views takes at most a fifth of one core, apart from a burst.
-	viewShare = 5
-	viewBurst = time.Second
+	// A small view takes milliseconds, and is derived for every change. Larger ones
+	// take at most a fifth of one core, apart from a burst.
+	smallView, largeView = 1000, 20_000
+	viewShare            = 5
+	viewBurst            = time.Second
 	// maxViewAge bounds how long an edit of the roster, which is read for each view, goes unnoticed.
 	maxViewAge = 10 * time.Second
 )
@@ -60,6 +63,7 @@ func (c *Contest) openViews(site record.Site) (err error) {
 		v.watcher = nil
 		return err
 	}
+	v.current.Store(new(view))
 	_, err = c.freshView()
 	return err
 }
@@ -70,20 +74,28 @@ func (v *views) close() {
 	}
 }
 
-// view returns the newest view. That is up to date unless the contest is so busy that deriving
-// one for every change would slow it down, or deriving fails, which Health reports.
+// view returns the view for a read. In a large contest that does not wait for a newer one, which Serve derives.
 func (c *Contest) view() *view {
+	if v := c.views.current.Load(); v.size > largeView {
+		return v
+	}
+	return c.updatedView()
+}
+
+// updatedView returns a view that is up to date, unless deriving one for every change would slow the contest down.
+func (c *Contest) updatedView() *view {
 	v := &c.views
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
+	current := v.current.Load()
 	if time.Now().Before(v.notYet) {
-		return v.current
+		return current
 	}
 	changed, err := v.watcher.Changed()
-	if changed || err != nil || v.stale.Load() || time.Since(v.made) > maxViewAge || c.state(v.current.site) != v.current.state {
+	if changed || err != nil || v.stale.Load() || time.Since(v.made) > maxViewAge || c.state(current.site) != current.state {
 		c.replaceView()
 	}
-	return v.current
+	return v.current.Load()
 }
 
 // freshView returns a view that holds everything that was stored before the call.
@@ -92,38 +104,41 @@ func (c *Contest) freshView() (*view, error) {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
 	c.replaceView()
-	return v.current, v.failure
+	current := v.current.Load()
+	return current, current.failure
 }
 
 // invalidateView asks for a new view although the database may not have changed.
 func (c *Contest) invalidateView() { c.views.stale.Store(true) }
 
-// replaceView derives the next view. The caller holds the mutex.
+// replaceView derives the next view, or else marks the last as out of date. The caller holds the mutex.
 func (c *Contest) replaceView() {
 	v := &c.views
-	began := time.Now()
+	last, began := v.current.Load(), time.Now()
 	v.stale.Store(false)
-	next, err := c.deriveView()
-	if err != nil && v.current != nil && (v.failure == nil || v.failure.Error() != err.Error()) {
-		c.folder.Notify("warning: the scoreboard is out of date: %v", err)
+	next, err := c.deriveView(last)
+	v.made = time.Now()
+	if err != nil {
+		if last.snapshot != nil && fmt.Sprint(last.failure) != err.Error() {
+			c.folder.Notify("warning: the scoreboard is out of date: %v", err)
+		}
+		kept := *last
+		kept.failure, v.notYet = err, v.made.Add(time.Second)
+		v.current.Store(&kept)
+		c.invalidateView()
+		return
 	}
-	v.failure, v.made = err, time.Now()
 	if earliest := v.made.Add(-viewBurst); v.notYet.Before(earliest) {
 		v.notYet = earliest
 	}
-	v.notYet = v.notYet.Add(viewShare * v.made.Sub(began))
-	if err != nil {
-		c.invalidateView()
-		v.notYet = v.made.Add(time.Second)
-		return
+	if next.size+len(next.teams) > smallView {
+		v.notYet = v.notYet.Add(viewShare * v.made.Sub(began))
 	}
-	if v.current != nil {
-		c.signalChanges(v.current, next)
-	}
-	v.current = next
+	v.current.Store(next)
+	c.signalChanges(last, next)
 }
 
-func (c *Contest) deriveView() (*view, error) {
+func (c *Contest) deriveView(last *view) (*view, error) {
 	if c.judging != nil {
 		c.judging.beginPlan()
 	}
@@ -148,7 +163,7 @@ func (c *Contest) deriveView() (*view, error) {
 	for _, m := range v.messages {
 		v.answered[m.ReplyTo] = true
 	}
-	if err := cmp.Or(c.listSubmissions(v), c.computeScoreboards(v, c.views.current)); err != nil {
+	if err := cmp.Or(c.listSubmissions(v), c.computeScoreboards(v, last)); err != nil {
 		return nil, err
 	}
 	v.events, err = c.logEvents(v)

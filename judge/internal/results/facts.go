@@ -27,6 +27,10 @@ type Reader struct {
 	Folder folder.Folder
 	DB     *store.Store
 
+	// KeptRuns, if it is not nil, keeps each round's runs, so that only newer ones are read
+	// next time. Such a Reader is for one goroutine, and for snapshots of all entries.
+	KeptRuns map[int64][]record.Run
+
 	strict strictMarks
 	credit partialCredit
 }
@@ -72,7 +76,7 @@ func (r *Reader) FactsIn(db *store.Store, round record.Round) (standings.Facts, 
 	if err != nil {
 		return f, err
 	}
-	return f, r.addServed(&f, db)
+	return f, addServed(&f, db)
 }
 
 func (r *Reader) readStored(f *standings.Facts, db *store.Store) (err error) {
@@ -89,13 +93,26 @@ func (r *Reader) readStored(f *standings.Facts, db *store.Store) (err error) {
 	var errs [6]error
 	f.Entries, errs[0] = db.Entries()
 	f.Builds, errs[1] = db.Builds()
-	f.Runs, errs[2] = db.Runs(f.Round.ID)
+	f.Runs, errs[2] = r.runs(db, f.Round.ID)
 	if f.Scoring.FastestByTime {
 		f.Timing, errs[3] = db.LatestBench(record.SpeedBonus)
 	}
 	errs[4] = r.strict.apply(f, db)
 	errs[5] = r.credit.apply(f, db)
 	return errors.Join(errs[:]...)
+}
+
+func (r *Reader) runs(db *store.Store, roundID int64) ([]record.Run, error) {
+	if r.KeptRuns == nil {
+		return db.Runs(roundID)
+	}
+	kept, last := r.KeptRuns[roundID], int64(0)
+	if len(kept) > 0 {
+		last = kept[len(kept)-1].ID
+	}
+	newer, err := db.RunsAfter(roundID, last)
+	r.KeptRuns[roundID] = append(kept, newer...)
+	return slices.Clone(r.KeptRuns[roundID]), err // The caller alters some verdicts.
 }
 
 // Roster returns the students of the roster, or nil if the contest has none.

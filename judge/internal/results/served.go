@@ -16,7 +16,7 @@ import (
 )
 
 // addServed adds to the facts what was decided on the site, if the folder has been served.
-func (r *Reader) addServed(f *standings.Facts, db *store.Store) error {
+func addServed(f *standings.Facts, db *store.Store) error {
 	site, err := db.Site()
 	if err != nil || site.Opened.IsZero() {
 		return err
@@ -28,14 +28,6 @@ func (r *Reader) addServed(f *standings.Facts, db *store.Store) error {
 		return err
 	}
 
-	// These also hold for an account that has uploaded nothing yet.
-	for name, own := range r.Folder.Settings.Entries {
-		if own.Excused {
-			f.Excused = append(f.Excused, name)
-		} else if !own.Deadline.IsZero() {
-			f.Deadlines[name] = cmp.Or(f.Deadlines[name], own.Deadline)
-		}
-	}
 	for _, e := range extensions {
 		// An extension never shortens, even if the deadline has been moved past it since.
 		if usual := f.DeadlineOf(e.Entry); !usual.IsZero() && e.Deadline.After(usual) {
