@@ -13,6 +13,7 @@ class Leaderboard {
       setChildren(header, html("button", { type: "button", class: "plain", click: sort }, header.textContent));
     }
     this.rows.forEach((row, entry) => {
+      if (byId("runs").hidden) return; // the mazes are hidden, so there is no run to open
       const name = row.querySelector(".name");
       const button = html("button", { type: "button", class: "plain link", click: () => this.onChoose(entry) });
       name.replaceWith(button);
