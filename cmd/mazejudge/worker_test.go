@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -16,6 +19,9 @@ import (
 	natsd "github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/live"
 )
 
 const sleepersRun = "run --format json --seed 1 --rows 11 --cols 11 --count 60"
@@ -36,7 +42,7 @@ func TestKilledWorkersAndCoordinatorsGiveTheSameStandings(t *testing.T) {
 func TestAWorkerThatHangsIsReplacedAndOneThatIsRemovedStops(t *testing.T) {
 	f := newSleepersFarm(t)
 	hanging, removed, last := f.start(f.addWorker("hanging", f.address)), f.addWorker("removed", f.address), f.addWorker("last", f.address)
-	judge := f.start(sleepersRun + " --no-local --workers " + f.address)
+	coordinator := f.start(sleepersRun + " --no-local --workers " + f.address)
 	f.waitForRun("hanging")
 	check(hanging.Process.Signal(syscall.SIGSTOP))
 	f.eventually("the hanging worker's task in the list", func() bool {
@@ -50,11 +56,11 @@ func TestAWorkerThatHangsIsReplacedAndOneThatIsRemovedStops(t *testing.T) {
 		t.Errorf("the removed worker ended with %v: %s", worker.ProcessState, &worker.stderr)
 	}
 
-	f.waitFor(judge, "worker hanging has stopped answering")
+	f.waitFor(coordinator, "worker hanging has stopped answering")
 	check(hanging.Process.Signal(syscall.SIGCONT))
 	f.waitForRun("hanging")
 	f.start(last)
-	printed := f.finish(judge)
+	printed := f.finish(coordinator)
 	if public := f.finish(f.start("leaderboard --public --format json")); !strings.Contains(string(printed), `"worker": "removed"`) || strings.Contains(string(public), "worker") {
 		t.Errorf("the organiser sees\n%.1000s\nand the public\n%.1000s", printed, public)
 	}
@@ -100,12 +106,12 @@ func TestACutConnectionLosesNothing(t *testing.T) {
 	f := newSleepersFarm(t)
 	cable := newCable(t, f.address)
 	f.start(f.addWorker("far", cable.Addr().String()) + " --jobs 2")
-	judge := f.start(sleepersRun + " --no-local --workers " + f.address)
+	coordinator := f.start(sleepersRun + " --no-local --workers " + f.address)
 	f.waitForRun("far")
 	cable.cuts.Add(1)
-	f.wantLocalStandings(f.finish(judge), sleepersRun)
-	if !strings.Contains(judge.stderr.String(), "worker far has stopped answering") {
-		t.Errorf("the cut went unnoticed:\n%s", &judge.stderr)
+	f.wantLocalStandings(f.finish(coordinator), sleepersRun)
+	if !strings.Contains(coordinator.stderr.String(), "worker far has stopped answering") {
+		t.Errorf("the cut went unnoticed:\n%s", &coordinator.stderr)
 	}
 }
 
@@ -153,8 +159,8 @@ func TestAClusterLosesItsLeader(t *testing.T) {
 
 	f.start("worker join --jobs 1 --name one --queue " + urlFor("one"))
 	f.start(f.addWorker("two", f.address) + " --queue " + urlFor("two"))
-	judge := f.start(sleepersRun + " --no-local --queue " + urlFor("judge"))
-	f.waitFor(judge, "worker one has joined")
+	coordinator := f.start(sleepersRun + " --no-local --queue " + urlFor("judge"))
+	f.waitFor(coordinator, "worker one has joined")
 	f.waitForRun("%")
 
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
@@ -165,9 +171,39 @@ func TestAClusterLosesItsLeader(t *testing.T) {
 	}
 	nodes[cluster.Leader].kill()
 	before := f.runsBy("%")
-	printed := f.finish(judge)
-	if runs := []int{f.runsBy("one"), f.runsBy("two"), f.runsBy("%") - before}; slices.Contains(runs, 0) || strings.Contains(judge.stderr.String(), "Violation") {
-		t.Errorf("runs by each worker, and after the kill: %v\n%s", runs, &judge.stderr)
+	printed := f.finish(coordinator)
+	if runs := []int{f.runsBy("one"), f.runsBy("two"), f.runsBy("%") - before}; slices.Contains(runs, 0) || strings.Contains(coordinator.stderr.String(), "Violation") {
+		t.Errorf("runs by each worker, and after the kill: %v\n%s", runs, &coordinator.stderr)
 	}
 	f.wantLocalStandings(printed, sleepersRun)
+}
+
+func TestAWorkerJudgesForServe(t *testing.T) {
+	t.Parallel()
+	f := newFarm(t, "mazejudge")
+	f.addSleeper("sleeper", 100*time.Millisecond)
+	f.start(f.addWorker("lab", f.address))
+	registry := must(live.OpenRegistry(f.dir+"/contest", judge.Options{}))
+	staff, entrant := must(registry.AddAccount(live.Operator(), "staff", live.Staff, "")), must(registry.AddAccount(live.Operator(), "entrant", live.Entrant, ""))
+	check(registry.Close())
+
+	site := freeAddress()
+	serve := f.start("serve --count 500 --rows 11 --cols 11 --no-local --workers " + f.address + " --listen " + site)
+	f.waitFor(serve, `"msg":"serving"`)
+	f.waitFor(serve, `"msg":"worker lab has joined"`)
+	queuePageOf := func(account live.Credentials) func() string {
+		browser := &http.Client{Jar: must(cookiejar.New(nil))}
+		must(browser.PostForm("http://"+site+"/login", url.Values{"name": {account.Name}, "password": {account.Password}})).Body.Close()
+		return func() string {
+			reply := must(browser.Get("http://" + site + "/staff/queue"))
+			defer reply.Body.Close()
+			return string(must(io.ReadAll(reply.Body)))
+		}
+	}
+	staffPage := queuePageOf(staff)
+	f.waitForRun("lab")
+	f.eventually("the worker on the staff's page", func() bool { return strings.Contains(staffPage(), "running sleeper") })
+	if page := queuePageOf(entrant)(); strings.Contains(page, ">lab<") {
+		t.Errorf("an entrant sees\n%s", page)
+	}
 }

@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -116,6 +117,9 @@ func TestAMalformedResultIsRefusedAndAnotherWorkerJudges(t *testing.T) {
 		"negative measurement":    func(r *report) { r.Results[0].Length = -1 },
 		`the isolation "none"`:    func(r *report) { r.Results[0].Isolation = "none" },
 		"score does not fit":      func(r *report) { r.Results[0].Score = new(record.Score) },
+		"impossible score": func(r *report) {
+			r.Results[0].Verdict, r.Results[0].Score = record.TimeLimit, &record.Score{Total: math.NaN()}
+		},
 		"unknown problem":         func(r *report) { r.Problem = lost },
 		"does not match its hash": func(r *report) { r.Archive = []byte("other bytes") },
 	} {
@@ -183,5 +187,30 @@ func TestTheOrganiserIsWarnedOfUnequalSpeeds(t *testing.T) {
 	const want = "warning: b has 2.0 times the speed of c, so a run that takes over 5s on the first may pass the time limit of 10s"
 	if said := f.messages(); strings.Count(said, "warning") != 1 || !strings.Contains(said, want) {
 		t.Errorf("got\n%s", said)
+	}
+}
+
+func TestBytesThatAreNoReportAreRefused(t *testing.T) {
+	t.Parallel()
+	for name, header := range map[string]nats.Header{
+		"noise": {offsetHeader: {"0"}, sizeHeader: {"5"}}, "a gap": {offsetHeader: {"1"}, sizeHeader: {"6"}},
+		"no size": {offsetHeader: {"0"}}, "too large": {offsetHeader: {"0"}, sizeHeader: {"9999999999"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, time.Minute)
+			var m *member
+			answered := make(chan error, 1)
+			m = f.newMember("faulty", func(ctx context.Context, o order) report {
+				header.Set(attemptHeader, o.Attempt)
+				_, err := m.request(context.WithoutCancel(ctx), reportVerb, header, []byte("noise"))
+				answered <- err
+				return acceptAll(ctx, o)
+			})
+			f.serve(m, f.admit("faulty"))
+			go f.Build(t.Context(), f.buildOf("a.sh", paint))
+			if err := <-answered; err == nil || !strings.Contains(err.Error(), "malformed") {
+				t.Errorf("got %v", err)
+			}
+		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -20,7 +21,7 @@ import (
 // TLS, each answer as large as its maze. The workers share the process.
 func BenchmarkCoordinator(b *testing.B) {
 	// A slow entry gets through one maze in a task, and a fast one through all 64.
-	for _, size := range []struct{ entries, mazes, perTask int }{{100, 2000, 64}, {1000, 2000, 64}, {10, 2000, 1}} {
+	for _, size := range []struct{ entries, mazes, perTask int }{{25, 2000, 64}, {1000, 2000, 64}, {5, 2000, 1}} {
 		b.Run(fmt.Sprintf("%d-runs-%d-a-task", size.entries*size.mazes, size.perTask), func(b *testing.B) {
 			for b.Loop() {
 				storeAnswers(b, size.entries, size.mazes, size.perTask)
@@ -69,9 +70,10 @@ func storeAnswers(b *testing.B, entries, mazes, perTask int) {
 	})
 	f.WatchSlots(scheduler.SetSlots)
 	scheduler.Add(schedule.Missing(&r, nil, candidates)...)
-	began := time.Now()
+	began, cpuBefore := time.Now(), cpuTime()
 	check(scheduler.Drain(b.Context()))
 	b.ReportMetric(float64(total)/time.Since(began).Seconds(), "runs/s")
+	b.ReportMetric(float64((cpuTime()-cpuBefore).Microseconds())/float64(total), "cpu-µs/run")
 	b.ReportMetric(heapMiB[1], "heap-MiB-at-10%")
 	b.ReportMetric(heapMiB[9], "heap-MiB-at-90%")
 
@@ -84,4 +86,10 @@ func storeAnswers(b *testing.B, entries, mazes, perTask int) {
 	if stored.Load() != total || byWorkers != total {
 		b.Fatalf("%d runs were stored and %d came from workers, want %d\n%s", stored.Load(), byWorkers, total, f.messages())
 	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -45,7 +45,7 @@ func ask[Request, Reply any](ctx context.Context, c *client, verb string, reques
 
 // send uploads a report in pieces, until it is taken or refused, or ctx ends.
 func (c *client) send(ctx context.Context, attempt string, r report) error {
-	data, err := json.Marshal(r)
+	data, err := encode(r)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -103,7 +102,7 @@ func (c *coordinator) carryOut(ctx context.Context, a *attempt) report {
 func (c *coordinator) publish(ctx context.Context, a *attempt) error {
 	o := a.order
 	o.Build.Entry = "" // a worker need not know whose it is
-	data, err := json.Marshal(o)
+	data, err := encode(o)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -109,8 +108,8 @@ func (m *member) consume(ctx, setUp context.Context) error {
 		return err
 	}
 	m.consuming, err = consumer.Consume(func(message jetstream.Msg) {
-		var o order
-		if json.Unmarshal(message.Data(), &o) == nil && o.Process == m.self.Process {
+		o, err := decode[order](message.Data())
+		if err == nil && o.Process == m.self.Process {
 			m.start(ctx, o)
 		}
 		message.Ack() // from here on, heartbeats hold the attempt

@@ -1,9 +1,9 @@
 package remote
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mazejudge/mazejudge/judge/internal/kind"
@@ -14,10 +14,10 @@ import (
 
 // readReport returns a worker's report if it is one that the attempt's order can lead to.
 func (c *coordinator) readReport(a *attempt, data []byte) (r report, err error) {
-	if err := json.Unmarshal(data, &r); err != nil {
-		return r, err
-	}
+	r, err = decode[report](data)
 	switch {
+	case err != nil:
+		return r, err
 	case slices.Contains([]problem{noBlob, failed, unable}, r.Problem):
 		return report{Problem: r.Problem, Reason: fmt.Sprintf("%.500s", r.Reason), Built: task.Built{Language: r.Built.Language}}, nil
 	case r.Problem != noProblem:
@@ -67,8 +67,12 @@ func (c *coordinator) checkResult(r task.Result, traits kind.Traits) error {
 		return fmt.Errorf("it has a run at the isolation %q", r.Isolation)
 	case r.Verdict == record.Accepted && traits.HasScore != (r.Score != nil):
 		return errors.New("its score does not fit the kind of contest")
-	case min(r.Length, r.Line, r.Column) < 0 || min(r.CPU, r.Wall) < 0 || r.Memory < 0 || r.Score != nil && r.Score.Total < 0:
+	case min(r.Length, r.Line, r.Column) < 0 || min(r.CPU, r.Wall) < 0 || r.Memory < 0:
 		return errors.New("it has a negative measurement")
+	case r.Score != nil && slices.ContainsFunc([]float64{r.Score.Total, r.Score.BestTrip, r.Score.Distance}, isImpossible):
+		return errors.New("it has an impossible score")
 	}
 	return nil
 }
+
+func isImpossible(cost float64) bool { return cost < 0 || math.IsNaN(cost) || math.IsInf(cost, 0) }

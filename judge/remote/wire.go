@@ -1,6 +1,8 @@
 package remote
 
 import (
+	"bytes"
+	"encoding/gob"
 	"fmt"
 	"regexp"
 	"time"
@@ -44,6 +46,18 @@ func checkName(name string) error {
 		return fmt.Errorf("%.80q cannot name a worker: use up to 64 of A-Z, a-z, 0-9, _ and -", name)
 	}
 	return nil
+}
+
+// encode and decode carry orders and reports, at a fraction of the cost of JSON. The rest is JSON.
+func encode[T order | report](message T) ([]byte, error) {
+	var data bytes.Buffer
+	err := gob.NewEncoder(&data).Encode(message)
+	return data.Bytes(), err
+}
+
+func decode[T order | report](data []byte) (message T, err error) {
+	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&message)
+	return message, err
 }
 
 // A heartbeat says who a worker is and what it holds.
