@@ -101,12 +101,12 @@ func (c *Contest) planRun(ctx context.Context, request Request) (plan runPlan, e
 // continueOrRejudge decides whether the last round goes on or a new one opens.
 func (c *Contest) continueOrRejudge(plan *runPlan, request Request, scoring contest.Scoring) error {
 	plan.next.ID = plan.last.ID
-	runs, err := c.db.Runs(plan.last.ID)
-	if err != nil || len(runs) == 0 {
+	recipe, hasRuns, err := c.db.FirstRecipe(plan.last.ID)
+	if !hasRuns {
 		return err
 	}
 	displaced, canUpdate := round.Displaces(plan.next, plan.last), round.ChangesOnlyMazes(plan.next, plan.last)
-	if strings.HasPrefix(runs[0].Recipe, schedule.StdoutRecipe) != scoring.AnswerOnStdout {
+	if strings.HasPrefix(recipe, schedule.StdoutRecipe) != scoring.AnswerOnStdout {
 		displaced, canUpdate = cmp.Or(displaced, "scoring.answer has changed"), false
 	}
 	switch {

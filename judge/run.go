@@ -52,9 +52,10 @@ func (c *Contest) Run(ctx context.Context, request Request) (out Outcome, err er
 	if _, err := standings.Compute(facts); err != nil {
 		return out, err // a mistake in the settings is better found before the runs
 	}
+	uploads := facts.Uploads // so that the stored runs leave memory while the others are made
 	out.Judged, err = c.judgeMissing(ctx, facts, named, request.Rejudge)
-	if err == nil && len(facts.Uploads) > 0 {
-		err = c.judgeSuccessors(ctx, facts, &out.Judged)
+	if err == nil && len(uploads) > 0 {
+		err = c.judgeSuccessors(ctx, uploads, &out.Judged)
 	}
 	if err != nil {
 		return out, err
@@ -139,13 +140,13 @@ func (c *Contest) judgeMissing(ctx context.Context, facts standings.Facts, named
 		}
 	}
 	stored := slices.DeleteFunc(facts.Runs, func(run record.Run) bool { return repeat[run.VersionID] })
-	return schedule.Judge(ctx, c.folder, c.db, schedule.Missing(&facts.Round, stored, wanted))
+	return schedule.Judge(ctx, c.folder, c.db, schedule.Missing(new(facts.Round), stored, wanted))
 }
 
 // judgeSuccessors judges the older uploads that count in place of those that turned out not to build.
-func (c *Contest) judgeSuccessors(ctx context.Context, before standings.Facts, judged *int) error {
+func (c *Contest) judgeSuccessors(ctx context.Context, before map[int64]standings.Upload, judged *int) error {
 	facts, err := c.results.Facts(record.FinalMazes)
-	if err != nil || maps.Equal(facts.Uploads, before.Uploads) {
+	if err != nil || maps.Equal(facts.Uploads, before) {
 		return err
 	}
 	runs, err := c.judgeMissing(ctx, facts, nil, false)
@@ -153,7 +154,7 @@ func (c *Contest) judgeSuccessors(ctx context.Context, before standings.Facts, j
 	if err != nil {
 		return err
 	}
-	return c.judgeSuccessors(ctx, facts, judged)
+	return c.judgeSuccessors(ctx, facts.Uploads, judged)
 }
 
 // timedLeaderboard returns the standings, first timing the entries if the speed bonus

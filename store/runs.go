@@ -72,6 +72,13 @@ func (s *Store) WasAccepted(versionID int64) (bool, error) {
 	return first(queryFormat1(s, scanColumn[bool], `SELECT true FROM runs WHERE version_id = ? AND verdict = ? LIMIT 1`, versionID, record.Accepted))
 }
 
+// FirstRecipe returns the recipe of a round's oldest run, and whether it has any.
+func (s *Store) FirstRecipe(roundID int64) (recipe string, found bool, err error) {
+	recipes, err := queryFormat1(s, scanColumn[string], `SELECT recipe FROM runs WHERE round_id = ? ORDER BY id LIMIT 1`, roundID)
+	recipe, err = first(recipes, err)
+	return recipe, len(recipes) > 0, err
+}
+
 func scanRun(rows *sql.Rows, r *record.Run) error {
 	var score struct{ total, bestTrip, turns, distance sql.NullFloat64 }
 	err := rows.Scan(&r.ID, &r.VersionID, &r.MazeID, &r.Recipe, &r.Isolation, &r.Verdict, &r.Message,

@@ -60,8 +60,8 @@ func (c *Contest) finalRound(ctx context.Context) (record.Round, error) {
 	if err := cmp.Or(errScoring, round.LoadContestMazes(c.folder, &next, last)); err != nil {
 		return next, err
 	}
-	runs, err := c.db.Runs(last.ID)
-	if displaced := round.Displaces(next, last); len(runs) > 0 && displaced != "" {
+	_, hasRuns, err := c.db.FirstRecipe(last.ID)
+	if displaced := round.Displaces(next, last); hasRuns && displaced != "" {
 		return next, fmt.Errorf("serving would displace the stored results: %s.\nUndo that change, or adopt it with `mazejudge run --rejudge` first", displaced)
 	}
 	return next, err
