@@ -32,7 +32,7 @@ func BenchmarkCoordinator(b *testing.B) {
 
 func storeAnswers(b *testing.B, entries, mazes, perTask int) {
 	f, blobs := &fixture{TB: b}, new(schedule.Blobs)
-	f.open(0, blobs)
+	f.open(Config{Listen: "127.0.0.1:0"}, blobs)
 	contestFolder := must(folder.Load(b.TempDir(), folder.Options{}))
 	r := record.Round{Kind: string(maze.Potm), Plan: record.Plan{Count: mazes, Rows: 21, Cols: 39}, Limits: contest.DefaultLimits()}
 	check(round.LoadMazes(contestFolder, &r, record.Round{}))

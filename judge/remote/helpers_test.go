@@ -55,13 +55,13 @@ type fixture struct {
 
 func newFixture(tb testing.TB, patience time.Duration) *fixture {
 	f := &fixture{TB: tb}
-	f.open(patience, &f.held)
+	f.open(Config{Listen: "127.0.0.1:0", Patience: patience}, &f.held)
 	return f
 }
 
-func (f *fixture) open(patience time.Duration, blobs task.Blobs) {
+func (f *fixture) open(config Config, blobs task.Blobs) {
 	db := must(store.Open(filepath.Join(f.TempDir(), "mazejudge.db")))
-	config := Config{Listen: "127.0.0.1:0", NoLocal: true, Patience: patience, Notify: f.hear}
+	config.NoLocal, config.Notify = true, f.hear
 	f.coordinator = must(config.Open(db, contest.DefaultLimits(), local.Config{Blobs: blobs})).(*coordinator)
 	f.Cleanup(func() {
 		f.Close()
