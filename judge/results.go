@@ -77,6 +77,7 @@ func (c *Contest) benches(analyse func(record.Bench, []record.Entry) standings.B
 //	reference/MAZE.txt      the reference solver's answers
 //	sources/ENTRY/          the version that counts; others are in ENTRY@N
 //	answers/ENTRY/MAZE.txt  right or wrong
+//	attachments/ENTRY/      files that are not source; designs.txt judges the mazes among them
 func (c *Contest) Export(dir string) error {
 	facts, err := c.results.Facts(record.FinalMazes)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 // inputTables hold what was handed in, when, and on which mazes it is judged.
 // The others hold results, or secrets.
 var inputTables = []string{"entries", "versions", "files", "receipts", "corrections", "worksheet_rows", "disqualifications",
-	"rounds", "round_sets", "round_mazes", "mazes", "optimal_trips", "site", "choices", "extensions", "accounts"}
+	"attachments", "downloads", "rounds", "round_sets", "round_mazes", "mazes", "optimal_trips", "site", "choices", "extensions", "accounts"}
 
 // CopyInputs writes a new database at path that has the same entries and mazes,
 // and no results or passwords, so that judging it starts afresh.

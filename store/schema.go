@@ -30,6 +30,8 @@ const withoutFormat2 = `WITH
 	corrections (version_id, original) AS (SELECT 0, 0 WHERE false),
 	worksheet_rows (version_id, submitted, late_by) AS (SELECT 0, '', 0 WHERE false),
 	disqualifications (entry_id, reason) AS (SELECT 0, '' WHERE false),
+	attachments (id, entry_id, name, data) AS (SELECT 0, 0, '', x'' WHERE false),
+	downloads (place, canvas_prefix, only_attachments) AS (SELECT '', '', 0 WHERE false),
 	collections (path) AS (SELECT '' WHERE false),
 	round_sets (round_id, maze_set) AS (SELECT 0, '' WHERE false),
 	scores (run_id, total, best_trip, turns, distance) AS (SELECT 0, 0, 0, 0, 0 WHERE false),

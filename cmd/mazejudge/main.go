@@ -79,7 +79,7 @@ func (s *session) app() *cli.App {
 			"mazejudge init spring --kind potm", "mazejudge run --dir spring", "mazejudge help run"),
 		UsageText: "mazejudge COMMAND [options] [arguments]",
 		Commands: []*cli.Command{
-			s.initCommand(), s.withWorkers(s.runCommand()), s.leaderboardCommand(), s.seasonCommand(), s.showCommand(), s.gradesCommand(), s.reportCommand(),
+			s.initCommand(), s.withWorkers(s.runCommand()), s.leaderboardCommand(), s.seasonCommand(), s.showCommand(), s.gradesCommand(), s.feedbackCommand(), s.reportCommand(),
 			s.similarCommand(), s.benchCommand(), s.removeCommand(), s.exportCommand(), s.tryCommand(), s.submitCommand(),
 			s.generateCommand(), s.solveCommand(), s.convertCommand(), s.validateCommand(),
 			s.withWorkers(s.serveCommand()),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,23 +14,32 @@ import (
 )
 
 func (s *session) showCommand() *cli.Command {
+	var private bool
 	return &cli.Command{
 		Name: "show", ArgsUsage: "ENTRY [MAZE]", Usage: "explain why an entry stands where it does",
 		Description: "Shows points, verdicts and compiler output. With a MAZE it draws the entry's answer\n" +
 			"against the optimum, and shows what the entry printed. ENTRY@N picks a version.\n\n" +
 			examples("mazejudge show bfs", "mazejudge show bfs@1 02", "mazejudge show bfs 02 --out path.svg"),
-		Flags: s.resultFlags(s.tableFormatFlag(render.SVG, render.PNG), s.outFlag()),
+		Flags: s.resultFlags(s.tableFormatFlag(render.SVG, render.PNG), s.outFlag(),
+			switchFlag("private", "show only what the entrant may see, as feedback does", &private)),
 		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
 			if s.format.IsPicture() && c.NArg() == 1 {
 				return usageError(c, "a picture needs a MAZE")
 			}
-			dossier, err := contest.Show(c.Args().First())
+			show := contest.Show
+			if private {
+				show = contest.ShowPrivate
+			}
+			dossier, err := show(c.Args().First())
 			if err != nil {
 				return err
 			}
 			defer s.warn(dossier.Warnings...)
 			if c.NArg() == 1 {
 				return s.print(func(p *render.Printer) { p.Dossier(dossier, contest.Output) })
+			}
+			if dossier.Hidden {
+				return errors.New("the mazes are hidden from entrants while anyone's work can still count; leave out --private to see one yourself")
 			}
 			if slices.Contains(dossier.Void, c.Args().Get(1)) {
 				return fmt.Errorf("maze %s is void; give it a weight above 0 in contest.toml to see its runs", c.Args().Get(1))

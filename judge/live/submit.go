@@ -50,7 +50,11 @@ func (c *Contest) Submit(ctx context.Context, who Actor, files []record.File) (S
 		if err != nil {
 			return err
 		}
-		return tx.AddVersion(&e, upload.Version, upload.Files)
+		if err := tx.AddVersion(&e, upload.Version, upload.Files); err != nil {
+			return err
+		}
+		_, err = tx.Attach(e.ID, upload.Attachments)
+		return err
 	})
 	if err != nil {
 		return Submission{}, err

@@ -184,6 +184,8 @@ type Grade struct {
 	// Unassigned holds the points, in place of Points, while it is not known whose
 	// the entry is. A gradebook may tell.
 	Unassigned *float64 `json:"-"`
+
+	decision decision
 }
 
 // Best returns the sum of the best known lengths, and whether all are proven optimal.

@@ -48,7 +48,7 @@ func (b *Board) grade(sc scorer, class []*student, bonusKnown bool) {
 func (sc scorer) grade(s *student) (Grade, Standing) {
 	d := sc.decisionOn(s)
 	own := sc.earnings(s, d.daysLate)
-	grade := Grade{Student: s.Student, Person: s.Student, Entry: s.Entry, Late: own.Late, SpeedBonus: own.SpeedBonus, Disqualified: own.entry.Disqualified}
+	grade := Grade{Student: s.Student, Person: s.Student, Entry: s.Entry, Late: own.Late, SpeedBonus: own.SpeedBonus, Disqualified: own.entry.Disqualified, decision: d}
 	grade.Adjustment = sc.settle(&own, d)
 	grade.Points, grade.Items = own.Points, own.Items
 	if !own.lateness.Unknown {

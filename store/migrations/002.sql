@@ -25,6 +25,22 @@ CREATE TABLE disqualifications (
     reason   TEXT NOT NULL
 ) STRICT;
 
+-- Files that are not source. A changed one is a further row, so none is lost.
+CREATE TABLE attachments (
+    id       INTEGER PRIMARY KEY,
+    entry_id INTEGER NOT NULL REFERENCES entries,
+    name     TEXT NOT NULL,
+    data     BLOB
+) STRICT;
+CREATE INDEX attachments_by_name ON attachments (entry_id, name);
+
+-- What the last download held for one student, beyond a version.
+CREATE TABLE downloads (
+    place            TEXT PRIMARY KEY, -- as in versions
+    canvas_prefix    TEXT NOT NULL,
+    only_attachments INTEGER NOT NULL
+) STRICT;
+
 -- The folders and archives that were given as --entries, which no entry may read.
 CREATE TABLE collections (
     path TEXT PRIMARY KEY -- relative to the contest if it lies inside

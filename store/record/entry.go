@@ -65,6 +65,12 @@ type WorksheetRow struct {
 	LateBy    *time.Duration // after Moodle's due date; nil if it is not known to have one
 }
 
+// A Download is what the last download from Canvas or Moodle held for one student.
+type Download struct {
+	CanvasPrefix    string // the name and numbers with which Canvas began the name of their newest file, or ""
+	OnlyAttachments bool   // it held no program, so an earlier version stands
+}
+
 // A File is one file of an entry.
 type File struct {
 	Name       string // relative, with forward slashes

@@ -20,6 +20,8 @@ func (r reader) submission(name, place string, nodes []node) Submission {
 	if err != nil {
 		s = Submission{Problem: err.Error()}
 	}
+	s.Attachments = d.attachments(s.Files)
+	s.OnlyAttachments = len(s.Attachments) > 0 && d.holdsOnlyAttachments(err)
 	s.Name, s.Place, s.Notes, s.Warnings = cmp.Or(strings.TrimSpace(name), "unnamed"), place, d.notes, d.warnings
 	return s
 }

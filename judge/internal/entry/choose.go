@@ -177,6 +177,9 @@ func (d *draft) unreferenced(scripts []*file) []*file {
 	return prefer(scripts, func(f *file) bool { return !referenced[stem(f.name)] })
 }
 
+// A noProgram is the error of an entry whose files could all be listed, and hold no program.
+type noProgram struct{ error }
+
 // nothingUsable says what was found in place of a program.
 func (d *draft) nothingUsable() error {
 	if len(d.files) == 0 {
@@ -189,7 +192,7 @@ func (d *draft) nothingUsable() error {
 	} else if notable != nil {
 		found += "; among them " + excerpt(notable[0].name) + describe(notable[0].name)
 	}
-	return fmt.Errorf("no %s was handed in, only %s", cmp.Or(d.Expected, "program"), found)
+	return noProgram{fmt.Errorf("no %s was handed in, only %s", cmp.Or(d.Expected, "program"), found)}
 }
 
 func describe(name string) string {

@@ -75,6 +75,13 @@ type Submission struct {
 	Main     string
 	Prebuilt bool // Main is an executable image
 
+	// Attachments are the documents, mazes and other files that are not source.
+	Attachments []record.File
+	// OnlyAttachments says that nothing else was handed in, not even a failed attempt at a program.
+	OnlyAttachments bool
+	// CanvasPrefix is what Canvas put before the name of the student's newest file, or "".
+	CanvasPrefix string
+
 	Problem  string    // why nothing can be judged, or ""; with a Problem there are no Files
 	Notes    []string  // what was renamed, chosen or left out
 	Warnings []string  // what the organiser should look at

@@ -39,8 +39,8 @@ func Open(ctx context.Context, arg string, rules Rules) (Submission, error) {
 	}
 	var s Submission
 	if len(students) == 1 {
-		first, all := students[0][0], r.versions(students[0])
-		s = r.fromCourse(cmp.Or(name, first.student), first.place, all[len(all)-1])
+		first := students[0][0]
+		s = r.newestProgram(cmp.Or(name, first.student), first.place, r.versions(students[0]))
 	} else {
 		s = r.fromNode(cmp.Or(name, entryName(n)), n)
 	}

@@ -15,6 +15,9 @@ type version struct {
 	nodes []node
 	late  bool
 	notes []string
+
+	added        []node // those of nodes that came after the version before it; nil in the first
+	canvasPrefix string
 }
 
 // versions replays one student's attachments, oldest first. A version ends
@@ -22,6 +25,7 @@ type version struct {
 func (r reader) versions(attachments []attachment) []version {
 	type upload struct {
 		attachment
+		prefix string
 		key    string
 		number int
 	}
@@ -32,6 +36,9 @@ func (r reader) versions(attachments []attachment) []version {
 	isOwn := func(stem string, number int) bool { return number > lastCanvasNumber || named[stem] || parts[stem] }
 	for _, a := range files {
 		u := upload{attachment: a}
+		if a.serial != "" {
+			u.prefix = strings.TrimSuffix(a.node.name, a.file)
+		}
 		u.node.name = a.file
 		if number, ok := resembles(a.file, r.Expected); ok {
 			u.key, u.number = r.Expected, number
@@ -51,6 +58,9 @@ func (r reader) versions(attachments []attachment) []version {
 	finish := func() {
 		for _, key := range slices.Sorted(maps.Keys(current)) {
 			next.nodes = append(next.nodes, current[key].node)
+			if fresh[key] && len(all) > 0 {
+				next.added = append(next.added, current[key].node)
+			}
 		}
 		all, next = append(all, next), version{late: next.late}
 		clear(fresh)
@@ -63,6 +73,7 @@ func (r reader) versions(attachments []attachment) []version {
 			next.notes = append(next.notes, excerpt(u.file)+" is taken as a resubmission of "+excerpt(earlier.file))
 		}
 		current[u.key], fresh[u.key], next.late = u, true, next.late || u.late
+		next.canvasPrefix = u.prefix
 	}
 	finish()
 	return all
@@ -115,7 +126,22 @@ func expandFolders(attachments []attachment) []attachment {
 
 func (r reader) fromCourse(name, place string, v version) Submission {
 	s := r.submission(name, place, v.nodes)
-	s.Late, s.Notes = v.late, append(v.notes, s.Notes...)
+	s.Late, s.Notes, s.CanvasPrefix = v.late, append(v.notes, s.Notes...), v.canvasPrefix
+	if v.added != nil && !s.OnlyAttachments {
+		later := r.submission(name, place, v.added)
+		s.OnlyAttachments = later.OnlyAttachments && !usesAny(s.Files, later.Attachments)
+	}
 	s.Modified, s.ModifiedFile = time.Time{}, "" // The times in a download are those of the download.
+	return s
+}
+
+// newestProgram returns the last version that brought a program, with the attachments that came after it.
+func (r reader) newestProgram(name, place string, all []version) Submission {
+	last := r.fromCourse(name, place, all[len(all)-1])
+	s := last
+	for i := len(all) - 2; i >= 0 && s.OnlyAttachments && r.ctx.Err() == nil; i-- {
+		s = r.fromCourse(name, place, all[i])
+	}
+	s.Attachments, s.CanvasPrefix = last.Attachments, last.CanvasPrefix
 	return s
 }

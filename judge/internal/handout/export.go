@@ -7,6 +7,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/internal/entry"
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/results"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -35,7 +36,13 @@ func Export(dir string, f folder.Folder, facts standings.Facts, db *store.Store)
 	for _, run := range facts.Runs {
 		runs[runKey{run.VersionID, run.MazeID}] = run.ID
 	}
+	var designs []byte
 	for _, e := range facts.Entries {
+		attachments, err := db.Attachments(e.ID)
+		if err != nil {
+			return err
+		}
+		designs = append(designs, exportAttachments(out, maze.Kind(facts.Round.Kind), e, attachments)...)
 		counting, _ := facts.Counting(e)
 		for _, v := range e.Versions {
 			name := fileName(e.Name)
@@ -55,6 +62,9 @@ func Export(dir string, f folder.Folder, facts standings.Facts, db *store.Store)
 				}
 			}
 		}
+	}
+	if designs != nil {
+		out.write("", record.File{Name: "designs.txt", Data: designs}, shared)
 	}
 	if len(out.kept) > 0 {
 		return fmt.Errorf("two entries or mazes would both be exported as %s", out.kept[0])
@@ -88,6 +98,24 @@ func exportSource(out *output, db *store.Store, name string, v record.Version) e
 		out.write("sources/"+name+"/", file, shared)
 	}
 	return err
+}
+
+// exportAttachments returns a line on each designed maze among the files, which are ordered as the store returns them.
+func exportAttachments(out *output, kind maze.Kind, e record.Entry, files []record.File) (designs []byte) {
+	age := map[string]int{}
+	for _, file := range files {
+		dir := "attachments/" + fileName(e.Name) + "/"
+		if age[file.Name] > 0 {
+			dir = fmt.Sprintf("earlier-%s%d/", dir, age[file.Name])
+		}
+		age[file.Name]++
+		out.write(dir, file, shared)
+		design := results.CheckDesign(kind, file)
+		if design != nil {
+			designs = fmt.Appendf(designs, "%s%s %s\n", dir, file.Name, design)
+		}
+	}
+	return designs
 }
 
 // fileName makes an entry's name one element of a path.

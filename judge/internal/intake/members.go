@@ -16,10 +16,13 @@ func (r *Registry) AddOne(a Argument) (Ref, error) {
 	ref := a.Stored
 	if a.Read != nil {
 		e, err := r.addIfNew(a.Read)
-		if err == nil {
-			err = r.makeLatest(e, a.Read)
+		switch {
+		case err != nil:
+			return ref, err
+		case a.Read.download.OnlyAttachments:
+			return Ref{Entry: *e}, nil
 		}
-		if err != nil {
+		if err := r.makeLatest(e, a.Read); err != nil {
 			return ref, err
 		}
 		ref = Ref{*e, a.Read.findIn(e)}
@@ -75,8 +78,10 @@ func (r *Registry) AddAll(submissions iter.Seq2[*Submission, error]) (clashes []
 		} else if err != nil {
 			return nil, err
 		}
-		s.Files = nil
-		last[s.Version.Place] = s
+		s.Files, s.Attachments = nil, nil
+		if !s.download.OnlyAttachments {
+			last[s.Version.Place] = s
+		}
 	}
 	for _, place := range slices.Sorted(maps.Keys(last)) {
 		if err := r.makeLatest(r.byPlace[place], last[place]); err != nil {
@@ -87,28 +92,40 @@ func (r *Registry) AddAll(submissions iter.Seq2[*Submission, error]) (clashes []
 	return clashes, nil
 }
 
-// addIfNew stores s as a new version of its entry, unless that has had it before from the same place.
+// addIfNew stores what is new in s. Attachments alone make a version, which says
+// what is wrong, only of an entry that has no program for them to displace.
 func (r *Registry) addIfNew(s *Submission) (*record.Entry, error) {
 	e, err := r.owner(s)
-	if err == nil {
-		err = s.complete(r.folder, *e)
-	}
-	if err == nil {
-		err = r.matchFormat1(e, s)
-	}
 	if err != nil {
 		return nil, err
+	}
+	s.download.OnlyAttachments = s.download.OnlyAttachments && hasProgram(*e)
+	if !s.download.OnlyAttachments {
+		if err := r.addVersionIfNew(e, s); err != nil {
+			return nil, err
+		}
+	}
+	return e, cmp.Or(r.attach(e, s), r.noteDownload(s))
+}
+
+// addVersionIfNew stores s as a new version of e, unless that has had it before from the same place.
+func (r *Registry) addVersionIfNew(e *record.Entry, s *Submission) error {
+	if err := s.complete(r.folder, *e); err != nil {
+		return err
+	}
+	if err := r.matchFormat1(e, s); err != nil {
+		return err
 	}
 	old, v := s.findIn(e), s.Version
 	switch {
 	case old == nil:
-		return e, r.add(e, v, s.Files)
+		return r.add(e, v, s.Files)
 	case !v.Modified.IsZero() && v.Modified.Before(old.Modified):
 		// Keep the earlier mtime, since copying resets it.
 		old.Modified, old.ModifiedFile = v.Modified, v.ModifiedFile
-		return e, cmp.Or(r.db.SetModified(old.ID, v.Modified), r.db.SetModifiedFile(old.ID, v.ModifiedFile))
+		return cmp.Or(r.db.SetModified(old.ID, v.Modified), r.db.SetModifiedFile(old.ID, v.ModifiedFile))
 	}
-	return e, nil
+	return nil
 }
 
 // makeLatest makes s, which is stored, the newest version from its place, and the

@@ -30,6 +30,10 @@ type Submission struct {
 	Named   bool // the name was given outright
 	Version record.Version
 	Files   []record.File
+
+	Attachments []record.File
+	download    record.Download
+	kind        maze.Kind
 }
 
 // An Argument is an ENTRY on a command line: files that were read, or else a stored entry.
@@ -43,6 +47,7 @@ type Argument struct {
 // A Reader reads the submissions to one contest.
 type Reader struct {
 	folder folder.Folder
+	kind   maze.Kind
 	rules  entry.Rules
 }
 
@@ -64,7 +69,7 @@ func NewReader(f folder.Folder, name maze.Kind) (Reader, error) {
 			rules.Languages = append(rules.Languages, entry.Language{Name: l.Name, Extensions: l.Extensions, Compiled: l.Build != ""})
 		}
 	}
-	return Reader{f, rules}, nil
+	return Reader{f, name, rules}, nil
 }
 
 // Arguments resolves each PATH, NAME=PATH, or ENTRY or ENTRY@N among the stored entries.
@@ -124,6 +129,8 @@ func (r Reader) submission(read entry.Submission) *Submission {
 	s := &Submission{Name: read.Name, Named: read.Named, Files: read.Files, Version: record.Version{
 		Place: read.Place, Form: record.Source, Main: read.Main, SourceBytes: totalSize(read.Files),
 		Problem: read.Problem, Notes: read.Notes, Late: read.Late, Modified: read.Modified, ModifiedFile: read.ModifiedFile, Packed: read.Packed}}
+	s.Attachments, s.kind = read.Attachments, r.kind
+	s.download = record.Download{CanvasPrefix: read.CanvasPrefix, OnlyAttachments: read.OnlyAttachments}
 	if _, isStudent := standings.StudentNumber(read.Place); !isStudent {
 		s.Version.Place = r.folder.Relative(read.Place)
 	}

@@ -36,7 +36,12 @@ func StoreWorksheet(f folder.Folder, db *store.Store, facts standings.Facts, exp
 			continue
 		}
 		v := describedBy(row, downloads)
+		last, err := db.Download(v.Place)
+		if err != nil {
+			return err
+		}
 		switch old := v.Worksheet; {
+		case last.OnlyAttachments: // The row's time is theirs, not the program's.
 		case !facts.CountsDays(e.Name):
 			if row.LateBy != nil && *row.LateBy > 0 {
 				unheeded = append(unheeded, e.Name)

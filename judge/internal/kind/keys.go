@@ -27,7 +27,7 @@ func (keys) Traits() Traits {
 		Sample:     "void solveMaze() {}\n",
 		DeepStack:  true,
 	}
-	return Traits{Expected: "MazeSolver.h", Sole: true, Languages: []contest.Language{header}, MaxSide: maxSide, Credit: keysCredit}
+	return Traits{Expected: "MazeSolver.h", Sole: true, Languages: []contest.Language{header}, MaxSide: maxSide, HasDesign: true, Credit: keysCredit}
 }
 
 // Play connects the entry to a referee: a MazeSolver.h over a channel of

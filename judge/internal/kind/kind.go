@@ -28,6 +28,7 @@ type Traits struct {
 	MaxSide   int                // of the largest maze that the format can carry
 	HasMarks  bool               // an accepted answer may still fail the strict test of marks
 	HasScore  bool               // an accepted answer has a score, which ranks it
+	HasDesign bool               // an entrant may hand in a maze of their own design
 	Credit    Credit             // nil in a kind without points
 }
 

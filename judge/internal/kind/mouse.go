@@ -18,7 +18,7 @@ type mouse struct{}
 
 func (mouse) Traits() Traits {
 	_, maxSide := maze.Mouse.Sides()
-	return Traits{MaxSide: maxSide, HasScore: true}
+	return Traits{MaxSide: maxSide, HasScore: true, HasDesign: true}
 }
 
 // Play connects the entry's standard input and output to a referee.

@@ -27,14 +27,32 @@ func (p *Printer) Dossier(d judge.Dossier, outputs Outputs) {
 	if p.json(d) {
 		return
 	}
+	p.summary(d, 3*briefLog)
+	failed := slices.IndexFunc(d.Runs, func(r standings.Run) bool { return r.Verdict != record.Accepted })
+	if failed >= 0 && p.format != CSV && d.Runs[failed].Verdict != record.CompileError {
+		output, err := outputs(d.Runs[failed].ID)
+		p.check(err)
+		p.log("Error output on maze "+d.Runs[failed].Maze, output.Stderr, briefLog)
+	}
+}
+
+// summary writes the verdicts, the points, the versions, and so many lines of the compiler's output.
+func (p *Printer) summary(d judge.Dossier, logLines int) {
 	p.Line("%s", headline(d.Standing))
-	if d.Rank != nil {
+	switch {
+	case d.Private:
+		p.Line("Result: %s", d.Reason)
+	case d.Rank != nil:
 		p.Line("Rank %d: %s", *d.Rank, d.Reason)
-	} else {
+	default:
 		p.Line("Unranked: %s", d.Reason)
 	}
 	p.Line("")
-	p.runs(d.Kind, d.Mazes, d.Runs)
+	if d.Hidden {
+		p.verdicts(d.Kind, d.Runs)
+	} else {
+		p.runs(d.Kind, d.Mazes, d.Runs)
+	}
 	if p.format == CSV {
 		return
 	}
@@ -46,16 +64,12 @@ func (p *Printer) Dossier(d judge.Dossier, outputs Outputs) {
 	p.notes(d.Notes)
 	p.Line("")
 	for _, v := range d.Versions {
-		p.Line("%s", describeVersion(v))
+		p.Line("%s", DescribeVersion(v))
 	}
-	p.log("Compiler output", []byte(d.BuildLog), 3*briefLog)
-
-	failed := slices.IndexFunc(d.Runs, func(r standings.Run) bool { return r.Verdict != record.Accepted })
-	if failed >= 0 && d.Runs[failed].Verdict != record.CompileError {
-		output, err := outputs(d.Runs[failed].ID)
-		p.check(err)
-		p.log("Error output on maze "+d.Runs[failed].Maze, output.Stderr, briefLog)
+	for _, a := range d.Attachments {
+		p.Line("%s", DescribeAttachment(a))
 	}
+	p.log("Compiler output", []byte(d.BuildLog), logLines)
 }
 
 func headline(s standings.Standing) string {
@@ -71,9 +85,22 @@ func headline(s standings.Standing) string {
 	return fmt.Sprintf("%s (%s)", s.Entry, strings.Join(facts, ", "))
 }
 
-func describeVersion(v judge.VersionInfo) string {
+// DescribeAttachment returns a sentence on an attachment.
+func DescribeAttachment(a standings.Attachment) string {
+	text := fmt.Sprintf("The attachment %s has %s", a.Name, count(a.Bytes, "byte"))
+	if a.Design != nil {
+		text += ", and " + a.Design.String()
+	}
+	return text + "."
+}
+
+// DescribeVersion returns a sentence on where and when a version came from.
+func DescribeVersion(v judge.VersionInfo) string {
 	const layout = "2006-01-02 15:04:05 -07:00"
 	text := fmt.Sprintf("Version %d came from %s", v.Number, v.Place)
+	if v.Place == "" {
+		text = fmt.Sprintf("Version %d was handed in", v.Number)
+	}
 	if !v.Received.IsZero() {
 		text += ", received " + v.Received.Local().Format(layout)
 	}
@@ -128,6 +155,18 @@ func (p *Printer) runs(kind maze.Kind, mazes []standings.Maze, runs []standings.
 			message = "the same"
 		}
 		t.add(r.Maze, fmt.Sprintf("%dx%d", m.Rows, m.Cols), string(r.Verdict), points(r.Figure()), best(m.Figure(), m.Proven), cpu, memory(r.Memory), message)
+	}
+	p.table(t)
+}
+
+// verdicts writes a row for each hidden maze.
+func (p *Printer) verdicts(kind maze.Kind, runs []standings.Run) {
+	t := new(table).left("Maze", "Verdict").right(capitalise(standings.MeasureOf(kind).Name)).left("Message")
+	if p.format == CSV {
+		t = new(table).left("maze", "verdict", standings.MeasureOf(kind).Name, "message")
+	}
+	for _, r := range runs {
+		t.add(r.Maze, string(r.Verdict), points(r.Figure()), r.Message)
 	}
 	p.table(t)
 }

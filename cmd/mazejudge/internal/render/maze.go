@@ -174,16 +174,25 @@ func (p *Printer) Validation(v Validation) {
 
 // answer draws a run's answer against the optimum.
 func (p *Printer) answer(kind maze.Kind, m standings.Maze, run standings.Run, output record.Output) {
-	grid, err := maze.Parse("maze "+m.Name, m.Text, kind)
+	scene, err := SceneOf(kind, m, run, output)
 	if !p.check(err) {
 		return
-	}
-	scene := picture.Scene{Maze: grid, Optimal: maze.Route(m.Route), Unproven: !m.Proven}.WithRun(output.Answer, run.Fault, run.Wall > 0)
-	if len(output.Answer) > 0 {
-		scene.Marked = validator.Marked(grid, output.Answer)
 	}
 	if len(scene.Marked) == 0 && !p.format.IsPicture() {
 		p.Line("It gave no path, so this is the maze with the reference solver's.")
 	}
 	p.picture(scene)
+}
+
+// SceneOf returns what a picture of a run shows.
+func SceneOf(kind maze.Kind, m standings.Maze, run standings.Run, output record.Output) (picture.Scene, error) {
+	grid, err := maze.Parse("maze "+m.Name, m.Text, kind)
+	if err != nil {
+		return picture.Scene{}, err
+	}
+	scene := picture.Scene{Maze: grid, Optimal: maze.Route(m.Route), Unproven: !m.Proven}.WithRun(output.Answer, run.Fault, run.Wall > 0)
+	if len(output.Answer) > 0 {
+		scene.Marked = validator.Marked(grid, output.Answer)
+	}
+	return scene, nil
 }

@@ -86,16 +86,22 @@ func (p *Printer) Block(text string) {
 
 // log writes the head and tail of a program's output under a title, if there is any.
 func (p *Printer) log(title string, text []byte, maxLines int) {
-	lines := strings.Split(strings.TrimRight(string(text), "\r\n"), "\n")
-	if len(lines) == 1 && lines[0] == "" {
+	excerpt := HeadAndTail(text, maxLines)
+	if excerpt == "" {
 		return
-	}
-	if cut := len(lines) - maxLines; cut > 1 {
-		lines = slices.Replace(lines, maxLines/2, maxLines/2+cut, fmt.Sprintf("[%d lines left out]", cut))
 	}
 	p.Line("")
 	p.Line("%s:", title)
-	p.Block("  " + strings.Join(lines, "\n  "))
+	p.Block("  " + strings.ReplaceAll(excerpt, "\n", "\n  "))
+}
+
+// HeadAndTail shortens a program's output to about maxLines.
+func HeadAndTail(text []byte, maxLines int) string {
+	lines := strings.Split(strings.TrimRight(string(text), "\r\n"), "\n")
+	if cut := len(lines) - maxLines; cut > 1 {
+		lines = slices.Replace(lines, maxLines/2, maxLines/2+cut, fmt.Sprintf("[%d lines left out]", cut))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // json writes value if the format is JSON, and reports whether it did.

@@ -1,0 +1,91 @@
+package page
+
+import (
+	"bytes"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"sync"
+
+	text "github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/picture"
+)
+
+const (
+	maxSheetCells = 250_000 // of a maze that is drawn as SVG, and whose text is on the sheet
+	sheetLogLines = 200
+)
+
+// A sheetView is what the template of the feedback is given.
+type sheetView struct {
+	standings.Sheet
+	Contest  string
+	Measure  standings.Measure
+	Pictures []runView
+	Policy   string
+	CSS      template.CSS
+}
+
+type runView struct {
+	standings.Run
+	Position        int
+	Image, MazeFile template.URL // MazeFile is "" for a large maze
+	Stdout, Stderr  string
+	HasPath         bool
+}
+
+var sheetTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page.html").Funcs(template.FuncMap{
+		"points": standings.FormatPoints, "figure": figure, "plain": text.PlainLines, "addressee": text.Addressee,
+		"hasPicture": text.HasPicture, "version": text.DescribeVersion, "attachment": text.DescribeAttachment,
+	}).ParseFS(assets, "assets/feedback/*.html"))
+})
+
+// WriteSheet writes one entrant's feedback. The page has no script, so that a course system can show it.
+func WriteSheet(w io.Writer, contest string, s standings.Sheet, outputs text.Outputs) error {
+	css := joinAssets("assets/base.css") + joinAssets("assets/feedback/*.css")
+	v := sheetView{Sheet: s, Contest: contest, Measure: standings.MeasureOf(s.Kind), Policy: policy(css, ""), CSS: template.CSS(css)}
+	for i, run := range s.Runs {
+		if !text.HasPicture(run) {
+			continue
+		}
+		output, err := outputs(run.ID)
+		if err != nil {
+			return err
+		}
+		drawn, err := newRunView(s.Kind, s.Mazes[i], run, output)
+		if err != nil {
+			return err
+		}
+		drawn.Position = i
+		v.Pictures = append(v.Pictures, drawn)
+	}
+	return sheetTemplate().Execute(w, v)
+}
+
+func newRunView(kind maze.Kind, m standings.Maze, run standings.Run, output record.Output) (runView, error) {
+	scene, err := text.SceneOf(kind, m, run, output)
+	if err != nil {
+		return runView{}, err
+	}
+	v := runView{Run: run, HasPath: len(scene.Marked) > 0}
+	if run.Verdict != record.Accepted {
+		v.Stdout, v.Stderr = text.HeadAndTail(output.Stdout, sheetLogLines), text.HeadAndTail(output.Stderr, sheetLogLines)
+	}
+	draw, mediaType := picture.PNG, "image/png"
+	if scene.Maze.Rows*scene.Maze.Cols <= maxSheetCells {
+		draw, mediaType = picture.SVG, "image/svg+xml"
+		v.MazeFile = dataURL("text/plain", m.Text)
+	}
+	var image bytes.Buffer
+	err = draw(&image, scene)
+	v.Image = dataURL(mediaType, image.Bytes())
+	return v, err
+}
+
+func dataURL(mediaType string, data []byte) template.URL {
+	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data))
+}

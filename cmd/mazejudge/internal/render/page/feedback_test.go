@@ -1,0 +1,32 @@
+package page
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+func TestSheetInChromium(t *testing.T) {
+	const markup = `</pre><script>alert(1)</script>`
+	sheet := standings.Sheet{Dossier: standings.Dossier{Kind: maze.Digits, BuildLog: markup,
+		Mazes: []standings.Maze{{Name: "a", Text: []byte("3\n011\n331\n332\n"), Route: "EESS", BestKnown: 5, Proven: true}},
+		Standing: standings.Standing{Entry: markup, Points: new(2.5), Items: []standings.Item{{Points: 2.5, Reason: markup}},
+			Runs: []standings.Run{{ID: 1, Maze: "a", Verdict: record.WrongAnswer, Message: markup}}}}}
+	outputs := func(int64) (record.Output, error) { return record.Output{Stderr: []byte(markup)}, nil }
+	var page bytes.Buffer
+	if err := WriteSheet(&page, "", sheet, outputs); err != nil {
+		t.Fatal(err)
+	}
+	tab := newTab(t, startChromium(t))
+	tab.do(chromedp.Navigate(save(t, page.Bytes())))
+	tab.expect(`$$("script").length`, 0)
+	tab.expect(`texts("h1 bdi, #points td, pre")`, markup+",2.5,"+markup+","+markup+","+markup)
+	tab.expect(`$("#maze-0 img").naturalWidth > 0`, true)
+	tab.do(chromedp.EmulateViewport(360, 700))
+	tab.expect(`document.documentElement.scrollWidth`, 360)
+}

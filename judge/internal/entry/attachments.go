@@ -1,0 +1,80 @@
+package entry
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// The limits of one submission's attachments. What passes them is left out, with a warning.
+const (
+	maxAttachments     = 50
+	maxAttachmentBytes = 16 << 20
+)
+
+// isProseOrMaze reports whether a file's name says that it is no program in any language.
+func isProseOrMaze(f *file) bool {
+	return f.role != roleSource && f.role != roleImage && !tooling(f.name) && !buildScript(f.name) &&
+		(document(f.name) || paperwork(f.name) || sample(f.name) || extension(f.name) == ".txt")
+}
+
+func isAttachment(f *file) bool {
+	return isProseOrMaze(f) || f.role == roleData && !f.kept && !header(f.name)
+}
+
+// holdsOnlyAttachments is given the error of assembling the entry.
+func (d *draft) holdsOnlyAttachments(err error) bool {
+	if d.custom { // Its commands may run a text file.
+		return len(where(d.files, func(f *file) bool { return document(f.name) || paperwork(f.name) || sample(f.name) })) == len(d.files)
+	}
+	return errors.As(err, new(noProgram)) && len(where(d.files, isAttachment)) == len(d.files)
+}
+
+// attachments reads the files that are for a person to read, smallest first. A text
+// file that is kept with the sources is among them too, unless a source names it.
+func (d *draft) attachments(sources []record.File) (attached []record.File) {
+	files := where(d.files, func(f *file) bool { return isAttachment(f) && (f.sideFolders == 0 || document(f.name)) })
+	slices.SortStableFunc(files, func(a, b *file) int { return int(a.size - b.size) })
+	var lost []*file
+	room := int64(maxAttachmentBytes)
+	for i, f := range files {
+		if i >= maxAttachments || f.size > room || d.ctx.Err() != nil {
+			lost = append(lost, f)
+			continue
+		}
+		if f.kept && usesAny(sources, []record.File{{Name: f.name}}) {
+			continue
+		}
+		data, err := f.read(room)
+		room -= f.size
+		if err != nil {
+			d.warnings = append(d.warnings, "an attachment is not kept: "+err.Error())
+			continue
+		}
+		attached = append(attached, record.File{Name: flatName(f.path), Data: data})
+	}
+	lost = where(lost, func(f *file) bool { return !f.kept })
+	if lost != nil {
+		d.warnings = append(d.warnings, fmt.Sprintf("attachments are limited to %d files and %d MiB, so these are not kept: %s", maxAttachments, maxAttachmentBytes>>20, paths(lost)))
+	}
+	return attached
+}
+
+// flatName makes a path one element, so that no name is a file's in one upload and a folder's in the next.
+func flatName(filePath string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(filePath[max(0, len(filePath)-maxElement):], "/", "-"), "")
+}
+
+// usesAny reports whether a source names one of files.
+func usesAny(sources, files []record.File) bool {
+	return slices.ContainsFunc(files, func(f record.File) bool {
+		return slices.ContainsFunc(sources, func(source record.File) bool {
+			return path.Ext(source.Name) != ".txt" && bytes.Contains(source.Data, []byte(f.Name))
+		})
+	})
+}

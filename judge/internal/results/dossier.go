@@ -1,0 +1,55 @@
+package results
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// Dossier returns what staff see of a version of an entry, or with nil of the one that counts.
+func (r *Reader) Dossier(f standings.Facts, e record.Entry, named *record.Version) (standings.Dossier, error) {
+	board, err := standings.Compute(f)
+	if err != nil {
+		return standings.Dossier{}, err
+	}
+	d := standings.Dossier{Kind: board.Kind, Mazes: board.Mazes, Void: board.Void, Warnings: board.Warnings}
+
+	counting, counts := f.Counting(e)
+	version := *cmp.Or(named, &counting)
+	at := slices.IndexFunc(board.Standings, func(s standings.Standing) bool { return s.Entry == e.Name })
+	switch {
+	case at < 0:
+		d.Standing, counts = f.Unranked(e, version), false
+		d.Reason = "not on the leaderboard; naming it to `mazejudge run` puts it there"
+		if e.Disqualified != "" {
+			d.Reason = "disqualified: " + e.Disqualified
+		}
+	case version.ID != counting.ID:
+		d.Standing = f.Unranked(e, version)
+		d.Reason = fmt.Sprintf("this version does not count; version %d does", counting.Number)
+	default:
+		d.Standing = board.Standings[at]
+		if f.Roster != nil {
+			d.Students = slices.DeleteFunc(board.Grades, func(g standings.Grade) bool { return g.Entry != d.Entry })
+		}
+	}
+	for _, v := range e.Versions {
+		d.Versions = append(d.Versions, describeVersion(v, f.Lateness(e, v), counts && v.ID == counting.ID))
+	}
+	log, errLog := r.DB.BuildLog(version.ID)
+	d.BuildLog = string(log)
+	d.Attachments, err = r.attachments(f, e)
+	return d, cmp.Or(errLog, err)
+}
+
+func describeVersion(v record.Version, late standings.Lateness, counts bool) standings.VersionInfo {
+	info := standings.VersionInfo{Number: v.Number, Place: v.Place, Counts: counts, Removed: v.Removed, Received: v.Received,
+		Late: late.IsLate(), DaysLate: late.Days, TimeFrom: late.Source, Corrects: v.Corrects}
+	if info.Late && late.Source == standings.FromFiles && v.Corrects == 0 {
+		info.Modified, info.ModifiedFile = v.Modified, v.ModifiedFile
+	}
+	return info
+}

@@ -1,0 +1,127 @@
+package results
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// Feedback returns a sheet for each graded entry. With hide nil, it hides the mazes for as long as they are secret.
+func (r *Reader) Feedback(now time.Time, hide *bool) (none standings.Feedback, err error) {
+	f, err := r.Facts(record.FinalMazes)
+	if err != nil {
+		return none, err
+	}
+	board, errBoard := r.Board(f)
+	why, errWhy := r.whySecret(f, now)
+	if err := cmp.Or(errBoard, errWhy); err != nil {
+		return none, err
+	}
+	feedback := standings.Feedback{Contest: f.Name, Warnings: board.Warnings}
+	switch {
+	case hide == nil:
+		feedback.WhyHidden = why
+	case *hide:
+		feedback.WhyHidden = "that was asked for"
+	case why != "":
+		feedback.Warnings = append(feedback.Warnings, "the mazes are shown, although "+why)
+	}
+
+	statements := f.Statements(board)
+	for _, e := range f.Entries {
+		for _, s := range statements[e.Name] {
+			sheet := standings.Sheet{Member: s.Member}
+			sheet.Dossier, err = r.private(f, board, e, s, feedback.WhyHidden != "")
+			if err := cmp.Or(err, r.address(&sheet, e)); err != nil {
+				return none, err
+			}
+			feedback.Sheets = append(feedback.Sheets, sheet)
+		}
+	}
+	return feedback, nil
+}
+
+// address says where the course system that an entry last came from takes its sheet back.
+func (r *Reader) address(sheet *standings.Sheet, e record.Entry) error {
+	for _, v := range slices.Backward(e.Versions) {
+		number, isStudent := standings.StudentNumber(v.Place)
+		if !isStudent {
+			continue
+		}
+		if strings.HasPrefix(v.Place, "moodle:") && number != "0" {
+			sheet.MoodleNumber = number
+		}
+		last, err := r.DB.Download(v.Place)
+		sheet.CanvasPrefix = last.CanvasPrefix
+		return err
+	}
+	return nil
+}
+
+// PrivateDossier returns what Dossier does, as the entry's own students may see it at some time.
+func (r *Reader) PrivateDossier(f standings.Facts, e record.Entry, named *record.Version, now time.Time) (standings.Dossier, error) {
+	board, errBoard := standings.Compute(f)
+	why, errWhy := r.whySecret(f, now)
+	if err := cmp.Or(errBoard, errWhy); err != nil {
+		return standings.Dossier{}, err
+	}
+	statements := f.Statements(board)[e.Name]
+	if statements == nil {
+		return standings.Dossier{}, fmt.Errorf("%s was removed, so there is nothing to tell its entrant", e.Name)
+	}
+	s := statements[0]
+	if named == nil || named.Number == s.Version {
+		return r.private(f, board, e, s, why != "")
+	}
+	s.Standing, s.Counts = f.Unranked(e, *named), false
+	s.Reason = "this version does not count"
+	return r.private(f, board, e, s, why != "")
+}
+
+// private is the allow-list of what an entrant is told. A field is for staff
+// until it is named here; so are the rank, where the files lay, the workers, the
+// roster, the warnings, and the reason for a disqualification.
+func (r *Reader) private(f standings.Facts, board standings.Board, e record.Entry, s standings.Statement, hide bool) (standings.Dossier, error) {
+	d := standings.Dossier{Private: true, Hidden: hide, Kind: board.Kind, Void: board.Void, Mazes: board.Mazes,
+		Standing: standings.Standing{Entry: s.Entry, Version: s.Version, Language: s.Language, SourceBytes: s.SourceBytes, Prebuilt: s.Prebuilt,
+			Solved: s.Solved, Length: s.Length, Score: s.Score, Points: s.Points, SpeedBonus: s.SpeedBonus, Items: s.Items,
+			Late: s.Late, LateVersion: s.LateVersion, DaysLate: s.DaysLate, Incomplete: s.Incomplete,
+			Reason: s.Reason, Notes: slices.Clip(s.Notes), Runs: convert(s.Runs, privateRun)}}
+	if hide {
+		d.Mazes = convert(d.Mazes, func(m standings.Maze) standings.Maze { return standings.Maze{Name: m.Name} })
+		d.Runs = convert(d.Runs, privateHiddenRun)
+		d.Notes = append(d.Notes, "the mazes are hidden, and so is what the program printed on them")
+	}
+	for i, v := range e.Versions {
+		all := describeVersion(v, s.Lateness[i], s.Counts && v.Number == s.Version)
+		d.Versions = append(d.Versions, standings.VersionInfo{Number: all.Number, Counts: all.Counts, Removed: all.Removed, Corrects: all.Corrects,
+			Late: all.Late, DaysLate: all.DaysLate, TimeFrom: all.TimeFrom, Modified: all.Modified, ModifiedFile: all.ModifiedFile})
+	}
+	log, errLog := r.DB.BuildLog(e.Versions[s.Version-1].ID)
+	attachments, err := r.attachments(f, e)
+	d.BuildLog, d.Attachments = string(log), attachments
+	return d, cmp.Or(errLog, err)
+}
+
+func privateRun(r standings.Run) standings.Run {
+	if r.Verdict == record.JudgeError { // Its message is about the judge's machine.
+		return standings.Run{Maze: r.Maze, Verdict: r.Verdict, Message: "the judge failed, through no fault of yours"}
+	}
+	return standings.Run{ID: r.ID, Maze: r.Maze, Verdict: r.Verdict, Message: r.Message, Fault: r.Fault, Line: r.Line, Column: r.Column,
+		Length: r.Length, Score: r.Score, BestTrip: r.BestTrip, Turns: r.Turns, Distance: r.Distance, Credit: r.Credit,
+		CPU: r.CPU, Wall: r.Wall, Memory: r.Memory}
+}
+
+// privateHiddenRun has no ID, so its output cannot be found.
+func privateHiddenRun(r standings.Run) standings.Run {
+	run := standings.Run{Maze: r.Maze, Verdict: r.Verdict, Length: r.Length, Score: r.Score}
+	if r.Verdict == record.JudgeError || r.Verdict == record.CompileError && r.Wall == 0 { // The program never saw the maze.
+		run.Message = r.Message
+	}
+	return run
+}
