@@ -42,8 +42,8 @@ func TestAttachments(t *testing.T) {
 }
 
 func TestOpenLooksPastALateAttachment(t *testing.T) {
-	folder := tree{"one_101_9001_main.py": "print()", "one_LATE_101_9002_bugs.txt": "text"}.write(t, "one")
-	s, err := Open(t.Context(), folder, potm)
+	download := tree{"one_101_9001_main.py": "print()", "one_LATE_101_9002_bugs.txt": "text"}.zip(t)
+	s, err := Open(t.Context(), writeFile(t, "submissions.zip", download), potm)
 	if err != nil || s.OnlyAttachments || s.Late || len(s.Files) != 1 || len(s.Attachments) != 1 || s.CanvasPrefix != "one_LATE_101_9002_" {
 		t.Errorf("got %+v, %v", s, err)
 	}

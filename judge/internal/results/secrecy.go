@@ -1,7 +1,6 @@
 package results
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -10,17 +9,17 @@ import (
 
 // whySecret says why entrants may not see the mazes at some time, or returns "".
 func (r *Reader) whySecret(f standings.Facts, now time.Time) (string, error) {
-	unpublished, err := r.Unpublished()
-	if unpublished || err != nil {
-		return "the served contest is not published yet", err
+	site, err := r.DB.Site()
+	switch {
+	case err != nil || !site.Published.IsZero(): // Publishing has shown them.
+		return "", err
+	case !site.Opened.IsZero():
+		return "the served contest is not published yet", nil
 	}
 	return whyWorkCanCount(f, now), nil
 }
 
 func whyWorkCanCount(f standings.Facts, now time.Time) string {
-	if f.Late.MostDays == math.MaxInt && f.Late.PercentPerDay > 0 {
-		f.Late.MostDays = int(min(math.Ceil(100/f.Late.PercentPerDay), math.MaxInt16)) // Later work is worth nothing.
-	}
 	if f.Deadline.IsZero() && !f.Late.Accepted { // Only those with a deadline of their own can be late.
 		f.Deadline = time.Unix(0, 0)
 	}

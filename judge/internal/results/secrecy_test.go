@@ -23,7 +23,6 @@ func TestMazesAreSecretWhileWorkCanCount(t *testing.T) {
 		"a deadline":          {standings.Facts{Deadline: due}, due},
 		"only an entry's own": {standings.Facts{Deadlines: own}, day(3)},
 		"late days after it":  {standings.Facts{Deadline: due, Deadlines: own, Late: late(10, 2)}, day(5).Add(time.Hour)},
-		"until all is lost":   {standings.Facts{Deadline: due, Late: late(30, math.MaxInt)}, day(4).Add(time.Hour)},
 		"no penalty":          {facts: standings.Facts{Deadline: due, Late: late(0, math.MaxInt)}},
 		"an unknown deadline": {facts: standings.Facts{Late: late(10, 2)}},
 		"excused and awaited": {facts: standings.Facts{Deadline: due, Excused: []string{"a"}}},
