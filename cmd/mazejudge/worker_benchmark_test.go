@@ -59,7 +59,7 @@ func BenchmarkWorkersScale(b *testing.B) {
 			f.waitFor(worker, "waiting for the coordinator")
 		}
 		runs := workers * runsEach
-		return float64(runs) / f.timeRun(fmt.Sprintf("--rows 11 --cols 11 --count %d --no-local --workers %s", runs/entries, f.address), runs)
+		return float64(runs) / f.timeRun(fmt.Sprintf("--rows 21 --cols 39 --count %d --no-local --workers %s", runs/entries, f.address), runs)
 	}
 	for b.Loop() {
 		one, many := rate(1), rate(32)

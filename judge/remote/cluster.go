@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"time"
@@ -43,10 +44,16 @@ func absolute(paths ...string) []string {
 func connect(url, inbox string, notify notifier, options ...nats.Option) (*nats.Conn, error) {
 	return nats.Connect(url, append(options, nats.CustomInboxPrefix(inbox),
 		nats.MaxReconnects(-1), nats.ReconnectBufSize(-1), nats.Timeout(requestTimeout),
-		nats.ReconnectWait(100*time.Millisecond), nats.ReconnectJitter(100*time.Millisecond, 100*time.Millisecond),
+		nats.CustomReconnectDelay(reconnectDelay),
 		nats.PingInterval(requestTimeout), nats.NoCallbacksAfterClientClose(),
 		// To its sender, a denied request looks like a timeout.
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { notify.printf("warning: %v", err) }))...)
+}
+
+// reconnectDelay grows to about a quarter of a second. Its jitter keeps workers from dialling all at once.
+func reconnectDelay(attempts int) time.Duration {
+	delay := time.Duration(min(20+4*attempts, 200)) * time.Millisecond
+	return delay + rand.N(delay/2)
 }
 
 // A notifier tells the user something along the way. It may be nil.

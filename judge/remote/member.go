@@ -33,15 +33,16 @@ type member struct {
 
 // serve sends heartbeats and carries out orders, until ctx ends or the worker is refused.
 func (m *member) serve(ctx context.Context, url string, options []nats.Option) (err error) {
-	reconnected := make(chan struct{}, 1)
-	m.conn, err = connect(url, inboxPrefix+m.name, m.notify, append(options, nats.RetryOnFailedConnect(true),
-		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { m.say("waiting for the coordinator: " + rootCause(err).Error()) }),
-		nats.ReconnectHandler(func(*nats.Conn) {
-			select {
-			case reconnected <- struct{}{}:
-			default:
-			}
-		}))...)
+	connected := make(chan struct{}, 1)
+	onConnect := func(*nats.Conn) {
+		select {
+		case connected <- struct{}{}:
+		default:
+		}
+	}
+	m.conn, err = connect(url, inboxPrefix+m.name, m.notify, append(options,
+		nats.RetryOnFailedConnect(true), nats.ConnectHandler(onConnect), nats.ReconnectHandler(onConnect),
+		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { m.say("waiting for the coordinator: " + rootCause(err).Error()) }))...)
 	if err != nil {
 		return fmt.Errorf("connect to the queue: %w", err)
 	}
@@ -62,7 +63,7 @@ func (m *member) serve(ctx context.Context, url string, options []nats.Option) (
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-reconnected:
+		case <-connected:
 		case <-time.After(pause):
 		}
 	}
