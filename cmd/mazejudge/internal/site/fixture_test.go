@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/live"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 const testdata = "../../../../testdata/"
@@ -58,6 +59,7 @@ const small = "kind = 'potm'\n[mazes]\ncount = 2\n[live]\nprovisional = 2\nsignu
 // serve starts a contest. In its settings, FREEZE stands for a moment in an hour, and END for one in two.
 func serve(t *testing.T, settings string, adjust ...func(*Site)) *fixture {
 	t.Helper()
+	need.Isolation(t, "landlock")
 	f, dir := &fixture{T: t}, t.TempDir()
 	in := func(d time.Duration) string { return time.Now().Add(d).UTC().Format(time.RFC3339) }
 	settings = strings.NewReplacer("FREEZE", in(time.Hour), "END", in(2*time.Hour)).Replace(settings)
@@ -255,4 +257,12 @@ func (w watcher) until(name, text string) {
 			return
 		}
 	}
+}
+
+// TestMain keeps the tests' builds out of the user's cache.
+func TestMain(m *testing.M) {
+	cache := must(os.MkdirTemp("", "mazejudge-test-cache"))
+	defer os.RemoveAll(cache)
+	os.Setenv("XDG_CACHE_HOME", cache)
+	m.Run()
 }

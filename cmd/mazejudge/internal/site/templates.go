@@ -37,11 +37,11 @@ func (s *Site) templateFunctions(info live.Info) template.FuncMap {
 		"time": timeElement, "teamID": live.TeamID, "submissionID": live.SubmissionID, "setName": setName, "shellWord": shellWord,
 		"measure": func() standings.Measure { return standings.MeasureOf(info.Kind) },
 		"total":   func(r live.Result) string { return total(r, info) },
-		"tab":     func(f frame, path, name string) tab { return tab{path, name, f.Tab == path} },
+		"tab":     func(f frame, path, name string) navLink { return navLink{path, name, f.Tab == path} },
 	}
 }
 
-type tab struct {
+type navLink struct {
 	Path, Name string
 	Current    bool
 }

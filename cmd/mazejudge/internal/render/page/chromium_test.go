@@ -6,68 +6,25 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/mazejudge/mazejudge/testdata/browser"
 )
 
-// startChromium starts a browser for the length of a test.
-func startChromium(t testing.TB) context.Context {
-	t.Helper()
-	var path string
-	for _, name := range []string{"google-chrome", "chromium-browser", "chromium"} {
-		if found, err := exec.LookPath(name); err == nil {
-			path = found
-		}
-	}
-	if path == "" && os.Getenv("MAZEJUDGE_REQUIRE_ALL") == "1" {
-		t.Fatal("chromium is not installed, and MAZEJUDGE_REQUIRE_ALL is set")
-	} else if path == "" {
-		t.Skip("chromium is not installed")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.DisableGPU)
-	for _, flag := range []string{"disable-background-networking", "disable-component-update", "disable-sync", "disable-quic", "no-first-run"} {
-		options = append(options, chromedp.Flag(flag, true))
-	}
-	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx)
-	t.Cleanup(stop)
-	if err := chromedp.Do(ctx); err != nil {
-		t.Fatalf("start %s: %v", path, err)
-	}
-	return ctx
-}
+var startChromium = browser.Start
 
-// A tab shows one page. Anything in its console, such as an exception or a
-// breach of the page's policy, fails the test.
+// A tab shows one report.
 type tab struct {
-	testing.TB
+	browser.Tab
 	ctx context.Context
 }
 
-func newTab(t testing.TB, browser context.Context) tab {
-	t.Helper()
-	ctx, closeTab := chromedp.NewContext(browser)
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
-	messages, done := chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(done)
-		for m, err := range messages {
-			if err != nil {
-				return
-			}
-			t.Errorf("console: %v", m)
-		}
-	}()
-	t.Cleanup(func() { closeTab(); cancel(); <-done })
-	tab := tab{t, ctx}
-	tab.do(chromedp.EmulateViewport(1280, 860))
-	return tab
+func newTab(t testing.TB, chromium context.Context) tab {
+	opened := browser.NewTab(t, chromium)
+	return tab{opened, opened.Ctx}
 }
 
 func written(t testing.TB, r Report, limit int) []byte {
@@ -91,41 +48,9 @@ func save(t testing.TB, page []byte) string {
 
 func (t tab) open(r Report) { t.do(chromedp.Navigate(save(t, written(t, r, maxBytes)))) }
 
-func (t tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	t.Helper()
-	if err := chromedp.Do(t.ctx, steps...); err != nil {
-		t.Fatal(err)
-	}
-}
-
-// eval returns the value of an expression as text. In it, $ finds an element,
-// $$ all of them, and texts their text.
-func (t tab) eval(expression string) string {
-	t.Helper()
-	value, err := chromedp.Run(t.ctx, chromedp.Evaluate[string](`(async () => {
-		const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)];
-		const texts = (s) => $$(s).filter((e) => e.checkVisibility()).map((e) => e.textContent);
-		return String(await (`+expression+`));
-	})()`, chromedp.EvalAwaitPromise))
-	if err != nil {
-		t.Fatalf("%s: %v", expression, err)
-	}
-	return value
-}
-
-// expect waits for an expression to have a value.
-func (t tab) expect(expression string, want any) {
-	t.Helper()
-	for deadline := time.Now().Add(15 * time.Second); ; time.Sleep(10 * time.Millisecond) {
-		got := t.eval(expression)
-		if got == fmt.Sprint(want) {
-			return
-		}
-		if time.Now().After(deadline) {
-			t.Fatalf("%s is %q, want %q", expression, got, fmt.Sprint(want))
-		}
-	}
-}
+func (t tab) do(steps ...chromedp.Action[chromedp.Void]) { t.Helper(); t.Do(steps...) }
+func (t tab) eval(expression string) string              { t.Helper(); return t.Eval(expression) }
+func (t tab) expect(expression string, want any)         { t.Helper(); t.Expect(expression, want) }
 
 func (t tab) click(selector string) {
 	t.Helper()
