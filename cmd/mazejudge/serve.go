@@ -135,7 +135,8 @@ func (sv *server) announce(listening *net.TCPAddr, setupKey string) error {
 	}
 	public := cmp.Or(sv.site.BaseURL, address)
 	sv.site.Log.Info("serving", "listen", listening.String(), "url", public.String(), "version", version())
-	if !listening.IP.IsLoopback() && address.Scheme == "http" || sv.site.BehindProxy && sv.site.BaseURL != nil && public.Scheme == "http" {
+	local := public.Hostname() == "localhost" || net.ParseIP(public.Hostname()).IsLoopback()
+	if address.Scheme == "http" && !listening.IP.IsLoopback() || public.Scheme == "http" && !local {
 		sv.site.Log.Warn("this is plain HTTP beyond this machine, so passwords and sources travel unencrypted; " +
 			"use --tls-cert and --tls-key, or listen on 127.0.0.1 behind a proxy with HTTPS")
 	}

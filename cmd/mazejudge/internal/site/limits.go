@@ -30,6 +30,8 @@ type limits struct {
 	streamsByAddress *gauge
 	streamsByAccount *gauge
 	largeBodies      *gauge // by account
+
+	headerTime, bodyTime time.Duration // for sending a request
 }
 
 func newLimits() limits {
@@ -38,6 +40,8 @@ func newLimits() limits {
 		streamsByAddress: newGauge(2500, 10_000),
 		streamsByAccount: newGauge(100, 10_000),
 		largeBodies:      newGauge(4, 32),
+		headerTime:       10 * time.Second,
+		bodyTime:         2 * time.Minute,
 	}
 }
 

@@ -59,7 +59,7 @@ func (s *Site) rules(r *request) (screen, error) {
 	files, err := s.contest.Handout(r.who)
 	text := "# Rules\n\nThe handout has no README.md. " + r.info.Rule
 	if readme := find(files, func(f record.File) bool { return strings.EqualFold(f.Name, "README.md") }); readme != nil {
-		text = strings.TrimPrefix(string(readme.Data), "\ufeff")
+		text = string(decode(readme.Data))
 	}
 	return screen{Page: "rules", Title: "Rules", Tab: "/rules", Data: text}, err
 }

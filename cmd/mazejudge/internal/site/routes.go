@@ -138,14 +138,14 @@ func (s *Site) dispatch(r *request, route route) error {
 		return err
 	}
 	defer done()
-	if err := readForm(r, most); err != nil {
+	if err := s.readForm(r, most); err != nil {
 		return err
 	}
 	return route.handle(r)
 }
 
 // readForm keeps files in memory, since the whole body is bounded.
-func readForm(r *request, most int64) (err error) {
+func (s *Site) readForm(r *request, most int64) (err error) {
 	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind == "multipart/form-data" {
 		err = r.ParseMultipartForm(most)
 	} else {
@@ -160,7 +160,7 @@ func readForm(r *request, most int64) (err error) {
 	case errors.Is(err, multipart.ErrMessageTooLarge):
 		return refuse(live.ErrTooLarge, "that is too many files; put them in one zip")
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return refuse(errTooSlow, "sending took more than %v, so nothing was received", bodyTimeout)
+		return refuse(errTooSlow, "sending took more than %v, so nothing was received", s.limits.bodyTime)
 	}
 	return refuse(live.ErrInvalid, "the request could not be read: %v", err)
 }

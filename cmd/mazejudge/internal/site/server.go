@@ -10,10 +10,7 @@ import (
 	"time"
 )
 
-// How long a client may take.
 const (
-	headerTimeout = 10 * time.Second
-	bodyTimeout   = 2 * time.Minute
 	idleTimeout   = time.Minute
 	shutdownGrace = 5 * time.Second
 )
@@ -23,7 +20,7 @@ const (
 func (s *Site) Serve(ctx context.Context, listener net.Listener, secure *tls.Config) error {
 	open := &connections{site: s}
 	server := &http.Server{Handler: s, TLSConfig: secure, ConnState: open.track, MaxHeaderBytes: 32 << 10,
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: bodyTimeout, IdleTimeout: idleTimeout,
+		ReadHeaderTimeout: s.limits.headerTime, ReadTimeout: s.limits.bodyTime, IdleTimeout: idleTimeout,
 		ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn)}
 	defer server.Close()
 	server.RegisterOnShutdown(s.endStreams)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/alecthomas/chroma/v2"
 	"github.com/rogpeppe/go-internal/diff"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -46,6 +48,12 @@ func newLister() *lister {
 	return &lister{maxShownBytes, maxShownLines, time.Now().Add(maxColourTime)}
 }
 
+// decode follows a byte order mark, and makes every line end a line feed.
+func decode(data []byte) []byte {
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // It replaces what it cannot decode.
+	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+}
+
 // text returns data as it is safe to show, or else the reason why it is not shown.
 // Control characters are spelled out, since they could make code read other than it runs.
 func (l *lister) text(data []byte) (text, note string) {
@@ -59,7 +67,7 @@ func (l *lister) text(data []byte) (text, note string) {
 		return "", "This is too long to show here. Download the submission to see it."
 	}
 	l.bytes, l.lines = l.bytes-len(data), l.lines-lines
-	return render.PlainLines(strings.TrimPrefix(string(data), "\ufeff")), ""
+	return render.PlainLines(string(data)), ""
 }
 
 // listSources colours the files of a submission.
@@ -67,7 +75,7 @@ func listSources(files []record.File) []listing {
 	l := newLister()
 	var listings []listing
 	for _, f := range files {
-		text, note := l.text(f.Data)
+		text, note := l.text(decode(f.Data))
 		listings = append(listings, listing{f.Name, len(f.Data), note, l.colour(f.Name, text)})
 	}
 	return listings
@@ -106,7 +114,7 @@ func listChanges(before, after []record.File) []listing {
 	for side, files := range [][]record.File{before, after} {
 		for _, f := range files {
 			pair := pairs[f.Name]
-			pair[side] = bytes.ReplaceAll(f.Data, []byte("\r\n"), []byte("\n"))
+			pair[side] = decode(f.Data)
 			pairs[f.Name] = pair
 		}
 	}

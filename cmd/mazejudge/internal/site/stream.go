@@ -118,6 +118,7 @@ func (s *stream) follow(topics []live.Topic, pace time.Duration) error {
 				return err
 			}
 			fmt.Fprint(s.r.w, ":\n\n") // Proxies close a connection that is silent.
+			hasNews = true             // An entry's own deadline passes without any.
 		case <-s.r.Context().Done():
 			return nil
 		}
