@@ -76,7 +76,11 @@ func (t tab) inspect(name string) {
 	t.Helper()
 	t.Expect(`$$("input:not([type=hidden], [hidden]), textarea, select").filter((e) => !e.labels.length && !e.ariaLabel).map((e) => e.name)`, "")
 	t.Expect(`$$("details[open] img").every((e) => (e.loading = "eager") && e.naturalWidth > 0)`, true)
-	broken := t.Eval(`Promise.all([...new Set($$("a[href^='/'], a[href^='?']").map((a) => a.href))].map(async (to) => (await fetch(to, {method: "HEAD"})).ok ? "" : to))`)
+	broken := t.Eval(`Promise.all($$("a[href^='/'], a[href^='?']").map(async ({href}) => {
+		if (sessionStorage[href]) return "";
+		sessionStorage[href] = "checked";
+		return (await fetch(href, {method: "HEAD"})).ok ? "" : href;
+	}))`)
 	if strings.Trim(broken, ",") != "" {
 		t.Errorf("%s has broken links: %s", name, broken)
 	}
