@@ -33,20 +33,18 @@ func (t tab) loading(steps ...chromedp.Action[chromedp.Void]) {
 
 func (t tab) open(path string) { t.Helper(); t.Do(chromedp.Navigate(t.url + path)) }
 
-// mark returns a selector for the first visible link, button or summary whose text begins so.
-func (t tab) mark(text string) chromedp.CSS {
+// control waits for the first visible link, button or summary whose text begins so.
+func (t tab) control(text string) chromedp.JSPath {
 	t.Helper()
-	t.Expect(fmt.Sprintf(`(() => {
-		$("[data-marked]")?.removeAttribute("data-marked");
-		return $$("a, button, summary").find((e) => e.checkVisibility() && e.textContent.trim().startsWith(%q))?.toggleAttribute("data-marked");
-	})()`, text), true)
-	return "[data-marked]"
+	path := fmt.Sprintf(`[...document.querySelectorAll("a, button, summary")].find((e) => e.checkVisibility() && e.textContent.trim().startsWith(%q))`, text)
+	t.Expect("!!"+path, true)
+	return chromedp.JSPath(path)
 }
 
 // follow clicks a link or a form's button.
-func (t tab) follow(text string) { t.Helper(); t.loading(chromedp.Click(t.mark(text))) }
+func (t tab) follow(text string) { t.Helper(); t.loading(chromedp.Click(t.control(text))) }
 
-func (t tab) click(text string) { t.Helper(); t.Do(chromedp.Click(t.mark(text))) }
+func (t tab) click(text string) { t.Helper(); t.Do(chromedp.Click(t.control(text))) }
 
 // fill sets fields, given as names and values.
 func (t tab) fill(fields ...string) {

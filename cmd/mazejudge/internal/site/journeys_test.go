@@ -112,8 +112,13 @@ func TestAnEntrantsJourney(t *testing.T) {
 	helper.post("/staff/answer", "id", "2", "answer", "Yes, and `stdout` too.").want(http.StatusSeeOther)
 	tab.sees(".answer code", "stdout")
 	tab.inspect("questions")
-	tab.Do(chromedp.NavigateBack())
+
+	// After Back, the page is live again.
+	tab.follow("Rules")
+	tab.Eval(`setTimeout(() => history.back())`)
 	tab.sees("h1", "Questions")
+	helper.post("/staff/announce", "announcement", "One hour is left.")
+	tab.sees("#live", "One hour is left")
 
 	tab.follow("Left Hand")
 	tab.follow("Make a new token")
