@@ -71,7 +71,7 @@ func TestSubmitExplainsAndExitsAsTryDoes(t *testing.T) {
 		{"", "hopeful.sh", "--to URL is missing"},
 		{"", "hopeful.sh --to example.org", "not an address"},
 		{"", "missing.c" + to, "no such file"},
-		{"", "large" + to, "at most 8MiB"},
+		{"", "large" + to, "at most 8 MiB"},
 		{"", "hopeful.sh --user other" + to, `machine 127.0.0.1 login "other" password TOKEN`},
 		{account.Password, "hopeful.sh" + to, "takes the token, not the password"},
 		{s.staff.Token, "hopeful.sh --user staff" + to, "only an entrant"},

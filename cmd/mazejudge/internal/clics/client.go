@@ -131,7 +131,8 @@ func (c Client) send(ctx context.Context, method, contentType string, body io.Re
 	defer response.Body.Close()
 	var refusal Error
 	json.NewDecoder(io.LimitReader(response.Body, 4<<10)).Decode(&refusal)
-	if location, err := response.Location(); err == nil {
+	location, err := response.Location()
+	if err == nil && response.StatusCode/100 == 3 {
 		refusal.Message = fmt.Sprintf("%s redirects to %s://%s; if the contest is there, use that address", c.Site, location.Scheme, location.Host)
 	} else if refusal.Message == "" {
 		refusal.Message = fmt.Sprintf("%s answered %d %s; is that the contest's address?", c.Site, response.StatusCode, http.StatusText(response.StatusCode))
