@@ -100,6 +100,12 @@ func (g *gauge) enter(key, what string) (leave func(), err error) {
 	}, nil
 }
 
+func (g *gauge) count() int {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return g.total
+}
+
 // clientAddress returns the address that limits and the log know a client by.
 // A proxy appends it to X-Forwarded-For; what stands before that is the client's own claim.
 func clientAddress(r *http.Request, behindProxy bool) string {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"math/rand/v2"
 	"net/http"
 	"strings"
 	"time"
@@ -122,7 +123,16 @@ func (s *stream) follow(topics []live.Topic, pace time.Duration) error {
 		case <-s.r.Context().Done():
 			return nil
 		}
+		time.Sleep(s.stagger(pace))
 	}
+}
+
+// stagger spreads the streams that one change wakes over part of their pace.
+// If thousands were updated at once, an upload would wait behind them all.
+func (s *stream) stagger(pace time.Duration) time.Duration {
+	const each = 500 * time.Microsecond
+	open := s.limits.streamsByAccount.count() + s.limits.streamsByAddress.count()
+	return rand.N(1 + min(pace, time.Duration(open)*each))
 }
 
 // checkLogin ends the stream of someone who has logged out.
