@@ -93,16 +93,41 @@ func (f Facts) Lateness(entry record.Entry, v record.Version) Lateness {
 // lateness takes the days that the marks file states, if it does, as those of
 // the version that was handed in last. No earlier one can be later than that.
 func (f Facts) lateness(entry record.Entry, v record.Version, stated *int) Lateness {
-	v = Original(entry, v)
+	v = dated(entry, v)
 	l := f.measure(entry.Name, v)
 	if stated == nil {
 		return l
 	}
-	isEarlier := slices.ContainsFunc(f.offered(entry), func(other record.Version) bool { return Original(entry, other).Number > v.Number })
+	isEarlier := slices.ContainsFunc(f.offered(entry), func(other record.Version) bool { return cameAfter(dated(entry, other), v) })
 	if isEarlier && !l.Unknown && l.Days <= *stated {
 		return l
 	}
 	return Lateness{Days: *stated, Source: FromMarks}
+}
+
+// cameAfter reports whether a was handed in after b. Downloads may have been
+// judged in any order, so what the course system says comes before their numbers.
+func cameAfter(a, b record.Version) bool {
+	switch {
+	case a.Place != b.Place || a.Digest == b.Digest:
+	case a.Late != b.Late:
+		return a.Late
+	case a.Worksheet != nil && b.Worksheet != nil && !a.Worksheet.Submitted.IsZero() && !b.Worksheet.Submitted.IsZero():
+		return a.Worksheet.Submitted.After(b.Worksheet.Submitted)
+	}
+	return a.Number > b.Number
+}
+
+// dated returns the Original of v. Judging an earlier download again repeats a
+// version, so one without a worksheet's row gets that of the same files before it.
+func dated(entry record.Entry, v record.Version) record.Version {
+	v = Original(entry, v)
+	for _, earlier := range slices.Backward(entry.Versions) {
+		if v.Worksheet == nil && earlier.Number < v.Number && earlier.Place == v.Place && earlier.Digest == v.Digest {
+			v.Worksheet = earlier.Worksheet
+		}
+	}
+	return v
 }
 
 // Original returns the version that v corrects and whose time it keeps, or else v.

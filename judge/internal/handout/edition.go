@@ -35,6 +35,12 @@ func NextEdition(dir string, old folder.Folder, round record.Round) (notes []str
 	if !s.Deadline.IsZero() || s.Roster != "" || s.MarksFile != "" || len(s.Entries)+len(s.Adjustments) > 0 {
 		notes = append(notes, "The dates, the roster, the marks and the settings of single entries were left out; set the new ones in "+contest.FileName+".")
 	}
+	scoring, _ := s.Scoring(s.Kind) // Init reports the error.
+	for _, w := range scoring.Weights {
+		if w.Weight == 0 {
+			notes = append(notes, fmt.Sprintf("Maze %s is still void; take it out of scoring.weights if it should count.", w.Maze))
+		}
+	}
 	text, errText := s.ForNextEdition()
 	out, err := newOutput(dir)
 	if err := cmp.Or(errText, err); err != nil {

@@ -36,6 +36,7 @@ func Export(dir string, f folder.Folder, facts standings.Facts, db *store.Store)
 	for _, run := range facts.Runs {
 		runs[runKey{run.VersionID, run.MazeID}] = run.ID
 	}
+	choices := facts.Choose()
 	var designs []byte
 	for _, e := range facts.Entries {
 		attachments, err := db.Attachments(e.ID)
@@ -43,10 +44,9 @@ func Export(dir string, f folder.Folder, facts standings.Facts, db *store.Store)
 			return err
 		}
 		designs = append(designs, exportAttachments(out, maze.Kind(facts.Round.Kind), e, attachments)...)
-		counting, _ := facts.Counting(e)
 		for _, v := range e.Versions {
 			name := fileName(e.Name)
-			if v.ID != counting.ID {
+			if v.Number != choices[e.Name].Version {
 				name += fmt.Sprint("@", v.Number)
 			}
 			if err := exportSource(out, db, name, v); err != nil {

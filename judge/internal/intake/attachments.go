@@ -39,6 +39,7 @@ func (r *Registry) noteDownload(s *Submission) error {
 		return nil
 	}
 	stored, err := r.db.Download(s.Version.Place)
+	s.previous = stored
 	if err != nil || stored == s.download {
 		return err
 	}

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -45,9 +46,26 @@ func (r *Registry) warnOfDownload(held map[string]*Submission) {
 	}
 }
 
-// isOlderThan reports whether s is an earlier version of e than newest, or was changed before it.
+// isOlderThan reports whether s has other files than newest, and was handed in before it.
 func (s *Submission) isOlderThan(newest record.Version, e *record.Entry) bool {
 	v := s.Version
-	seenBefore := slices.ContainsFunc(e.Versions, func(old record.Version) bool { return old.Digest == v.Digest })
-	return v.Digest != newest.Digest && (seenBefore || newest.Late && !v.Late || !v.Modified.IsZero() && v.Modified.Before(newest.Modified))
+	firstSeen := func(v record.Version) int {
+		return slices.IndexFunc(e.Versions, func(old record.Version) bool { return old.Digest == v.Digest })
+	}
+	switch upload, previous := uploadNumber(s.download), uploadNumber(s.previous); {
+	case v.Digest == newest.Digest:
+		return false
+	case v.Late != newest.Late:
+		return newest.Late
+	case upload > 0 && previous > 0 && upload != previous:
+		return upload < previous
+	}
+	return firstSeen(v) >= 0 && firstSeen(v) < firstSeen(newest)
+}
+
+// uploadNumber returns the number that Canvas gave a student's newest file, or 0. Later files get higher ones.
+func uploadNumber(d record.Download) uint64 {
+	prefix := strings.TrimSuffix(d.CanvasPrefix, "_")
+	number, _ := strconv.ParseUint(prefix[strings.LastIndex(prefix, "_")+1:], 10, 64)
+	return number
 }

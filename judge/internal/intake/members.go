@@ -79,6 +79,9 @@ func (r *Registry) AddAll(submissions iter.Seq2[*Submission, error]) (clashes []
 			return nil, err
 		}
 		s.Files, s.Attachments = nil, nil
+		if sibling := last[s.Version.Place]; sibling != nil {
+			s.previous = sibling.previous
+		}
 		if !s.download.OnlyAttachments {
 			last[s.Version.Place] = s
 		}

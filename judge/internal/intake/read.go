@@ -33,6 +33,7 @@ type Submission struct {
 
 	Attachments []record.File
 	download    record.Download
+	previous    record.Download // what the download before it held
 	kind        maze.Kind
 }
 

@@ -28,7 +28,7 @@ func StoreWorksheet(f folder.Folder, db *store.Store, facts standings.Facts, exp
 	}
 
 	rows := map[int64]record.WorksheetRow{}
-	var unheeded, resubmitted []string
+	var unheeded, resubmitted, outdated []string
 	for _, e := range facts.Entries {
 		row, listed := times[e.Name]
 		downloads := slices.DeleteFunc(slices.Clone(e.Versions), func(v record.Version) bool { return !strings.HasPrefix(v.Place, "moodle:") })
@@ -48,6 +48,8 @@ func StoreWorksheet(f folder.Folder, db *store.Store, facts standings.Facts, exp
 			}
 		case old != nil && !old.Submitted.IsZero() && row.Submitted.After(old.Submitted):
 			resubmitted = append(resubmitted, e.Name) // The bytes that are stored did not become later.
+		case old != nil && !row.Submitted.IsZero() && row.Submitted.Before(old.Submitted):
+			outdated = append(outdated, e.Name)
 		default:
 			rows[v.ID] = row
 		}
@@ -58,15 +60,27 @@ func StoreWorksheet(f folder.Folder, db *store.Store, facts standings.Facts, exp
 	if resubmitted != nil {
 		f.Notify("warning: %s handed in again since the last worksheet; the stored work keeps its earlier time, so judge a new download", strings.Join(resubmitted, ", "))
 	}
+	if outdated != nil {
+		f.Notify("warning: this worksheet is older than an earlier one, so the stored work of %s keeps its later time; days_late in the marks file overrules that", strings.Join(outdated, ", "))
+	}
 	return db.SetWorksheetRows(rows)
 }
 
-// describedBy returns the newest version, unless the row is from an older worksheet that has dated another.
+// describedBy returns the newest version, unless the row is from an older worksheet:
+// then it is the version that has its time, or else one from before those with later times.
 func describedBy(row record.WorksheetRow, downloads []record.Version) record.Version {
-	for _, v := range downloads {
-		if v.Worksheet != nil && !row.Submitted.IsZero() && !v.Worksheet.Submitted.Before(row.Submitted) {
-			return v
-		}
+	find := func(order int) int {
+		return slices.IndexFunc(downloads, func(v record.Version) bool {
+			return v.Worksheet != nil && !row.Submitted.IsZero() && v.Worksheet.Submitted.Compare(row.Submitted) == order
+		})
+	}
+	switch same, later := find(0), find(+1); {
+	case same >= 0:
+		return downloads[same]
+	case later > 0 && downloads[later-1].Worksheet == nil:
+		return downloads[later-1]
+	case later >= 0:
+		return downloads[later]
 	}
 	return downloads[len(downloads)-1]
 }
