@@ -7,6 +7,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -44,7 +45,20 @@ func (r *Registry) AddOne(a Argument) (Ref, error) {
 
 // Remove takes ENTRY off the leaderboard, or sets ENTRY@N aside, and returns
 // what it removed. With a reason, the entry is disqualified.
+// In a served contest, that goes into the log of what staff did.
 func (r *Registry) Remove(reference, reason string) (string, error) {
+	site, err := r.db.Site()
+	if err != nil {
+		return "", err
+	}
+	removed, err := r.remove(reference, reason)
+	if err != nil || site.Opened.IsZero() {
+		return removed, err
+	}
+	return removed, r.db.AddAct(record.Act{Time: time.Now(), Action: "remove", Subject: removed, Detail: reason})
+}
+
+func (r *Registry) remove(reference, reason string) (string, error) {
 	ref, err := Find(r.Members, reference)
 	if err != nil {
 		return "", err
