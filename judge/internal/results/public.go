@@ -24,7 +24,7 @@ type Public struct {
 func (p Public) Leaderboard(private standings.Facts) (standings.Board, error) {
 	f := standings.Facts{Name: private.Name, Scoring: private.Scoring, Choices: map[string]standings.Choice{},
 		Round:   record.Round{ID: private.Round.ID, Kind: private.Round.Kind, Mazes: convert(private.Round.Mazes, publicMaze)},
-		Entries: p.entries(private.Entries),
+		Entries: p.entries(handedIn(private)),
 		Builds:  convert(private.Builds, publicBuild),
 		Runs:    convert(private.Runs, publicRun),
 		Timing:  publicBench(private.Timing),

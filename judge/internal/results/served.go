@@ -63,10 +63,13 @@ func addServed(f *standings.Facts, db *store.Store) error {
 func Passed(limit, t time.Time) bool { return !limit.IsZero() && t.After(limit) }
 
 // markChosen marks the versions that the last of the choices name, and no others.
+// Like an upload, a choice made during an extension is void once that is taken back.
 func markChosen(f *standings.Facts, choices []record.Choice) {
 	chosen := map[string]int{}
 	for _, c := range choices {
-		chosen[c.Entry] = c.Version
+		if !Passed(f.LastMoment(c.Entry), c.Time) {
+			chosen[c.Entry] = c.Version
+		}
 	}
 	for _, e := range f.Entries {
 		for _, v := range e.Versions {
@@ -151,12 +154,18 @@ func AsOf(f standings.Facts, choices []record.Choice, freeze time.Time) standing
 		if i := slices.IndexFunc(e.Versions, func(v record.Version) bool { return Passed(freeze, v.Received) }); i >= 0 {
 			e.Versions = e.Versions[:i]
 		}
-		if slices.ContainsFunc(e.Versions, func(v record.Version) bool { return !f.Uploads[v.ID].Practice }) {
-			f.Entries = append(f.Entries, e)
-		}
+		f.Entries = append(f.Entries, e)
 	}
+	f.Entries = handedIn(f)
 	markChosen(&f, slices.DeleteFunc(slices.Clone(choices), func(c record.Choice) bool { return Passed(freeze, c.Time) }))
 	return f
+}
+
+// handedIn returns the entries that have a version that is not practice.
+func handedIn(f standings.Facts) []record.Entry {
+	return slices.DeleteFunc(slices.Clone(f.Entries), func(e record.Entry) bool {
+		return !slices.ContainsFunc(e.Versions, func(v record.Version) bool { return !f.Uploads[v.ID].Practice })
+	})
 }
 
 // Settled returns the facts of a live scoreboard, on which an entry keeps its
