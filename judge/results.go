@@ -37,8 +37,13 @@ func (c *Contest) public() results.Public {
 // Output returns the answer and the diagnostics of a run on a board.
 func (c *Contest) Output(runID int64) (record.Output, error) { return c.db.Output(runID) }
 
+// EachOutput is Output for many runs at once. It gives use each run's place in runIDs, and bytes that last until it returns.
+func (c *Contest) EachOutput(runIDs []int64, use func(i int, out record.Output)) error {
+	return c.db.EachOutput(runIDs, use)
+}
+
 // Benches returns the newest comparison and the newest ladder, where there are any.
-func (c *Contest) Benches() ([]standings.Bench, error) { return c.benches(standings.Compare) }
+func (c *Contest) Benches() ([]standings.Bench, error) { return c.results.Benches(standings.Compare) }
 
 // PublicBenches returns what Benches does, as it may be published.
 func (c *Contest) PublicBenches() ([]standings.Bench, error) {
@@ -46,25 +51,7 @@ func (c *Contest) PublicBenches() ([]standings.Bench, error) {
 	if withheld || err != nil {
 		return nil, err
 	}
-	return c.benches(c.public().Bench)
-}
-
-func (c *Contest) benches(analyse func(record.Bench, []record.Entry) standings.Bench) ([]standings.Bench, error) {
-	entries, err := c.db.Entries()
-	if err != nil {
-		return nil, err
-	}
-	var benches []standings.Bench
-	for _, purpose := range []record.Purpose{record.Comparison, record.Ladder} {
-		bench, err := c.db.LatestBench(purpose)
-		if err != nil {
-			return nil, err
-		}
-		if bench.ID != 0 {
-			benches = append(benches, analyse(bench, entries))
-		}
-	}
-	return benches, nil
+	return c.results.Benches(c.public().Bench)
 }
 
 // Export writes the contest into dir, which must be new or empty. Run there judges it again.

@@ -93,9 +93,9 @@ func scanRun(rows *sql.Rows, r *record.Run) error {
 
 // Output returns a run's answer and diagnostics. Where nothing could be built
 // to run, the compiler's output stands for the error output.
-func (s *Store) Output(runID int64) (record.Output, error) {
-	return first(queryFormat1(s, func(rows *sql.Rows, o *record.Output) error {
-		return rows.Scan(&o.Answer, &o.Stdout, &o.Stderr)
-	}, `SELECT answer, stdout, iif(verdict = ?, log, stderr)
-		FROM outputs JOIN runs ON id = run_id LEFT JOIN builds USING (version_id) WHERE run_id = ?`, record.CompileError, runID))
+func (s *Store) Output(runID int64) (out record.Output, err error) {
+	err = s.EachOutput([]int64{runID}, func(_ int, o record.Output) {
+		out = record.Output{Answer: slices.Clone(o.Answer), Stdout: slices.Clone(o.Stdout), Stderr: slices.Clone(o.Stderr)}
+	})
+	return out, err
 }

@@ -81,6 +81,9 @@ func TestEveryFactSurvivesReopening(t *testing.T) {
 	equal(t, must(s.Round()), round)
 	equal(t, must(s.Runs(round.ID)), []record.Run{result.Run})
 	equal(t, must(s.Output(1)), result.Output)
+	answers := map[int]string{}
+	check(s.EachOutput([]int64{0, 1, 99, 1}, func(i int, out record.Output) { answers[i] = string(out.Answer) }))
+	equal(t, answers, map[int]string{1: string(result.Answer), 3: string(result.Answer)})
 	equal(t, must(s.LatestBench(record.Ladder)), bench)
 	equal(t, must(s.LatestBench(record.Comparison)).ID, 0)
 }

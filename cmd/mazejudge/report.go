@@ -27,7 +27,7 @@ func (s *session) reportCommand() *cli.Command {
 				return err
 			}
 			s.warn(board.Warnings...)
-			report := page.Report{Board: board, Benches: benches, Output: contest.Output, Public: audience.public}
+			report := page.Report{Board: board, Benches: benches, EachOutput: contest.EachOutput, Public: audience.public}
 			return s.write(func(w io.Writer) error { return page.Write(w, report) })
 		}),
 	}

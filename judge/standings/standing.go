@@ -32,24 +32,36 @@ func (s *Standing) cheatedByAdjustment() bool {
 	return s.cheated && !slices.ContainsFunc(s.Runs, func(r Run) bool { return r.Verdict == record.Cheated })
 }
 
+// ReasonInWords is Reason for a page: it says "wrong answer" for wrong_answer, and leaves names as they are.
+func (s Standing) ReasonInWords() string {
+	rest, found := strings.CutPrefix(s.Reason, s.failures())
+	if !found {
+		return s.Reason
+	}
+	return s.failuresWith(" ") + rest
+}
+
 // failures says which mazes an entry did not solve, by verdict.
-func (s *Standing) failures() string {
+func (s *Standing) failures() string { return s.failuresWith("_") }
+
+// failuresWith is failures with a separator between the words of each verdict.
+func (s *Standing) failuresWith(separator string) string {
 	mazes := map[record.Verdict][]string{}
 	for _, run := range s.Runs {
 		mazes[run.Verdict] = append(mazes[run.Verdict], run.Maze)
 	}
 	var parts []string
 	for _, run := range s.Runs {
-		names := mazes[run.Verdict]
+		names, verdict := mazes[run.Verdict], strings.ReplaceAll(string(run.Verdict), "_", separator)
 		delete(mazes, run.Verdict) // Each verdict is listed once.
 		switch {
 		case run.Verdict == record.Accepted || names == nil:
 		case len(names) == len(s.Runs):
-			parts = append(parts, string(run.Verdict))
+			parts = append(parts, verdict)
 		case len(names) > 2:
-			parts = append(parts, fmt.Sprintf("%s on %d mazes", run.Verdict, len(names)))
+			parts = append(parts, fmt.Sprintf("%s on %d mazes", verdict, len(names)))
 		default:
-			parts = append(parts, fmt.Sprintf("%s on %s", run.Verdict, strings.Join(names, " and ")))
+			parts = append(parts, fmt.Sprintf("%s on %s", verdict, strings.Join(names, " and ")))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -45,5 +45,5 @@ func ExamplePNG() {
 	}
 	size, err := png.DecodeConfig(&file)
 	fmt.Println(size.Width, size.Height, err)
-	// Output: 280 120 <nil>
+	// Output: 420 175 <nil>
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"fmt"
+	"image/color"
 	"image/png"
 	"io"
 	"regexp"
@@ -39,6 +40,25 @@ func TestPNG(t *testing.T) {
 	} {
 		if got := image.At(int((c.col+1.5)*scale), int((c.row+1.5)*scale)); got != c.want.rgba() {
 			t.Errorf("row %v, column %v is %v, want %v", c.row, c.col, got, c.want)
+		}
+	}
+}
+
+func TestPNGHasALegend(t *testing.T) {
+	for _, side := range []int{9, 301} {
+		m := must(generator.Generate(generator.Spec{Kind: maze.Keys, Rows: side, Cols: side}))
+		s := Scene{Maze: m, Optimal: must(solver.Solve(m)).Route}
+		image := must(png.Decode(drawn(t, PNG, s)))
+		size, below := image.Bounds().Max, map[color.Color]bool{}
+		for y := min(size.X, (side+2)*40); y < size.Y; y++ { // The maze is square.
+			for x := range size.X {
+				below[image.At(x, y)] = true
+			}
+		}
+		for want, shown := range map[ink]bool{bestInk: true, keyInk: true, goalInk: true, wallInk: true, pathInk: false, faultInk: false} {
+			if below[want.rgba()] != shown {
+				t.Errorf("side %d: the legend should show %v: %v", side, want, shown)
+			}
 		}
 	}
 }

@@ -18,10 +18,10 @@ import (
 // keeps the five that tell a wide line from a thin one.
 const pngSide = 1600
 
-// noticeWidth is the room, in pixels, for a line of text under the maze.
-const noticeWidth = 440
+// A legend is magnified once for every so many pixels of the maze's width, to be legible when the whole image is in view.
+const pixelsPerZoom = 700
 
-// PNG draws s at any size. It holds one byte for each pixel, and from 2,001
+// PNG draws s with a legend, at any size. It holds one byte for each pixel, and from 2,001
 // cells a side a cell is one pixel.
 func PNG(w io.Writer, scene Scene) error {
 	if err := scene.check(); err != nil {
@@ -30,20 +30,16 @@ func PNG(w io.Writer, scene Scene) error {
 	s, m := newDiagram(scene), scene.Maze
 	side := max(m.Rows, m.Cols)
 	c := canvas{scale: max(1, min(40, max(pngSide/side, min(5, 4000/side)))), margin: s.margin(), indexes: map[color.RGBA]uint8{}}
-	bounds := image.Rect(0, 0, (m.Cols+2*c.margin)*c.scale, (m.Rows+2*c.margin)*c.scale)
-	if s.Cut {
-		bounds.Max = image.Pt(max(bounds.Max.X, noticeWidth), bounds.Max.Y+legendLine)
-	}
-	c.Paletted = image.NewPaletted(bounds, nil)
+	width, height := (m.Cols+2*c.margin)*c.scale, (m.Rows+2*c.margin)*c.scale
+	layers, zoom := s.layers(), max(1, width/pixelsPerZoom)
+	legend := newLegend(s, layers, width/zoom)
+	c.Paletted = image.NewPaletted(image.Rect(0, 0, max(width, legend.width*zoom), height+legend.height*zoom), nil)
 	c.index(paperInk.rgba()) // The first colour is that of every pixel to begin with.
-	if s.Cut {
-		c.write(s.cutNotice(), image.Pt(svgPadding, bounds.Max.Y-legendLine/2), faultInk)
-	}
 
 	whole := c.cell(maze.Point{}).Union(c.cell(maze.Point{Row: m.Rows - 1, Col: m.Cols - 1}))
 	c.fill(whole.Inset(-1), c.index(edgeInk.rgba()))
 	c.fill(whole, c.index(paperInk.rgba()))
-	for _, l := range s.layers() {
+	for _, l := range layers {
 		c.drawLayer(l)
 	}
 	for _, l := range s.shown() {
@@ -52,6 +48,7 @@ func PNG(w io.Writer, scene Scene) error {
 			c.drawShapes(c.cell(p), shapes, radius)
 		}
 	}
+	c.drawLegend(legend, height, zoom)
 	encoder := png.Encoder{}
 	if c.scale == 1 {
 		encoder.CompressionLevel = png.BestSpeed // A maze this fine is noise, and searching it gains little.
@@ -99,6 +96,28 @@ func (c canvas) drawLayer(l layer) {
 		span, radius := to.Min.Sub(from.Min), float64(c.scale)/2-float64(inset)
 		bar := shape{math.Hypot(float64(span.X), float64(span.Y))/2 + radius, radius, radius, math.Copysign(45, float64(span.X*span.Y)), l.ink}
 		c.drawShapes(from.Union(to), []shape{bar}, 1)
+	}
+}
+
+// drawLegend fills the image from the row top down.
+func (c canvas) drawLegend(l legend, top, zoom int) {
+	for _, item := range l.items {
+		at, text := item.at.Add(image.Pt(0, top)), wallInk
+		switch {
+		case item.line != nil:
+			half := max(1, int(math.Round(sampleRadius*item.line.width)))
+			c.fill(image.Rect(-8, -half, 8, half).Add(at), c.index(item.line.ink.rgba()))
+		case item.shapes != nil:
+			c.drawShapes(image.Rect(-10, -10, 10, 10).Add(at), item.shapes, sampleRadius)
+		default:
+			text = faultInk
+		}
+		c.write(item.label, at.Add(image.Pt(labelIndent, 4)), text)
+	}
+	// Going backwards magnifies in place: no pixel is overwritten before it is read.
+	pixels := c.Pix[top*c.Stride:]
+	for i := len(pixels) - 1; i >= 0; i-- {
+		pixels[i] = pixels[i/c.Stride/zoom*c.Stride+i%c.Stride/zoom]
 	}
 }
 

@@ -34,7 +34,7 @@ func TestLongFailedWalk(t *testing.T) {
 		}
 	}
 
-	// A PNG has no legend, so the notice is its only red.
+	// The notice, in the legend's last line, is the PNG's only red.
 	var file bytes.Buffer
 	if err := PNG(&file, cut); err != nil {
 		t.Fatal(err)
@@ -47,7 +47,7 @@ func TestLongFailedWalk(t *testing.T) {
 	for i := range size.X * size.Y {
 		if x, y := i%size.X, i/size.X; img.At(x, y) == faultInk.rgba() {
 			red++
-			if y < size.Y-legendLine-4 {
+			if y < size.Y-2*legendLine {
 				t.Fatalf("a fault is drawn at %d, %d", x, y)
 			}
 		}

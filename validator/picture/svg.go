@@ -12,14 +12,8 @@ import (
 // maxSVGCells keeps a file near 10 MB, beyond which viewers stall.
 const maxSVGCells = 2001 * 2001
 
-// The layout of an SVG, in pixels.
-const (
-	svgSide     = 880 // about the most that the maze takes each way
-	svgMinWidth = 420 // room for the longest label
-	svgPadding  = 12
-	legendLine  = 22
-	letterWidth = 6.8 // generous, since the font is the viewer's
-)
+// svgSide is about the most pixels that a maze takes each way.
+const svgSide = 880
 
 // SVG draws s with a legend. It refuses a maze of more than 2001 by 2001 cells.
 func SVG(w io.Writer, scene Scene) error {
@@ -34,22 +28,8 @@ func SVG(w io.Writer, scene Scene) error {
 	margin := s.margin()
 	scale := max(1, min(32, svgSide/max(m.Rows, m.Cols)))
 	mazeWidth, mazeHeight := (m.Cols+2*margin)*scale, (m.Rows+2*margin)*scale
-	legend := legend{width: max(mazeWidth, svgMinWidth), x: svgPadding, y: mazeHeight + legendLine/2}
-
-	// The legend lists only what was drawn and decides the height, so it is laid out first.
 	layers := s.layers()
-	for _, l := range layers {
-		for range l.strokes {
-			legend.add(l.label, fmt.Sprintf(`<path d="M-8 0h16" stroke="%v" stroke-width="%.3g"/>`, l.ink, 14*l.width))
-			break
-		}
-	}
-	for _, l := range s.shown() {
-		legend.add(s.label(l), `<g transform="scale(7)">`+glyph(l)+`</g>`)
-	}
-	if s.Cut {
-		legend.add(s.cutNotice(), "")
-	}
+	legend := newLegend(s, layers, mazeWidth)
 
 	out := bufio.NewWriter(w)
 	rows, cols := m.Size()
@@ -58,19 +38,23 @@ func SVG(w io.Writer, scene Scene) error {
 <title>%s</title>
 <rect width="100%%" height="100%%" rx="8" fill="%v"/>
 <g transform="translate(%d %d) scale(%d) translate(.5 .5)">
-`, legend.width, legend.y+legendLine, strings.Join(title, " "), paperInk, (legend.width-m.Cols*scale)/2, margin*scale, scale)
+`, legend.width, mazeHeight+legend.height, strings.Join(title, " "), paperInk, (legend.width-m.Cols*scale)/2, margin*scale, scale)
 	fmt.Fprintf(out, `<path d="M-.5-.5h%dv%dH-.5z" fill="none" stroke="%v" stroke-width="%.3g"/>`+"\n", m.Cols, m.Rows, edgeInk, 2/float64(scale))
 	for _, l := range layers {
 		writeLayer(out, l)
 	}
 	for _, l := range s.shown() {
-		fmt.Fprintf(out, `<defs><g id="mark%d" transform="scale(%.3g)">%s</g></defs>`, l, s.radius(l), glyph(l))
+		fmt.Fprintf(out, `<defs><g id="mark%d" transform="scale(%.3g)">%s</g></defs>`, l, s.radius(l), glyph(l.shapes()))
 		for _, p := range s.landmarks[l] {
 			fmt.Fprintf(out, `<use href="#mark%d" x="%d" y="%d"/>`, l, p.Col, p.Row)
 		}
 		out.WriteString("\n")
 	}
-	fmt.Fprintf(out, "</g>\n<g font-family=\"system-ui,sans-serif\" font-size=\"13\" fill=\"%v\">\n%s</g>\n</svg>\n", wallInk, legend.items)
+	fmt.Fprintf(out, "</g>\n<g font-family=\"system-ui,sans-serif\" font-size=\"13\" fill=\"%v\">\n", wallInk)
+	for _, item := range legend.items {
+		writeLegendItem(out, item, mazeHeight)
+	}
+	out.WriteString("</g>\n</svg>\n")
 	return out.Flush()
 }
 
@@ -100,28 +84,21 @@ func writeLayer(out *bufio.Writer, l layer) {
 	out.WriteString("\"/>\n")
 }
 
-func glyph(l landmark) (svg string) {
-	for _, s := range l.shapes() {
+func glyph(shapes []shape) (svg string) {
+	for _, s := range shapes {
 		svg += fmt.Sprintf(`<rect x="%.3g" y="%.3g" width="%.3g" height="%.3g" rx="%.3g" transform="rotate(%g)" fill="%v"/>`,
 			-s.halfWidth, -s.halfHeight, 2*s.halfWidth, 2*s.halfHeight, s.corner, s.degrees, s.ink)
 	}
 	return svg
 }
 
-// A legend sets its items side by side, and starts a new line when one is full.
-type legend struct {
-	width, x, y int
-	items       string
-}
-
-func (l *legend) add(label, sample string) {
-	if label == "" {
-		return
+func writeLegendItem(out *bufio.Writer, item legendItem, top int) {
+	fmt.Fprintf(out, `<g transform="translate(%d %d)">`, item.at.X, top+item.at.Y)
+	switch {
+	case item.line != nil:
+		fmt.Fprintf(out, `<path d="M-8 0h16" stroke="%v" stroke-width="%.3g"/>`, item.line.ink, 2*sampleRadius*item.line.width)
+	case item.shapes != nil:
+		fmt.Fprintf(out, `<g transform="scale(%d)">%s</g>`, sampleRadius, glyph(item.shapes))
 	}
-	width := 24 + int(letterWidth*float64(len(label)))
-	if l.x > svgPadding && l.x+width > l.width {
-		l.x, l.y = svgPadding, l.y+legendLine
-	}
-	l.items += fmt.Sprintf(`<g transform="translate(%d %d)">%s<text x="14" y="4.5">%s</text></g>`+"\n", l.x+8, l.y, sample, label)
-	l.x += width + svgPadding
+	fmt.Fprintf(out, `<text x="%d" y="4.5">%s</text></g>`+"\n", labelIndent, item.label)
 }

@@ -152,7 +152,7 @@ func (s *Site) viewer(r *request) (screen, error) {
 		for i, run := range t.Board.Standings[0].Runs {
 			outputs[run.ID] = t.Outputs[i]
 		}
-		p.Viewer, err = page.Viewer(page.Report{Board: t.Board, Output: func(id int64) (record.Output, error) { return outputs[id], nil }})
+		p.Viewer, err = page.Viewer(t.Board, outputs)
 		return err
 	})
 }

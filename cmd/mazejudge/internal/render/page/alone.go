@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"html/template"
 	"strings"
+
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
 )
 
 // ViewerAssets returns the style sheet and the module that a page with a Viewer must load.
@@ -12,7 +15,14 @@ func ViewerAssets() (css, script string) {
 }
 
 // Viewer returns the report's viewer with the runs of the board's one entry, as markup for another page.
-func Viewer(r Report) (template.HTML, error) {
+// The outputs are by standings.Run.ID.
+func Viewer(board standings.Board, outputs map[int64]record.Output) (template.HTML, error) {
+	r := Report{Board: board, EachOutput: func(runIDs []int64, use func(int, record.Output)) error {
+		for i, id := range runIDs {
+			use(i, outputs[id])
+		}
+		return nil
+	}}
 	style, err := styles.Of(r.Board.Kind)
 	if err != nil {
 		return "", err

@@ -66,7 +66,7 @@ func open(b *testing.B, browser context.Context, address string, entries int) ti
 }
 
 // class returns a large contest quickly, by repeating five players. A page
-// shares nothing between entries, so it gains nothing by that.
+// shares nothing between entries, so its size gains nothing by that.
 func class(b *testing.B, spec generator.Spec, entries, mazes int, fickle bool) Report {
 	players := make([]player, 5)
 	for i := range players {
@@ -75,9 +75,9 @@ func class(b *testing.B, spec generator.Spec, entries, mazes int, fickle bool) R
 	r := judged(b, spec, mazes, players)
 	var outputs []record.Output
 	for i := range len(players) * mazes {
-		outputs = append(outputs, must(r.Output(int64(i+1))))
+		outputs = append(outputs, outputOf(r, int64(i+1)))
 	}
-	r.Output = func(id int64) (record.Output, error) { return outputs[id-1], nil }
+	r.EachOutput = oneByOne(func(id int64) record.Output { return outputs[id-1] })
 	r.Board.Standings = slices.Repeat(r.Board.Standings, entries/len(players))
 	for i := range r.Board.Standings {
 		r.Board.Standings[i].Entry = fmt.Sprint("entry-", i)

@@ -23,7 +23,8 @@ func TestInBrowser(t *testing.T) {
 		"theme": testTheme, "phone": testPhone, "benchmarks": testBenchmarks, "public": testPublic,
 		"no entries": testNoEntries, "many mazes": testManyMazes, "no scripts": testNoScripts,
 		"picture": testPicture, "replay": testReplay, "cut walk": testCutWalk, "left out": testLeftOut,
-		"mouse": testMouseReplay,
+		"mouse": testMouseReplay, "history": testHistory, "unknown address": testUnknownAddress, "alone": testAlone,
+		"compiler output": testCompilerOutput, "failures": testFailures,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newTab(t, browser)) })
 	}
@@ -42,6 +43,7 @@ func testLeaderboard(t *testing.T, page tab) {
 	page.expect(`texts(".optimum > :is(th, :nth-child(5))")`, fmt.Sprint("Optimum,", best))
 	page.expect(`/Incomplete/.test(texts("#warnings")) && /namespaces/.test(texts(".masthead"))`, true)
 	page.expect(`texts("#leaderboard .lead")`, r.Board.Rule)
+	page.expect(`texts("#standings summary")[0].trim()`, "Points: 75 +3 +3 +3 +3 +3")
 	page.click("#standings summary")
 	page.expect(`texts(".items dt")`, "+75,+3,+3,+3,+3,+3")
 
@@ -54,6 +56,23 @@ func testLeaderboard(t *testing.T, page tab) {
 
 	page.do(chromedp.SendKeys(chromedp.CSS("#search"), "ELA"))
 	page.expect(`[`+names+`, texts("#grid tbody th"), texts("#matches")]`, "Élan,Élan,1 of 5 match")
+}
+
+func testFailures(t *testing.T, page tab) {
+	calls := 0
+	once := func(m *maze.Maze, best maze.Route) maze.Route {
+		if calls++; calls > 1 {
+			return halfway(m, best)
+		}
+		return best
+	}
+	page.do(chromedp.EmulateViewport(1280, 300))
+	page.open(judged(t, generator.Spec{Kind: maze.Potm}, 5, append(field()[:1], player{name: "solves-one", play: once})))
+	page.click("#standings th:nth-child(4) button")
+	page.expect(`texts("#standings .name, #standings tbody .why")`, "shortest,Length: optimal,solves-one,wrong answer on 4 mazes")
+	page.expect(`$$("#leaderboard div").filter((e) => e.scrollHeight > e.clientHeight).length`, 0)
+	page.do(chromedp.SendKeys(chromedp.CSS("#search"), "Wrong_answer"))
+	page.expect(`texts("#standings .name")`, "solves-one")
 }
 
 func testKeyboard(t *testing.T, page tab) {
@@ -84,7 +103,7 @@ func testTextStaysText(t *testing.T, page tab) {
 	page.open(r)
 	page.expect(`texts(".choices bdi")`, markup)
 	page.view(markup, "01")
-	page.expect(`[document.title, texts("#message"), $("#logs pre").textContent]`, markup+","+markup+","+markup+"␀\ufffd")
+	page.expect(`[document.title, texts("#message"), $("#logs pre").textContent]`, markup+" on maze 01 · "+markup+","+markup+","+markup+"␀\ufffd")
 	page.expect(`[$$("img").length, document.scripts.length, performance.getEntriesByType("resource").length]`, "0,2,0")
 	page.expect(`/^default-src 'none'/.test($("[http-equiv=Content-Security-Policy]").content)`, true)
 }
@@ -98,6 +117,9 @@ func testTheme(t *testing.T, page tab) {
 	page.expect(`[`+isDark+`, texts("#theme")]`, "true,Light")
 	page.click("#theme")
 	page.expect(isDark, false)
+	page.do(chromedp.Reload())
+	page.expect(`[`+isDark+`, texts("#theme")]`, "false,Dark")
+	page.eval(`localStorage.clear()`)
 }
 
 func testPhone(t *testing.T, page tab) {
@@ -107,9 +129,15 @@ func testPhone(t *testing.T, page tab) {
 	page.do(chromedp.EmulateViewport(360, 700))
 	page.open(r)
 	page.expect(`$$(".growth").length`, 1)
-	const overflowing = `$$("html, #leaderboard .scroll, dialog, .panes").filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.tagName)`
+	const overflowing = `$$("html, #leaderboard .card, dialog, .panes").filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.tagName)`
 	page.expect(overflowing, "")
+	const lefts = `new Set($$("#standings tr").map((row) => [...row.querySelectorAll(".figure")].map((e) => e.offsetLeft).join())).size`
+	page.expect(lefts, 1)
+	page.expect(`$$("#standings .name").filter((e) => e.getClientRects().length > 1).map((e) => e.textContent)`, long)
+	const small = `$$("button, select, summary, a, label, #search, #step").filter((e) => e.checkVisibility() && Math.min(e.offsetWidth, e.offsetHeight) < 44).map((e) => e.outerHTML)`
+	page.expect(small, "")
 	page.view(long, "05")
+	page.expect(small, "")
 	page.expect(overflowing, "")
 	page.expect(`$("#play").getBoundingClientRect().bottom < innerHeight`, true)
 }

@@ -32,15 +32,20 @@ type share struct {
 	total int
 }
 
-// add stores value in one of an entry's attachments.
-func (b *budget) add(entry int, a *attachment, value any) (err error) {
-	a.data, err = json.Marshal(value)
+// encode returns the data of an attachment.
+func encode[T drawing | logs](value T) json.RawMessage {
+	data, _ := json.Marshal(value) // Neither type can fail.
+	return data
+}
+
+// add stores data in one of an entry's attachments.
+func (b *budget) add(entry int, a *attachment, data json.RawMessage) {
+	a.data = data
 	s := b.shares[entry]
 	i, _ := slices.BinarySearchFunc(s.kept, len(a.data), func(a *attachment, size int) int { return len(a.data) - size })
 	s.kept = slices.Insert(s.kept, i, a)
 	s.total += len(a.data)
 	b.total += len(a.data)
-	return err
 }
 
 // trim leaves out attachments until the rest take at most limit bytes.

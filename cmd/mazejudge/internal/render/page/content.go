@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -78,11 +79,8 @@ func (c *content) attach(limit int) error {
 				m, c.mazes[i].Layout = parsed, l
 			}
 		}
-		for entry, s := range c.Board.Standings {
-			if err := c.attachRun(entry, &c.runs[entry][i], m, maze.Route(info.Route)); err != nil {
-				return fmt.Errorf("the run of %s on maze %s: %w", s.Entry, info.Name, err)
-			}
-			c.budget.trim(limit)
+		if err := c.attachRuns(i, m, limit); err != nil {
+			return fmt.Errorf("the runs on maze %s: %w", info.Name, err)
 		}
 	}
 	return nil
@@ -96,20 +94,27 @@ func (c *content) layoutOf(m *maze.Maze, route string) *layout {
 	return &layout{m.Rows, m.Cols, c.pack(cells), m.Index(m.Start), m.Index(m.End), c.pack([]byte(route))}
 }
 
-// attachRun reads a run's output. The maze is nil if it was left out.
-func (c *content) attachRun(entry int, run *runData, m *maze.Maze, optimal maze.Route) error {
-	if run.ID == 0 || c.Output == nil {
+// attachRuns reads the output of every run on one maze, which is nil if it was left out.
+func (c *content) attachRuns(index int, m *maze.Maze, limit int) error {
+	if c.EachOutput == nil {
 		return nil
 	}
-	out, err := c.Output(run.ID)
-	if err == nil && len(out.Stdout)+len(out.Stderr) > 0 {
-		err = c.budget.add(entry, &run.Logs, logs{c.pack(excerpt(out.Stdout)), c.pack(excerpt(out.Stderr))})
+	ids := make([]int64, len(c.runs))
+	for entry, runs := range c.runs {
+		ids[entry] = runs[index].ID
+		runs[index].Drawing.leftOut = m == nil && ids[entry] != 0
 	}
-	run.Drawing.leftOut = m == nil
-	if err != nil || m == nil || len(out.Answer) == 0 {
-		return err
-	}
-	return c.budget.add(entry, &run.Drawing, c.draw(m, optimal, run.Run, out.Answer))
+	optimal, drawn := maze.Route(c.Board.Mazes[index].Route), drawings{}
+	return c.EachOutput(ids, func(entry int, out record.Output) {
+		run := &c.runs[entry][index]
+		if len(out.Stdout)+len(out.Stderr) > 0 {
+			c.budget.add(entry, &run.Logs, encode(logs{c.pack(excerpt(out.Stdout)), c.pack(excerpt(out.Stderr))}))
+		}
+		if m != nil && len(out.Answer) > 0 {
+			c.budget.add(entry, &run.Drawing, drawn.of(run.Run, out.Answer, func() drawing { return c.draw(m, optimal, run.Run, out.Answer) }))
+		}
+		c.budget.trim(limit)
+	})
 }
 
 // excerpt returns the head and the tail of a long log.

@@ -1,7 +1,11 @@
 package page
 
 import (
+	"bytes"
+	"encoding/json"
+
 	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
 	"github.com/mazejudge/mazejudge/validator/picture"
 )
@@ -13,13 +17,19 @@ type style struct {
 	Picture  string // what a run's drawing is called
 	Replayed bool   // an answer is a walk, in order
 	Scene    string // the scripts' name for the class that draws it
+	Faults   faultNames
 	encode   func(picture.Scene) []byte
 }
 
+// faultNames words the faults whose own names do not suit a kind.
+type faultNames map[validator.Fault]string
+
+var keysFaults = faultNames{validator.EndUnmarked: "did not end at the exit", validator.NoAnswer: "never left the start"}
+
 var styles = maze.Table[style]{
-	maze.Potm:   {"Length", "the shortest paths", "picture", false, "blocks", encodeMarks},
-	maze.Digits: {"Length", "the shortest paths", "picture", false, "blocks", encodeMarks},
-	maze.Keys:   {"Steps", "for a player who knows the map", "replay", true, "blocks", encodeWalk},
+	maze.Potm:   {"Length", "the shortest paths", "picture", false, "blocks", nil, encodeMarks},
+	maze.Digits: {"Length", "the shortest paths", "picture", false, "blocks", nil, encodeMarks},
+	maze.Keys:   {"Steps", "for a player who knows the map", "replay", true, "blocks", keysFaults, encodeWalk},
 	maze.Mouse:  mouseStyle(),
 }
 
@@ -43,9 +53,32 @@ type detour struct {
 	Tail int    `json:"tail"`
 }
 
+// drawings holds the encoded drawings of one maze's short answers, since many entries give the same.
+type drawings map[drawingKey]json.RawMessage
+
+// A drawingKey is all that a drawing takes from its run.
+type drawingKey struct {
+	answer, fault string
+	refereed      bool
+}
+
+// of returns the drawing of a run, and calls draw unless it is known.
+func (d drawings) of(run *standings.Run, answer []byte, draw func() drawing) json.RawMessage {
+	const longestKept = 16 << 10
+	if len(answer) > longestKept {
+		return encode(draw())
+	}
+	key := drawingKey{string(answer), run.Fault, run.Wall > 0}
+	if d[key] == nil {
+		d[key] = encode(draw())
+	}
+	return d[key]
+}
+
 func (c *content) draw(m *maze.Maze, optimal maze.Route, run *standings.Run, answer []byte) drawing {
 	scene := picture.Scene{Maze: m, Marked: c.marked(m, answer, run), Optimal: optimal}.WithRun(answer, run.Fault, run.Wall > 0)
 	compared := picture.Compare(scene)
+	scene.Optimal = compared.Route
 	d := drawing{Path: c.pack(c.style.encode(scene)), Optimal: c.detour(optimal, compared.Route), Cut: scene.Cut}
 	if compared.Step > 0 {
 		d.Step, d.Goal = compared.Step, m.Index(compared.Goal)
@@ -72,11 +105,21 @@ func (c *content) detour(from, to maze.Route) detour {
 	return d
 }
 
-// encodeMarks returns a byte for each cell, which is 1 if it is marked.
+// encodeMarks returns a byte for each cell, which is 1 if the cell is either marked or on
+// the optimal route, but not both. The last zeros are cut, so an optimal answer takes nothing.
 func encodeMarks(s picture.Scene) []byte {
-	cells := make([]byte, len(s.Maze.Cells))
-	for _, p := range s.Marked {
-		cells[s.Maze.Index(p)] = 1
+	const onRoute, marked = 1, 2
+	m := s.Maze
+	cells, at := make([]byte, len(m.Cells)), m.Start
+	for _, d := range s.Optimal {
+		next := at.Step(d)
+		cells[m.Index(at)], cells[m.Index(next)], at = onRoute, onRoute, next
 	}
-	return cells
+	for _, p := range s.Marked {
+		cells[m.Index(p)] |= marked
+	}
+	for i, cell := range cells {
+		cells[i] = cell&onRoute ^ cell/marked
+	}
+	return bytes.TrimRight(cells, "\x00")
 }

@@ -98,9 +98,9 @@ func judged(t testing.TB, spec generator.Spec, count int, players []player) Repo
 			Algorithm: string(g.Algorithm), Text: g.Maze.Bytes(), Rows: g.Maze.Rows, Cols: g.Maze.Cols,
 			Route: best.Route.String(), Best: best.Length, LowerBound: best.LowerBound, Proven: best.Proven})
 	}
-	output := func(id int64) (record.Output, error) {
+	output := func(id int64) record.Output {
 		p, i := players[int(id-1)/count], int(id-1)%count
-		return record.Output{Answer: mazes[i].Answer(p.play(mazes[i], maze.Route(f.Round.Mazes[i].Route))), Stderr: []byte(p.log)}, nil
+		return record.Output{Answer: mazes[i].Answer(p.play(mazes[i], maze.Route(f.Round.Mazes[i].Route))), Stderr: []byte(p.log)}
 	}
 	for e, p := range players {
 		id := int64(e + 1)
@@ -110,7 +110,7 @@ func judged(t testing.TB, spec generator.Spec, count int, players []player) Repo
 		for i := 0; p.play != nil && i < count; i++ {
 			run := record.Run{ID: int64(e*count + i + 1), VersionID: id, MazeID: int64(i + 1), Isolation: "namespaces",
 				Verdict: record.Accepted, Usage: record.Usage{CPU: time.Millisecond, Wall: 2 * time.Millisecond, Memory: 1 << 20}}
-			result := validator.Check(mazes[i], must(output(run.ID)).Answer, validator.Options{})
+			result := validator.Check(mazes[i], output(run.ID).Answer, validator.Options{})
 			run.Length, run.Message, run.Fault, run.Line, run.Column = result.Length, result.Message, string(result.Fault), result.Line, result.Column
 			if !result.Valid {
 				run.Verdict = record.WrongAnswer
@@ -118,7 +118,24 @@ func judged(t testing.TB, spec generator.Spec, count int, players []player) Repo
 			f.Runs = append(f.Runs, run)
 		}
 	}
-	return Report{Board: must(standings.Compute(f)), Output: output}
+	return Report{Board: must(standings.Compute(f)), EachOutput: oneByOne(output)}
+}
+
+// oneByOne makes a Report.EachOutput.
+func oneByOne(read func(runID int64) record.Output) func([]int64, func(int, record.Output)) error {
+	return func(runIDs []int64, use func(int, record.Output)) error {
+		for i, id := range runIDs {
+			if id != 0 {
+				use(i, read(id))
+			}
+		}
+		return nil
+	}
+}
+
+func outputOf(r Report, runID int64) (out record.Output) {
+	must(0, r.EachOutput([]int64{runID}, func(_ int, o record.Output) { out = o }))
+	return out
 }
 
 // ladder returns a benchmark in which each entry's time grows faster than that of the one before.

@@ -9,7 +9,7 @@ import (
 )
 
 func mouseStyle() style {
-	return style{"Score", "the cheapest trips of a mouse that knows the map", "replay", true, "mouse", encodeGame}
+	return style{"Score", "the cheapest trips of a mouse that knows the map", "replay", true, "mouse", nil, encodeGame}
 }
 
 // A game is a mouse's run as assets/mouse-scene.js reads it.

@@ -22,7 +22,7 @@ func mouseContest() Report {
 		Entries: []record.Entry{{ID: 1, Name: "draws", Status: record.Competing, Versions: []record.Version{{ID: 1, Number: 1}}}},
 		Runs:    []record.Run{{ID: 1, VersionID: 1, MazeID: 1, Verdict: record.Accepted, Length: result.Length, Score: (*record.Score)(result.Score)}},
 	}))
-	return Report{Board: board, Output: func(int64) (record.Output, error) { return record.Output{Answer: answer}, nil }}
+	return Report{Board: board, EachOutput: oneByOne(func(int64) record.Output { return record.Output{Answer: answer} })}
 }
 
 func testMouseReplay(t *testing.T, page tab) {
@@ -43,6 +43,9 @@ func testMouseReplay(t *testing.T, page tab) {
 	page.expect(drawn, "true,false,true")
 	seek("1")
 	page.expect(drawn, "true,true,true")
+	page.click("#step-forward")
+	page.expect(`$("#step").value`, 2)
+	page.click("#step-back")
 	page.click("#show-drawing")
 	page.expect(drawn, "false,false,true")
 }

@@ -2,18 +2,20 @@ package page
 
 import (
 	"bytes"
-	"compress/flate"
 	"encoding/json"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // packed is deflated data, which JSON writes in base64.
 type packed []byte
 
 // A packer compresses many small things with one compressor, which is costly to set up.
+// The standard library's also clears 640 KB for each thing.
 type packer struct{ deflate *flate.Writer }
 
 func newPacker() packer {
-	deflate, _ := flate.NewWriter(nil, 4) // Only a level out of range is an error.
+	deflate, _ := flate.NewWriter(nil, 5) // Only a level out of range is an error.
 	return packer{deflate}
 }
 

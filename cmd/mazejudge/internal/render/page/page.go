@@ -23,9 +23,9 @@ type Report struct {
 	Board   standings.Board
 	Benches []standings.Bench
 
-	// Output returns a run's stored answer and logs, by standings.Run.ID. It is
-	// called for one run at a time, and never for a public page.
-	Output func(runID int64) (record.Output, error)
+	// EachOutput gives use the stored answer and logs of each run, with its place among
+	// runIDs, which are those of standings.Run. It is never called for a public page.
+	EachOutput func(runIDs []int64, use func(i int, out record.Output)) error
 
 	// Public says that Board and Benches are the public ones, which hold no mazes or runs to draw.
 	Public bool

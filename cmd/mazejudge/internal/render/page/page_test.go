@@ -54,9 +54,9 @@ func TestPublicPageHoldsNoMazeOrOutput(t *testing.T) {
 func TestFailureWritesNothing(t *testing.T) {
 	r := judged(t, generator.Spec{Kind: maze.Potm}, 1, field())
 	broken := errors.New("broken disk")
-	r.Output = func(int64) (record.Output, error) { return record.Output{}, broken }
+	r.EachOutput = func([]int64, func(int, record.Output)) error { return broken }
 	var page bytes.Buffer
-	if err := Write(&page, r); !errors.Is(err, broken) || !strings.Contains(err.Error(), "shortest on maze 01") || page.Len() > 0 {
+	if err := Write(&page, r); !errors.Is(err, broken) || !strings.Contains(err.Error(), "on maze 01") || page.Len() > 0 {
 		t.Errorf("got %v, and %d bytes", err, page.Len())
 	}
 }
@@ -68,9 +68,7 @@ func TestBudgetTakesFromTheLargestShare(t *testing.T) {
 	for entry := range sizes {
 		for _, size := range sizes[entry] {
 			all = append(all, new(attachment))
-			if err := b.add(entry, all[len(all)-1], strings.Repeat("x", size-len(`""`))); err != nil {
-				t.Fatal(err)
-			}
+			b.add(entry, all[len(all)-1], make([]byte, size))
 		}
 	}
 	b.trim(120)
@@ -127,6 +125,13 @@ func TestDepthFirstWalkIsTiny(t *testing.T) {
 	walk := validator.Marked(m, m.Answer(depthFirst(1, false)(m, nil)))
 	if code := encodeWalk(picture.Scene{Maze: m, Marked: walk}); len(walk) < 50_000 || len(code) > 1000 {
 		t.Errorf("%d steps take %d bytes", len(walk), len(code))
+	}
+}
+
+func TestReasonIsInWordsAndKeepsNames(t *testing.T) {
+	r := judged(t, generator.Spec{Kind: maze.Keys}, 1, []player{{name: "wrong_answer", play: halfway}, {name: "x", play: halfway}})
+	if want := "wrong answer; tied with wrong_answer"; !bytes.Contains(written(t, r, maxBytes), []byte(want)) {
+		t.Errorf("the page does not say %q", want)
 	}
 }
 

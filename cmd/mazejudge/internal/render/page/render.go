@@ -9,10 +9,12 @@ import (
 	"html/template"
 	"io"
 	"io/fs"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
 )
 
 //go:embed assets
@@ -55,7 +57,7 @@ func render(w io.Writer, c *content) error {
 
 func templates() *template.Template {
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
-		"points": standings.FormatPoints, "number": number, "figure": figure, "count": count, "list": list,
+		"points": standings.FormatPoints, "number": number, "figure": figure, "count": count, "list": list, "unbuilt": unbuilt,
 		"bytes": func(n int64) string { return number(int(n)) },
 	}).ParseFS(assets, "assets/*.html"))
 }
@@ -99,6 +101,15 @@ func (c *content) omissions() []omission {
 		}
 	}
 	return omissions
+}
+
+// unbuilt returns the name of a maze whose run has an entry's compiler output, or "" if it compiled.
+func unbuilt(s standings.Standing) string {
+	i := slices.IndexFunc(s.Runs, func(r standings.Run) bool { return r.Verdict == record.CompileError })
+	if i < 0 {
+		return ""
+	}
+	return s.Runs[i].Maze
 }
 
 // number groups the digits of n, which is not negative, in threes.

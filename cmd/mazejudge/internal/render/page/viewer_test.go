@@ -2,15 +2,18 @@ package page
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/mazejudge/mazejudge/generator"
+	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/picture"
 )
 
 // inked is an expression for the number of the canvas's pixels that have a colour.
@@ -44,6 +47,17 @@ func testPicture(t *testing.T, page tab) {
 	page.view("wanderer", "02")
 	page.expect(`texts("#remarks p")[0].split(" at ")[0]`, "The path leaves the optimal route")
 
+	// The marks travel as their differences from the optimal route.
+	m := must(maze.Parse("", r.Board.Mazes[1].Text, maze.Potm))
+	for _, s := range r.Board.Standings {
+		marked := validator.Marked(m, outputOf(r, s.Runs[1].ID).Answer)
+		scene := picture.Scene{Maze: m, Marked: marked, Optimal: maze.Route(r.Board.Mazes[1].Route)}
+		scene.Optimal = picture.Compare(scene).Route
+		if differs := len(encodeMarks(scene)) > 0; differs == (len(marked) == r.Board.Mazes[1].BestKnown) {
+			t.Errorf("%s differs from the optimum: %v", s.Entry, differs)
+		}
+	}
+
 	page.view("gives-up", "02")
 	run := r.Board.Standings[3].Runs[1]
 	page.expect(`texts("#message, #remarks p")`, fmt.Sprintf("%s,The fault is at line %d, column %d.", run.Message, run.Line, run.Column))
@@ -67,7 +81,7 @@ func testReplay(t *testing.T, page tab) {
 	m := must(maze.Parse("", r.Board.Mazes[3].Text, maze.Keys))
 	for _, s := range r.Board.Standings {
 		page.view(s.Entry, "04")
-		walk := validator.Marked(m, must(r.Output(s.Runs[3].ID)).Answer)
+		walk := validator.Marked(m, outputOf(r, s.Runs[3].ID).Answer)
 		for _, step := range []int{len(walk) / 2, 1, len(walk) - 1} {
 			game, cells := validator.NewGame(m), map[maze.Point]bool{}
 			for _, p := range walk[:step+1] {
@@ -90,6 +104,12 @@ func testReplay(t *testing.T, page tab) {
 	seek(0)
 	page.expect(inked(floorInk)+" < "+cleared+" / 10", true)
 
+	for _, button := range []string{"#step-back", "#step-forward", "#step-forward", "#step-back"} {
+		page.click(button)
+	}
+	page.expect(`[$("#step").value, $("#speed").options[0].text]`, "1,1 step/s")
+	seek(0)
+
 	page.click("#play")
 	page.expect(`[$("#step").value > 0, texts("#play")]`, "true,Pause")
 	page.click("#play")
@@ -99,17 +119,36 @@ func testReplay(t *testing.T, page tab) {
 
 func testCutWalk(t *testing.T, page tab) {
 	r := keysContest(t)
-	whole := r.Output
-	r.Output = func(id int64) (record.Output, error) {
-		out, err := whole(id)
+	whole := r
+	r.EachOutput = oneByOne(func(id int64) record.Output {
+		out := outputOf(whole, id)
 		out.Answer = out.Answer[:min(len(out.Answer), 5)]
-		return out, err
-	}
+		return out
+	})
 	page.open(r)
 	page.view("gives-up", "04")
 	page.expect(`[texts("#remarks p"), texts("#progress")[0].split(" · ")[0]]`,
 		"The walk is cut: only its first 5 steps were stored.,Step 5 of the first 5")
 	page.expect(inked(faultInk), 0)
+}
+
+func testCompilerOutput(t *testing.T, page tab) {
+	const name = "a&b #1+é"
+	r := keysContest(t, player{name: name, play: halfway, log: "main.c:1: error"})
+	s := &r.Board.Standings[slices.IndexFunc(r.Board.Standings, func(s standings.Standing) bool { return s.Entry == name })]
+	for i := range s.Runs {
+		s.Runs[i].Verdict, s.Runs[i].Fault = record.CompileError, ""
+	}
+	r.Board.Standings[3].Runs[1].Fault = string(validator.EndUnmarked)
+	page.open(r)
+	page.do(chromedp.SendKeys(chromedp.CSS("#search"), "compile"))
+	page.expect(`texts("#standings .name")`, name)
+	page.click("#standings a")
+	page.expect(`texts("#stage, #remarks *, #logs summary, #logs pre")`, "Compiler output,main.c:1: error")
+	page.expect(`$("#logs pre").clientWidth > 1000`, true)
+
+	page.view("gives-up", "02")
+	page.expect(`texts("#verdict, #logs pre")`, "✗ Wrong answer: did not end at the exit,out of ideas\n")
 }
 
 func testLeftOut(t *testing.T, page tab) {

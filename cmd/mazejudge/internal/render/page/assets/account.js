@@ -2,7 +2,7 @@
 
 function headline({ verdict, fault, length, score }, maze) {
   const name = words(verdict).replace(/^./, (c) => c.toUpperCase());
-  if (length === null) return fault ? `${name}: ${words(fault)}` : name;
+  if (length === null) return fault ? `${name}: ${contest.style.Faults?.[fault] ?? words(fault)}` : name;
   if (score !== undefined) return `${name}, with a score of ${whole(score)}`;
   const excess = length - maze.best_known;
   if (excess === 0) return `${name}, ${maze.proven ? "optimal" : "as short as the best known"}`;
@@ -28,9 +28,9 @@ function factsOf(run, maze) {
 
 // remarksOf points out what matters in the picture, or says why there is no picture.
 function remarksOf(run, scene, pointAt) {
-  if (contest.public) return [];
+  if (contest.public || run.verdict === "compile_error") return [];
   if (!scene || run.drawing === false) return leftOut(contest.style.Picture);
-  if (!scene.hasPath) return html("p", {}, "This run left no path to draw.");
+  if (!scene.hasPath || onlyLogsMatter(run, scene)) return html("p", {}, "This run left no path to draw.");
   return scene.remarks(pointAt);
 }
 
@@ -51,9 +51,18 @@ function departureRemarks(scene, pointAt) {
 const leftOut = (what) => html("p", { class: "notice warning" },
   `This run's ${what} was left out, to keep the page small. The organiser can see it with `, html("code", {}, "mazejudge show"), ".");
 
-async function logsOf({ logs }) {
+// onlyLogsMatter says that a run failed before it did anything in the maze, so that its output should have the room.
+function onlyLogsMatter(run, scene) {
+  if (run.verdict === "compile_error") return true;
+  const moved = scene?.walk ? scene.steps > 0 : scene?.hasPath;
+  return run.length === null && Boolean(run.logs) && run.drawing !== false && !moved;
+}
+
+// logsOf returns a run's output. If the run failed, the first part is open.
+async function logsOf({ logs, verdict, length }) {
   if (logs === false) return leftOut("output");
-  const log = async (title, packed) => packed &&
-    html("details", {}, html("summary", {}, title), html("pre", { tabindex: 0 }, printable(await unpackText(packed))));
-  return Promise.all([log("Error output", logs?.stderr), log("Output", logs?.stdout)]);
+  const parts = [[verdict === "compile_error" ? "Compiler output" : "Error output", logs?.stderr], ["Output", logs?.stdout]];
+  return Promise.all(parts.filter(([, packed]) => packed).map(async ([title, packed], i) =>
+    html("details", i === 0 && length === null ? { open: "" } : {},
+      html("summary", {}, title), html("pre", { tabindex: 0 }, printable(await unpackText(packed))))));
 }

@@ -5,19 +5,12 @@
  * @returns {void}
  */
 function showAlone() {
-  const viewer = new Viewer({ shown: [0] });
+  const viewer = new Viewer({ shown: [0] }, contest.entries[0].name);
   const back = /** @type {HTMLAnchorElement} */ (byId("back"));
+  viewer.onClose = () => location.assign(back.href);
   byId("next-entry")?.parentElement?.toggleAttribute("hidden", true);
   viewer.stage.restyle();
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => viewer.stage.restyle());
-  byId("viewer")?.addEventListener("close", () => {
-    if (document.referrer === back.href && history.length > 1) history.back();
-    else location.replace(back.href);
-  });
-  const show = () => {
-    const wanted = new URLSearchParams(location.hash.slice(1)).get("maze");
-    viewer.open(0, Math.max(0, contest.mazes.findIndex((/** @type {{name: string}} */ maze) => maze.name === wanted)));
-  };
-  addEventListener("pageshow", (event) => event.persisted && show());
-  show();
+  addEventListener("pageshow", (event) => event.persisted && viewer.followAddress());
+  viewer.followAddress();
 }

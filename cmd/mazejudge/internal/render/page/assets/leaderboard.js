@@ -28,6 +28,7 @@ class Leaderboard {
   }
 
   // sort orders by a column, or reverses it. Entries without a value stay last, and ties keep their rank.
+  // A total over fewer mazes is not comparable, so it comes after those over more.
   sort(header) {
     const reversed = { ascending: "descending", descending: "ascending" };
     const direction = reversed[header.getAttribute("aria-sort")] ?? header.dataset.first;
@@ -37,21 +38,22 @@ class Leaderboard {
     const sign = direction === "ascending" ? 1 : -1;
     const names = new Intl.Collator(undefined, { numeric: true });
     const compare = (a, b) => {
-      const [x, y] = [a, b].map((entry) => this.rows[entry].cells[header.cellIndex].dataset.value);
-      if (x === undefined) return sign * names.compare(contest.entries[a].name, contest.entries[b].name);
-      return (x === "") - (y === "") || sign * (x - y);
+      const [x, y] = [a, b].map((entry) => this.rows[entry].cells[header.cellIndex].dataset);
+      if (x.value === undefined) return sign * names.compare(contest.entries[a].name, contest.entries[b].name);
+      return (x.value === "") - (y.value === "") || (y.solved ?? 0) - (x.solved ?? 0) || sign * (x.value - y.value);
     };
     this.order.sort((a, b) => compare(a, b) || a - b);
     byId("standings").tBodies[0].append(...this.order.map((entry) => this.rows[entry]));
     this.onChange();
   }
 
-  // search keeps the entries whose name, language or tags hold every word, whatever the case and accents.
+  // search keeps the entries whose name, language, tags or verdicts hold every word, whatever the case and accents.
   search(query) {
-    const plain = (text) => text.normalize("NFD").replace(/\p{Diacritic}/gu, "").toLowerCase();
+    const plain = (text) => words(text).normalize("NFD").replace(/\p{Diacritic}/gu, "").toLowerCase();
     const wanted = plain(query).split(/\s+/).filter(Boolean);
-    for (const row of this.rows) {
-      const text = plain(row.cells[1].textContent);
+    for (const [entry, row] of this.rows.entries()) {
+      const verdicts = new Set(contest.entries[entry].results.map((result) => (result < 0 ? contest.verdicts[-1 - result] : "accepted")));
+      const text = plain([row.cells[1].textContent, ...verdicts].join(" "));
       row.hidden = !wanted.every((word) => text.includes(word));
     }
     byId("matches").textContent = wanted.length ? `${this.shown.length} of ${this.rows.length} match` : "";

@@ -15,7 +15,7 @@ function main() {
 // firstMazeToShow returns an entry's first failure, or else the first maze.
 const firstMazeToShow = (entry) => Math.max(0, contest.entries[entry].results.findIndex((result) => result < 0));
 
-// startTheme follows the system until the reader chooses.
+// startTheme follows the system until the reader chooses, and remembers that choice.
 function startTheme(changed) {
   const { dataset } = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)");
@@ -26,8 +26,20 @@ function startTheme(changed) {
   };
   byId("theme").addEventListener("click", () => {
     dataset.theme = isDark() ? "light" : "dark";
+    withStorage((storage) => storage.setItem(themeKey, dataset.theme));
     update();
   });
+  withStorage((storage) => (dataset.theme = storage.getItem(themeKey) ?? ""));
   system.addEventListener("change", update);
   update();
+}
+
+const themeKey = "mazejudge-theme";
+
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch {
+    // A browser may deny storage to a file or a frame.
+  }
 }

@@ -1,8 +1,11 @@
 // Plays a walk on the stage.
 
-// At normal speed a walk takes about this long, unless it would crawl.
-const replaySeconds = 20;
-const leastStepsPerSecond = 12;
+// The speeds, in steps a second.
+const speeds = [1, 4, 12, 30, 100, 300, 1000, 3000, 10000, 30000];
+
+// Until the reader chooses a speed, a walk takes at most about this long, and does not crawl.
+const replaySeconds = 30;
+const leastDefaultSpeed = 12;
 
 class Replay {
   constructor(stage) {
@@ -10,6 +13,10 @@ class Replay {
     this.slider = byId("step");
     byId("play").addEventListener("click", () => (this.frame ? this.pause() : this.play()));
     this.slider.addEventListener("input", () => this.jump(this.slider.valueAsNumber));
+    byId("step-back").addEventListener("click", () => this.jump(Math.max(0, this.scene.step - 1)));
+    byId("step-forward").addEventListener("click", () => this.jump(Math.min(this.scene.steps, this.scene.step + 1)));
+    this.speed = fill(byId("speed"), { change: () => (this.speedChosen = true) },
+      speeds.map((value) => html("option", { value }, `${whole(value)} ${value === 1 ? "step" : "steps"}/s`)));
   }
 
   // show takes a scene, or null. A walk begins whole, since that is its picture.
@@ -19,17 +26,18 @@ class Replay {
     byId("replay").hidden = !scene?.walk;
     if (!scene?.walk) return;
     this.slider.max = scene.steps;
+    const wanted = clamp(scene.steps / replaySeconds, leastDefaultSpeed, speeds.at(-1));
+    if (!this.speedChosen) this.speed.value = speeds.find((speed) => speed >= wanted);
     this.report();
   }
 
   play() {
     const { scene } = this;
-    const rate = Math.max(leastStepsPerSecond, scene.steps / replaySeconds);
     let position = scene.step === scene.steps ? 0 : scene.step;
     let before;
     const advance = (now) => {
       // Time spent in another tab does not count.
-      position += (Math.min(now - (before ?? now), 250) / 1000) * rate * byId("speed").value;
+      position += (Math.min(now - (before ?? now), 250) / 1000) * this.speed.value;
       before = now;
       this.seek(Math.min(scene.steps, Math.floor(position)));
       if (scene.step < scene.steps) this.frame = requestAnimationFrame(advance);
@@ -62,5 +70,7 @@ class Replay {
     this.slider.value = this.scene.step;
     this.slider.setAttribute("aria-valuetext", text);
     byId("progress").textContent = text;
+    byId("step-back").setAttribute("aria-disabled", this.scene.step === 0);
+    byId("step-forward").setAttribute("aria-disabled", this.scene.step === this.scene.steps);
   }
 }

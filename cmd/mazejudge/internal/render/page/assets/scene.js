@@ -51,7 +51,9 @@ class Scene {
     for (const letter of letters) traceStep(this.best, at, (at += moves[letter]));
   }
 
-  setMarks(marks) {
+  // setMarks takes the cells in which the marks differ from the optimal route.
+  setMarks(differences) {
+    const marks = this.best.map((trace, i) => (trace & covered) ^ (differences[i] ?? 0));
     marks.forEach((marked, i) => {
       if (marked) this.path[i] = covered | (marks[i + 1] * goesEast) | (marks[i + this.stride] * goesSouth);
     });

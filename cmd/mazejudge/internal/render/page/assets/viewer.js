@@ -1,10 +1,16 @@
-// The dialog that shows one run. The address names the run, so that it can be linked to.
+// The dialog that shows one run. The address names the run, so that it can be linked to,
+// and opening, changing and closing it each add to the browser's history.
 
 class Viewer {
-  request = 0; // counts calls of open, so that a slow one cannot overwrite a later one
+  request = 0; // counts what was asked for, so that a slow run cannot replace a later one
+  showing = false; // the dialog is open, or the reader has only just closed it
+  pageTitle = document.title;
+  onClose = () => this.visit("");
 
-  constructor(leaderboard) {
+  // An address that names no entry shows defaultEntry, if that is one's name.
+  constructor(leaderboard, defaultEntry = "") {
     this.leaderboard = leaderboard;
+    this.defaultEntry = defaultEntry;
     this.dialog = byId("viewer");
     this.stage = new Stage();
     this.replay = new Replay(this.stage);
@@ -13,37 +19,68 @@ class Viewer {
       byId(id).addEventListener("click", () => this.neighbours[id] && this.open(...this.neighbours[id]));
     }
     byId("close").addEventListener("click", () => this.dialog.close());
+    byId("dismiss").addEventListener("click", () => this.complain(""));
     this.dialog.addEventListener("close", () => {
-      if (this.dialog.open) return; // The event comes late, and another run was opened meanwhile.
-      this.replay.pause();
-      this.setAddress("");
+      if (this.dialog.open || !this.showing) return; // The event comes late, and the address may have changed meanwhile.
+      this.onClose();
+      this.hide();
     });
     addEventListener("hashchange", () => this.followAddress());
   }
 
   followAddress() {
     const wanted = new URLSearchParams(location.hash.slice(1));
-    const entry = contest.entries.findIndex(({ name }) => name === wanted.get("entry"));
-    const maze = contest.mazes.findIndex(({ name }) => name === wanted.get("maze"));
-    if (entry >= 0) this.open(entry, maze >= 0 ? maze : firstMazeToShow(entry));
+    const [entryName, mazeName] = [wanted.get("entry") ?? this.defaultEntry, wanted.get("maze")];
+    const entry = contest.entries.findIndex(({ name }) => name === entryName);
+    const maze = entry >= 0 && mazeName === null ? firstMazeToShow(entry) : contest.mazes.findIndex(({ name }) => name === mazeName);
+    if (entry >= 0 && maze >= 0) return void this.show(entry, maze);
+    this.hide();
+    this.complain([
+      entry < 0 && entryName && `There is no entry “${entryName}” here.`,
+      maze < 0 && mazeName !== null && `There is no maze “${mazeName}” here.`,
+      !entryName && mazeName !== null && "The address names no entry.",
+    ].filter(Boolean).join(" "));
   }
 
-  setAddress(fragment) {
+  // complain says what is wrong with the address, or with "" that nothing is.
+  complain(text) {
+    byId("missing").hidden = !text;
+    byId("missing").firstChild.textContent = text;
+  }
+
+  visit(fragment) {
     try {
-      history.replaceState(null, "", `#${fragment}`);
+      history.pushState(null, "", `#${fragment}`);
     } catch {
       // A course site may show the page in a frame that has no address of its own.
     }
   }
 
-  async open(entryIndex, mazeIndex) {
+  open(entry, maze) {
+    if (!contest.mazes[maze]) return;
+    this.visit(new URLSearchParams({ entry: contest.entries[entry].name, maze: contest.mazes[maze].name }));
+    this.show(entry, maze);
+  }
+
+  hide() {
+    this.request++;
+    this.showing = false;
+    this.replay.pause();
+    this.dialog.close();
+    document.title = this.pageTitle;
+  }
+
+  async show(entryIndex, mazeIndex) {
     const request = ++this.request;
     const entry = contest.entries[entryIndex];
     const maze = contest.mazes[mazeIndex];
-    if (!maze) return;
+    this.showing = this.dialog.open;
+    this.complain("");
+    document.title = `${entry.name} on maze ${maze.name} · ${this.pageTitle}`;
     this.findNeighbours(entryIndex, mazeIndex);
     const run = (await unpackJSON(entry.runs))[mazeIndex];
-    const scene = maze.layout && (await loadScene(maze, run.drawing || undefined));
+    const loaded = maze.layout && (await loadScene(maze, run.drawing || undefined));
+    const scene = onlyLogsMatter(run, loaded) ? null : loaded;
     const logs = await logsOf(run);
     if (request !== this.request) return;
 
@@ -53,11 +90,11 @@ class Viewer {
     byId("verdict").textContent = `${result.sign} ${headline(run, maze)}`;
     byId("message").textContent = printable(run.message);
     setChildren(byId("facts"), factsOf(run, maze));
-    setChildren(byId("remarks"), remarksOf(run, scene, (cell, step) => this.pointAt(cell, step)));
+    setChildren(byId("remarks"), remarksOf(run, loaded, (cell, step) => this.pointAt(cell, step)));
     setChildren(byId("logs"), logs);
     this.replay.show(scene);
     this.stage.show(scene);
-    this.setAddress(new URLSearchParams({ entry: entry.name, maze: maze.name }));
+    this.showing = true;
     if (!this.dialog.open) {
       this.dialog.showModal();
       byId("close").focus();

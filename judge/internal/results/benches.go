@@ -1,0 +1,25 @@
+package results
+
+import (
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// Benches returns the analysis of the newest comparison and of the newest ladder, where there are any.
+func (r *Reader) Benches(analyse func(record.Bench, []record.Entry) standings.Bench) ([]standings.Bench, error) {
+	entries, err := r.DB.Entries()
+	if err != nil {
+		return nil, err
+	}
+	var benches []standings.Bench
+	for _, purpose := range []record.Purpose{record.Comparison, record.Ladder} {
+		bench, err := r.DB.LatestBench(purpose)
+		if err != nil {
+			return nil, err
+		}
+		if bench.ID != 0 {
+			benches = append(benches, analyse(bench, entries))
+		}
+	}
+	return benches, nil
+}
