@@ -100,6 +100,7 @@ func cut(m *maze.Maze, rows, cols span, unit int) *maze.Maze {
 		return moved
 	}
 	small.Start, small.End = move(m.Start), move(m.End)
+	keepCentre(m, small)
 	connect(small, unit)
 	return small
 }
@@ -158,5 +159,26 @@ func filled(m *maze.Maze, first, count int) *maze.Maze {
 			simple.Set(p, maze.Wall)
 		}
 	}
+	keepCentre(m, &simple)
 	return &simple
+}
+
+// keepCentre makes the goal of changed its hollow centre, if the goal of m is the
+// centre. No mouse is told where else to look, so any would fail without it.
+func keepCentre(m, changed *maze.Maze) {
+	if !slices.Equal(m.Goals(), m.Centre()) {
+		return
+	}
+	for _, p := range changed.Goals() {
+		changed.Set(p, maze.Floor)
+	}
+	centre := changed.Centre()
+	changed.SetGoals(centre)
+	for _, p := range centre {
+		for _, d := range maze.Directions() {
+			if edge := p.Step(d); slices.Contains(centre, edge.Step(d)) {
+				changed.Set(edge, maze.Floor)
+			}
+		}
+	}
 }

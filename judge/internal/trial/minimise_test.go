@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,6 +23,9 @@ func TestMinimiseKeepsWhatFailsAndLittleElse(t *testing.T) {
 		for name, fault := range faults {
 			var last *maze.Maze
 			fails := func(m *maze.Maze) bool {
+				if kind == maze.Mouse && !slices.Equal(m.Goals(), m.Centre()) {
+					t.Fatalf("%s: the goal has left the centre:\n%s", name, m.Bytes())
+				}
 				solution, err := solver.Solve(m)
 				if err != nil || !fault(m, solution) {
 					return false
