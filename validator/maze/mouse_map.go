@@ -43,6 +43,9 @@ func parseMouseMap(s source) (*Maze, *SyntaxError) {
 	if len(rows)%2 == 0 {
 		return nil, s.errorAt(bottom.to, "the maze is not enclosed: the line of its south wall is missing")
 	}
+	if r.misplaced != nil {
+		return nil, r.misplaced
+	}
 	if len(r.goals) == 0 {
 		r.goals = r.maze.Centre()
 	}
@@ -55,6 +58,8 @@ type mapReader struct {
 	source
 	maze  *Maze
 	goals []Point
+	// misplaced is a mark in the wrong cell. It is reported last, since a stray line would shift every cell.
+	misplaced *SyntaxError
 }
 
 func (r *mapReader) readLine(row int, line span) *SyntaxError {
@@ -108,11 +113,11 @@ func (r *mapReader) readMark(offset int, c rune, p Point) *SyntaxError {
 	case 'S', 's':
 		if p != r.maze.Start {
 			x, y := r.maze.XY(p)
-			return r.errorAt(offset, "the start is marked in cell (%d, %d), but a mouse starts in (0, 0), the south-west one", x, y)
+			r.misplaced = r.errorAt(offset, "the start is marked in cell (%d, %d), but a mouse starts in (0, 0), the south-west one", x, y)
 		}
 	case 'G', 'g':
 		if p == r.maze.Start {
-			return r.errorAt(offset, "a goal in the start cell")
+			r.misplaced = r.errorAt(offset, "a goal in the start cell")
 		}
 		r.goals = append(r.goals, p)
 	default:

@@ -79,6 +79,7 @@ func TestMouseErrorsNameTheCause(t *testing.T) {
 	inList := func(old, with string) string { return strings.Replace(mouseList, old, with, 1) }
 	for want, text := range map[string]string{
 		"2:3: the start is marked in cell (0, 2)":            inMap("|    ", "| S  "),
+		"8:1: a blank line inside the maze":                  mouseMap + "\nFinal\n",
 		"6:3: a goal in the start cell":                      inMap("S", "G"),
 		"4:7: expected a space, G or S inside a cell":        inMap("G", "7"),
 		"2:1: the maze is not enclosed":                      inMap("|", " "),
