@@ -33,7 +33,9 @@ type gate struct {
 
 func (g *gate) sample(ctx context.Context, m *measurement, budget time.Duration) error {
 	started := time.Now()
-	for pass := -m.Warmup; g.Result == standings.GateUndecided && (pass < max(1, m.Repeat) || time.Since(started) < budget); pass++ {
+	// A very slow entry must not escape by using up the budget, so sampling goes on
+	// while every pass is above the limit. Nine such passes decide.
+	for pass := -m.Warmup; g.Result == standings.GateUndecided && (pass < m.Repeat || g.above == g.Passes || time.Since(started) < budget); pass++ {
 		ratio, err := g.timePass(ctx, m, pass)
 		if err != nil || g.Message != "" {
 			return err
@@ -42,11 +44,11 @@ func (g *gate) sample(ctx context.Context, m *measurement, budget time.Duration)
 			g.add(ratio, m.Repeat)
 		}
 	}
-	found := map[standings.GateResult]string{standings.GatePassed: "within", standings.GateSlower: "above", standings.GateUndecided: "too close to"}
+	found := map[standings.GateResult]string{standings.GatePassed: "within", standings.GateSlower: "above", standings.GateUndecided: "not yet shown to be within or above"}
 	g.Message = fmt.Sprintf("%s takes %.3f times as long as the baseline, which after %d passes is %s the limit of %.3f",
 		m.Rivals[0].Entry, *g.Ratio, g.Passes, found[g.Result], g.Limit)
 	if g.Result == standings.GateUndecided {
-		g.Message += " to tell; a larger --budget may decide it"
+		g.Message += "; a larger --budget may decide it"
 	}
 	return nil
 }
