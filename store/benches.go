@@ -24,6 +24,9 @@ func (s *Store) AddBench(b record.Bench) error {
 		if err != nil {
 			return err
 		}
+		if err := addBenchScores(tx, id, b); err != nil {
+			return err
+		}
 		return insertEach(tx, `INSERT INTO samples (bench_id, version_id, baseline, position, pass, verdict, message, length,
 				cpu, wall, memory, forked)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -32,6 +35,26 @@ func (s *Store) AddBench(b record.Bench) error {
 					x.CPU, x.Wall, x.Memory, x.Forked}
 			})
 	})
+}
+
+func addBenchScores(tx *sql.Tx, id int64, b record.Bench) error {
+	err := insertEach(tx, `INSERT INTO bench_optimal_trips (bench_id, position, optimal_trip) VALUES (?, ?, ?)`,
+		b.Cases, func(i int, m record.Maze) []any {
+			if m.OptimalTrip == 0 {
+				return nil
+			}
+			return []any{id, i, m.OptimalTrip}
+		})
+	if err != nil {
+		return err
+	}
+	return insertEach(tx, `INSERT INTO sample_scores (bench_id, sample, total, best_trip, turns, distance) VALUES (?, ?, ?, ?, ?, ?)`,
+		b.Samples, func(i int, x record.Sample) []any {
+			if x.Score == nil {
+				return nil
+			}
+			return []any{id, i, x.Score.Total, x.Score.BestTrip, x.Score.Turns, x.Score.Distance}
+		})
 }
 
 // LatestBench returns the newest benchmark taken for a purpose. Its ID is 0 if
@@ -47,17 +70,26 @@ func (s *Store) LatestBench(purpose record.Purpose) (record.Bench, error) {
 	if err != nil {
 		return bench, err
 	}
-	bench.Cases, err = queryFormat1(s, func(rows *sql.Rows, m *record.Maze) error {
-		return rows.Scan(&m.Name, &m.Algorithm, &m.Digest, &m.Rows, &m.Cols, &m.Best, &m.Proven)
-	}, `SELECT name, algorithm, digest, rows, cols, best, proven FROM bench_cases
+	bench.Cases, err = query(s, func(rows *sql.Rows, m *record.Maze) error {
+		return rows.Scan(&m.Name, &m.Algorithm, &m.Digest, &m.Rows, &m.Cols, &m.Best, &m.Proven, &m.OptimalTrip)
+	}, `SELECT name, algorithm, digest, rows, cols, best, proven, coalesce(optimal_trip, 0)
+		FROM bench_cases LEFT JOIN bench_optimal_trips USING (bench_id, position)
 		WHERE bench_id = ? ORDER BY position`, bench.ID)
 	if err != nil {
 		return bench, err
 	}
-	bench.Samples, err = queryFormat1(s, func(rows *sql.Rows, x *record.Sample) error {
-		return rows.Scan(&x.VersionID, &x.Baseline, &x.Case, &x.Pass, &x.Verdict, &x.Message, &x.Length,
-			&x.CPU, &x.Wall, &x.Memory, &x.Forked)
-	}, `SELECT version_id, baseline, position, pass, verdict, message, length, cpu, wall, memory, forked
-		FROM samples WHERE bench_id = ? ORDER BY rowid`, bench.ID)
+	bench.Samples, err = query(s, func(rows *sql.Rows, x *record.Sample) error {
+		var scored bool
+		var score record.Score
+		err := rows.Scan(&x.VersionID, &x.Baseline, &x.Case, &x.Pass, &x.Verdict, &x.Message, &x.Length,
+			&x.CPU, &x.Wall, &x.Memory, &x.Forked, &scored, &score.Total, &score.BestTrip, &score.Turns, &score.Distance)
+		if scored {
+			x.Score = &score
+		}
+		return err
+	}, `SELECT version_id, baseline, position, pass, verdict, message, length, cpu, wall, memory, forked,
+			total IS NOT NULL, coalesce(total, 0), coalesce(best_trip, 0), coalesce(turns, 0), coalesce(distance, 0)
+		FROM (SELECT *, row_number() OVER (ORDER BY rowid) - 1 AS sample FROM samples WHERE bench_id = ?)
+		LEFT JOIN sample_scores USING (bench_id, sample) ORDER BY sample`, bench.ID)
 	return bench, err
 }

@@ -35,6 +35,8 @@ const withoutFormat2 = `WITH
 	collections (path) AS (SELECT '' WHERE false),
 	round_sets (round_id, maze_set) AS (SELECT 0, '' WHERE false),
 	scores (run_id, total, best_trip, turns, distance) AS (SELECT 0, 0, 0, 0, 0 WHERE false),
+	sample_scores (bench_id, sample, total, best_trip, turns, distance) AS (SELECT 0, 0, 0, 0, 0, 0 WHERE false),
+	bench_optimal_trips (bench_id, position, optimal_trip) AS (SELECT 0, 0, 0 WHERE false),
 	optimal_trips (maze_id, optimal_trip) AS (SELECT 0, 0 WHERE false)
 `
 

@@ -67,8 +67,9 @@ func TestEveryFactSurvivesReopening(t *testing.T) {
 	equal(t, []int64{round.ID, round.Mazes[1].ID}, []int64{1, round.Mazes[0].ID})
 
 	bench := record.Bench{ID: 1, RoundID: round.ID, Purpose: record.Ladder, Kind: "keys", Machine: "m", Isolation: "none", Started: time.Unix(9, 0).UTC(),
-		Cases:   []record.Maze{{Name: "9x9", Algorithm: "prim", Digest: "c", Rows: 9, Cols: 9, Best: 15, Proven: true}},
-		Samples: []record.Sample{{VersionID: version, Baseline: true, Case: record.StartUp, Pass: 2, Verdict: record.Accepted, Message: "m", Length: 3, Usage: usage}}}
+		Cases: []record.Maze{{Name: "9x9", Algorithm: "prim", Digest: "c", Rows: 9, Cols: 9, Best: 15, Proven: true}, {Name: "3x3", OptimalTrip: 4.5}},
+		Samples: []record.Sample{{VersionID: version, Baseline: true, Case: record.StartUp, Pass: 2, Verdict: record.Accepted, Message: "m", Length: 3, Usage: usage},
+			{VersionID: version, Case: 1, Score: &record.Score{Total: 5.5, BestTrip: 5, Turns: 1, Distance: 4}}}}
 	check(s.AddBench(bench))
 	check(s.Close())
 

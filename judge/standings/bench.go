@@ -47,7 +47,7 @@ type BenchEntry struct {
 	Ratio    *float64  `json:"ratio"`    // to the fastest: a geometric mean over the mazes that all ranked entries solved
 	Exponent *float64  `json:"exponent"` // time grows as cells to this power; nil if the data cannot tell
 	StartUp  *float64  `json:"startup_ms"`
-	Path     *float64  `json:"path_ratio"` // its total length over the best known, on the mazes that it solved; nil in a kind that ranks by score
+	Path     *float64  `json:"path_ratio"` // its total length over the best known, or its best trips over the optimal ones, on the mazes that it solved
 	Clock    string    `json:"clock"`      // "cpu", or "wall" where forking may have hidden CPU time
 	Previous *Previous `json:"previous,omitempty"`
 	Families []Family  `json:"families,omitempty"` // if the mazes are of several
@@ -85,4 +85,9 @@ type Case struct {
 	Optimal   *int           `json:"optimal"` // nil unless proven
 	BestKnown int            `json:"best_known"`
 	Times     []float64      `json:"times_ms"` // in the order taken
+
+	// In a kind that ranks by score:
+	Score       *float64 `json:"score,omitempty"`
+	BestTrip    *float64 `json:"best_trip,omitempty"`
+	OptimalTrip float64  `json:"optimal_trip,omitempty"`
 }

@@ -55,7 +55,7 @@ func Compare(bench record.Bench, entries []record.Entry) Bench {
 			c.fitGrowth(families, casesOf, bench.Cases)
 		}
 		c.compareWithPrevious(all)
-		c.comparePaths(b.Kind)
+		c.comparePaths()
 		b.Entries = append(b.Entries, c.BenchEntry)
 	}
 	// Entries without a time come last.
@@ -179,16 +179,14 @@ func (c *timedVersion) compareWithPrevious(all []int) {
 		Different: distinguishable(c.passes(cases), c.previous.passes(cases), significance(2))}
 }
 
-// comparePaths sets the entry's lengths against the best known, since a solver can save time by answering badly.
-func (c *timedVersion) comparePaths(kind maze.Kind) {
+// comparePaths sets the entry's lengths, or best trips, against the best known, since a solver can save time by answering badly.
+func (c *timedVersion) comparePaths() {
 	var length, best float64
 	for _, x := range c.Cases {
-		if x.Length != nil {
-			length, best = length+float64(*x.Length), best+float64(x.BestKnown)
+		figure, optimum := x.Figures()
+		if figure != nil {
+			length, best = length+*cmp.Or(x.BestTrip, figure), best+optimum
 		}
-	}
-	if rulesByKind[kind].measure != lengths {
-		return
 	}
 	c.Path = rounded(length / best)
 	if c.Rank != nil && *c.Rank == 1 && length > 2*best {

@@ -56,3 +56,8 @@ func (r Run) OverOptimum(m Maze) float64 {
 	}
 	return 0
 }
+
+// Figures returns the figure of a case, which is nil unless it was accepted, and that of its maze.
+func (c Case) Figures() (answer *float64, best float64) {
+	return Run{Score: c.Score, Length: c.Length}.Figure(), Maze{OptimalTrip: c.OptimalTrip, BestKnown: c.BestKnown}.Figure()
+}

@@ -25,6 +25,7 @@ type series struct {
 	last    record.Sample // the one that failed, if any did
 	memory  int64
 	longest int
+	worst   record.Score // the highest, in a kind that has scores
 }
 
 func groupSamples(samples []record.Sample) map[int64]*timing {
@@ -48,6 +49,9 @@ func groupSamples(samples []record.Sample) map[int64]*timing {
 		s := t.cases[x.Case]
 		s.times = append(s.times, milliseconds(max(spent, time.Microsecond)))
 		s.last, s.memory, s.longest = x, max(s.memory, x.Memory), max(s.longest, x.Length)
+		if x.Score != nil && x.Score.Total > s.worst.Total {
+			s.worst = *x.Score
+		}
 	}
 	return timings
 }
@@ -120,11 +124,14 @@ func (t *timing) benchEntry(mazes []record.Maze) BenchEntry {
 			continue
 		}
 		c := Case{Maze: m.Name, Algorithm: m.Algorithm, Cells: m.Rows * m.Cols, Verdict: s.last.Verdict,
-			Optimal: optimal(m), BestKnown: m.Best, Memory: s.memory / 1024, Times: []float64{}}
+			Optimal: optimal(m), BestKnown: m.Best, OptimalTrip: m.OptimalTrip, Memory: s.memory / 1024, Times: []float64{}}
 		if s.timed() {
 			summary := benchmath.AssumeNothing.Summary(sample(s.times), confidence)
 			c.Samples, c.Times, c.Length = len(s.times), s.times, &s.longest
 			c.Median, c.Low, c.High = rounded(summary.Center), rounded(summary.Lo), rounded(summary.Hi)
+			if s.worst.Total > 0 {
+				c.Score, c.BestTrip = &s.worst.Total, &s.worst.BestTrip
+			}
 			timed++
 			outlying += outliers(s.times)
 			if e.StartUp != nil && summary.Center < 2**e.StartUp {

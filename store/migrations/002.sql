@@ -79,7 +79,7 @@ CREATE TABLE certificate (
     private_key BLOB NOT NULL
 ) STRICT;
 
--- These two have rows only in a kind that ranks by score.
+-- These four have rows only in a kind that ranks by score.
 CREATE TABLE scores (
     run_id    INTEGER PRIMARY KEY REFERENCES runs,
     total     REAL NOT NULL,
@@ -92,6 +92,23 @@ CREATE TABLE optimal_trips (
     maze_id      INTEGER PRIMARY KEY REFERENCES mazes,
     optimal_trip REAL NOT NULL
 ) STRICT;
+
+CREATE TABLE sample_scores (
+    bench_id  INTEGER NOT NULL REFERENCES benches,
+    sample    INTEGER NOT NULL, -- its position among the benchmark's samples
+    total     REAL NOT NULL,
+    best_trip REAL NOT NULL,
+    turns     INTEGER NOT NULL,
+    distance  REAL NOT NULL,
+    PRIMARY KEY (bench_id, sample)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE bench_optimal_trips (
+    bench_id     INTEGER NOT NULL REFERENCES benches,
+    position     INTEGER NOT NULL, -- of the case
+    optimal_trip REAL NOT NULL,
+    PRIMARY KEY (bench_id, position)
+) STRICT, WITHOUT ROWID;
 
 -- The tables from here on are those of a served contest. Their times count from
 -- 1970, with NULL for "not yet". They name an entry by its name, since an account

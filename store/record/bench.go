@@ -39,5 +39,6 @@ type Sample struct {
 	Verdict   Verdict
 	Message   string
 	Length    int
+	Score     *Score // as in a run
 	Usage
 }

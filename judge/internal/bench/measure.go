@@ -154,7 +154,7 @@ func (m *measurement) timePass(ctx context.Context, c *timedMaze, pass int) ([]r
 			m.outgrown[family{i, c.Algorithm}] = true
 		}
 		samples[i] = record.Sample{VersionID: candidate.Version.ID, Baseline: i >= len(m.Rivals),
-			Case: c.position, Pass: pass, Verdict: r.Verdict, Message: r.Message, Length: r.Length, Usage: r.Usage}
+			Case: c.position, Pass: pass, Verdict: r.Verdict, Message: r.Message, Length: r.Length, Score: r.Score, Usage: r.Usage}
 		if pass >= 0 || c.failed[i] {
 			m.samples = append(m.samples, samples[i])
 		}

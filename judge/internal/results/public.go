@@ -125,7 +125,7 @@ func publicBench(b record.Bench) record.Bench {
 
 func publicSample(s record.Sample) record.Sample {
 	return record.Sample{VersionID: s.VersionID, Baseline: s.Baseline, Case: s.Case, Pass: s.Pass,
-		Verdict: publicVerdict(s.Verdict), Length: s.Length, Usage: publicUsage(s.Usage)}
+		Verdict: publicVerdict(s.Verdict), Length: s.Length, Score: s.Score, Usage: publicUsage(s.Usage)}
 }
 
 func publicUsage(u record.Usage) record.Usage {

@@ -40,7 +40,8 @@ func (p *Printer) Bench(b standings.Bench) {
 }
 
 func benchCases(b standings.Bench) *table {
-	t := new(table).left("Entry", "Maze").right("Median ms", "95% interval", "Memory", "Length", "Optimum").left("")
+	measure := standings.MeasureOf(b.Kind)
+	t := new(table).left("Entry", "Maze").right("Median ms", "95% interval", "Memory", capitalise(measure.Name), capitalise(measure.Optimum)).left("")
 	for _, e := range b.Entries {
 		for _, c := range e.Cases {
 			var interval, failure string
@@ -50,7 +51,8 @@ func benchCases(b standings.Bench) *table {
 			if c.Verdict != record.Accepted {
 				failure = fmt.Sprintf("%s: %s", c.Verdict, c.Message)
 			}
-			t.add(e.Entry, c.Maze, decimal(c.Median, 2), interval, memory(c.Memory), number(c.Length), best(float64(c.BestKnown), c.Optimal != nil), failure)
+			figure, optimum := c.Figures()
+			t.add(e.Entry, c.Maze, decimal(c.Median, 2), interval, memory(c.Memory), points(figure), best(optimum, c.Optimal != nil), failure)
 		}
 	}
 	return t
@@ -113,12 +115,16 @@ func describePrevious(previous *standings.Previous) string {
 
 func benchData(b standings.Bench) *table {
 	t := new(table).left("rank", "entry", "version", "ratio", "exponent", "maze", "algorithm", "cells", "verdict", "samples",
-		"median_ms", "low_ms", "high_ms", "memory_kib", "length", "optimal", "machine", "path_ratio")
+		"median_ms", "low_ms", "high_ms", "memory_kib", "length", "optimal", "machine", "path_ratio", "score", "best_trip", "optimal_trip")
 	for _, e := range b.Entries {
 		for _, c := range e.Cases {
+			optimalTrip := ""
+			if c.OptimalTrip > 0 {
+				optimalTrip = points(&c.OptimalTrip)
+			}
 			t.add(number(e.Rank), e.Entry, strconv.Itoa(e.Version), decimal(e.Ratio, 3), decimal(e.Exponent, 3), c.Maze, c.Algorithm,
 				strconv.Itoa(c.Cells), string(c.Verdict), strconv.Itoa(c.Samples), decimal(c.Median, 3), decimal(c.Low, 3), decimal(c.High, 3),
-				number(&c.Memory), number(c.Length), number(c.Optimal), b.Machine, decimal(e.Path, 3))
+				number(&c.Memory), number(c.Length), number(c.Optimal), b.Machine, decimal(e.Path, 3), points(c.Score), points(c.BestTrip), optimalTrip)
 		}
 	}
 	return t
