@@ -86,7 +86,9 @@ func (r Request) round(ctx context.Context, f folder.Folder, last record.Round) 
 		return next, err
 	}
 	next = round.Next(ctx, f, last, paths)
-	next.Plan.Seed = cmp.Or(next.Plan.Seed, round.SampleSeed())
+	if next.Plan.Path == "" {
+		next.Plan.Seed = cmp.Or(next.Plan.Seed, round.SampleSeed())
+	}
 	f.AnySize = true
 	err = round.LoadContestMazes(f, &next, last)
 	return next, err
