@@ -32,7 +32,7 @@ func parseTemplates(functions template.FuncMap) map[string]*template.Template {
 
 func (s *Site) templateFunctions(info live.Info) template.FuncMap {
 	return template.FuncMap{
-		"static": s.assets.path, "markdown": markdown, "plain": render.PlainLines, "lower": strings.ToLower,
+		"static": s.assets.path, "markdown": markdown, "plain": render.PlainLines,
 		"figure": standings.FormatPoints, "size": contest.FormatSize, "count": count, "words": words, "tone": tone,
 		"time": timeElement, "teamID": live.TeamID, "submissionID": live.SubmissionID, "setName": setName, "shellWord": shellWord,
 		"measure": func() standings.Measure { return standings.MeasureOf(info.Kind) },
@@ -76,7 +76,7 @@ func total(r live.Result, info live.Info) string {
 	case r.Solved < r.Mazes:
 		return ""
 	}
-	return strings.ToLower(standings.MeasureOf(info.Kind).Name) + " " + standings.FormatPoints(cmp.Or(r.Score, float64(r.Length)))
+	return standings.MeasureOf(info.Kind).Name + " " + standings.FormatPoints(cmp.Or(r.Score, float64(r.Length)))
 }
 
 // timeElement writes a time in UTC, which times.js turns into the reader's own zone.
