@@ -61,6 +61,7 @@ type Info struct {
 	Signup             contest.Signup
 	SeesScoreboard     bool // and with it the other teams and their submissions
 	SubmissionsPerHour int
+	Late               contest.LatePolicy
 
 	Hash string // of the salt and the final mazes; see FinalMazes
 	Salt string // "" until publishing
@@ -92,7 +93,8 @@ func (c *Contest) Info(who Actor) (Info, error) {
 	info := Info{Name: cmp.Or(settings.Name, defaultName), Kind: c.kind(), Rule: c.template.Rule, Graded: c.template.HasPoints,
 		Limits: c.rounds[Final].Limits, Languages: c.languages, Mazes: map[record.MazeSet]int{},
 		Now: c.now(), Start: c.settings.Start, Freeze: c.settings.Freeze, End: settings.Deadline, State: c.state(v.site), Deadline: settings.Deadline,
-		Signup: c.settings.Signup, SeesScoreboard: c.viewers().granted(who), SubmissionsPerHour: c.settings.SubmissionsPerHour, Hash: v.site.Hash}
+		Signup: c.settings.Signup, SeesScoreboard: c.viewers().granted(who), SubmissionsPerHour: c.settings.SubmissionsPerHour, Hash: v.site.Hash,
+		Late: settings.Late}
 	for set, round := range c.rounds {
 		info.Mazes[set] = len(round.Mazes)
 	}

@@ -122,7 +122,7 @@ var submissionTopic = []live.Topic{live.SubmissionChanges}
 func (s *Site) choose(r *request) error {
 	id, notice := r.PostFormValue("id"), "That submission now counts, whatever you submit later."
 	if id == "" {
-		notice = "Your newest submission that builds now counts."
+		notice = "Your choice is taken back."
 	}
 	return s.done(r, s.contest.Choose(r.who, id), "/submissions", notice)
 }
