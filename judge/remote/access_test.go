@@ -35,6 +35,8 @@ func TestOnlyAJoinFileConnects(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
+	f.serve(f.newMember("one", acceptAll), foreign)
+	f.waitFor("the join file may be another contest's")
 	conn := must(nats.Connect(good.Address, append(good.options(), nats.Timeout(time.Minute))...))
 	defer conn.Close()
 	if !conn.TLSRequired() {

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"maps"
@@ -42,7 +43,7 @@ func (m *member) serve(ctx context.Context, url string, options []nats.Option) (
 	}
 	m.conn, err = connect(url, inboxPrefix+m.name, m.notify, append(options,
 		nats.RetryOnFailedConnect(true), nats.ConnectHandler(onConnect), nats.ReconnectHandler(onConnect),
-		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { m.say("waiting for the coordinator: " + rootCause(err).Error()) }))...)
+		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) { m.say("waiting for the coordinator: " + whyUnreachable(err)) }))...)
 	if err != nil {
 		return fmt.Errorf("connect to the queue: %w", err)
 	}
@@ -173,10 +174,13 @@ func (m *member) say(message string) {
 	}
 }
 
-// rootCause leaves out the details, such as a port, in which repeated errors differ.
-func rootCause(err error) error {
+// whyUnreachable leaves out the details, such as a port, in which repeated errors differ.
+func whyUnreachable(err error) string {
+	if errors.As(err, new(x509.UnknownAuthorityError)) {
+		return "the server at that address has a certificate that this worker does not trust; the join file may be another contest's, or --queue-ca wrong"
+	}
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return err
+	return err.Error()
 }
