@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"maps"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -59,10 +60,21 @@ func (s Settings) ForNextEdition() ([]byte, error) {
 // ForArchive returns a contest.toml with everything in s. The Limits must all be set.
 func (s Settings) ForArchive() ([]byte, error) {
 	d := s.inForce()
-	d.Entry = maps.Clone(d.Entry)
+	d.Deadline, d.Entry = s.withOffset(d.Deadline, s.Deadline), maps.Clone(d.Entry)
 	for name, e := range d.Entry {
-		e.ReadPaths = s.Entries[name].ReadPaths
+		e.ReadPaths, e.Deadline = s.Entries[name].ReadPaths, s.withOffset(e.Deadline, s.Entries[name].Deadline)
 		d.Entry[name] = e
 	}
 	return toml.Marshal(d)
+}
+
+// withOffset returns a written deadline as a moment that is the same in every time
+// zone. It stays local if the clocks change during its late days, which an offset cannot say.
+func (s Settings) withOffset(written any, deadline time.Time) any {
+	_, change := deadline.ZoneBounds()
+	lastDay := deadline.AddDate(0, 0, min(s.Late.MostDays, maxDaysLate))
+	if written == nil || !change.IsZero() && change.Before(lastDay) {
+		return written
+	}
+	return deadline
 }

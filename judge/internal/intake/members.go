@@ -32,6 +32,9 @@ func (r *Registry) AddOne(a Argument) (Ref, error) {
 		return ref, err
 	}
 	if e := r.byName[ref.Entry.Name]; e.Status != record.Competing {
+		if e.Disqualified != "" {
+			r.folder.Notify("warning: %s is no longer disqualified (%s), since it was named; `mazejudge remove --reason` disqualifies it again", e.Name, e.Disqualified)
+		}
 		e.Status = record.Competing
 		if err := r.db.SetStatus(e.ID, e.Status); err != nil {
 			return ref, err
