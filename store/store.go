@@ -77,7 +77,7 @@ func open(uri, journal string) (*Store, error) {
 		return nil, errors.New("this mazejudge was built without cgo, which its database needs; " +
 			"install a C compiler and build it again with CGO_ENABLED=1")
 	}
-	db, err := sql.Open("sqlite3", uri+"&_busy_timeout=30000&_txlock=immediate&_foreign_keys=on")
+	db, err := sql.Open("sqlite3", uri+"&_busy_timeout=30000&_txlock=immediate&_foreign_keys=on&_stmt_cache_size=64")
 	if err != nil {
 		return nil, err
 	}
