@@ -19,7 +19,9 @@ func ViewerAssets() (css, script string) {
 func Viewer(board standings.Board, outputs map[int64]record.Output) (template.HTML, error) {
 	r := Report{Board: board, EachOutput: func(runIDs []int64, use func(int, record.Output)) error {
 		for i, id := range runIDs {
-			use(i, outputs[id])
+			if id != 0 {
+				use(i, outputs[id])
+			}
 		}
 		return nil
 	}}

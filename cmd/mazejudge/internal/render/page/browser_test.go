@@ -24,7 +24,7 @@ func TestInBrowser(t *testing.T) {
 		"no entries": testNoEntries, "many mazes": testManyMazes, "no scripts": testNoScripts,
 		"picture": testPicture, "replay": testReplay, "cut walk": testCutWalk, "left out": testLeftOut,
 		"mouse": testMouseReplay, "history": testHistory, "unknown address": testUnknownAddress, "alone": testAlone,
-		"compiler output": testCompilerOutput, "failures": testFailures,
+		"compiler output": testCompilerOutput, "failures": testFailures, "marks": testMarks,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newTab(t, browser)) })
 	}

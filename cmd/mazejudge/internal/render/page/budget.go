@@ -32,16 +32,11 @@ type share struct {
 	total int
 }
 
-// encode returns the data of an attachment.
-func encode[T drawing | logs](value T) json.RawMessage {
-	data, _ := json.Marshal(value) // Neither type can fail.
-	return data
-}
-
-// add stores data in one of an entry's attachments.
-func (b *budget) add(entry int, a *attachment, data json.RawMessage) {
-	a.data = data
-	s := b.shares[entry]
+// add counts an attachment, if it has data, towards an entry's share.
+func (b *budget) add(s *share, a *attachment) {
+	if a.data == nil {
+		return
+	}
 	i, _ := slices.BinarySearchFunc(s.kept, len(a.data), func(a *attachment, size int) int { return len(a.data) - size })
 	s.kept = slices.Insert(s.kept, i, a)
 	s.total += len(a.data)

@@ -2,21 +2,29 @@ package page
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
+// These bound the memory that attachments take before the budget has trimmed them.
+const (
+	maxEncoders = 4
+	batch       = 50 // runs that an encoder reads with one query
+)
+
 // content is a report with the bulky parts that were chosen for its page.
 type content struct {
 	Report
-	style  style
-	mazes  []mazeData
-	runs   [][]runData // by entry, then by maze
-	budget budget
-	walk   []maze.Point // reused by marked
+	style   style
+	mazes   []mazeData
+	entries []entryRuns
+	budget  budget
 	packer
 }
 
@@ -36,15 +44,15 @@ type layout struct {
 	Route packed `json:"route"` // in letters
 }
 
+type entryRuns struct {
+	runs  []runData // by maze
+	share *share
+}
+
 type runData struct {
 	*standings.Run
 	Drawing attachment `json:"drawing"`
 	Logs    attachment `json:"logs"`
-}
-
-type logs struct {
-	Stdout packed `json:"stdout,omitempty"`
-	Stderr packed `json:"stderr,omitempty"`
 }
 
 func newContent(r Report, s style) *content {
@@ -57,14 +65,19 @@ func newContent(r Report, s style) *content {
 		for i := range runs {
 			runs[i].Run = &s.Runs[i]
 		}
-		c.runs, c.budget.shares = append(c.runs, runs), append(c.budget.shares, new(share))
+		own := new(share)
+		c.entries, c.budget.shares = append(c.entries, entryRuns{runs, own}), append(c.budget.shares, own)
 	}
 	return c
 }
 
 // attach adds the mazes, and each run's drawing and logs, within limit bytes.
-// It holds one maze and one output at a time. Mazes may take half the room.
+// It holds one maze and a few outputs at a time. Mazes may take half the room.
 func (c *content) attach(limit int) error {
+	encoders := make([]*encoder, min(runtime.GOMAXPROCS(0), maxEncoders, 1+len(c.entries)/batch))
+	for i := range encoders {
+		encoders[i] = &encoder{packer: newPacker(), style: c.style}
+	}
 	mazeRoom := limit / 2
 	for i, info := range c.Board.Mazes {
 		var m *maze.Maze // nil once the mazes have used up their room
@@ -79,7 +92,10 @@ func (c *content) attach(limit int) error {
 				m, c.mazes[i].Layout = parsed, l
 			}
 		}
-		if err := c.attachRuns(i, m, limit); err != nil {
+		for _, e := range encoders {
+			e.startMaze(m, maze.Route(info.Route))
+		}
+		if err := c.attachRuns(i, encoders, limit); err != nil {
 			return fmt.Errorf("the runs on maze %s: %w", info.Name, err)
 		}
 	}
@@ -94,34 +110,28 @@ func (c *content) layoutOf(m *maze.Maze, route string) *layout {
 	return &layout{m.Rows, m.Cols, c.pack(cells), m.Index(m.Start), m.Index(m.End), c.pack([]byte(route))}
 }
 
-// attachRuns reads the output of every run on one maze, which is nil if it was left out.
-func (c *content) attachRuns(index int, m *maze.Maze, limit int) error {
-	if c.EachOutput == nil {
-		return nil
-	}
-	ids := make([]int64, len(c.runs))
-	for entry, runs := range c.runs {
-		ids[entry] = runs[index].ID
-		runs[index].Drawing.leftOut = m == nil && ids[entry] != 0
-	}
-	optimal, drawn := maze.Route(c.Board.Mazes[index].Route), drawings{}
-	return c.EachOutput(ids, func(entry int, out record.Output) {
-		run := &c.runs[entry][index]
-		if len(out.Stdout)+len(out.Stderr) > 0 {
-			c.budget.add(entry, &run.Logs, encode(logs{c.pack(excerpt(out.Stdout)), c.pack(excerpt(out.Stderr))}))
+// attachRuns reads the output of every run on one maze. The encoders take a batch of
+// entries each, and the budget is then kept in order, so the page does not depend on their timing.
+func (c *content) attachRuns(index int, encoders []*encoder, limit int) error {
+	for entries := range slices.Chunk(c.entries, batch*len(encoders)) {
+		var group errgroup.Group
+		for i, part := range slices.Collect(slices.Chunk(entries, batch)) {
+			ids := make([]int64, len(part))
+			for j, entry := range part {
+				ids[j] = entry.runs[index].ID
+			}
+			group.Go(func() error {
+				return c.EachOutput(ids, func(j int, out record.Output) { encoders[i].attach(&part[j].runs[index], out) })
+			})
 		}
-		if m != nil && len(out.Answer) > 0 {
-			c.budget.add(entry, &run.Drawing, drawn.of(run.Run, out.Answer, func() drawing { return c.draw(m, optimal, run.Run, out.Answer) }))
+		if err := group.Wait(); err != nil {
+			return err
 		}
-		c.budget.trim(limit)
-	})
-}
-
-// excerpt returns the head and the tail of a long log.
-func excerpt(log []byte) []byte {
-	const half = 2048
-	if len(log) <= 2*half {
-		return log
+		for _, entry := range entries {
+			c.budget.add(entry.share, &entry.runs[index].Logs)
+			c.budget.add(entry.share, &entry.runs[index].Drawing)
+			c.budget.trim(limit)
+		}
 	}
-	return slices.Concat(log[:half], []byte("\n[... cut here; mazejudge show prints more ...]\n"), log[len(log)-half:])
+	return nil
 }

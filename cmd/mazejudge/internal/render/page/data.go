@@ -30,7 +30,7 @@ type entryData struct {
 func (c *content) json() ([]byte, error) {
 	d := data{Style: c.style, Public: c.Public, Mazes: c.mazes, Entries: []entryData{}}
 	for i, s := range c.Board.Standings {
-		runs, err := c.packJSON(c.runs[i])
+		runs, err := c.packJSON(c.entries[i].runs)
 		if err != nil {
 			return nil, err
 		}

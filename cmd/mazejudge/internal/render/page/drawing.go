@@ -1,8 +1,7 @@
 package page
 
 import (
-	"bytes"
-	"encoding/json"
+	"encoding/binary"
 
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/validator"
@@ -53,33 +52,12 @@ type detour struct {
 	Tail int    `json:"tail"`
 }
 
-// drawings holds the encoded drawings of one maze's short answers, since many entries give the same.
-type drawings map[drawingKey]json.RawMessage
-
-// A drawingKey is all that a drawing takes from its run.
-type drawingKey struct {
-	answer, fault string
-	refereed      bool
-}
-
-// of returns the drawing of a run, and calls draw unless it is known.
-func (d drawings) of(run *standings.Run, answer []byte, draw func() drawing) json.RawMessage {
-	const longestKept = 16 << 10
-	if len(answer) > longestKept {
-		return encode(draw())
-	}
-	key := drawingKey{string(answer), run.Fault, run.Wall > 0}
-	if d[key] == nil {
-		d[key] = encode(draw())
-	}
-	return d[key]
-}
-
-func (c *content) draw(m *maze.Maze, optimal maze.Route, run *standings.Run, answer []byte) drawing {
-	scene := picture.Scene{Maze: m, Marked: c.marked(m, answer, run), Optimal: optimal}.WithRun(answer, run.Fault, run.Wall > 0)
+func (e *encoder) draw(run *standings.Run, answer []byte) drawing {
+	m := e.maze
+	scene := picture.Scene{Maze: m, Marked: e.marked(m, answer, run), Optimal: e.optimal}.WithRun(answer, run.Fault, run.Wall > 0)
 	compared := picture.Compare(scene)
 	scene.Optimal = compared.Route
-	d := drawing{Path: c.pack(c.style.encode(scene)), Optimal: c.detour(optimal, compared.Route), Cut: scene.Cut}
+	d := drawing{Path: e.pack(e.style.encode(scene)), Optimal: e.detour(e.optimal, compared.Route), Cut: scene.Cut}
 	if compared.Step > 0 {
 		d.Step, d.Goal = compared.Step, m.Index(compared.Goal)
 	}
@@ -92,7 +70,7 @@ func (c *content) draw(m *maze.Maze, optimal maze.Route, run *standings.Run, ans
 	return d
 }
 
-func (c *content) detour(from, to maze.Route) detour {
+func (e *encoder) detour(from, to maze.Route) detour {
 	var d detour
 	most := min(len(from), len(to))
 	for d.Head < most && from[d.Head] == to[d.Head] {
@@ -101,12 +79,12 @@ func (c *content) detour(from, to maze.Route) detour {
 	for d.Head+d.Tail < most && from[len(from)-1-d.Tail] == to[len(to)-1-d.Tail] {
 		d.Tail++
 	}
-	d.Via = c.pack([]byte(to[d.Head : len(to)-d.Tail].String()))
+	d.Via = e.pack([]byte(to[d.Head : len(to)-d.Tail].String()))
 	return d
 }
 
-// encodeMarks returns a byte for each cell, which is 1 if the cell is either marked or on
-// the optimal route, but not both. The last zeros are cut, so an optimal answer takes nothing.
+// encodeMarks lists the cells that are either marked or on the optimal route, but not both,
+// so an optimal answer takes nothing. Each is a varint: how far it lies after the one before.
 func encodeMarks(s picture.Scene) []byte {
 	const onRoute, marked = 1, 2
 	m := s.Maze
@@ -118,8 +96,12 @@ func encodeMarks(s picture.Scene) []byte {
 	for _, p := range s.Marked {
 		cells[m.Index(p)] |= marked
 	}
+	var code []byte
+	last := 0
 	for i, cell := range cells {
-		cells[i] = cell&onRoute ^ cell/marked
+		if cell == onRoute || cell == marked {
+			code, last = binary.AppendUvarint(code, uint64(i-last)), i
+		}
 	}
-	return bytes.TrimRight(cells, "\x00")
+	return code
 }

@@ -14,9 +14,9 @@ import (
 // marked returns what validator.Marked does, and the result lasts until the next
 // call. A class may take a billion steps, so it reuses its memory, and does not
 // play again a walk that the judge has accepted.
-func (c *content) marked(m *maze.Maze, answer []byte, run *standings.Run) []maze.Point {
+func (e *encoder) marked(m *maze.Maze, answer []byte, run *standings.Run) []maze.Point {
 	letters := bytes.TrimSpace(answer)
-	if !c.style.Replayed || run.Length == nil || *run.Length != len(letters) {
+	if !e.style.Replayed || run.Length == nil || *run.Length != len(letters) {
 		return validator.Marked(m, answer)
 	}
 	var steps [256]maze.Point
@@ -25,12 +25,12 @@ func (c *content) marked(m *maze.Maze, answer []byte, run *standings.Run) []maze
 		steps[d+'a'-'A'] = steps[d]
 	}
 	p := m.Start
-	c.walk = append(slices.Grow(c.walk[:0], len(letters)+1), p)
+	e.walk = append(slices.Grow(e.walk[:0], len(letters)+1), p)
 	for _, letter := range letters {
 		p = maze.Point{Row: p.Row + steps[letter].Row, Col: p.Col + steps[letter].Col}
-		c.walk = append(c.walk, p)
+		e.walk = append(e.walk, p)
 	}
-	return c.walk
+	return e.walk
 }
 
 // encodeWalk predicts each step and stores only the wrong predictions;

@@ -24,7 +24,7 @@ type Report struct {
 	Benches []standings.Bench
 
 	// EachOutput gives use the stored answer and logs of each run, with its place among
-	// runIDs, which are those of standings.Run. It is never called for a public page.
+	// runIDs, which are those of standings.Run. Calls may be concurrent, and a public page makes none.
 	EachOutput func(runIDs []int64, use func(i int, out record.Output)) error
 
 	// Public says that Board and Benches are the public ones, which hold no mazes or runs to draw.

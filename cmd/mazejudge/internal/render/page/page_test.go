@@ -67,8 +67,8 @@ func TestBudgetTakesFromTheLargestShare(t *testing.T) {
 	var all []*attachment
 	for entry := range sizes {
 		for _, size := range sizes[entry] {
-			all = append(all, new(attachment))
-			b.add(entry, all[len(all)-1], make([]byte, size))
+			all = append(all, &attachment{data: make([]byte, size)})
+			b.add(b.shares[entry], all[len(all)-1])
 		}
 	}
 	b.trim(120)
@@ -128,6 +128,28 @@ func TestDepthFirstWalkIsTiny(t *testing.T) {
 	}
 }
 
+func TestEveryRunOfALargeClassGetsItsOwnOutput(t *testing.T) {
+	players := make([]player, 2*maxEncoders*batch+1)
+	for i := range players {
+		players[i] = player{name: fmt.Sprint(i), log: fmt.Sprint(i), play: field()[i%4].play}
+	}
+	r := judged(t, generator.Spec{Kind: maze.Potm, Rows: 11}, 2, players)
+	c := newContent(r, styles[maze.Potm])
+	must(0, c.attach(maxBytes))
+	for i, info := range r.Board.Mazes {
+		e := encoder{packer: newPacker(), style: c.style}
+		for _, entry := range c.entries {
+			got := entry.runs[i]
+			want := runData{Run: got.Run}
+			e.startMaze(must(maze.Parse("", info.Text, maze.Potm)), maze.Route(info.Route))
+			e.attach(&want, outputOf(r, got.ID))
+			if !bytes.Equal(got.Drawing.data, want.Drawing.data) || !bytes.Equal(got.Logs.data, want.Logs.data) {
+				t.Fatalf("run %d has %s and %s, want %s and %s", got.ID, got.Drawing.data, got.Logs.data, want.Drawing.data, want.Logs.data)
+			}
+		}
+	}
+}
+
 func TestReasonIsInWordsAndKeepsNames(t *testing.T) {
 	r := judged(t, generator.Spec{Kind: maze.Keys}, 1, []player{{name: "wrong_answer", play: halfway}, {name: "x", play: halfway}})
 	if want := "wrong answer; tied with wrong_answer"; !bytes.Contains(written(t, r, maxBytes), []byte(want)) {
@@ -137,7 +159,7 @@ func TestReasonIsInWordsAndKeepsNames(t *testing.T) {
 
 func TestMarkedAgreesWithTheValidator(t *testing.T) {
 	m := must(maze.Parse("", []byte("2130\n1114\n"), maze.Keys))
-	c := content{style: styles[maze.Keys]}
+	c := encoder{style: styles[maze.Keys]}
 	for _, answer := range []string{"SNEESWEE\n", "eeSE", "E E\r\nS E", "\ufeffEESE", "EEE", "SEEE", "E?"} {
 		var run standings.Run
 		if result := validator.Check(m, []byte(answer), validator.Options{}); result.Valid {

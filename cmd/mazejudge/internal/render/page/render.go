@@ -86,9 +86,9 @@ func policy(css, script string) string {
 
 func (c *content) omissions() []omission {
 	var omissions []omission
-	for i, runs := range c.runs {
+	for i, entry := range c.entries {
 		o := omission{Entry: c.Board.Standings[i].Entry}
-		for _, run := range runs {
+		for _, run := range entry.runs {
 			if run.Drawing.leftOut {
 				o.Drawings = append(o.Drawings, run.Maze)
 			}

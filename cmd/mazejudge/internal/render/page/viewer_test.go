@@ -13,7 +13,6 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
-	"github.com/mazejudge/mazejudge/validator/picture"
 )
 
 // inked is an expression for the number of the canvas's pixels that have a colour.
@@ -47,17 +46,6 @@ func testPicture(t *testing.T, page tab) {
 	page.view("wanderer", "02")
 	page.expect(`texts("#remarks p")[0].split(" at ")[0]`, "The path leaves the optimal route")
 
-	// The marks travel as their differences from the optimal route.
-	m := must(maze.Parse("", r.Board.Mazes[1].Text, maze.Potm))
-	for _, s := range r.Board.Standings {
-		marked := validator.Marked(m, outputOf(r, s.Runs[1].ID).Answer)
-		scene := picture.Scene{Maze: m, Marked: marked, Optimal: maze.Route(r.Board.Mazes[1].Route)}
-		scene.Optimal = picture.Compare(scene).Route
-		if differs := len(encodeMarks(scene)) > 0; differs == (len(marked) == r.Board.Mazes[1].BestKnown) {
-			t.Errorf("%s differs from the optimum: %v", s.Entry, differs)
-		}
-	}
-
 	page.view("gives-up", "02")
 	run := r.Board.Standings[3].Runs[1]
 	page.expect(`texts("#message, #remarks p")`, fmt.Sprintf("%s,The fault is at line %d, column %d.", run.Message, run.Line, run.Column))
@@ -68,6 +56,32 @@ func testPicture(t *testing.T, page tab) {
 	page.click("#zoom-in")
 	page.click("#remarks button")
 	page.expect(inked(faultInk)+" > 2 * "+small, true)
+}
+
+// testMarks runs the scripts on a blank page, since a report's own are out of a test's reach.
+func testMarks(t *testing.T, page tab) {
+	for _, kind := range []maze.Kind{maze.Potm, maze.Digits} {
+		r := judged(t, generator.Spec{Kind: kind, Rows: 35}, 1, field())
+		c := newContent(r, styles[kind])
+		must(0, c.attach(maxBytes))
+		m := must(maze.Parse("", r.Board.Mazes[0].Text, kind))
+		var want []string
+		for _, s := range r.Board.Standings {
+			var cells []int
+			for _, p := range validator.Marked(m, outputOf(r, s.Runs[0].ID).Answer) {
+				cells = append(cells, m.Index(p))
+			}
+			slices.Sort(cells)
+			want = append(want, fmt.Sprint(cells))
+		}
+		page.eval(fmt.Sprintf(`Object.assign(document.body, {id: "data", textContent: %q})`, must(c.json())))
+		page.expect(`(() => {`+joinAssets("assets/*.js")+`
+			return Promise.all(contest.entries.map(async (entry) => {
+				const { path } = await loadScene(contest.mazes[0], (await unpackJSON(entry.runs))[0].drawing);
+				return "[" + [...path.keys()].filter((cell) => path[cell]).join(" ") + "]";
+			}));
+		})()`, strings.Join(want, ","))
+	}
 }
 
 func testReplay(t *testing.T, page tab) {

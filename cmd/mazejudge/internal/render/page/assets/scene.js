@@ -51,9 +51,11 @@ class Scene {
     for (const letter of letters) traceStep(this.best, at, (at += moves[letter]));
   }
 
-  // setMarks takes the cells in which the marks differ from the optimal route.
-  setMarks(differences) {
-    const marks = this.best.map((trace, i) => (trace & covered) ^ (differences[i] ?? 0));
+  // setMarks reads what encodeMarks in drawing.go wrote: where the marks differ from the optimal route.
+  setMarks(code) {
+    const marks = this.best.map((trace) => trace & covered);
+    const gap = varints(code);
+    for (let cell = gap(); cell < marks.length; cell += gap()) marks[cell] ^= 1;
     marks.forEach((marked, i) => {
       if (marked) this.path[i] = covered | (marks[i + 1] * goesEast) | (marks[i + this.stride] * goesSouth);
     });

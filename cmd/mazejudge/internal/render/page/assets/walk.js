@@ -1,9 +1,9 @@
 // Reads a walk as encodeWalk in keys.go wrote it, by making the same predictions.
 
-// decodeWalk returns the cell of every step, the start included.
-function decodeWalk(code, { cells: layout, start, stride }) {
+// varints returns a function that reads the next number of a code, or Infinity at its end.
+function varints(code) {
   let offset = 0;
-  const varint = () => {
+  return () => {
     if (offset === code.length) return Infinity;
     for (let n = 0, shift = 0; ; shift += 7) {
       const byte = code[offset++];
@@ -11,7 +11,11 @@ function decodeWalk(code, { cells: layout, start, stride }) {
       if (byte < 128) return n;
     }
   };
+}
 
+// decodeWalk returns the cell of every step, the start included.
+function decodeWalk(code, { cells: layout, start, stride }) {
+  const varint = varints(code);
   const fresh = 1;
   const visited = 2;
   const cells = layout.map((cell) => Math.min(cell, fresh));
