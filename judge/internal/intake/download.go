@@ -24,7 +24,7 @@ func (r *Registry) warnOfDownload(held map[string]*Submission) {
 		if newest.Received.After(lastReceived) {
 			lastReceived = newest.Received
 		}
-		s := held[newest.Place]
+		s := held[standings.Newest(*r.byName[before.Name]).Place] // which may be another place now
 		if s == nil {
 			continue
 		}

@@ -112,5 +112,16 @@ func (r *Registry) fromPlace(s *Submission) (*record.Entry, error) {
 			return e, err
 		}
 	}
-	return nil, nil
+	return r.fromCanvasFile(s.download.CanvasPrefix), nil
+}
+
+// fromCanvasFile returns the entry that is named for a file with Canvas's prefix,
+// as in a database of format 1 whose download was not recognised as one.
+func (r *Registry) fromCanvasFile(prefix string) *record.Entry {
+	for _, e := range r.Members {
+		if prefix != "" && strings.HasPrefix(e.Name, prefix) {
+			return r.byName[e.Name]
+		}
+	}
+	return nil
 }
