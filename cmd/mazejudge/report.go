@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
 
@@ -22,6 +23,7 @@ func (s *session) reportCommand() *cli.Command {
 			if s.out == "" {
 				return usageError(c, "--out FILE is missing")
 			}
+			debug.SetGCPercent(40) // The board stays in memory throughout, and by default garbage would double it.
 			board, benches, err := audience.results(contest, true)
 			if err != nil {
 				return err
