@@ -49,7 +49,7 @@ func (p profile) drawDesign(r *random, kind maze.Kind, position int) design {
 
 	switch {
 	case position == largestOpen:
-		d.rows, d.cols, d.algorithm, d.loops = most, most, p.familyOrDefault(Pillars), max(d.loops, 50*percent)
+		d.rows, d.cols, d.algorithm, d.loops = most, most, p.familyOrDefault(Pillars), max(d.loops, 90*percent)
 	case position == smallest:
 		d.rows, d.cols = least, least
 	case position == longestPath:

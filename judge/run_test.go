@@ -162,3 +162,13 @@ func TestDoctorTellsAMissingToolchainFromABrokenOne(t *testing.T) {
 		t.Errorf("not tried: %v", want)
 	}
 }
+
+func TestShowHoldsAnEntrysVersions(t *testing.T) {
+	dir := folderWith(t, "entries/a.sh", paint)
+	judgeAll(t, dir, oneMaze(), Request{})
+	c := must(Open(dir, Options{}))
+	defer c.Close()
+	if d := must(c.Show("a")); d.Solved != 1 || len(d.Mazes) != 1 || len(d.Versions) != 1 || !d.Versions[0].Counts || d.Versions[0].Received.IsZero() {
+		t.Errorf("got %+v", d)
+	}
+}

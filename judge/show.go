@@ -6,28 +6,47 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/intake"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// A Dossier is what is known about one version of an entry.
-type Dossier = standings.Dossier
+// A Dossier is the main part of a standings.Dossier.
+type Dossier struct {
+	standings.Standing
+	Kind     maze.Kind         `json:"kind"`
+	Mazes    []standings.Maze  `json:"mazes"`
+	Versions []VersionInfo     `json:"versions"`
+	BuildLog string            `json:"build_log"`
+	Students []standings.Grade `json:"students,omitempty"` // if a roster names any
+	Warnings []string          `json:"warnings,omitempty"`
+}
 
 // A VersionInfo describes one of an entry's versions.
-type VersionInfo = standings.VersionInfo
+type VersionInfo standings.VersionInfo
 
-// Show returns the dossier of ENTRY or ENTRY@N.
+// Show returns the main part of what Explain does.
 func (c *Contest) Show(reference string) (Dossier, error) {
+	d, err := c.Explain(reference)
+	var versions []VersionInfo
+	for _, v := range d.Versions {
+		versions = append(versions, VersionInfo(v))
+	}
+	return Dossier{d.Standing, d.Kind, d.Mazes, versions, d.BuildLog, d.Students, d.Warnings}, err
+}
+
+// Explain returns what is known about ENTRY or ENTRY@N.
+func (c *Contest) Explain(reference string) (standings.Dossier, error) {
 	facts, ref, err := c.find(reference)
 	if err != nil {
-		return Dossier{}, err
+		return standings.Dossier{}, err
 	}
 	return c.results.Dossier(facts, ref.Entry, ref.Version)
 }
 
-// ShowPrivate returns what Show does, as the entrant may see it: see Feedback.
-func (c *Contest) ShowPrivate(reference string) (Dossier, error) {
+// ExplainPrivate returns what Explain does, as the entrant may see it: see Feedback.
+func (c *Contest) ExplainPrivate(reference string) (standings.Dossier, error) {
 	facts, ref, err := c.find(reference)
 	if err != nil {
-		return Dossier{}, err
+		return standings.Dossier{}, err
 	}
 	return c.results.PrivateDossier(facts, ref.Entry, ref.Version, time.Now())
 }

@@ -35,7 +35,7 @@ func keepInputs(path string) error {
 	tables, err := scanRows(db, scanColumn[string], `SELECT name FROM sqlite_schema WHERE type = 'table'`)
 	script := ""
 	if slices.Contains(tables, "accounts") { // They say whose each entry is.
-		script = "UPDATE accounts SET password_hash = 'none', token_hash = 'none';"
+		script = "UPDATE accounts SET password_hash = '', token_hash = '';"
 	}
 	for _, table := range tables {
 		if !slices.Contains(inputTables, table) {

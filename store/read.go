@@ -34,13 +34,13 @@ func (s *Store) Snapshot(read func(*Store) error) error {
 	if err != nil {
 		return readError(err)
 	}
-	return read(&Store{db: s.db, snapshot: &snapshot{conn, format}})
+	return read(&Store{db: s.db, group: s.group, snapshot: &snapshot{conn, format}})
 }
 
 // OfEntry narrows a Store that Snapshot or Commit gave, so that it reads the
 // versions, builds, runs, choices, extensions and rejudges of one entry only.
 func (s *Store) OfEntry(name string) *Store {
-	return &Store{db: s.db, snapshot: s.snapshot, tx: s.tx, entry: name}
+	return &Store{db: s.db, group: s.group, snapshot: s.snapshot, tx: s.tx, entry: name}
 }
 
 // ownVersions is the condition on version_id that OfEntry asks for. Its argument is s.entry.

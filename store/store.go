@@ -27,7 +27,7 @@ type Store struct {
 
 	writing sync.Mutex // SQLite's own lock makes a waiting writer poll
 	journal string     // the journal mode that the next write must set, or ""
-	group   commitGroup
+	group   *commitGroup
 }
 
 // Open opens the database at path, or creates one that only its owner can read.
@@ -88,7 +88,7 @@ func open(uri, journal string) (*Store, error) {
 	if uri == memoryURI {
 		db.SetMaxOpenConns(1) // each connection would have a database of its own
 	}
-	s := &Store{db: db}
+	s := &Store{db: db, group: new(commitGroup)}
 	if err := s.createSchema(); err != nil {
 		db.Close()
 		return nil, err

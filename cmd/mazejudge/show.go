@@ -26,9 +26,9 @@ func (s *session) showCommand() *cli.Command {
 			if s.format.IsPicture() && c.NArg() == 1 {
 				return usageError(c, "a picture needs a MAZE")
 			}
-			show := contest.Show
+			show := contest.Explain
 			if private {
-				show = contest.ShowPrivate
+				show = contest.ExplainPrivate
 			}
 			dossier, err := show(c.Args().First())
 			if err != nil {

@@ -177,7 +177,6 @@ type Grade struct {
 	Disqualified string  `json:"disqualified,omitempty"` // the reason, for staff
 
 	Comment string `json:"-"` // Note, as the student may see it
-	Items   []Item `json:"-"` // they add up to Points
 
 	Person string `json:"-"` // Student, without the number that tells namesakes apart
 	Place  string `json:"-"` // of the entry, if this student alone handed it in
@@ -185,6 +184,12 @@ type Grade struct {
 	// the entry is. A gradebook may tell.
 	Unassigned *float64 `json:"-"`
 
+	account *account // a pointer, so that grades can be compared
+}
+
+// An account is how a grade came about.
+type account struct {
+	items    []Item // they add up to its Points
 	decision decision
 }
 

@@ -48,9 +48,9 @@ func (b *Board) grade(sc scorer, class []*student, bonusKnown bool) {
 func (sc scorer) grade(s *student) (Grade, Standing) {
 	d := sc.decisionOn(s)
 	own := sc.earnings(s, d.daysLate)
-	grade := Grade{Student: s.Student, Person: s.Student, Entry: s.Entry, Late: own.Late, SpeedBonus: own.SpeedBonus, Disqualified: own.entry.Disqualified, decision: d}
+	grade := Grade{Student: s.Student, Person: s.Student, Entry: s.Entry, Late: own.Late, SpeedBonus: own.SpeedBonus, Disqualified: own.entry.Disqualified}
 	grade.Adjustment = sc.settle(&own, d)
-	grade.Points, grade.Items = own.Points, own.Items
+	grade.Points, grade.account = own.Points, &account{own.Items, d}
 	if !own.lateness.Unknown {
 		grade.DaysLate = new(own.DaysLate)
 	}

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -23,7 +22,7 @@ const (
 )
 
 // Dossier writes why an entry stands where it does.
-func (p *Printer) Dossier(d judge.Dossier, outputs Outputs) {
+func (p *Printer) Dossier(d standings.Dossier, outputs Outputs) {
 	if p.json(d) {
 		return
 	}
@@ -37,7 +36,7 @@ func (p *Printer) Dossier(d judge.Dossier, outputs Outputs) {
 }
 
 // summary writes the verdicts, the points, the versions, and so many lines of the compiler's output.
-func (p *Printer) summary(d judge.Dossier, logLines int) {
+func (p *Printer) summary(d standings.Dossier, logLines int) {
 	p.Line("%s", headline(d.Standing))
 	switch {
 	case d.Private:
@@ -95,7 +94,7 @@ func DescribeAttachment(a standings.Attachment) string {
 }
 
 // DescribeVersion returns a sentence on where and when a version came from.
-func DescribeVersion(v judge.VersionInfo) string {
+func DescribeVersion(v standings.VersionInfo) string {
 	const layout = "2006-01-02 15:04:05 -07:00"
 	text := fmt.Sprintf("Version %d came from %s", v.Number, v.Place)
 	if v.Place == "" {
@@ -194,7 +193,7 @@ func (p *Printer) notes(notes []string) {
 }
 
 // Run writes all about an entry's run on the maze at a position.
-func (p *Printer) Run(d judge.Dossier, position int, outputs Outputs) {
+func (p *Printer) Run(d standings.Dossier, position int, outputs Outputs) {
 	m, run := d.Mazes[position], d.Runs[position]
 	output, err := outputs(run.ID)
 	if !p.check(err) || p.json(struct {
