@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"net/url"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -65,6 +66,7 @@ func parseBaseURL(text string) (*url.URL, error) {
 }
 
 func (sv *server) run(c *cli.Context) error {
+	debug.SetGCPercent(50) // Connections and scoreboards stay in memory, and by default garbage would double them.
 	secure, err := sv.tlsConfig()
 	if err != nil {
 		return err

@@ -85,8 +85,10 @@ func (e *Executor) WatchSlots(changed func(slots int)) { changed(e.Slots()) }
 func (e *Executor) Close() {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
+	var closing sync.WaitGroup
+	defer closing.Wait()
 	for _, box := range e.idle {
-		box.Close()
+		closing.Go(func() { box.Close() })
 	}
 	for _, builder := range e.builders {
 		builder.Close()

@@ -18,6 +18,7 @@ import (
 // A performer carries out orders on this machine, be it a worker's or the coordinator's.
 type performer struct {
 	executor *local.Executor
+	systems  sync.Map // the result of systemOf, by the commands that it is for
 	rebuilt  sync.Map // this machine's task.Artefact, by the hash of one that was built on another system
 }
 
@@ -55,7 +56,7 @@ func (p *performer) build(ctx context.Context, o order) (r report, err error) {
 	if r.Built.Language == "executable" && o.Platform != program.Platform {
 		return r, inability{fmt.Errorf("the entry is prebuilt for %s, and this is %s", o.Platform, program.Platform)}
 	}
-	r.System = systemOf(o.Build.Setup, r.Built.Language)
+	r.System = p.systemOf(o.Build.Setup, r.Built.Language)
 	r.Archive, err = readBlob(ctx, p.executor, r.Built.Artefact.Hash)
 	return r, err
 }
@@ -63,7 +64,7 @@ func (p *performer) build(ctx context.Context, o order) (r report, err error) {
 func (p *performer) run(ctx context.Context, o order) (r report, err error) {
 	t := *o.Run
 	t.Setup = o.Build.Setup
-	if o.System != systemOf(t.Setup, o.Language) {
+	if o.System != p.systemOf(t.Setup, o.Language) {
 		t.Artefact, r.Archive, err = p.rebuild(ctx, o)
 		if err != nil {
 			return r, err
@@ -92,15 +93,21 @@ func (p *performer) rebuild(ctx context.Context, o order) (_ task.Artefact, arch
 // systemOf identifies what a built entry depends on: the platform, the release of the operating
 // system, and the tools of its language. A program from another system might crash for want of a
 // newer C library or Java, and its author would be blamed.
-func systemOf(setup task.Setup, languageName string) string {
+func (p *performer) systemOf(setup task.Setup, languageName string) string {
 	language, _ := setup.Languages.Named(languageName)
 	language = language.With(setup.BuildCommand, setup.RunCommand)
+	commands := language.Build + "\n" + language.Run
+	if known, ok := p.systems.Load(commands); ok {
+		return known.(string)
+	}
 	release, _ := os.ReadFile("/etc/os-release")
 	system := append([]byte(program.Platform), release...)
-	for _, tool := range shell.Tools(language.Build + "\n" + language.Run) {
+	for _, tool := range shell.Tools(commands) {
 		path, _ := exec.LookPath(tool)
 		path, _ = filepath.EvalSymlinks(path) // the real name carries the version, as in java-21-openjdk
 		system = append(system, path...)
 	}
-	return string(task.HashOf(system))
+	hash := string(task.HashOf(system))
+	p.systems.Store(commands, hash)
+	return hash
 }
