@@ -14,6 +14,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 const (
@@ -187,13 +188,17 @@ func prepare(languages contest.Languages, src Source) {
 
 func TestSourcesAreReadInLittleMemory(t *testing.T) {
 	const size = 4 << 20
+	limit := uint64(8 * size)
+	if need.Race {
+		limit *= 4 // its sync.Pool drops buffers at random
+	}
 	languages := contest.Settings{}.Languages()
 	for name, src := range worstSources(size) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		prepare(languages, src)
 		runtime.ReadMemStats(&after)
-		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 8*size {
+		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > limit {
 			t.Errorf("%s: allocated %d times its size", name, allocated/size)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 func TestCannotMakeItselfLookDisturbed(t *testing.T) {
@@ -88,7 +90,7 @@ func TestTheJudgesOwnLimitsAreNotTheEntrysFault(t *testing.T) {
 			{"-d 400000", "exec $READ use-allocation 450", "ulimit -d", false},
 			{"-S -d 400000", "exec $READ use-allocation 450", "exited error: <nil>", false},
 		} {
-			if c.guardedOnly && box.level == None {
+			if c.guardedOnly && box.level == None || need.Race && strings.Contains(c.ulimit, "-d") { // such a judge could not start
 				continue
 			}
 			script := strings.ReplaceAll(c.script, "$READ", entry)
