@@ -7,6 +7,8 @@ import (
 	"testing"
 )
 
+const module = "github.com/mazejudge/mazejudge/"
+
 // Every package is listed here, and may import only those that come after it.
 var layers = []string{
 	"cmd/mazejudge",
@@ -38,7 +40,6 @@ var layers = []string{
 	"judge/internal/referee",
 	"judge/contest",
 	"judge/internal/sandbox",
-	"judge/internal/shell",
 	"judge/internal/identity",
 	"judge/internal/shell",
 	"judge/internal/text",
@@ -56,7 +57,6 @@ var layers = []string{
 }
 
 func TestImportsPointDown(t *testing.T) {
-	const module = "github.com/mazejudge/mazejudge/"
 	layer := func(path string) int { return slices.Index(layers, path) }
 	listing := must(exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output())
 	for line := range strings.Lines(string(listing)) {
