@@ -40,6 +40,8 @@ type Size struct{ Rows, Cols int }
 func (c *Contest) Bench(ctx context.Context, request BenchRequest) (none standings.Bench, err error) {
 	if err := c.claim(); err != nil {
 		return none, err
+	} else if c.lock.Served {
+		c.folder.Notify("warning: the contest is being served on this machine, so the server's judging disturbs these times, and they slow it down")
 	}
 	r := bench.Request{Entries: request.Entries, Algorithms: request.Algorithms, Repeat: request.Repeat, Warmup: request.Warmup,
 		Against: request.Against, FailAbove: request.FailAbove, Budget: request.Budget}

@@ -44,7 +44,7 @@ type Contest struct {
 	// that merely looking at a folder leaves nothing in it.
 	db     *store.Store
 	onDisk bool
-	lock   *os.File
+	lock   *folder.Lock // nil until something is judged
 }
 
 // Open opens the contest in dir.
@@ -84,12 +84,14 @@ func (c *Contest) openDatabase(create bool) (err error) {
 	return err
 }
 
-// claim makes this process the only one that judges in the folder.
+// claim makes this process the only one that judges in the folder, apart from a server.
 func (c *Contest) claim() (err error) {
-	if c.lock != nil {
+	if c.lock != nil && !c.lock.Served {
 		return nil
+	} else if c.lock != nil {
+		c.lock.Close() // the server may have stopped
 	}
-	c.lock, err = c.folder.Lock()
+	c.lock, err = c.folder.LockBesideServer()
 	if err != nil {
 		return err
 	}

@@ -102,21 +102,26 @@ func (c *Contest) planRun(ctx context.Context, request Request) (plan runPlan, e
 func (c *Contest) continueOrRejudge(plan *runPlan, request Request, scoring contest.Scoring) error {
 	plan.next.ID = plan.last.ID
 	recipe, hasRuns, err := c.db.FirstRecipe(plan.last.ID)
-	if !hasRuns {
+	if err != nil || !hasRuns && !c.lock.Served {
 		return err
 	}
 	displaced, canUpdate := round.Displaces(plan.next, plan.last), round.ChangesOnlyMazes(plan.next, plan.last)
-	if strings.HasPrefix(recipe, schedule.StdoutRecipe) != scoring.AnswerOnStdout {
+	if hasRuns && strings.HasPrefix(recipe, schedule.StdoutRecipe) != scoring.AnswerOnStdout {
 		displaced, canUpdate = cmp.Or(displaced, "scoring.answer has changed"), false
 	}
+	if c.lock.Served && !slices.EqualFunc(plan.next.Mazes, plan.last.Mazes, func(a, b record.Maze) bool { return a.Digest == b.Digest }) {
+		displaced = cmp.Or(displaced, "the final mazes would no longer have the hash that the site shows")
+	}
 	switch {
+	case c.lock.Served && displaced != "":
+		return fmt.Errorf("this would change the contest while it is being served: %s.\nUndo that change, or stop the server first", displaced)
 	case !request.Rejudge && displaced == "":
 		return nil
 	case !request.Rejudge && !canUpdate:
 		return fmt.Errorf("this would displace the stored results: %s.\nAdd --rejudge to judge every entry again; the old results stay in the database", displaced)
 	case !request.Rejudge && !request.Update:
 		return fmt.Errorf("this would displace the stored results: %s.\nAdd --rejudge to judge every entry again, or --update to run only the new mazes; the old results stay in the database", displaced)
-	case !request.Rejudge:
+	case !request.Rejudge || c.lock.Served:
 	case displaced != "" || len(request.Entries) == 0:
 		plan.next.ID = 0
 	}

@@ -2,18 +2,16 @@ package judge
 
 import (
 	"context"
-	"maps"
 	"reflect"
 	"slices"
 
+	"github.com/mazejudge/mazejudge/judge/internal/batch"
 	"github.com/mazejudge/mazejudge/judge/internal/bench"
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/intake"
 	"github.com/mazejudge/mazejudge/judge/internal/results"
-	"github.com/mazejudge/mazejudge/judge/internal/schedule"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
-	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 // An Outcome is what Run has achieved.
@@ -29,6 +27,7 @@ type Outcome struct {
 
 // Run takes in entries, judges whatever has no stored result on the contest's
 // mazes, and returns the standings. If ctx ends, finished runs are kept.
+// While the contest is being served, the server judges and Run waits for it.
 func (c *Contest) Run(ctx context.Context, request Request) (out Outcome, err error) {
 	if err := c.claim(); err != nil {
 		return out, err
@@ -52,10 +51,11 @@ func (c *Contest) Run(ctx context.Context, request Request) (out Outcome, err er
 	if _, err := standings.Compute(facts); err != nil {
 		return out, err // a mistake in the settings is better found before the runs
 	}
-	uploads := facts.Uploads // so that the stored runs leave memory while the others are made
-	out.Judged, err = c.judgeMissing(ctx, facts, named, request.Rejudge)
-	if err == nil && len(uploads) > 0 {
-		err = c.judgeSuccessors(ctx, uploads, &out.Judged)
+	work := batch.Batch{Reader: c.results, Named: named, Rejudge: request.Rejudge}
+	if c.lock.Served {
+		out.Judged, err = work.Await(ctx, facts)
+	} else {
+		out.Judged, err = work.Judge(ctx, facts)
 	}
 	if err != nil {
 		return out, err
@@ -95,7 +95,7 @@ func (c *Contest) storePlan(ctx context.Context, plan runPlan) (named []intake.R
 		}
 		clashes, err = registry.AddAll(plan.reader.Scan(ctx, plan.from))
 	}
-	if err == nil && !reflect.DeepEqual(plan.next, plan.last) {
+	if err == nil && !c.lock.Served && !reflect.DeepEqual(plan.next, plan.last) {
 		err = c.db.SaveRound(&plan.next)
 	}
 	if seed := plan.next.Plan.Seed; err == nil && seed != nil && c.folder.Settings.Plan.Seed == nil && plan.last.Plan.Seed == nil {
@@ -113,64 +113,20 @@ func (c *Contest) hideFromEntries(path string) error {
 	return c.db.AddCollection(path)
 }
 
-// judgeMissing makes every run that is missing or out of date, and returns
-// their number. With again, that is every run of the named entries.
-func (c *Contest) judgeMissing(ctx context.Context, facts standings.Facts, named []intake.Ref, again bool) (int, error) {
-	candidate, err := schedule.Candidates(c.folder, maze.Kind(facts.Round.Kind))
-	if err != nil {
-		return 0, err
-	}
-	var wanted []schedule.Candidate
-	for _, e := range facts.Entries {
-		if e.Status == record.Competing {
-			for _, v := range facts.Contenders(e) {
-				wanted = append(wanted, candidate(e, v))
-			}
-		}
-	}
-	repeat := map[int64]bool{}
-	for _, ref := range named {
-		versions := ref.Entry.Versions
-		if ref.Version != nil {
-			versions = []record.Version{*ref.Version}
-			wanted = append(wanted, candidate(ref.Entry, *ref.Version))
-		}
-		for _, v := range versions {
-			repeat[v.ID] = again
-		}
-	}
-	stored := slices.DeleteFunc(facts.Runs, func(run record.Run) bool { return repeat[run.VersionID] })
-	return schedule.Judge(ctx, c.folder, c.db, schedule.Missing(new(facts.Round), stored, wanted))
-}
-
-// judgeSuccessors judges the older uploads that count in place of those that turned out not to build.
-func (c *Contest) judgeSuccessors(ctx context.Context, before map[int64]standings.Upload, judged *int) error {
-	facts, err := c.results.Facts(record.FinalMazes)
-	if err != nil || maps.Equal(facts.Uploads, before) {
-		return err
-	}
-	runs, err := c.judgeMissing(ctx, facts, nil, false)
-	*judged += runs
-	if err != nil {
-		return err
-	}
-	return c.judgeSuccessors(ctx, facts.Uploads, judged)
-}
-
 // timedLeaderboard returns the standings, first timing the entries if the speed bonus
 // waits for that. After new runs it always does, since all must be timed side by side.
-// The facts that it returns have the timing from before.
+// The facts that it returns have the timing from before. A server does the timing itself, at the end.
 func (c *Contest) timedLeaderboard(ctx context.Context, newRuns bool) (standings.Board, standings.Facts, error) {
 	facts, err := c.results.Facts(record.FinalMazes)
 	if err != nil {
 		return standings.Board{}, facts, err
 	}
 	current := facts
-	if newRuns {
+	if newRuns && !c.lock.Served {
 		current.Timing = record.Bench{}
 	}
 	board, err := c.results.Board(current)
-	if err != nil || !standings.NeedsTiming(current, board) {
+	if err != nil || c.lock.Served || !standings.NeedsTiming(current, board) {
 		return board, facts, err
 	}
 	if err := bench.SpeedBonus(ctx, c.folder, c.db, facts, board); err != nil {

@@ -20,6 +20,7 @@ var layers = []string{
 	"judge/remote",
 	"judge",
 	"judge/internal/copying",
+	"judge/internal/batch",
 	"judge/internal/bench",
 	"judge/internal/trial",
 	"judge/internal/schedule",

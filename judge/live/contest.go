@@ -16,7 +16,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -67,8 +66,8 @@ type Contest struct {
 	candidate  func(record.Entry, record.Version) schedule.Candidate
 	// The second reader is for one entry, and does without the roster and the marks.
 	reader, entryReader *results.Reader
-	lock                *os.File // nil after Inspect
-	judging             *judging // likewise
+	lock                *folder.Lock // nil after Inspect
+	judging             *judging     // likewise
 
 	// Whatever is done by a deadline holds receiving for reading, from taking the
 	// time to the commit. Publishing holds it for writing, and so misses nothing.
@@ -107,6 +106,7 @@ func Open(ctx context.Context, dir string, options Options) (_ *Contest, err err
 		c.Close()
 		return nil, err
 	}
+	lock.Serve()
 	return c, nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/local"
@@ -71,22 +70,6 @@ func Load(dir string, options Options) (f Folder, err error) {
 	}
 	f.Options, f.Settings.Choices = options, options.Or(f.Settings.Choices)
 	return f, nil
-}
-
-// Lock makes this process the only one that judges in the folder, until it
-// closes the file. The lock is on the folder itself, so it leaves no file
-// behind, and the kernel lifts it if the judge dies.
-func (f Folder) Lock() (*os.File, error) {
-	dir, err := os.Open(f.Dir)
-	if err != nil {
-		return nil, err
-	}
-	// A file system without locks is let through; SQLite still keeps its file whole.
-	if syscall.Flock(int(dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == syscall.EWOULDBLOCK {
-		dir.Close()
-		return nil, fmt.Errorf("another mazejudge is already running in %s; try again when it has finished", f.Dir)
-	}
-	return dir, nil
 }
 
 // Path resolves a path that is relative to the folder.

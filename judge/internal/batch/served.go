@@ -1,0 +1,136 @@
+package batch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/internal/intake"
+	"github.com/mazejudge/mazejudge/judge/internal/schedule"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+)
+
+var errStopped = errors.New("the server stopped before it had judged everything. The entries are stored, and the next `mazejudge serve` or `run` goes on")
+
+// Await is Judge for a contest that is being served. The server judges all that
+// could count, so only the rest is judged here. Later uploads are not waited for.
+func (b Batch) Await(ctx context.Context, facts standings.Facts) (runs int, err error) {
+	if err := b.tellServer(facts); err != nil {
+		return 0, err
+	}
+	newest := int64(0)
+	for _, e := range facts.Entries {
+		newest = max(newest, e.Versions[len(e.Versions)-1].ID)
+	}
+	work, err := b.divide(facts, newest)
+	if err != nil {
+		return 0, err
+	}
+	runs, err = schedule.Judge(ctx, b.Folder, b.DB, b.missing(facts, work.own))
+	runs += work.awaited
+
+	left, advance := work.awaited, b.Folder.Progress("waiting for the server", work.awaited)
+	for pause := 50 * time.Millisecond; err == nil && work.awaited > 0; pause = min(pause*5/4, time.Second) {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return runs, ctx.Err()
+		}
+		served := b.Folder.Served()
+		facts, err = b.Facts(record.FinalMazes)
+		if err == nil {
+			work, err = b.divide(facts, newest)
+		}
+		if work.awaited > 0 && !served {
+			return runs, errStopped
+		}
+		advance(max(0, left-work.awaited))
+		left = min(left, work.awaited)
+	}
+	if work.outdated != "" {
+		b.Folder.Notify("warning: %s was judged by other commands than contest.toml gives now; the server reads that only when it starts, so restart it", work.outdated)
+	}
+	return runs, err
+}
+
+// tellServer asks for the rejudging, which without names is of every entry, and logs the command like an act of staff.
+func (b Batch) tellServer(facts standings.Facts) error {
+	if len(b.Named) == 0 && !b.Rejudge {
+		return nil
+	}
+	var names []string
+	for _, ref := range b.Named {
+		names = append(names, ref.Entry.Name)
+	}
+	act := record.Act{Time: time.Now(), Action: "run", Subject: cmp.Or(strings.Join(names, ", "), "everything")}
+	if b.Rejudge {
+		act.Action = "rejudge"
+	}
+	if len(b.Named) == 0 {
+		for _, e := range facts.Entries {
+			b.Named = append(b.Named, intake.Ref{Entry: e})
+		}
+	}
+	return b.DB.Commit(func(tx *store.Store) error {
+		for _, id := range slices.Sorted(maps.Keys(b.repeated())) {
+			if err := tx.AddRejudge(id); err != nil {
+				return err
+			}
+		}
+		return tx.AddAct(act)
+	})
+}
+
+// A division says who judges what of a batch.
+type division struct {
+	own      []schedule.Candidate // those that cannot count
+	awaited  int                  // runs that the server has yet to make
+	outdated string               // an entry that the server judges by another recipe, or ""
+}
+
+// divide looks at the versions up to the one with the ID newest.
+func (b Batch) divide(facts standings.Facts, newest int64) (d division, err error) {
+	wanted, errWanted := b.candidates(facts)
+	rejudges, err := b.DB.Rejudges()
+	lastOldRun, mayCount := map[int64]int64{}, map[int64]bool{}
+	for _, r := range rejudges {
+		lastOldRun[r.VersionID] = r.LastRun
+	}
+	for _, e := range facts.Entries {
+		for _, v := range facts.Contenders(e) {
+			mayCount[v.ID] = e.Status == record.Competing && !facts.Uploads[v.ID].Practice
+		}
+	}
+	type key struct{ versionID, mazeID int64 }
+	recipes := map[key]string{}
+	for _, run := range facts.Runs {
+		if run.ID > lastOldRun[run.VersionID] {
+			recipes[key{run.VersionID, run.MazeID}] = run.Recipe
+		}
+	}
+
+	seen := map[key]bool{}
+	for _, c := range wanted {
+		if !mayCount[c.Version.ID] {
+			d.own = append(d.own, c)
+			continue
+		}
+		for _, m := range facts.Round.Mazes {
+			k := key{c.Version.ID, m.ID}
+			recipe, judged := recipes[k]
+			if !judged && !seen[k] && c.Version.ID <= newest {
+				d.awaited++
+			} else if judged && recipe != c.Recipe {
+				d.outdated = c.Entry
+			}
+			seen[k] = true
+		}
+	}
+	return d, cmp.Or(errWanted, err)
+}
