@@ -24,7 +24,7 @@ func TestInBrowser(t *testing.T) {
 		"no entries": testNoEntries, "many mazes": testManyMazes, "no scripts": testNoScripts,
 		"picture": testPicture, "replay": testReplay, "cut walk": testCutWalk, "left out": testLeftOut,
 		"mouse": testMouseReplay, "history": testHistory, "unknown address": testUnknownAddress, "alone": testAlone,
-		"compiler output": testCompilerOutput, "failures": testFailures, "marks": testMarks,
+		"compiler output": testCompilerOutput, "failures": testFailures, "search": testSearch, "marks": testMarks,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newTab(t, browser)) })
 	}
@@ -43,7 +43,7 @@ func testLeaderboard(t *testing.T, page tab) {
 	page.expect(`texts(".optimum > :is(th, :nth-child(5))")`, fmt.Sprint("Optimum,", best))
 	page.expect(`/Incomplete/.test(texts("#warnings")) && /namespaces/.test(texts(".masthead"))`, true)
 	page.expect(`texts("#leaderboard .lead")`, r.Board.Rule)
-	page.expect(`texts("#standings summary")[0].trim()`, "Points: 75 +3 +3 +3 +3 +3")
+	page.expect(`texts("#standings .points, #standings summary").slice(0, 2)`, "90,Points, item by item")
 	page.click("#standings summary")
 	page.expect(`texts(".items dt")`, "+75,+3,+3,+3,+3,+3")
 
@@ -73,6 +73,17 @@ func testFailures(t *testing.T, page tab) {
 	page.expect(`$$("#leaderboard div").filter((e) => e.scrollHeight > e.clientHeight).length`, 0)
 	page.do(chromedp.SendKeys(chromedp.CSS("#search"), "Wrong_answer"))
 	page.expect(`texts("#standings .name")`, "solves-one")
+}
+
+func testSearch(t *testing.T, page tab) {
+	r := keysContest(t)
+	r.Board.Standings[1].Runs[0] = standings.Run{Maze: "01", Verdict: record.RuntimeError}
+	r.Board.Standings[2].Runs[0] = standings.Run{Maze: "01", Verdict: record.TimeLimit}
+	page.open(r)
+	for query, want := range map[string]string{"time": "wanderer", "RUNTIME err": "depth-first", "ortes": "shortest", "wrong gives": "gives-up"} {
+		page.eval(fmt.Sprintf(`($("#search").value = %q, $("#search").dispatchEvent(new Event("input")))`, query))
+		page.expect(`texts("#standings .name")`, want)
+	}
 }
 
 func testKeyboard(t *testing.T, page tab) {
@@ -124,7 +135,8 @@ func testTheme(t *testing.T, page tab) {
 
 func testPhone(t *testing.T, page tab) {
 	long := strings.Repeat("long", 30)
-	r := keysContest(t, player{name: long, play: perfect})
+	const student = "Alexandria_Featherstonehaugh_Montgomery_1234567"
+	r := keysContest(t, player{name: long, play: perfect}, player{name: student, play: halfway})
 	r.Benches = []standings.Bench{ladder("shortest", long)}
 	page.do(chromedp.EmulateViewport(360, 700))
 	page.open(r)
@@ -133,7 +145,12 @@ func testPhone(t *testing.T, page tab) {
 	page.expect(overflowing, "")
 	const lefts = `new Set($$("#standings tr").map((row) => [...row.querySelectorAll(".figure")].map((e) => e.offsetLeft).join())).size`
 	page.expect(lefts, 1)
-	page.expect(`$$("#standings .name").filter((e) => e.getClientRects().length > 1).map((e) => e.textContent)`, long)
+	const brokenWords = `$$("#standings .name").flatMap((e) => [...e.childNodes]).filter((node) => {
+		const range = new Range();
+		range.selectNodeContents(node);
+		return range.getClientRects().length > 1;
+	}).map((node) => node.textContent)`
+	page.expect(brokenWords, long)
 	const small = `$$("button, select, summary, a, label, #search, #step").filter((e) => e.checkVisibility() && Math.min(e.offsetWidth, e.offsetHeight) < 44).map((e) => e.outerHTML)`
 	page.expect(small, "")
 	page.view(long, "05")

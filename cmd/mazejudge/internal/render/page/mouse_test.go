@@ -48,4 +48,18 @@ func testMouseReplay(t *testing.T, page tab) {
 	page.click("#step-back")
 	page.click("#show-drawing")
 	page.expect(drawn, "false,false,true")
+
+	// The walk stands out from the floor in both themes.
+	const contrast = `(() => {
+		const light = (name) => {
+			document.body.style.color = "var(--" + name + ")";
+			const [r, g, b] = getComputedStyle(document.body).color.match(/\d+/g).map((c) => (c / 255) ** 2.2);
+			return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+		};
+		return Math.max(light("trail") / light("floor"), light("floor") / light("trail"));
+	})()`
+	for _, theme := range []string{"light", "dark"} {
+		page.eval(`document.documentElement.dataset.theme = "` + theme + `"`)
+		page.expect(contrast+" > 2", true)
+	}
 }

@@ -31,6 +31,9 @@ const duration = (ms) => (ms >= 1000 ? `${rounded(ms / 1000)} s` : `${rounded(ms
 const memory = (kib) => (kib >= 1024 ? `${rounded(kib / 1024)} MiB` : `${whole(kib)} KiB`);
 const words = (identifier) => identifier.replaceAll("_", " ");
 
+// breakable lets a line end after each underscore, dot or @ of a name, rather than inside a word.
+const breakable = (name) => name.split(/(?<=[_.@])/).map((part, i) => [i > 0 && html("wbr"), part]);
+
 // printable drops a terminal's colour codes, and shows other control characters as symbols.
 function printable(text) {
   return text

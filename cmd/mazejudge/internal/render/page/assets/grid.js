@@ -32,7 +32,7 @@ class Grid {
   render() {
     const mazes = [...contest.mazes.keys()].slice(this.first, this.first + mazesPerPage);
     const row = (entry) => html("tr", {},
-      html("th", { scope: "row" }, html("bdi", { title: contest.entries[entry].name }, contest.entries[entry].name)),
+      html("th", { scope: "row" }, html("bdi", { title: contest.entries[entry].name }, breakable(contest.entries[entry].name))),
       mazes.map((maze) => this.cell(entry, maze)));
     setChildren(this.table,
       html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Entry"), mazes.map((maze) => this.header(maze)))),

@@ -11,7 +11,7 @@ const bestWidth = 0.17;
 // readInks returns the theme's colours by name.
 function readInks() {
   const probe = document.body.appendChild(html("span"));
-  const names = ["floor", "wall", "fog", "path", "best", "goal", "key", "departure", "fault", "text"];
+  const names = ["floor", "wall", "fog", "trail", "path", "best", "goal", "key", "departure", "fault", "text"];
   const inks = {};
   for (const name of [...names, ...heatLevels.map((_, level) => `heat-${level}`)]) {
     probe.style.color = `var(--${name})`;

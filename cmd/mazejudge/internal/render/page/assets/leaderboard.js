@@ -13,8 +13,9 @@ class Leaderboard {
       setChildren(header, html("button", { type: "button", class: "plain", click: sort }, header.textContent));
     }
     this.rows.forEach((row, entry) => {
-      if (byId("runs").hidden) return; // the mazes are hidden, so there is no run to open
       const name = row.querySelector(".name");
+      setChildren(name, breakable(name.textContent));
+      if (byId("runs").hidden) return; // the mazes are hidden, so there is no run to open
       const button = html("button", { type: "button", class: "plain link", click: () => this.onChoose(entry) });
       name.replaceWith(button);
       button.append(name);
@@ -47,14 +48,16 @@ class Leaderboard {
     this.onChange();
   }
 
-  // search keeps the entries whose name, language, tags or verdicts hold every word, whatever the case and accents.
+  // search keeps the entries that match every word, whatever the case and accents. A word may be any part of
+  // the name, but must begin a word of the language, a tag or a verdict: "time" does not find a runtime error.
   search(query) {
     const plain = (text) => words(text).normalize("NFD").replace(/\p{Diacritic}/gu, "").toLowerCase();
     const wanted = plain(query).split(/\s+/).filter(Boolean);
     for (const [entry, row] of this.rows.entries()) {
       const verdicts = new Set(contest.entries[entry].results.map((result) => (result < 0 ? contest.verdicts[-1 - result] : "accepted")));
-      const text = plain([row.cells[1].textContent, ...verdicts].join(" "));
-      row.hidden = !wanted.every((word) => text.includes(word));
+      const name = plain(contest.entries[entry].name);
+      const labels = plain(["", row.cells[1].textContent, ...verdicts].join(" "));
+      row.hidden = !wanted.every((word) => name.includes(word) || labels.includes(` ${word}`));
     }
     byId("matches").textContent = wanted.length ? `${this.shown.length} of ${this.rows.length} match` : "";
     this.onChange();

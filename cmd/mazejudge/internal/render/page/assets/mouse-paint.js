@@ -43,7 +43,7 @@ function paintMouse(context, scene, view, inks, shown) {
   pen.strokeMaze(inks.wall);
 
   if (shown.trail) {
-    pen.strokeWalk(frames, inks.fog, mouseWidths.trail);
+    pen.strokeWalk(frames, inks.trail, mouseWidths.trail);
     pen.strokeWalk(frames.slice(tripFrom, tripTo + 1), inks.path, pathWidth);
   }
   if (shown.best) pen.strokeWalk(scene.optimum.map((cell) => ({ cell })), inks.best, bestWidth);
@@ -217,7 +217,7 @@ function mouseLegend(scene, inks, shown) {
       const { width } = context.canvas;
       drawMouse(context, inks, width / 2, width / 2, width / 3, 0);
     }),
-    shown.trail && [band("its walk", "fog", mouseWidths.trail), best[1] > 0 && band("its best trip", "path", pathWidth)],
+    shown.trail && [band("its walk", "trail", mouseWidths.trail), best[1] > 0 && band("its best trip", "path", pathWidth)],
     shown.best && band("optimal trip of a mouse that knows the map", "best", bestWidth),
     shown.drawing && walls.length > 0 && band("a wall that it drew", "key", mouseWidths.drawnWall),
     shown.drawing && walls.some((mark) => scene.cells[mark.cell] !== wallCell) && band("dashed: a wall that it drew, but is not there", "fault", mouseWidths.wall),

@@ -84,7 +84,7 @@ class Viewer {
     const logs = await logsOf(run);
     if (request !== this.request) return;
 
-    setChildren(byId("viewer-title"), html("bdi", {}, entry.name), html("span", {}, " on maze ", html("bdi", {}, maze.name)));
+    setChildren(byId("viewer-title"), html("bdi", {}, breakable(entry.name)), html("span", {}, " on maze ", html("bdi", {}, maze.name)));
     const result = outcome(entryIndex, mazeIndex);
     byId("verdict").className = result.kind;
     byId("verdict").textContent = `${result.sign} ${headline(run, maze)}`;
