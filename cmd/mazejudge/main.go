@@ -28,7 +28,7 @@ func main() {
 		os.Exit(code)
 	case <-ctx.Done():
 	}
-	// A signal is how a server is meant to end.
+	// A signal is how a server or a worker is meant to end.
 	if s.serving.Load() {
 		stop() // A second signal ends it at once.
 		os.Exit(<-done)

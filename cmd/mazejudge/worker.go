@@ -57,8 +57,12 @@ func (s *session) workerJoinCommand() *cli.Command {
 			case lacksQueue(w.Cluster):
 				return errNeedsQueue
 			}
-			s.judging.Store(true)
-			return w.Join(c.Context)
+			s.serving.Store(true)
+			err := w.Join(c.Context)
+			if c.Context.Err() != nil {
+				return nil
+			}
+			return err
 		},
 	}
 }

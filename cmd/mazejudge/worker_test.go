@@ -182,7 +182,7 @@ func TestAWorkerJudgesForServe(t *testing.T) {
 	t.Parallel()
 	f := newFarm(t, "mazejudge")
 	f.addSleeper("sleeper", 100*time.Millisecond)
-	f.start(f.addWorker("lab", f.address))
+	worker := f.start(f.addWorker("lab", f.address))
 	registry := must(live.OpenRegistry(f.dir+"/contest", judge.Options{}))
 	staff, entrant := must(registry.AddAccount(live.Operator(), "staff", live.Staff, "")), must(registry.AddAccount(live.Operator(), "entrant", live.Entrant, ""))
 	check(registry.Close())
@@ -206,4 +206,7 @@ func TestAWorkerJudgesForServe(t *testing.T) {
 	if page := queuePageOf(entrant)(); strings.Contains(page, ">lab<") {
 		t.Errorf("an entrant sees\n%s", page)
 	}
+
+	check(worker.Process.Signal(syscall.SIGTERM))
+	f.finish(worker) // It exits 0, as a service manager expects.
 }
