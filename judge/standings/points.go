@@ -99,7 +99,7 @@ func (b *Board) weigh(f Facts) error {
 		switch {
 		case len(mazes) == 0:
 		case !slices.ContainsFunc(mazes, func(m record.Maze) bool { return m.Name == w.Maze }):
-			return fmt.Errorf("%s: scoring.weights: no maze is named %q; the first is %q and the last %q", contest.FileName, w.Maze, mazes[0].Name, mazes[len(mazes)-1].Name)
+			return fmt.Errorf("%s: scoring.weights: no maze is named %q; the first is %q and the last %q. Correct the name, or remove the weight if its maze is gone", contest.FileName, w.Maze, mazes[0].Name, mazes[len(mazes)-1].Name)
 		case w.Weight == 0:
 			b.Void = append(b.Void, w.Maze)
 		}
