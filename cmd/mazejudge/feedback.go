@@ -6,8 +6,10 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -58,8 +60,12 @@ func (s *session) feedbackCommand() *cli.Command {
 			if system != "" {
 				return s.packFeedback(w, system, out)
 			}
-			if err := w.save(out); err != nil {
+			stale, err := w.save(out)
+			if err != nil {
 				return err
+			}
+			if stale != nil {
+				s.warn(fmt.Sprintf("%s also holds earlier feedback that is out of date; delete these pages and their texts: %s", out, strings.Join(stale, ", ")))
 			}
 			return s.print(func(p *render.Printer) {
 				p.Line("Pages written to %s, each with its text: %d", out, len(feedback.Sheets))
@@ -88,28 +94,51 @@ func (w sheetWriter) write(sheet standings.Sheet, stem string, put func(name str
 }
 
 // save writes every sheet into dir, where it replaces only earlier feedback.
-func (w sheetWriter) save(dir string) error {
+// It returns the earlier pages that it did not replace, such as that of a removed entry.
+func (w sheetWriter) save(dir string) (stale []string, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
+		return nil, err
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer root.Close()
 	put := func(name string, data []byte) error {
 		old, _ := root.ReadFile(name) // If it cannot be read, it is new or cannot be written either.
-		if len(old) > 0 && !bytes.Contains(old[:min(len(old), 200)], []byte(render.FeedbackTitle)) {
+		if len(old) > 0 && !isFeedback(old) {
 			return fmt.Errorf("%s is not earlier feedback, so it is not replaced; choose another folder with --out", filepath.Join(dir, name))
 		}
 		return cmp.Or(root.MkdirAll(filepath.Dir(name), 0o700), root.WriteFile(name, data, 0o666))
 	}
-	for i, stem := range sheetNames(w.Sheets) {
+	stems := sheetNames(w.Sheets)
+	for i, stem := range stems {
 		if err := w.write(w.Sheets[i], stem, put); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return otherPages(root, stems), nil
+}
+
+func isFeedback(data []byte) bool {
+	return bytes.Contains(data[:min(len(data), 200)], []byte(render.FeedbackTitle))
+}
+
+// otherPages lists the pages of feedback in root that have none of the stems.
+func otherPages(root *os.Root, stems []string) (names []string) {
+	for _, pattern := range []string{"*.html", "members/*.html"} {
+		pages, _ := fs.Glob(root.FS(), pattern) // The patterns are valid.
+		for _, name := range pages {
+			if slices.Contains(stems, strings.TrimSuffix(name, ".html")) {
+				continue
+			}
+			data, _ := root.ReadFile(name) // What cannot be read is not feedback.
+			if isFeedback(data) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // packFeedback writes the zip that a course system takes back.
