@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 // An Algorithm names a family of mazes.
@@ -24,17 +22,11 @@ const (
 	Caves       Algorithm = "caves"       // Ragged caverns joined by tunnels.
 )
 
-var allFamilies = []Algorithm{Backtracker, Prim, Kruskal, Wilson, Division, Rooms, Pillars, Caves}
+// All is not a family. It asks for the family, the size, the loops and the keys
+// of each maze to be drawn from the kind's whole range, where the Spec leaves them unset.
+const All Algorithm = "all"
 
-// Algorithms lists the families that a kind of maze can have, the default first.
-// For an unknown kind it lists them all.
-func Algorithms(kind maze.Kind) []Algorithm {
-	p, err := profiles.Of(kind)
-	if err != nil {
-		return slices.Clone(allFamilies)
-	}
-	return slices.Clone(p.families)
-}
+var allFamilies = []Algorithm{Backtracker, Prim, Kruskal, Wilson, Division, Rooms, Pillars, Caves}
 
 // ParseAlgorithm returns the family that s names, or All, in any letter case.
 func ParseAlgorithm(s string) (Algorithm, error) {
@@ -50,58 +42,4 @@ func findFamily(families []Algorithm, s, problem string) (Algorithm, error) {
 		names = append(names, string(a))
 	}
 	return "", fmt.Errorf("%s %q: use one of %s", problem, s, strings.Join(names, ", "))
-}
-
-// A region is the part of a maze that an algorithm fills: all of it, or all but
-// the border. It begins as wall, and ends with its floor in one piece. Unless it
-// is too small, that floor includes the top left and the bottom right corner.
-type region struct {
-	maze       *maze.Maze
-	border     int
-	rows, cols int
-}
-
-func newRegion(m *maze.Maze, border int) region {
-	return region{m, border, m.Rows - 2*border, m.Cols - 2*border}
-}
-
-func (p region) row(row int) []maze.Cell { return p.maze.Row(row + p.border)[p.border:][:p.cols] }
-
-// index returns the position of a cell of the region in the maze's Cells.
-func (p region) index(row, col int) int {
-	return p.maze.Index(maze.Point{Row: row + p.border, Col: col + p.border})
-}
-
-// tooSmall reports whether the region is too small for the families to differ.
-func (p region) tooSmall() bool { return min(p.rows, p.cols) < 3 || max(p.rows, p.cols) < 5 }
-
-// fill lays out the region. Clearings is the number of open areas to cut into a
-// maze of corridors.
-func (p region) fill(r *random, a Algorithm, loops share, clearings int) {
-	switch {
-	case p.tooSmall():
-		p.scatter(r, loops)
-	case a == Pillars:
-		p.pillars(r, loops)
-	case a == Caves:
-		p.caves(r, loops)
-	default:
-		l := newLattice((p.rows+1)/2, (p.cols+1)/2)
-		carvers[a](l, r)
-		l.addLoops(r, loops)
-		l.addClearings(r, clearings)
-		l.draw(r, p)
-	}
-}
-
-// carvers holds the families that are carved into a lattice.
-var carvers = map[Algorithm]func(*lattice, *random){
-	Backtracker: (*lattice).backtrack,
-	Prim:        (*lattice).prim,
-	Kruskal:     (*lattice).kruskal,
-	Wilson:      (*lattice).wilson,
-	Division:    func(l *lattice, r *random) { l.divide(r, area{0, 0, l.rows, l.cols}, 1) },
-	Rooms: func(l *lattice, r *random) {
-		l.divide(r, area{0, 0, l.rows, l.cols}, min(6, max(l.rows, l.cols)-1))
-	},
 }

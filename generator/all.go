@@ -6,10 +6,6 @@ import (
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// All is not a family. It asks for the family, the size, the loops and the keys
-// of each maze to be drawn from the kind's whole range, where the Spec leaves them unset.
-const All Algorithm = "all"
-
 // Chance alone would seldom give an extreme, and a contest may have three mazes.
 // So under All these positions of every cycle of mazes hold one, and the others hold any maze.
 const (

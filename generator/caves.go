@@ -2,12 +2,6 @@ package generator
 
 import "github.com/mazejudge/mazejudge/validator/maze"
 
-// While a region is worked on, these two values of a cell join Wall and Floor.
-const (
-	tunnel  maze.Cell = 3 // Floor that erosion must leave; odd, like Floor.
-	reached maze.Cell = 4 // Floor that keepReachable has come to.
-)
-
 // caves digs a coarse maze of wandering tunnels, which keeps the floor in one
 // piece, and lets a cellular automaton erode the rock around them.
 func (p region) caves(r *random, loops share) {
@@ -77,28 +71,5 @@ func (p region) erode() {
 		for col, c := range line {
 			line[col] = c>>1*tunnel | (counts[col]+counts[col+1]+counts[col+2])/5
 		}
-	}
-}
-
-// keepReachable visits the floor that can be reached from a cell, nearest first, and
-// walls up the rest. A leaf is a cell without which all others can still be
-// reached; visit is told of some leaves, always including the last cell.
-func keepReachable(m *maze.Maze, from int, visit func(cell int, leaf bool)) {
-	cells := m.Cells
-	cells[from] = reached
-	for level, next := []int{from}, []int(nil); len(level) > 0; level, next = next, level[:0] {
-		for _, i := range level {
-			before := len(next)
-			for _, n := range m.Neighbours(i) {
-				if cells[n] == maze.Floor {
-					cells[n] = reached
-					next = append(next, n)
-				}
-			}
-			visit(i, len(next) == before)
-		}
-	}
-	for i, c := range cells {
-		cells[i] = c / reached
 	}
 }

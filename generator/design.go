@@ -1,10 +1,7 @@
 package generator
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
-	"math"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -22,85 +19,22 @@ type design struct {
 // Large mazes get few, and seldom need a second.
 func (d design) attempts() int { return max(1, min(500, 4_000_000/(d.rows*d.cols))) }
 
-func (s Spec) mostSide() int {
-	if s.AnySize {
-		return profiles.Must(s.Kind).largest
-	}
-	_, most := s.Kind.Sides()
-	return most
-}
-
-// normalise checks s, and fills in what follows from its other fields.
-func (s *Spec) normalise() (err error) {
-	s.Kind, err = maze.ParseKind(string(cmp.Or(s.Kind, maze.Potm)))
-	if err != nil {
-		return err
-	}
-	p := profiles.Must(s.Kind)
-	if s.Algorithm != "" {
-		s.Algorithm, err = ParseAlgorithm(string(s.Algorithm))
-		if err == nil && s.Algorithm != All {
-			_, err = findFamily(p.families, string(s.Algorithm), fmt.Sprintf("a %s maze cannot have the algorithm", s.Kind))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if err := cmp.Or(s.checkSide("rows", s.Rows), s.checkSide("cols", s.Cols)); err != nil {
-		return err
-	}
-	s.Rows, s.Cols = cmp.Or(s.Rows, s.Cols), cmp.Or(s.Cols, s.Rows)
-
-	switch {
-	case p.square && s.Rows != s.Cols:
-		return fmt.Errorf("a %s maze is square, so it cannot be %dx%d", s.Kind, s.Rows, s.Cols)
-	case s.Rows*s.Cols == 1:
-		return errors.New("a 1x1 maze has no room for both a start and an exit")
-	case s.Loops != nil && !(*s.Loops >= 0 && *s.Loops <= 1):
-		return fmt.Errorf("loops is a share from 0 to 1, not %v", *s.Loops)
-	case s.Keys == nil:
-	case *s.Keys < 0:
-		return fmt.Errorf("keys must be 0 or more, not %d", *s.Keys)
-	case !p.hasKeys && *s.Keys > 0:
-		return fmt.Errorf("a %s maze has no keys: they need the kind %s", s.Kind, maze.Keys)
-	default:
-		if rows, cols := cmp.Or(s.Rows, s.mostSide()), cmp.Or(s.Cols, s.mostSide()); *s.Keys > rows*cols-2 {
-			return fmt.Errorf("%w: %d cannot fit in a %dx%d maze", errNoRoom, *s.Keys, rows, cols)
-		}
-	}
-	return nil
-}
-
-func (s Spec) checkSide(name string, n int) error {
-	least, _ := s.Kind.Sides()
-	if n == 0 || n >= least && n <= s.mostSide() {
-		return nil
-	}
-	hint := ""
-	largest := profiles.Must(s.Kind).largest
-	if n > s.mostSide() && s.mostSide() < largest {
-		hint = fmt.Sprintf(" (generate --any-size allows up to %d)", largest)
-	}
-	return fmt.Errorf("%s must be from %d to %d for a %s maze, not %d%s", name, least, s.mostSide(), s.Kind, n, hint)
-}
-
-// apply returns d with all that s sets put in its place.
-func (s Spec) apply(d design) design {
-	d.rows, d.cols = cmp.Or(s.Rows, d.rows), cmp.Or(s.Cols, d.cols)
-	if s.Algorithm != "" && s.Algorithm != All {
-		d.algorithm = s.Algorithm
-	}
-	if s.Loops != nil {
-		d.loops = share(math.Round(*s.Loops * float64(whole)))
-	} else if d.loops > 0 {
-		// A small maze needs a larger share to have a choice of routes at all.
-		walls := max(1, (d.rows/2-1)*(d.cols/2-1))
-		d.loops = max(d.loops, min(3*whole/share(walls), 30*percent))
-	}
-	if s.Keys != nil {
-		d.keys, d.keysExact = *s.Keys, true
-	}
-	return d
-}
-
 var errNoRoom = errors.New("too many keys")
+
+// A profile holds everything in this package that differs by kind.
+type profile struct {
+	single   design      // The defaults of Generate.
+	contest  []design    // The defaults of Nth.
+	families []Algorithm // The default first.
+	largest  int         // The most rows or columns with AnySize.
+	square   bool
+	hasKeys  bool
+	build    func(*random, design) (*maze.Maze, error)
+
+	// leastLongSide is what one side must reach under All, if that is more than the kind's least.
+	leastLongSide int
+
+	// isHard reports whether a maze tells good entries from lazy ones. Nth
+	// draws again until it does. It is nil if any maze will do.
+	isHard func(*maze.Maze) bool
+}

@@ -33,18 +33,11 @@ func (s *Store) Attachments(entryID int64) ([]record.File, error) {
 
 // SetDownload records what the last download held for the student at a place.
 func (s *Store) SetDownload(place string, d record.Download) error {
-	return s.write(2, func(tx *sql.Tx) error {
-		_, err := tx.Exec(`REPLACE INTO downloads (place, canvas_prefix, only_attachments) VALUES (?, ?, ?)`, place, d.CanvasPrefix, d.OnlyAttachments)
-		return err
-	})
+	return s.execFormat2(`REPLACE INTO downloads (place, canvas_prefix, only_attachments) VALUES (?, ?, ?)`, place, d.CanvasPrefix, d.OnlyAttachments)
 }
 
 // Download returns what SetDownload has recorded, or else the zero value.
 func (s *Store) Download(place string) (record.Download, error) {
-	found, err := query(s, func(rows *sql.Rows, d *record.Download) error { return rows.Scan(&d.CanvasPrefix, &d.OnlyAttachments) },
-		`SELECT canvas_prefix, only_attachments FROM downloads WHERE place = ?`, place)
-	if len(found) == 0 {
-		return record.Download{}, err
-	}
-	return found[0], err
+	return first(query(s, func(rows *sql.Rows, d *record.Download) error { return rows.Scan(&d.CanvasPrefix, &d.OnlyAttachments) },
+		`SELECT canvas_prefix, only_attachments FROM downloads WHERE place = ?`, place))
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"database/sql"
-	"time"
 
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -61,10 +60,7 @@ func addBenchScores(tx *sql.Tx, id int64, b record.Bench) error {
 // there is none.
 func (s *Store) LatestBench(purpose record.Purpose) (record.Bench, error) {
 	bench, err := first(queryFormat1(s, func(rows *sql.Rows, b *record.Bench) error {
-		var started int64
-		err := rows.Scan(&b.ID, &b.RoundID, &b.Purpose, &b.Kind, &b.Machine, &b.Isolation, &started)
-		b.Started = time.Unix(0, started).UTC()
-		return err
+		return rows.Scan(&b.ID, &b.RoundID, &b.Purpose, &b.Kind, &b.Machine, &b.Isolation, moment{&b.Started})
 	}, `SELECT id, coalesce(round_id, 0), purpose, kind, machine, isolation, started
 		FROM benches WHERE purpose = ? ORDER BY id DESC LIMIT 1`, purpose))
 	if err != nil {
@@ -79,16 +75,12 @@ func (s *Store) LatestBench(purpose record.Purpose) (record.Bench, error) {
 		return bench, err
 	}
 	bench.Samples, err = query(s, func(rows *sql.Rows, x *record.Sample) error {
-		var scored bool
-		var score record.Score
+		var score nullScore
 		err := rows.Scan(&x.VersionID, &x.Baseline, &x.Case, &x.Pass, &x.Verdict, &x.Message, &x.Length,
-			&x.CPU, &x.Wall, &x.Memory, &x.Forked, &scored, &score.Total, &score.BestTrip, &score.Turns, &score.Distance)
-		if scored {
-			x.Score = &score
-		}
+			&x.CPU, &x.Wall, &x.Memory, &x.Forked, &score.total, &score.bestTrip, &score.turns, &score.distance)
+		x.Score = score.score()
 		return err
-	}, `SELECT version_id, baseline, position, pass, verdict, message, length, cpu, wall, memory, forked,
-			total IS NOT NULL, coalesce(total, 0), coalesce(best_trip, 0), coalesce(turns, 0), coalesce(distance, 0)
+	}, `SELECT version_id, baseline, position, pass, verdict, message, length, cpu, wall, memory, forked, total, best_trip, turns, distance
 		FROM (SELECT *, row_number() OVER (ORDER BY rowid) - 1 AS sample FROM samples WHERE bench_id = ?)
 		LEFT JOIN sample_scores USING (bench_id, sample) ORDER BY sample`, bench.ID)
 	return bench, err

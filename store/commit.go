@@ -6,19 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"sync"
 )
-
-// A commitGroup is the changes that wait for one transaction, and so share one sync.
-type commitGroup struct {
-	mutex   sync.Mutex
-	waiting []*pendingChange
-}
-
-type pendingChange struct {
-	apply func(*Store) error
-	err   error
-}
 
 // Commit calls change with a Store whose reads and writes are one transaction,
 // and returns once that is synced to disk. If change fails, it leaves nothing

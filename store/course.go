@@ -19,23 +19,9 @@ func (s *Store) Disqualify(entryID int64, reason string) error {
 	})
 }
 
-func setStatus(tx *sql.Tx, entryID int64, status record.Status) error {
-	format, err := formatOf(tx)
-	if err == nil && format >= 2 {
-		_, err = tx.Exec(`DELETE FROM disqualifications WHERE entry_id = ?`, entryID)
-	}
-	if err == nil {
-		_, err = tx.Exec(`UPDATE entries SET status = ? WHERE id = ?`, status, entryID)
-	}
-	return err
-}
-
 // SetCorrects makes a version the correction of an earlier one, given by its number.
 func (s *Store) SetCorrects(versionID int64, original int) error {
-	return s.write(2, func(tx *sql.Tx) error {
-		_, err := tx.Exec(`REPLACE INTO corrections (version_id, original) VALUES (?, ?)`, versionID, original)
-		return err
-	})
+	return s.execFormat2(`REPLACE INTO corrections (version_id, original) VALUES (?, ?)`, versionID, original)
 }
 
 // SetWorksheetRows stores what a worksheet says of versions, by their IDs.

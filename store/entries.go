@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"database/sql"
-	"strings"
 	"time"
 
 	"github.com/mazejudge/mazejudge/store/record"
@@ -26,12 +25,11 @@ const selectVersions = `SELECT e.id, name, status, v.id, number, place, digest, 
 
 func scanVersion(rows *sql.Rows, r *versionRow) error {
 	var notes, modified string
-	var received sql.NullInt64
 	var submitted sql.NullString
 	var row record.WorksheetRow
 	e, v := &r.entry, &r.version
 	err := rows.Scan(&e.ID, &e.Name, &e.Status, &v.ID, &v.Number, &v.Place, &v.Digest, &v.Form, &v.Main,
-		&v.SourceBytes, &v.Problem, &notes, &v.Late, &modified, &v.Removed, &received, &v.ModifiedFile,
+		&v.SourceBytes, &v.Problem, &notes, &v.Late, &modified, &v.Removed, moment{&v.Received}, &v.ModifiedFile,
 		&v.Packed, &v.Corrects, &submitted, &row.LateBy, &e.Disqualified)
 	if err == nil && submitted.Valid {
 		v.Worksheet = &row
@@ -39,9 +37,6 @@ func scanVersion(rows *sql.Rows, r *versionRow) error {
 	}
 	if err != nil {
 		return err
-	}
-	if received.Valid {
-		v.Received = time.Unix(0, received.Int64).UTC()
 	}
 	v.Notes = splitNotes(notes)
 	v.Modified, err = time.Parse(time.RFC3339Nano, modified)
@@ -128,10 +123,7 @@ func (s *Store) SetModified(versionID int64, modified time.Time) error {
 
 // SetModifiedFile corrects which file gave that time, in a version that has a receipt.
 func (s *Store) SetModifiedFile(versionID int64, name string) error {
-	return s.write(2, func(tx *sql.Tx) error {
-		_, err := tx.Exec(`UPDATE receipts SET modified_file = ? WHERE version_id = ?`, name, versionID)
-		return err
-	})
+	return s.execFormat2(`UPDATE receipts SET modified_file = ? WHERE version_id = ?`, name, versionID)
 }
 
 // Files returns a version's files in order of name.
@@ -141,13 +133,13 @@ func (s *Store) Files(versionID int64) ([]record.File, error) {
 	}, `SELECT name, executable, data FROM files WHERE version_id = ? ORDER BY name`, versionID)
 }
 
-func formatTime(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
-
-func joinNotes(notes []string) string { return strings.Join(notes, "\n") }
-
-func splitNotes(text string) []string {
-	if text == "" {
-		return nil
+func setStatus(tx *sql.Tx, entryID int64, status record.Status) error {
+	format, err := formatOf(tx)
+	if err == nil && format >= 2 {
+		_, err = tx.Exec(`DELETE FROM disqualifications WHERE entry_id = ?`, entryID)
 	}
-	return strings.Split(text, "\n")
+	if err == nil {
+		_, err = tx.Exec(`UPDATE entries SET status = ? WHERE id = ?`, status, entryID)
+	}
+	return err
 }

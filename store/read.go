@@ -3,15 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"fmt"
 )
-
-// A snapshot is a connection with an open transaction.
-type snapshot struct {
-	querier
-	format int
-}
 
 // Snapshot calls read with a Store that shows the database at one moment,
 // whatever is written meanwhile. That Store cannot write, and must not be closed.
@@ -51,12 +43,6 @@ func (s *Store) ownVersions() string {
 	return `version_id IN (SELECT v.id FROM entries e JOIN versions v ON entry_id = e.id WHERE name = ?)`
 }
 
-// A querier is a database, a connection or a transaction.
-type querier interface {
-	QueryContext(ctx context.Context, text string, args ...any) (*sql.Rows, error)
-	QueryRowContext(ctx context.Context, text string, args ...any) *sql.Row
-}
-
 // query returns what scan makes of each row, whichever format the file has.
 func query[T any](s *Store, scan func(*sql.Rows, *T) error, text string, args ...any) (all []T, err error) {
 	err = s.Snapshot(func(s *Store) (err error) {
@@ -86,34 +72,4 @@ func queryFormat2[T any](s *Store, scan func(*sql.Rows, *T) error, text string, 
 		return err
 	})
 	return all, err
-}
-
-func scanRows[T any](q querier, scan func(*sql.Rows, *T) error, text string, args ...any) ([]T, error) {
-	rows, err := q.QueryContext(context.Background(), text, args...)
-	if err != nil {
-		return nil, readError(err)
-	}
-	defer rows.Close()
-	var all []T
-	for err == nil && rows.Next() {
-		all = append(all, *new(T))
-		err = scan(rows, &all[len(all)-1])
-	}
-	if err := errors.Join(err, rows.Err()); err != nil {
-		return nil, readError(err)
-	}
-	return all, nil
-}
-
-func readError(err error) error { return fmt.Errorf("read the database: %w", err) }
-
-// scanColumn scans a row of one column.
-func scanColumn[T any](rows *sql.Rows, value *T) error { return rows.Scan(value) }
-
-// first returns a query's first row, or the zero value if it has none.
-func first[T any](rows []T, err error) (T, error) {
-	if len(rows) == 0 {
-		return *new(T), err
-	}
-	return rows[0], err
 }

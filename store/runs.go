@@ -80,14 +80,11 @@ func (s *Store) FirstRecipe(roundID int64) (recipe string, found bool, err error
 }
 
 func scanRun(rows *sql.Rows, r *record.Run) error {
-	var score struct{ total, bestTrip, turns, distance sql.NullFloat64 }
+	var score nullScore
 	err := rows.Scan(&r.ID, &r.VersionID, &r.MazeID, &r.Recipe, &r.Isolation, &r.Verdict, &r.Message,
 		&r.Length, &r.Fault, &r.Line, &r.Column, &r.ExitCode, &r.CPU, &r.Wall, &r.Memory, &r.Forked,
 		&score.total, &score.bestTrip, &score.turns, &score.distance, &r.Worker)
-	if score.total.Valid {
-		r.Score = &record.Score{Total: score.total.Float64, BestTrip: score.bestTrip.Float64,
-			Turns: int(score.turns.Float64), Distance: score.distance.Float64}
-	}
+	r.Score = score.score()
 	return err
 }
 
@@ -98,4 +95,13 @@ func (s *Store) Output(runID int64) (out record.Output, err error) {
 		out = record.Output{Answer: slices.Clone(o.Answer), Stdout: slices.Clone(o.Stdout), Stderr: slices.Clone(o.Stderr)}
 	})
 	return out, err
+}
+
+func addRunWorkers(tx *sql.Tx, firstID int64, results []Result) error {
+	return insertEach(tx, `INSERT INTO run_workers (run_id, worker) VALUES (?, ?)`, results, func(i int, r Result) []any {
+		if r.Worker == "" {
+			return nil
+		}
+		return []any{firstID + int64(i), r.Worker}
+	})
 }

@@ -1,15 +1,10 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"database/sql"
 	"embed"
-	"encoding/binary"
-	"errors"
 	"fmt"
-	"io"
-	"os"
 )
 
 // Migration N turns format N-1 into format N. A released one never changes.
@@ -40,29 +35,6 @@ const withoutFormat2 = `WITH
 	optimal_trips (maze_id, optimal_trip) AS (SELECT 0, 0 WHERE false)
 `
 
-var errForeign = errors.New("not a mazejudge database; move it away, or choose another folder with --dir")
-
-// createOrCheck creates an empty file, or refuses one by its first bytes before SQLite can touch it.
-func createOrCheck(path string) error {
-	file, err := os.OpenFile(path, os.O_RDONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return errors.Unwrap(err)
-	}
-	defer file.Close()
-
-	var header [100]byte
-	_, err = io.ReadFull(file, header[:])
-	switch {
-	case err == io.EOF:
-		return nil // to SQLite, an empty file is an empty database
-	case err != nil,
-		!bytes.HasPrefix(header[:], []byte("SQLite format 3\x00")),
-		binary.BigEndian.Uint32(header[68:]) != applicationID:
-		return errForeign
-	}
-	return checkFormat(int(binary.BigEndian.Uint32(header[60:])))
-}
-
 func checkFormat(format int) error {
 	if format > formatVersion {
 		return fmt.Errorf("written by a newer mazejudge (format %d; this one reads up to %d); upgrade to open it",
@@ -76,16 +48,6 @@ func formatOf(q querier) (format int, err error) {
 		return 0, err
 	}
 	return format, checkFormat(format)
-}
-
-// createSchema fills an empty database. It runs before the write-ahead log is
-// turned on, so that the header that createOrCheck reads is in the file itself.
-func (s *Store) createSchema() error {
-	format, err := formatOf(s.db)
-	if err != nil || format > 0 {
-		return err
-	}
-	return s.write(formatVersion, func(*sql.Tx) error { return nil })
 }
 
 // migrate brings the schema up to the wanted format, if it is older.

@@ -2,8 +2,6 @@ package store
 
 import (
 	"database/sql"
-	"database/sql/driver"
-	"time"
 
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -113,21 +111,4 @@ func (s *Store) AddEvents(events []record.Event) error {
 		return insertEach(tx, `INSERT INTO events (id, public, type, subject, fingerprint) VALUES (?, ?, ?, ?, ?)`, events,
 			func(_ int, e record.Event) []any { return []any{e.ID, e.Public, e.Type, e.Subject, e.Fingerprint} })
 	})
-}
-
-// A moment stores a time as nanoseconds from 1970, and the zero time as NULL.
-type moment struct{ time *time.Time }
-
-func (m moment) Value() (driver.Value, error) {
-	if m.time.IsZero() {
-		return nil, nil
-	}
-	return m.time.UnixNano(), nil
-}
-
-func (m moment) Scan(value any) error {
-	if nanoseconds, ok := value.(int64); ok {
-		*m.time = time.Unix(0, nanoseconds).UTC()
-	}
-	return nil
 }

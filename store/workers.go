@@ -69,12 +69,3 @@ func (s *Store) KeepCertificate(offered record.KeyPair) (kept record.KeyPair, er
 	})
 	return kept, err
 }
-
-func addRunWorkers(tx *sql.Tx, firstID int64, results []Result) error {
-	return insertEach(tx, `INSERT INTO run_workers (run_id, worker) VALUES (?, ?)`, results, func(i int, r Result) []any {
-		if r.Worker == "" {
-			return nil
-		}
-		return []any{firstID + int64(i), r.Worker}
-	})
-}

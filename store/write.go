@@ -65,34 +65,3 @@ func (s *Store) execFormat2(text string, args ...any) error {
 		return err
 	})
 }
-
-// insert runs an INSERT and returns the new row's id.
-func insert(tx *sql.Tx, text string, args ...any) (int64, error) {
-	result, err := tx.Exec(text, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.LastInsertId()
-}
-
-// insertEach runs an INSERT for every item that has values. It prepares the
-// statement only if there is one, so its table need not exist otherwise.
-func insertEach[T any](tx *sql.Tx, text string, items []T, values func(int, T) []any) (err error) {
-	var statement *sql.Stmt // closed with tx
-	for i, item := range items {
-		args := values(i, item)
-		if args == nil {
-			continue
-		}
-		if statement == nil {
-			statement, err = tx.Prepare(text)
-			if err != nil {
-				return err
-			}
-		}
-		if _, err := statement.Exec(args...); err != nil {
-			return err
-		}
-	}
-	return nil
-}

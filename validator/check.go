@@ -19,7 +19,7 @@ var checkers = maze.Table[checker]{
 	maze.Potm:   {checkPotm, checkSavedPotm, markedPotm, checkFloorDesign, noWarning},
 	maze.Digits: {checkDigits, checkSavedDigits, markedDigits, checkFloorDesign, noWarning},
 	maze.Keys:   {checkKeys, checkSavedKeys, markedKeys, checkFloorDesign, noWarning},
-	maze.Mouse:  mouseChecker(),
+	maze.Mouse:  {checkMouse, checkSavedMouse, markedMouse, checkOfficial, warnOfGoal},
 }
 
 // Check judges the raw bytes that a run produced: the rewritten file for potm,

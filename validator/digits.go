@@ -35,19 +35,6 @@ func noGrid(m *maze.Maze, output []byte) Result {
 	return Result{Fault: NoAnswer, Message: fmt.Sprintf("expected a grid of %d rows of %d digits, found %s", m.Rows, m.Cols, found)}
 }
 
-// digitAt returns the digit that the unsolved maze has at p.
-func digitAt(m *maze.Maze, p maze.Point) byte {
-	switch {
-	case p == m.Start:
-		return '0'
-	case p == m.End:
-		return '2'
-	case m.At(p) == maze.Wall:
-		return '3'
-	}
-	return '1'
-}
-
 // checkLastGrid judges the last grid in output. A fault is placed by place.
 func checkLastGrid(m *maze.Maze, output []byte, place func(printedGrid, maze.Point) (line, column int)) Result {
 	g, found := lastGrid(m, output)

@@ -27,3 +27,10 @@ func describeByte(c byte) string {
 	}
 	return "'" + string(rune(c)) + "'"
 }
+
+func badMaze(err error) Result { return Result{Fault: BadMaze, Message: err.Error()} }
+
+// mazePlace names a cell as an editor that shows the keys maze would.
+func mazePlace(p maze.Point) string {
+	return fmt.Sprintf("line %d, column %d of the maze", p.Row+1, p.Col+1)
+}

@@ -121,8 +121,3 @@ func (g *Game) beside(p maze.Point) bool {
 }
 
 func (g *Game) locked(p maze.Point) bool { return p == g.maze.End && g.held < g.total }
-
-// mazePlace names a cell as an editor that shows the keys maze would.
-func mazePlace(p maze.Point) string {
-	return fmt.Sprintf("line %d, column %d of the maze", p.Row+1, p.Col+1)
-}

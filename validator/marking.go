@@ -2,7 +2,6 @@ package validator
 
 import (
 	"bytes"
-	"fmt"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -34,26 +33,6 @@ func (k *marking) faultIn(p maze.Point, fault Fault, format string, args ...any)
 	r := faultAt(fault, line, column, format, args...)
 	r.Cell = &p
 	return r
-}
-
-// judge gives the verdict on marks that cover the start and the end.
-func (k *marking) judge(marks Marks) Result {
-	m := k.maze
-	needed, last := k.join(m.Index(m.End))
-	switch {
-	case last != m.Index(m.End):
-		return k.faultIn(m.Point(last), PathBroken,
-			"the path from the start stops here: expected another %s next to this one, found none that leads on", describeByte(k.mark))
-	case needed == k.count:
-		return Result{Valid: true, Length: k.count}
-	case marks == PathMarks:
-		return k.judgeOnePath()
-	}
-	surplus := fmt.Sprintf("%d surplus star", k.count-needed)
-	if k.count-needed > 1 {
-		surplus += "s"
-	}
-	return Result{Valid: true, Length: k.count, Message: fmt.Sprintf("%s: the other %d join the start to the finish", surplus, needed)}
 }
 
 // join spreads from the start over marked cells, breadth first, until it meets

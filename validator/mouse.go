@@ -12,17 +12,16 @@ import (
 // GoalNotReached is the fault of a mouse that completed no trip.
 const GoalNotReached Fault = "goal_not_reached"
 
-func mouseChecker() checker {
-	check := func(m *maze.Maze, answer []byte, _ Options) Result { return MouseResult(m, mouse.Play(m, answer)) }
-	return checker{
-		check: check,
-		saved: func(m *maze.Maze, _, answer []byte, opts Options) Result { return check(m, answer, opts) },
-		marked: func(m *maze.Maze, answer []byte) []maze.Point {
-			return mouse.Walk(m, mouse.Play(m, answer).Replay().Steps)
-		},
-		design:  checkOfficial,
-		warning: warnOfGoal,
-	}
+func checkMouse(m *maze.Maze, answer []byte, _ Options) Result {
+	return MouseResult(m, mouse.Play(m, answer))
+}
+
+func checkSavedMouse(m *maze.Maze, _, answer []byte, opts Options) Result {
+	return checkMouse(m, answer, opts)
+}
+
+func markedMouse(m *maze.Maze, answer []byte) []maze.Point {
+	return mouse.Walk(m, mouse.Play(m, answer).Replay().Steps)
 }
 
 // MouseResult returns the verdict on a game of m if it ends now. Its Answer is the game's transcript.

@@ -26,5 +26,3 @@ func CheckRoute(m *maze.Maze, route maze.Route, opts Options) Result {
 	}
 	return result
 }
-
-func badMaze(err error) Result { return Result{Fault: BadMaze, Message: err.Error()} }

@@ -11,14 +11,6 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// A Choice says which version of an entry stands on the board.
-type Choice struct {
-	Version     int
-	Counts      bool // if not, no version does, and this is the newest
-	Late        bool // this version or the newest came late
-	LateVersion int  // the newest, if it came late and another counts
-}
-
 // Counting returns the version of an entry that counts: the newest that was
 // neither removed nor late or, where late work is accepted, the one that is worth
 // most after its penalty. If there is none, it returns the newest, and false.
@@ -57,20 +49,6 @@ func (f Facts) Contenders(entry record.Entry) []record.Version {
 	}
 	counting, _ := f.Counting(entry)
 	return slices.CompactFunc([]record.Version{counting, f.newestHandedIn(entry)}, func(a, b record.Version) bool { return a.ID == b.ID })
-}
-
-// Newest returns an entry's newest version that was not removed, if it has one.
-func Newest(entry record.Entry) record.Version {
-	for _, v := range slices.Backward(entry.Versions) {
-		if !v.Removed {
-			return v
-		}
-	}
-	return entry.Versions[len(entry.Versions)-1]
-}
-
-func versionNumbered(entry record.Entry, number int) record.Version {
-	return entry.Versions[slices.IndexFunc(entry.Versions, func(v record.Version) bool { return v.Number == number })]
 }
 
 const (
@@ -159,11 +137,6 @@ func (sc scorer) compareWorth(a, b Standing) int {
 	}
 	return cmp.Or(cmp.Compare(worth(a), worth(b)), cmp.Compare(delay(b), delay(a)),
 		cmp.Compare(a.Solved, b.Solved), cmp.Compare(b.Length, a.Length), cmp.Compare(a.Version, b.Version))
-}
-
-// afterPenalty returns what the lateness of s leaves of some points.
-func (f Facts) afterPenalty(s *Standing, points float64) float64 {
-	return roundPoints(points * (100 - f.Late.Percent(s.DaysLate)) / 100)
 }
 
 // version returns the results of one version, with its lateness and the points that it earns by itself.

@@ -1,9 +1,11 @@
 package standings
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -47,101 +49,40 @@ func Compute(f Facts) (Board, error) {
 	return b, nil
 }
 
-// Unranked returns the results of any one version, without rank or points.
-func (f Facts) Unranked(entry record.Entry, v record.Version) Standing {
-	sc, _ := newScorer(f) // Compute reports the error.
-	s := sc.unranked(entry.Name, v)
-	s.Late = f.lateness(entry, v, sc.decided.byEntry[entry.Name].daysLate).IsLate()
-	return s
-}
-
-type runKey struct{ versionID, mazeID int64 }
-
-// A scorer holds the facts, indexed, and without the void mazes.
-type scorer struct {
-	Facts
-	rules   rules
-	decided decisions
-	void    []record.Maze
-	runs    map[runKey]*record.Run
-	builds  map[int64]record.Build
-}
-
-// newScorer returns a scorer that can be used even with an error, which leaves out some decisions.
-func newScorer(f Facts) (scorer, error) {
-	sc := scorer{Facts: f, runs: make(map[runKey]*record.Run, len(f.Runs)), builds: map[int64]record.Build{}}
-	sc.Round.Mazes = f.CountedMazes()
-	sc.void = slices.DeleteFunc(slices.Clone(f.Round.Mazes), func(m record.Maze) bool { return f.Scoring.Weight(m.Name) != 0 })
-	for i, run := range f.Runs {
-		sc.runs[runKey{run.VersionID, run.MazeID}] = &f.Runs[i]
-	}
-	for _, build := range f.Builds {
-		sc.builds[build.VersionID] = build
-	}
-	var errKind, errDecisions error
-	sc.rules, errKind = rulesByKind.Of(maze.Kind(f.Round.Kind))
-	if sc.rules.hasPoints {
-		sc.decided, errDecisions = f.decide()
-	}
-	return sc, cmp.Or(errKind, errDecisions)
-}
-
-func (sc scorer) unranked(name string, v record.Version) Standing {
-	build := sc.builds[v.ID]
-	s := Standing{Entry: name, Version: v.Number, Language: build.Language, Prebuilt: v.Form == record.Prebuilt,
-		Notes: slices.Concat(v.Notes, build.Notes), Runs: make([]Run, len(sc.Round.Mazes)), versionID: v.ID, place: v.Place, main: v.Main, form: v.Form}
-	if v.SourceBytes > 0 {
-		s.SourceBytes = &v.SourceBytes
-	}
-	for i, m := range sc.Round.Mazes {
-		run := sc.runs[runKey{v.ID, m.ID}]
-		if run == nil {
-			run = &record.Run{Verdict: Pending, Message: "not judged yet"}
-		}
-		s.Runs[i] = Run{ID: run.ID, Maze: m.Name, Verdict: run.Verdict, Message: run.Message, Isolation: run.Isolation, Worker: run.Worker,
-			CPU: milliseconds(run.CPU), Wall: milliseconds(run.Wall), Memory: run.Memory / 1024,
-			Fault: run.Fault, Line: run.Line, Column: run.Column, Credit: run.Credit}
-		switch run.Verdict {
-		case record.Accepted:
-			s.Runs[i].Length = &run.Length
-			s.Solved++
-			s.Length += run.Length
-			if run.Score != nil {
-				s.Runs[i].Score, s.Score = &run.Score.Total, roundPoints(s.Score+run.Score.Total)
-				s.Runs[i].BestTrip, s.Runs[i].Turns, s.Runs[i].Distance = &run.Score.BestTrip, &run.Score.Turns, &run.Score.Distance
-			}
-		case record.Cheated:
-			s.cheated = true
-		case Pending, record.JudgeError:
-			s.Incomplete = true
+// weigh checks that the weights name the round's mazes, and lists the void ones.
+func (b *Board) weigh(f Facts) error {
+	mazes := f.Round.Mazes
+	for _, w := range f.Scoring.Weights {
+		switch {
+		case len(mazes) == 0:
+		case !slices.ContainsFunc(mazes, func(m record.Maze) bool { return m.Name == w.Maze }):
+			return fmt.Errorf("%s: scoring.weights: no maze is named %q; the first is %q and the last %q. Correct the name, or remove the weight if its maze is gone", contest.FileName, w.Maze, mazes[0].Name, mazes[len(mazes)-1].Name)
+		case w.Weight == 0:
+			b.Void = append(b.Void, w.Maze)
 		}
 	}
-	for _, m := range sc.void {
-		run := sc.runs[runKey{v.ID, m.ID}]
-		s.cheated = s.cheated || run != nil && run.Verdict == record.Cheated
+	if b.Void != nil && len(b.Void) == len(mazes) {
+		return fmt.Errorf("%s: scoring.weights: every maze is void", contest.FileName)
+	} else if b.Void != nil {
+		b.Rule += fmt.Sprintf(" Void, and left out: maze %s.", strings.Join(b.Void, ", "))
 	}
-	return s
+	return nil
 }
 
-// warnOfRuns reports results that are missing, or were made at different levels of isolation.
-func (b *Board) warnOfRuns() {
-	waiting, used := 0, map[string]bool{}
-	for _, s := range b.Standings {
-		if s.Incomplete {
-			waiting++
-		}
-		for _, run := range s.Runs {
-			used[run.Isolation] = true
-		}
+// score completes the entries' points and gives every student a grade:
+//
+//	earned = max(0, min(maximum, points for mazes) − penalty for cheating) + extra credit
+//	grade  = earned − penalty for lateness + adjustments
+func (b *Board) score(sc scorer) {
+	names, resolved := sc.directory()
+	class := b.pairStudents(sc.Roster, names, resolved)
+	bonusKnown := sc.Scoring.SpeedBonus == 0 || b.awardSpeedBonus(class, sc.Facts)
+	b.grade(sc, class, bonusKnown)
+	for i := range b.Standings {
+		sc.finishPoints(&b.Standings[i], sc.decided.byEntry[b.Standings[i].Entry])
 	}
-	if waiting > 0 {
-		b.Complete = false
-		b.warn("these standings are incomplete: results are missing for %d of %d entries; `mazejudge run` finishes them",
-			waiting, len(b.Standings))
-	}
-	weakestFirst := slices.DeleteFunc([]string{"none", "landlock", "namespaces"}, func(level string) bool { return !used[level] })
-	b.Isolation = cmp.Or(weakestFirst...)
-	if len(weakestFirst) > 1 {
-		b.warn("some runs had isolation %s and others %s; `mazejudge run --rejudge` repeats them all alike", weakestFirst[0], weakestFirst[1])
+	b.warnOfDecisions(sc, class)
+	if !b.Complete && sc.Scoring.SpeedBonus > 0 {
+		b.warn("speed bonuses may still change")
 	}
 }

@@ -74,3 +74,45 @@ func (d Directory) Find(name string) (record.Entry, error) {
 	}
 	return record.Entry{}, fmt.Errorf("no entry is named %q; %s", name, advice)
 }
+
+// coursePlace returns the place in Canvas or Moodle from which an entry last came, or "".
+func coursePlace(entry record.Entry) string {
+	for _, v := range slices.Backward(entry.Versions) {
+		if _, ok := identity.Number(v.Place); ok && !v.Removed {
+			return v.Place
+		}
+	}
+	return ""
+}
+
+// personOf returns an entry's name without the number that a second student of one name is given.
+func personOf(entry, place string) string {
+	if number, ok := StudentNumber(place); ok {
+		return strings.TrimSuffix(entry, "-"+number)
+	}
+	return entry
+}
+
+// directory indexes the entries, and returns the readings of ambiguous places that
+// the roster confirms. Those entries are found by their owner's name and number too.
+func (f Facts) directory() (Directory, map[string]identity.Reading) {
+	names := NewDirectory(f.Entries)
+	graded := slices.DeleteFunc(slices.Clone(f.Entries), func(e record.Entry) bool { return !isGraded(e) })
+	var places []string
+	for _, e := range graded {
+		places = append(places, coursePlace(e))
+	}
+	var class []identity.Person
+	for _, m := range f.Roster {
+		p := identity.Person{Name: m.Student, Number: m.Entry}
+		if _, isOwnName := names.exact[m.Entry]; !isOwnName {
+			p.Entry = m.Entry
+		}
+		class = append(class, p)
+	}
+	resolved := identity.Resolve(places, class)
+	for i, e := range graded {
+		names.addAliases(e.Name, resolved[places[i]].Name, resolved[places[i]].Number)
+	}
+	return names, resolved
+}

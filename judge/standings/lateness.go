@@ -3,14 +3,11 @@ package standings
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/mazejudge/mazejudge/store/record"
 )
-
-const day = 24 * time.Hour
 
 // A Lateness says how late a version is, whether or not that costs it anything.
 type Lateness struct {
@@ -40,55 +37,9 @@ func (l Lateness) String() string {
 	return fmt.Sprintf("%d days late", l.Days)
 }
 
-// DeadlineOf returns an entry's own deadline, or else the contest's.
-func (f Facts) DeadlineOf(entry string) time.Time { return cmp.Or(f.Deadlines[entry], f.Deadline) }
-
-// LastMoment returns the time after which nothing that an entry hands in can
-// count, or zero if there is none.
-func (f Facts) LastMoment(entry string) time.Time {
-	if slices.Contains(f.Excused, entry) {
-		return time.Time{}
-	}
-	return f.lastMomentAfter(f.DeadlineOf(entry))
-}
-
-// LastMomentOfAll returns the latest moment at which anyone's work can count,
-// or zero if there is none. An entry that is excused has no bearing on it.
-func (f Facts) LastMomentOfAll() time.Time {
-	last := f.Deadline
-	for _, own := range f.Deadlines {
-		if own.After(last) && !last.IsZero() {
-			last = own
-		}
-	}
-	return f.lastMomentAfter(last)
-}
-
-func (f Facts) lastMomentAfter(deadline time.Time) time.Time {
-	if deadline.IsZero() || f.Late.MostDays == math.MaxInt {
-		return time.Time{}
-	}
-	return deadline.AddDate(0, 0, f.Late.MostDays).Add(f.Late.Grace)
-}
-
-// daysLate counts begun days by the calendar, since one has 25 hours when the clocks go back.
-func (f Facts) daysLate(deadline, handedIn time.Time) int {
-	days := max(0, int(handedIn.Sub(deadline.Add(f.Late.Grace))/day)-1)
-	for handedIn.After(deadline.AddDate(0, 0, days).Add(f.Late.Grace)) {
-		days++
-	}
-	return days
-}
-
 // IsLate reports whether a version was marked late or changed after the
 // contest's deadline. Lateness also knows of whatever concerns one entry.
 func (f Facts) IsLate(v record.Version) bool { return f.measure("", v).IsLate() }
-
-// Lateness returns how late a version of an entry is.
-func (f Facts) Lateness(entry record.Entry, v record.Version) Lateness {
-	decided, _ := f.decide() // Compute reports the error.
-	return f.lateness(entry, v, decided.byEntry[entry.Name].daysLate)
-}
 
 // lateness takes the days that the marks file states, if it does, as those of
 // the version that was handed in last. No earlier one can be later than that.
@@ -130,14 +81,6 @@ func dated(entry record.Entry, v record.Version) record.Version {
 	return v
 }
 
-// Original returns the version that v corrects and whose time it keeps, or else v.
-func Original(entry record.Entry, v record.Version) record.Version {
-	for v.Corrects > 0 {
-		v = entry.Versions[v.Corrects-1]
-	}
-	return v
-}
-
 func (f Facts) measure(entry string, v record.Version) Lateness {
 	deadline := f.DeadlineOf(entry)
 	switch {
@@ -151,18 +94,6 @@ func (f Facts) measure(entry string, v record.Version) Lateness {
 		return Lateness{}
 	}
 	return Lateness{Days: f.daysLate(deadline, v.Modified), Source: FromFiles}
-}
-
-func (f Facts) hasOwnDeadline(entry string) bool { return !f.Deadlines[entry].IsZero() }
-
-// CountsDays reports whether it matters how late an entry is, and not only whether.
-func (f Facts) CountsDays(entry string) bool {
-	return f.Late.Accepted || f.Late.Grace > 0 || f.hasOwnDeadline(entry)
-}
-
-// enforces reports whether lateness can cost an entry anything.
-func (f Facts) enforces(entry string) bool {
-	return (!f.Deadline.IsZero() || f.CountsDays(entry)) && !slices.Contains(f.Excused, entry)
 }
 
 // fromWorksheet prefers the lateness that Moodle states, which depends on no

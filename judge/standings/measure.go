@@ -1,15 +1,10 @@
 package standings
 
-import "github.com/mazejudge/mazejudge/validator/maze"
-
 // A Measure names the figure by which a kind compares answers: a length, or a score.
 type Measure struct {
 	Name    string // of an answer's figure
 	Optimum string // of the maze's figure that it is set against
 }
-
-// MeasureOf returns the Measure of a known kind.
-func MeasureOf(kind maze.Kind) Measure { return rulesByKind.Must(kind).measure }
 
 // Figure returns the score of an accepted run if it has one, or else its length.
 // For any other run it returns nil.

@@ -1,31 +1,8 @@
 package standings
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/store/record"
 )
-
-// score completes the entries' points and gives every student a grade:
-//
-//	earned = max(0, min(maximum, points for mazes) − penalty for cheating) + extra credit
-//	grade  = earned − penalty for lateness + adjustments
-func (b *Board) score(sc scorer) {
-	names, resolved := sc.directory()
-	class := b.pairStudents(sc.Roster, names, resolved)
-	bonusKnown := sc.Scoring.SpeedBonus == 0 || b.awardSpeedBonus(class, sc.Facts)
-	b.grade(sc, class, bonusKnown)
-	for i := range b.Standings {
-		sc.settle(&b.Standings[i], sc.decided.byEntry[b.Standings[i].Entry])
-	}
-	b.warnOfDecisions(sc, class)
-	if !b.Complete && sc.Scoring.SpeedBonus > 0 {
-		b.warn("speed bonuses may still change")
-	}
-}
 
 // addMazePoints gives s the points that do not depend on its rivals.
 func (sc scorer) addMazePoints(s *Standing) {
@@ -62,9 +39,9 @@ func (sc scorer) addMazePoints(s *Standing) {
 	}
 }
 
-// settle takes the penalty for lateness from what s has earned, and applies a
+// finishPoints takes the penalty for lateness from what s has earned, and applies a
 // decision. It returns the sum of the adjustments, or what a final grade changed.
-func (sc scorer) settle(s *Standing, d decision) (adjusted float64) {
+func (sc scorer) finishPoints(s *Standing, d decision) (adjusted float64) {
 	if s.excluded == disqualified {
 		return 0
 	}
@@ -85,29 +62,4 @@ func (sc scorer) settle(s *Standing, d decision) (adjusted float64) {
 		s.addItem(-*s.Points, "work that is late or does not count gets no less than 0")
 	}
 	return adjusted
-}
-
-// CountedMazes returns the mazes of the round that are not void.
-func (f Facts) CountedMazes() []record.Maze {
-	return slices.DeleteFunc(slices.Clone(f.Round.Mazes), func(m record.Maze) bool { return f.Scoring.Weight(m.Name) == 0 })
-}
-
-// weigh checks that the weights name the round's mazes, and lists the void ones.
-func (b *Board) weigh(f Facts) error {
-	mazes := f.Round.Mazes
-	for _, w := range f.Scoring.Weights {
-		switch {
-		case len(mazes) == 0:
-		case !slices.ContainsFunc(mazes, func(m record.Maze) bool { return m.Name == w.Maze }):
-			return fmt.Errorf("%s: scoring.weights: no maze is named %q; the first is %q and the last %q. Correct the name, or remove the weight if its maze is gone", contest.FileName, w.Maze, mazes[0].Name, mazes[len(mazes)-1].Name)
-		case w.Weight == 0:
-			b.Void = append(b.Void, w.Maze)
-		}
-	}
-	if b.Void != nil && len(b.Void) == len(mazes) {
-		return fmt.Errorf("%s: scoring.weights: every maze is void", contest.FileName)
-	} else if b.Void != nil {
-		b.Rule += fmt.Sprintf(" Void, and left out: maze %s.", strings.Join(b.Void, ", "))
-	}
-	return nil
 }

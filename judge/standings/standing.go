@@ -2,13 +2,59 @@ package standings
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/mazejudge/mazejudge/judge/course"
 	"github.com/mazejudge/mazejudge/store/record"
 )
+
+// A Standing is where one entry stands, and why.
+type Standing struct {
+	Rank        *int     `json:"rank"` // nil if it does not qualify
+	Entry       string   `json:"entry"`
+	Version     int      `json:"version"`
+	Language    string   `json:"language,omitempty"`
+	Solved      int      `json:"solved"`
+	Length      int      `json:"length"`          // summed over the solved mazes
+	Score       float64  `json:"score,omitempty"` // likewise, in a kind that ranks by score; lower is better
+	SourceBytes *int64   `json:"source_bytes"`    // nil if the source is unknown
+	Prebuilt    bool     `json:"prebuilt,omitempty"`
+	Points      *float64 `json:"points"` // nil for a kind without points
+	SpeedBonus  float64  `json:"speed_bonus,omitempty"`
+	Late        bool     `json:"late,omitempty"`         // this version or a newer one came late
+	LateVersion int      `json:"late_version,omitempty"` // the newer one, which does not count
+	DaysLate    int      `json:"days_late,omitempty"`    // of this version, unless the deadline does not apply to it
+	Incomplete  bool     `json:"incomplete,omitempty"`   // a result is missing, through no fault of the entry
+	Reason      string   `json:"reason"`                 // why it stands here, in a few words
+	Items       []Item   `json:"items,omitempty"`        // they add up to Points
+	Notes       []string `json:"notes,omitempty"`
+	Runs        []Run    `json:"runs"` // one for each maze
+
+	entry     record.Entry
+	versionID int64
+	place     string
+	main      string
+	form      record.Form
+	excluded  string // why the version does not count, or ""
+	cheated   bool
+	students  []*student // who are graded for it
+
+	lateness   Lateness
+	undecided  bool       // its points depend on days late that nobody has given
+	contenders []Standing // the versions among which this one was chosen
+}
+
+// A student is one person to be graded.
+type student struct {
+	course.Member
+	standing   *Standing // nil if they have no entry in the contest
+	listed     bool      // is on the roster
+	unlisted   bool      // stands in for an entry that the roster leaves out
+	unknown    bool      // the roster gives them an entry that does not exist
+	byName     bool      // the roster gives the entry's name, not its number
+	ineligible string    // why they get no speed bonus, or ""
+}
 
 // addItem adds to the entry's points, and records why.
 func (s *Standing) addItem(points float64, format string, args ...any) {
@@ -67,10 +113,29 @@ func (s *Standing) failuresWith(separator string) string {
 	return strings.Join(parts, ", ")
 }
 
-// roundPoints removes the error of binary fractions, so that 0.1 + 0.2 ties with 0.3. Adding 0 turns -0 into 0.
-func roundPoints(points float64) float64 { return math.Round(points*1e6)/1e6 + 0 }
+// entryName returns "" for a student who has no entry in the contest.
+func (s *student) entryName() string {
+	if s.standing == nil {
+		return ""
+	}
+	return s.standing.Entry
+}
 
-// FormatPoints formats points with no more decimals than they need.
-func FormatPoints(points float64) string {
-	return strconv.FormatFloat(roundPoints(points), 'f', -1, 64)
+// eligible reports whether any of the entry's students can get a speed bonus.
+func (s *Standing) eligible() bool {
+	return slices.ContainsFunc(s.students, func(member *student) bool { return member.ineligible == "" })
+}
+
+func (s *Standing) ineligibleReasons() (reasons []string) {
+	for _, member := range s.students {
+		if member.ineligible != "" {
+			reasons = append(reasons, member.ineligible)
+		}
+	}
+	return slices.Compact(reasons)
+}
+
+// afterPenalty returns what the lateness of s leaves of some points.
+func (f Facts) afterPenalty(s *Standing, points float64) float64 {
+	return roundPoints(points * (100 - f.Late.Percent(s.DaysLate)) / 100)
 }

@@ -95,7 +95,7 @@ func (sc scorer) statement(e record.Entry, d decision, bonus *float64) Statement
 		s.SpeedBonus = *bonus
 		s.addItem(*bonus, "speed bonus on %.0f of %d mazes, at %s each", *bonus/each, len(s.Runs), FormatPoints(each))
 	}
-	sc.settle(&s.Standing, d)
+	sc.finishPoints(&s.Standing, d)
 	return s
 }
 

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"unicode/utf8"
 
@@ -43,4 +44,16 @@ func (l line) unexpected(offset int, expected string) error {
 		return l.errorAt(offset, "expected %s, found '*': this maze already has a path in it", expected)
 	}
 	return l.errorAt(offset, "expected %s, found %+q", expected, r)
+}
+
+// inFile adds a file's name to an error, which may be nil.
+func inFile(name string, err error) error {
+	var syntax *maze.SyntaxError
+	switch {
+	case errors.As(err, &syntax):
+		syntax.File = name
+	case err != nil:
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return err
 }

@@ -55,28 +55,6 @@ func (s source) digitsLayout() digitsLayout {
 	return l
 }
 
-// number returns the value of a word, or 0 if it is not a number or far too long.
-func (s source) number(word span) int {
-	if word.len() > 9 {
-		return 0
-	}
-	n, _ := strconv.ParseUint(string(s[word.from:word.to]), 10, 32)
-	return int(n)
-}
-
-// word returns the next run of characters other than white space.
-func (s source) word(offset int) span {
-	from := s.skipSpace(offset)
-	if n := bytes.IndexAny(s[from:], " \t\n"); n >= 0 {
-		return span{from, from + n}
-	}
-	return span{from, len(s)}
-}
-
-func (s source) skipSpace(offset int) int {
-	return len(s) - len(bytes.TrimLeft(s[offset:], " \t\n"))
-}
-
 func parseDigits(s source) (*Maze, *SyntaxError) {
 	l := s.digitsLayout()
 	switch {
@@ -156,5 +134,12 @@ func (r *digitsReader) readRow(row int) (err *SyntaxError) {
 		return s.errorAt(to, "expected a row of %d digits, found %d", r.size, col)
 	}
 	r.offset = to
+	return nil
+}
+
+func checkDigitsText(m *Maze) error {
+	if m.Rows != m.Cols {
+		return invalid("a digits maze is square, not %dx%d", m.Rows, m.Cols)
+	}
 	return nil
 }

@@ -6,15 +6,6 @@ type alphabet struct {
 	start, end byte
 }
 
-// Row returns the cells of one row, without the frame. It shares their memory.
-// A row that m does not have is nil.
-func (m *Maze) Row(row int) []Cell {
-	if !m.holds(Point{row, m.Cols - 1}) {
-		return nil
-	}
-	return m.Cells[m.Index(Point{row, 0}):][:m.Cols]
-}
-
 // draw returns the header and then the rows of m, each ended by a newline.
 func (m *Maze) draw(header string, a alphabet) []byte {
 	text := make([]byte, len(header)+m.Rows*(m.Cols+1))

@@ -17,6 +17,13 @@ const (
 	Keys   Kind = "keys"
 )
 
+// Mouse is Micromouse, whose walls lie between its cells. A maze of W by H cells
+// is held as 2H+1 Rows and 2W+1 Cols, half a cell apart. A Point whose row and
+// column are both odd is the middle of a cell, one with both even is a post, and
+// the others are edges. Posts are always Wall, so a mouse can stand on every Point
+// that is not. Start is the south-west cell, and End the first of the Goals.
+const Mouse Kind = "mouse"
+
 // Kinds lists the kinds of contest.
 func Kinds() []Kind { return []Kind{Potm, Digits, Keys, Mouse} }
 

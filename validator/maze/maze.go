@@ -2,6 +2,8 @@
 // writes its text formats.
 package maze
 
+import "iter"
+
 // MaxSide is the most rows or columns that a maze of any kind may have.
 const MaxSide = 10001
 
@@ -94,4 +96,33 @@ func (m *Maze) Keys() []Point {
 		}
 	}
 	return keys
+}
+
+// Row returns the cells of one row, without the frame. It shares their memory.
+// A row that m does not have is nil.
+func (m *Maze) Row(row int) []Cell {
+	if !m.holds(Point{row, m.Cols - 1}) {
+		return nil
+	}
+	return m.Cells[m.Index(Point{row, 0}):][:m.Cols]
+}
+
+// Border yields each cell of the first and last rows and columns once, in reading order.
+func (m *Maze) Border() iter.Seq[Point] { return ring(Point{}, Point{m.Rows - 1, m.Cols - 1}) }
+
+// ring yields the edge of the rectangle that has the given corners.
+func ring(first, last Point) iter.Seq[Point] {
+	return func(yield func(Point) bool) {
+		for row := first.Row; row <= last.Row; row++ {
+			step := max(1, last.Col-first.Col)
+			if row == first.Row || row == last.Row {
+				step = 1
+			}
+			for col := first.Col; col <= last.Col; col += step {
+				if !yield(Point{row, col}) {
+					return
+				}
+			}
+		}
+	}
 }

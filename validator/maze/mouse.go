@@ -1,18 +1,5 @@
 package maze
 
-import (
-	"bytes"
-	"fmt"
-	"slices"
-)
-
-// Mouse is Micromouse, whose walls lie between its cells. A maze of W by H cells
-// is held as 2H+1 Rows and 2W+1 Cols, half a cell apart. A Point whose row and
-// column are both odd is the middle of a cell, one with both even is a post, and
-// the others are edges. Posts are always Wall, so a mouse can stand on every Point
-// that is not. Start is the south-west cell, and End the first of the Goals.
-const Mouse Kind = "mouse"
-
 // Goal is what the middle of a goal cell of a mouse maze holds.
 const Goal = Key + 1
 
@@ -75,21 +62,6 @@ func (m *Maze) Centre() []Point {
 	return centre
 }
 
-func mouseFormat() format {
-	return format{least: leastMouseSide, most: mostMouseSide, pitch: 2, parse: parseMouse, write: writeMouse, answer: answerMouse, claims: claimsMouse,
-		highest: Goal, directions: headingLetters, checkShape: checkMouseShape, checkText: anyMaze}
-}
-
-func claimsMouse(s source) bool { return s.beginsWithPost() || s.listsCells() }
-
-func parseMouse(s source) (*Maze, *SyntaxError) {
-	first := s.skipSpace(0)
-	if first < len(s) && s[first]-'0' <= 9 {
-		return parseCellList(s)
-	}
-	return parseMouseMap(s)
-}
-
 // checkMouseSize returns an error at offset for a size outside the rules.
 func (s source) checkMouseSize(offset, width, height int) *SyntaxError {
 	if min(width, height) < leastMouseSide || max(width, height) > mostMouseSide {
@@ -97,48 +69,4 @@ func (s source) checkMouseSize(offset, width, height int) *SyntaxError {
 			width, height, leastMouseSide, mostMouseSide)
 	}
 	return nil
-}
-
-func writeMouse(m *Maze) []byte {
-	var text []byte
-	for row := range m.Rows {
-		for col, c := range m.Row(row) {
-			shapes := [2][2][4]string{
-				{{Wall: "o"}, {Wall: "---", Floor: "   "}},
-				{{Wall: "|", Floor: " "}, {Floor: "   ", Goal: " G "}},
-			}
-			if (Point{row, col}) == m.Start {
-				text = append(text, " S "...)
-			} else {
-				text = append(text, shapes[row%2][col%2][c]...)
-			}
-		}
-		text = append(text, '\n')
-	}
-	return text
-}
-
-// answerMouse writes the fewest commands that drive a route.
-func answerMouse(_ *Maze, r Route) []byte {
-	turns := [Headings]string{"", "turnRight45\n", "turnRight\n", "turnRight\nturnRight45\n",
-		"turnRight\nturnRight\n", "turnLeft\nturnLeft45\n", "turnLeft\n", "turnLeft45\n"}
-	var commands bytes.Buffer
-	for facing := Heading(0); len(r) > 0; {
-		steps := slices.IndexFunc(r, func(d Direction) bool { return d != r[0] })
-		if steps < 0 {
-			steps = len(r)
-		}
-		heading := r[0].Heading()
-		if heading.Direction() != r[0] {
-			return nil
-		}
-		commands.WriteString(turns[heading.Turn(-int(facing))])
-		if steps%2 == 0 && heading%2 == 0 {
-			fmt.Fprintln(&commands, "moveForward", steps/2)
-		} else {
-			fmt.Fprintln(&commands, "moveForwardHalf", steps)
-		}
-		facing, r = heading, r[steps:]
-	}
-	return commands.Bytes()
 }

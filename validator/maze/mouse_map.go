@@ -125,3 +125,22 @@ func (r *mapReader) readMark(offset int, c rune, p Point) *SyntaxError {
 	}
 	return nil
 }
+
+func writeMouse(m *Maze) []byte {
+	var text []byte
+	for row := range m.Rows {
+		for col, c := range m.Row(row) {
+			shapes := [2][2][4]string{
+				{{Wall: "o"}, {Wall: "---", Floor: "   "}},
+				{{Wall: "|", Floor: " "}, {Floor: "   ", Goal: " G "}},
+			}
+			if (Point{row, col}) == m.Start {
+				text = append(text, " S "...)
+			} else {
+				text = append(text, shapes[row%2][col%2][c]...)
+			}
+		}
+		text = append(text, '\n')
+	}
+	return text
+}

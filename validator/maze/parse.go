@@ -97,12 +97,3 @@ func resemblesMaze(s source) bool {
 	foreign := utf8.RuneCount(head) - count(head, "Xx*01234 \t\n>")
 	return foreign <= 1 || 4*foreign <= count(head, "Xx*01234")
 }
-
-// count returns how many bytes of text are among chars.
-func count(text []byte, chars string) int {
-	n := 0
-	for _, c := range []byte(chars) {
-		n += bytes.Count(text, []byte{c})
-	}
-	return n
-}

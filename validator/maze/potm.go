@@ -55,3 +55,19 @@ func (s source) readPotmRow(row span, cells []Cell) *SyntaxError {
 	}
 	return nil
 }
+
+func checkPotmText(m *Maze) error {
+	start, end := Point{0, 1}, Point{m.Rows - 1, m.Cols - 2}
+	switch {
+	case m.Start != start || m.End != end || m.Rows == 1:
+		return invalid("a potm maze has its Start at %+v, and its End in a later row at %+v", start, end)
+	case m.At(Point{}) != Wall:
+		return invalid("a potm maze begins with Wall")
+	}
+	for row := range m.Rows {
+		if p := (Point{row, m.Cols - 1}); m.At(p) != Wall {
+			return invalid("each row of a potm maze ends in Wall, but %+v is Floor", p)
+		}
+	}
+	return nil
+}

@@ -1,7 +1,5 @@
 package maze
 
-import "strings"
-
 // A Direction is one step, stored as its letter.
 type Direction byte
 
@@ -35,25 +33,4 @@ func (p Point) Step(d Direction) Point {
 		p.Col--
 	}
 	return p
-}
-
-// Allows reports whether a Route in a maze of this kind may hold d.
-func (k Kind) Allows(d Direction) bool {
-	f, _ := formats.Of(k)
-	return strings.IndexByte(f.directions, byte(d)) >= 0
-}
-
-// Follow walks r from the start until a step hits a wall or is not a direction.
-// It returns where the walk stops, and how many steps it took.
-func (m *Maze) Follow(r Route) (at Point, steps int) {
-	f, _ := formats.Of(m.Kind)
-	at = m.Start
-	for i, d := range r {
-		next := at.Toward(d.Heading())
-		if strings.IndexByte(f.directions, byte(d)) < 0 || m.At(next) == Wall {
-			return at, i
-		}
-		at = next
-	}
-	return at, len(r)
 }

@@ -3,6 +3,7 @@ package maze
 import (
 	"bytes"
 	"fmt"
+	"strconv"
 	"unicode/utf8"
 )
 
@@ -116,4 +117,35 @@ func (s source) require(offset int, landmarks ...landmark) *SyntaxError {
 		}
 	}
 	return nil
+}
+
+// count returns how many bytes of text are among chars.
+func count(text []byte, chars string) int {
+	n := 0
+	for _, c := range []byte(chars) {
+		n += bytes.Count(text, []byte{c})
+	}
+	return n
+}
+
+// word returns the next run of characters other than white space.
+func (s source) word(offset int) span {
+	from := s.skipSpace(offset)
+	if n := bytes.IndexAny(s[from:], " \t\n"); n >= 0 {
+		return span{from, from + n}
+	}
+	return span{from, len(s)}
+}
+
+func (s source) skipSpace(offset int) int {
+	return len(s) - len(bytes.TrimLeft(s[offset:], " \t\n"))
+}
+
+// number returns the value of a word, or 0 if it is not a number or far too long.
+func (s source) number(word span) int {
+	if word.len() > 9 {
+		return 0
+	}
+	n, _ := strconv.ParseUint(string(s[word.from:word.to]), 10, 32)
+	return int(n)
 }

@@ -1,19 +1,9 @@
 package maze
 
 import (
-	"errors"
 	"fmt"
-	"iter"
 	"slices"
 )
-
-// ErrInvalid is wrapped by the error for a maze whose fields contradict one
-// another or its kind. No maze that was parsed or generated is invalid.
-var ErrInvalid = errors.New("invalid maze")
-
-func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
-}
 
 // Validate checks a maze that was built by hand. If it passes, Parse reads its
 // Bytes as the same maze. Like Parse, it does not check that the maze can be
@@ -74,81 +64,6 @@ func (m *Maze) checkShape() error {
 		}
 	}
 	return f.checkShape(m)
-}
-
-// Border yields each cell of the first and last rows and columns once, in reading order.
-func (m *Maze) Border() iter.Seq[Point] { return ring(Point{}, Point{m.Rows - 1, m.Cols - 1}) }
-
-// ring yields the edge of the rectangle that has the given corners.
-func ring(first, last Point) iter.Seq[Point] {
-	return func(yield func(Point) bool) {
-		for row := first.Row; row <= last.Row; row++ {
-			step := max(1, last.Col-first.Col)
-			if row == first.Row || row == last.Row {
-				step = 1
-			}
-			for col := first.Col; col <= last.Col; col += step {
-				if !yield(Point{row, col}) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func anyMaze(*Maze) error { return nil }
-
-func checkPotmText(m *Maze) error {
-	start, end := Point{0, 1}, Point{m.Rows - 1, m.Cols - 2}
-	switch {
-	case m.Start != start || m.End != end || m.Rows == 1:
-		return invalid("a potm maze has its Start at %+v, and its End in a later row at %+v", start, end)
-	case m.At(Point{}) != Wall:
-		return invalid("a potm maze begins with Wall")
-	}
-	for row := range m.Rows {
-		if p := (Point{row, m.Cols - 1}); m.At(p) != Wall {
-			return invalid("each row of a potm maze ends in Wall, but %+v is Floor", p)
-		}
-	}
-	return nil
-}
-
-func checkDigitsText(m *Maze) error {
-	if m.Rows != m.Cols {
-		return invalid("a digits maze is square, not %dx%d", m.Rows, m.Cols)
-	}
-	return nil
-}
-
-func checkMouseShape(m *Maze) error {
-	height, width := m.Rows/2, m.Cols/2
-	switch {
-	case m.Rows%2 == 0 || m.Cols%2 == 0 || min(height, width) < leastMouseSide || max(height, width) > mostMouseSide:
-		return invalid("a mouse maze has odd sides from %d to %d, not %dx%d: make it with NewMouse", 2*leastMouseSide+1, 2*mostMouseSide+1, m.Rows, m.Cols)
-	case m.Start != m.Middle(0, 0):
-		return invalid("a mouse starts in the south-west cell, at %+v, not at %+v", m.Middle(0, 0), m.Start)
-	case m.At(m.End) != Goal || m.End != m.Goals()[0]:
-		return invalid("End %+v is not the first Goal: use SetGoals", m.End)
-	case m.At(m.Start) == Goal:
-		return invalid("a goal in the start cell")
-	}
-	for row := range m.Rows {
-		for col, c := range m.Row(row) {
-			isOuter := row == 0 || col == 0 || row == m.Rows-1 || col == m.Cols-1
-			switch p := (Point{row, col}); {
-			case row%2 == 1 && col%2 == 1:
-				if c != Floor && c != Goal {
-					return invalid("%+v is the middle of a cell, but neither Floor nor Goal", p)
-				}
-			case c != Wall && (isOuter || row%2 == 0 && col%2 == 0):
-				return invalid("%+v is a post or in the outer wall, but not Wall", p)
-			case c > Floor:
-				return invalid("%+v is an edge, but neither Wall nor Floor", p)
-			}
-		}
-	}
-	return nil
 }
 
 // anyAbove reports whether a cell exceeds limit. It tests eight at a time, since

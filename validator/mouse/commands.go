@@ -102,8 +102,27 @@ func count(argument string) int {
 	return max(0, min(n, beyondAnyMaze))
 }
 
-// cutWord returns the first word of text, and what follows the one space after it.
-func cutWord(text string) (word, rest string) {
-	word, rest, _ = strings.Cut(strings.TrimLeft(text, " "), " ")
-	return word, rest
+// stat returns the reply to getStat, or "" for an unknown name.
+func (g *Game) stat(name string) string {
+	figure := func(value float64, known bool) string {
+		if !known {
+			return "-1"
+		}
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	if name == "score" {
+		return figure(g.Score(), g.Trips > 0)
+	}
+	for prefix, t := range map[string]Tally{"total-": g.Total, "best-run-": g.Best, "current-run-": g.trip} {
+		known := prefix != "best-run-" || g.Trips > 0
+		switch name {
+		case prefix + "distance":
+			return figure(t.Distance(), known)
+		case prefix + "turns":
+			return figure(float64(t.Turns), known)
+		case prefix + "effective-distance":
+			return figure(t.effective.Points(), known)
+		}
+	}
+	return ""
 }

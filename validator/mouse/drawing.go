@@ -186,3 +186,9 @@ func (d *drawing) takeChanges() []Mark {
 	}
 	return marks
 }
+
+// cutWord returns the first word of text, and what follows the one space after it.
+func cutWord(text string) (word, rest string) {
+	word, rest, _ = strings.Cut(strings.TrimLeft(text, " "), " ")
+	return word, rest
+}

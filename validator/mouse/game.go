@@ -133,3 +133,7 @@ func (g *Game) record(s Step) {
 	s.Pose, s.Marks = g.Pose, g.drawing.takeChanges()
 	g.steps = append(g.steps, s)
 }
+
+// Score returns the cost of the cheapest complete trip plus a tenth of the cost
+// of everything done. It means nothing until there are Trips.
+func (g *Game) Score() float64 { return float64(10*g.Best.Cost()+g.Total.Cost()) / 40 }

@@ -127,5 +127,3 @@ func (s *blocks) remarks() []string {
 	}
 	return remarks
 }
-
-func place(p maze.Point) string { return fmt.Sprintf("line %d, column %d", p.Row+1, p.Col+1) }

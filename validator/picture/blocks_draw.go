@@ -8,6 +8,17 @@ import (
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
+// heats gives the tint of the cells that a walk entered so often.
+var heats = []struct {
+	least, most int
+	ink         ink
+	label       string
+}{
+	{2, 2, 0xffe9b8, "2 visits"},
+	{3, 4, 0xffbf73, "3 or 4 visits"},
+	{5, manyVisits, 0xf07f5e, "5 visits or more"},
+}
+
 // fineSide is the size from which a thin line is lost among dark walls.
 const fineSide = 150
 

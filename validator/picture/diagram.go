@@ -9,21 +9,6 @@ import (
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// A landmark is a cell that gets a symbol of its own.
-type landmark int
-
-// The landmarks, each drawn over those before it.
-const (
-	keyTaken landmark = iota
-	keyLeft
-	departed
-	start
-	end
-	stopped
-	fault
-	landmarkCount
-)
-
 // A diagram is a scene worked out, ready to be drawn in any medium.
 type diagram struct {
 	Scene
@@ -45,12 +30,6 @@ type plot interface {
 	describeView(view image.Rectangle) string
 }
 
-func newDiagram(scene Scene) *diagram {
-	s := &diagram{Scene: scene, Comparison: compare(scene), style: styleOf(scene), landmarks: map[landmark][]maze.Point{}}
-	s.plot = s.style.plot(s)
-	return s
-}
-
 func (s *diagram) addLandmark(l landmark, p maze.Point) { s.landmarks[l] = append(s.landmarks[l], p) }
 
 // label returns what a legend calls a landmark.
@@ -70,3 +49,28 @@ func (s *diagram) cutNotice() string {
 
 // shown returns the landmarks that s has, from back to front.
 func (s *diagram) shown() []landmark { return slices.Sorted(maps.Keys(s.landmarks)) }
+
+// A style holds everything in this package that differs by kind.
+type style struct {
+	path     string // what the entry's cells are called
+	end      string // what the last cell is called
+	fault    string // what a cell at fault is called
+	caveat   string // qualifies the optimum
+	ordered  bool   // Marked is a walk, in order, and not a set
+	stepwise bool   // that walk goes from the start north, east, south or west
+	compare  func(Scene) Comparison
+	plot     func(*diagram) plot
+}
+
+// radius returns the size of a landmark in cells. In a large maze it outgrows
+// its cell so that it can be found, except that keys, if many, must not hide the maze.
+func (s *diagram) radius(l landmark) float64 {
+	share := 110.0
+	if l == keyTaken || l == keyLeft {
+		share = 130 + float64(len(s.landmarks[keyTaken])+len(s.landmarks[keyLeft]))
+	}
+	return max(0.46, float64(max(s.Maze.Rows, s.Maze.Cols))/share)
+}
+
+// margin returns the cells of paper around the maze, enough for a landmark on its edge.
+func (s *diagram) margin() int { return int(1.35*s.radius(fault)-0.5) + 1 }

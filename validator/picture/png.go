@@ -151,12 +151,6 @@ func (c canvas) drawShapes(box image.Rectangle, shapes []shape, radius float64) 
 	}
 }
 
-// distance returns how far a point lies outside s before it is turned; inside, it is negative.
-func (s shape) distance(x, y float64) float64 {
-	x, y = math.Abs(x)-s.halfWidth+s.corner, math.Abs(y)-s.halfHeight+s.corner
-	return math.Hypot(max(x, 0), max(y, 0)) + min(max(x, y), 0) - s.corner
-}
-
 // blend covers a share of one pixel, in quarters so that the palette stays small.
 func (c canvas) blend(x, y int, over color.RGBA, share float64) {
 	quarters := int(min(1, share)*4 + 0.5)

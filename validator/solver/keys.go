@@ -49,16 +49,19 @@ func shortestTour(m *maze.Maze, cells []int32, vertex func(cell int) int32) (Sol
 	return Solution{Route: route, Length: len(route), LowerBound: lowerBound, Proven: lowerBound == len(route)}, nil
 }
 
-// explainUnreachable returns the error for a key or an exit that the player cannot reach.
-func explainUnreachable(m *maze.Maze, p maze.Point) error {
-	place := fmt.Sprintf("line %d, column %d", p.Row+1, p.Col+1)
-	if p == m.End {
-		return fmt.Errorf("%w: walls cut off the exit at %s", ErrUnsolvable, place)
+func solveHugeKeys(m *maze.Maze) (Solution, error) {
+	keys := m.Keys()
+	if len(keys) > maxThinKeys {
+		return Solution{}, fmt.Errorf("a keys maze larger than 2001 by 2001 can be solved with up to %d keys, and this one has %d", maxThinKeys, len(keys))
 	}
-	for cell := range m.Reachable(0) {
-		if cell == m.Index(p) {
-			return fmt.Errorf("%w: the key at %s lies behind the exit, which is locked until every key is held", ErrUnsolvable, place)
+	cells, err := thin(m, append(append([]maze.Point{m.Start}, keys...), m.End))
+	if err != nil {
+		return Solution{}, err
+	}
+	return shortestTour(m, cells, func(cell int) int32 {
+		if v, ok := slices.BinarySearch(cells, int32(cell)); ok {
+			return int32(v)
 		}
-	}
-	return fmt.Errorf("%w: the key at %s is cut off by walls", ErrUnsolvable, place)
+		return unreached
+	})
 }

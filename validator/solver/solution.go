@@ -2,6 +2,7 @@ package solver
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -25,4 +26,18 @@ type Solution struct {
 	// OptimalTrip is the cost of Route in a kind that ranks by a score, and not
 	// by Length. It is 0 in the others.
 	OptimalTrip float64
+}
+
+// explainUnreachable returns the error for a key or an exit that the player cannot reach.
+func explainUnreachable(m *maze.Maze, p maze.Point) error {
+	place := fmt.Sprintf("line %d, column %d", p.Row+1, p.Col+1)
+	if p == m.End {
+		return fmt.Errorf("%w: walls cut off the exit at %s", ErrUnsolvable, place)
+	}
+	for cell := range m.Reachable(0) {
+		if cell == m.Index(p) {
+			return fmt.Errorf("%w: the key at %s lies behind the exit, which is locked until every key is held", ErrUnsolvable, place)
+		}
+	}
+	return fmt.Errorf("%w: the key at %s is cut off by walls", ErrUnsolvable, place)
 }

@@ -5,9 +5,6 @@ import (
 	"slices"
 )
 
-// A pair is the link between two places.
-type pair struct{ a, b int32 }
-
 // A blossom is a limit that every order obeys and that trees, on average, may
 // not. Take a handle of places, and some links that leave it, its teeth. Each
 // place has its two links (one at an end), so of the teeth and the links within

@@ -183,3 +183,10 @@ func (r *relaxation) addCost(l pair, amount int64) {
 // rulesOut reports whether a bound shows that no order is shorter than length.
 // Lengths differ by even numbers.
 func rulesOut(bound int64, length int) bool { return bound > int64(length-2)*scale }
+
+// A pair is the link between two places.
+type pair struct{ a, b int32 }
+
+// roundUp raises a bound to the parity of a known length. In a bipartite graph
+// all walks between two vertices share it.
+func roundUp(bound, length int) int { return bound + (length-bound)&1 }

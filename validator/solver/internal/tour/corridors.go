@@ -89,6 +89,9 @@ func (n *network) uses(cells []int32) []use {
 	return append(uses, use{depth: [2]int{stops[widest-1], length - stops[widest]}})
 }
 
+// moveWork is the work of trying one use of a corridor on one front.
+const moveWork = 60
+
 // schedule sorts the corridors so that few junctions at a time have some behind
 // them and some ahead. It returns a guess at the work of a sweep in that order.
 func (n *network) schedule(budget int64) (work int64) {

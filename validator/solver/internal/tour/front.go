@@ -2,6 +2,9 @@ package tour
 
 import "slices"
 
+// maxFront is the most junctions that are open at once.
+const maxFront = 16
+
 // A front is all that a half-chosen walk means to its other half. For each open
 // junction, one with corridors both chosen and yet to choose, it holds twice the
 // number of the walk's piece that touches it (0 for none), plus 1 if an odd number

@@ -2,11 +2,8 @@ package tour
 
 import "slices"
 
-const (
-	maxLoops = 200 // In a block that is worth trying to sweep.
-	maxFront = 16  // Junctions that are open at once.
-	moveWork = 60  // The work of trying one use of a corridor on one front.
-)
+// maxLoops is the most loops in a block that is worth trying to sweep.
+const maxLoops = 200
 
 // A partial is the cheapest choice of uses, so far, that leads to some front.
 type partial struct {

@@ -107,7 +107,3 @@ func arrange(s *searcher, places []int32, e effort) (order []int32, lowerBound i
 	}
 	return order, lowerBound
 }
-
-// roundUp raises a bound to the parity of a known length. In a bipartite graph
-// all walks between two vertices share it.
-func roundUp(bound, length int) int { return bound + (length-bound)&1 }

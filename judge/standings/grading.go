@@ -49,7 +49,7 @@ func (sc scorer) grade(s *student) (Grade, Standing) {
 	d := sc.decisionOn(s)
 	own := sc.earnings(s, d.daysLate)
 	grade := Grade{Student: s.Student, Person: s.Student, Entry: s.Entry, Late: own.Late, SpeedBonus: own.SpeedBonus, Disqualified: own.entry.Disqualified}
-	grade.Adjustment = sc.settle(&own, d)
+	grade.Adjustment = sc.finishPoints(&own, d)
 	grade.Points, grade.account = own.Points, &account{own.Items, d}
 	if !own.lateness.Unknown {
 		grade.DaysLate = new(own.DaysLate)
@@ -59,7 +59,7 @@ func (sc scorer) grade(s *student) (Grade, Standing) {
 	}
 	if own.Late || len(own.entry.Versions) > 1 {
 		punctual := sc.earnings(s, new(0))
-		sc.settle(&punctual, d)
+		sc.finishPoints(&punctual, d)
 		grade.LatePenalty = max(0, roundPoints(*punctual.Points-*own.Points))
 	}
 
@@ -118,14 +118,6 @@ func (sc scorer) decisionOn(s *student) decision {
 	return sc.decided.byEntry[s.entryName()].and(sc.decided.byStudent[s.Student])
 }
 
-// entryName returns "" for a student who has no entry in the contest.
-func (s *student) entryName() string {
-	if s.standing == nil {
-		return ""
-	}
-	return s.standing.Entry
-}
-
 // doubt says why it is not sure which entry is a student's, or returns "".
 func (s *student) doubt(unclaimed []*Standing) string {
 	switch entry := s.standing; {
@@ -142,14 +134,6 @@ func (s *student) doubt(unclaimed []*Standing) string {
 }
 
 func (s *Standing) person() string { return personOf(s.Entry, s.place) }
-
-// personOf returns an entry's name without the number that a second student of one name is given.
-func personOf(entry, place string) string {
-	if number, ok := StudentNumber(place); ok {
-		return strings.TrimSuffix(entry, "-"+number)
-	}
-	return entry
-}
 
 // mayOwn reports whether other is ambiguous, and can be read as having the name and place of s.
 func (s *Standing) mayOwn(other *Standing) bool {

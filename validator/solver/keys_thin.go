@@ -16,23 +16,6 @@ const (
 	maxThinFloor  = 3_000_000
 )
 
-func solveHugeKeys(m *maze.Maze) (Solution, error) {
-	keys := m.Keys()
-	if len(keys) > maxThinKeys {
-		return Solution{}, fmt.Errorf("a keys maze larger than 2001 by 2001 can be solved with up to %d keys, and this one has %d", maxThinKeys, len(keys))
-	}
-	cells, err := thin(m, append(append([]maze.Point{m.Start}, keys...), m.End))
-	if err != nil {
-		return Solution{}, err
-	}
-	return shortestTour(m, cells, func(cell int) int32 {
-		if v, ok := slices.BinarySearch(cells, int32(cell)); ok {
-			return int32(v)
-		}
-		return unreached
-	})
-}
-
 // thin returns, in order, the cells of a shortest path between each two of the
 // places. The last place is the exit, which no path crosses.
 func thin(m *maze.Maze, places []maze.Point) ([]int32, error) {

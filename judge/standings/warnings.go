@@ -1,6 +1,8 @@
 package standings
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -49,26 +51,44 @@ func (sc scorer) clockDiffers(s Standing, row record.WorksheetRow) bool {
 	return ok && days != s.lateness.Days
 }
 
-// warnOfFasterVersions names each version that lost the choice, but might be worth
-// more with the speed bonus. Letting it count would take points from others.
-func (b *Board) warnOfFasterVersions(rankings []speedRanking, f Facts) {
-	for i := range b.Standings {
-		s := &b.Standings[i]
-		for _, other := range s.contenders {
-			if other.versionID == s.versionID || other.cheated || s.excluded != "" || !s.eligible() || f.Scoring.FastestByTime {
-				continue
-			}
-			points := *other.Points
-			for m, run := range other.Runs {
-				rival := slices.IndexFunc(rankings[m], func(r speed) bool { return r.Standing != s && r.eligible() })
-				if run.Length != nil && (rival < 0 || float64(*run.Length) <= rankings[m][rival].cost) {
-					points += f.Scoring.SpeedBonus
-				}
-			}
-			if worth, now := f.afterPenalty(&other, points), f.afterPenalty(s, *s.Points); worth > now {
-				b.warn("with its speed bonuses, %s@%d may be worth %s points, against %s for the version that counts; `mazejudge remove %s@%d` sets that one aside",
-					s.Entry, other.Version, FormatPoints(worth), FormatPoints(now), s.Entry, s.Version)
-			}
+// warnOfRuns reports results that are missing, or were made at different levels of isolation.
+func (b *Board) warnOfRuns() {
+	waiting, used := 0, map[string]bool{}
+	for _, s := range b.Standings {
+		if s.Incomplete {
+			waiting++
 		}
+		for _, run := range s.Runs {
+			used[run.Isolation] = true
+		}
+	}
+	if waiting > 0 {
+		b.Complete = false
+		b.warn("these standings are incomplete: results are missing for %d of %d entries; `mazejudge run` finishes them",
+			waiting, len(b.Standings))
+	}
+	weakestFirst := slices.DeleteFunc([]string{"none", "landlock", "namespaces"}, func(level string) bool { return !used[level] })
+	b.Isolation = cmp.Or(weakestFirst...)
+	if len(weakestFirst) > 1 {
+		b.warn("some runs had isolation %s and others %s; `mazejudge run --rejudge` repeats them all alike", weakestFirst[0], weakestFirst[1])
+	}
+}
+
+// warnOfDecisions reports the marks that have no effect.
+func (b *Board) warnOfDecisions(sc scorer, class []*student) {
+	unused := maps.Clone(sc.decided.byEntry)
+	for _, s := range class {
+		delete(unused, s.entryName())
+		switch d := sc.decisionOn(s); {
+		case s.standing != nil && s.standing.excluded == disqualified && d.final != nil && d.final.Points > 0:
+			b.warn("%s is disqualified, so the grade in the marks file does not count", s.Student)
+		case d.final != nil && slices.ContainsFunc(d.adjustments, func(a Item) bool { return a.Points != 0 }):
+			b.warn("%s has a final grade in the marks file, so their adjustments are not added", s.Student)
+		case d.daysLate != nil && *d.daysLate > 0 && s.standing != nil && !sc.enforces(s.Entry):
+			b.warn("days_late costs %s nothing, since no deadline and no [late] table applies to them", s.Student)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(unused)) {
+		b.warn("%s was removed, so its adjustments and marks count for nobody", name)
 	}
 }
