@@ -11,8 +11,7 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 const tokenVariable = "MAZEJUDGE_TOKEN"
@@ -51,7 +50,7 @@ var netrcEscape = regexp.MustCompile(`\\(.)`)
 
 // parseNetrc gives the default entry no host, as its password is meant for other servers.
 func parseNetrc(data []byte) []machine {
-	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	text := string(maze.DecodeText(data))
 	machines := []machine{{}}
 	var value *string // what the next word is
 	for _, match := range netrcWord.FindAllStringSubmatch(text, -1) {

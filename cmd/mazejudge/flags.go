@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,15 +17,6 @@ import (
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// A value is a flag's parser. The cli package's own would read 010 as eight, and split paths at commas.
-type value struct {
-	set     func(string) error
-	choices []string // for completion
-}
-
-func (v *value) Set(text string) error { return v.set(text) }
-func (v *value) String() string        { return "" }
-
 // valueFlag returns a flag whose text is parsed into a destination.
 func valueFlag[T any](s *session, name, usage string, into *T, parse func(string) (T, error)) *cli.GenericFlag {
 	return &cli.GenericFlag{Name: name, Usage: usage, Value: &value{set: func(text string) (err error) {
@@ -37,12 +29,14 @@ func valueFlag[T any](s *session, name, usage string, into *T, parse func(string
 }
 
 func textFlag(s *session, name, usage string, into *string) *cli.GenericFlag {
-	return valueFlag(s, name, usage, into, func(text string) (string, error) {
-		if text == "" {
-			return "", errors.New("the value is empty")
-		}
-		return text, nil
-	})
+	return valueFlag(s, name, usage, into, nonEmpty)
+}
+
+func nonEmpty(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("the value is empty")
+	}
+	return text, nil
 }
 
 // choiceFlag returns a flag that takes one of a few words.
@@ -164,4 +158,26 @@ func (s *session) judgingFlags(more ...cli.Flag) []cli.Flag {
 		valueFlag(s, "jobs", "the `NUMBER` of runs at a time (default: what cores and memory allow)", &s.options.Jobs, between(1, 1024)),
 		s.isolationFlag(),
 	})
+}
+
+// formatsByExtension are the formats, other than text, that a file's name stands for.
+var formatsByExtension = map[string]render.Format{
+	".svg": render.SVG, ".png": render.PNG, ".html": render.HTML, ".htm": render.HTML,
+	".pdf": "pdf", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".xlsx": "xlsx", // no command writes these
+}
+
+// chooseFormat lets the extension of --out choose the format, unless --format does.
+func (s *session) chooseFormat(c *cli.Context) error {
+	flag, hasFormats := c.Generic("format").(*value)
+	implied := formatsByExtension[strings.ToLower(filepath.Ext(s.out))]
+	switch {
+	case !hasFormats || implied == "" || implied == s.format:
+	case s.format == "" && slices.Contains(flag.choices, string(implied)):
+		s.format = implied
+	case s.format == "":
+		return usageError(c, "--out %s: %s does not write %s, only %s", s.out, c.Command.Name, implied, strings.Join(flag.choices, ", "))
+	default:
+		s.warn(fmt.Sprintf("%s will hold %s, not %s", s.out, s.format, implied))
+	}
+	return nil
 }

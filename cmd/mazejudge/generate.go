@@ -120,8 +120,8 @@ func (g *generation) writeMazes(paths []string, source func(i int) (*maze.Maze, 
 			}
 			generated.Character = m.Character()
 		}
-		target := &session{stdout: g.stdout, format: g.format, out: path}
-		if err := target.print(func(p *render.Printer) { p.Generated(generated) }); err != nil {
+		target := destination{g.stdout, path, g.format}
+		if err := target.render(func(p *render.Printer) { p.Generated(generated) }); err != nil {
 			return err
 		}
 		if g.stats {

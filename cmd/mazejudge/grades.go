@@ -36,7 +36,8 @@ func (s *session) gradesCommand() *cli.Command {
 			var export course.Export
 			if gradebook != "" {
 				var err error
-				if export, err = s.readGradebook(opened, gradebook, column); err != nil {
+				export, err = s.readGradebook(opened, gradebook, column)
+				if err != nil {
 					return err
 				}
 			}

@@ -21,13 +21,6 @@ import (
 
 // The files of these packages still use each other.
 var withCycles = []string{
-	"cmd/mazejudge",
-	"cmd/mazejudge/internal/render/page",
-	"judge/contest",
-	"judge/internal/handout",
-	"judge/internal/results",
-	"judge/similarity",
-
 	"cmd/mazejudge/internal/clics",
 	"cmd/mazejudge/internal/site",
 	"judge/live",

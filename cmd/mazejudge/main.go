@@ -8,7 +8,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -19,7 +18,7 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	s := &session{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	s := &session{stdin: os.Stdin, destination: destination{stdout: os.Stdout}, messages: messages{stderr: os.Stderr}}
 	done := make(chan int)
 	go func() { done <- s.main(ctx, os.Args[1:]) }()
 
@@ -99,18 +98,6 @@ func (s *session) app() *cli.App {
 		}
 	}
 	return app
-}
-
-// release is set by the linker when a release is built.
-var release string
-
-// version returns the release, or else what Go knows of the commit.
-func version() string {
-	info, ok := debug.ReadBuildInfo()
-	if ok && info.Main.Version != "(devel)" {
-		return cmp.Or(release, info.Main.Version, "0.1.0-dev")
-	}
-	return cmp.Or(release, "0.1.0-dev")
 }
 
 // checkArguments counts a command's arguments against its usage, such as "ENTRY [MAZE]" or "[ENTRY...]".

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -16,10 +15,8 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/validator/maze"
 )
-
-// pseudonymsFile maps entries to their pseudonyms. Those are random, so only this file can reverse them.
-const pseudonymsFile = "pseudonyms.json"
 
 // An audience is whom results are for: the organiser, or with --public anyone.
 type audience struct {
@@ -44,7 +41,7 @@ func (a *audience) loadPseudonyms(_ *cli.Context, wanted bool) error {
 	a.public, a.pseudonyms, a.options.Pseudonym = true, map[string]string{}, a.pseudonym
 	data, err := os.ReadFile(filepath.Join(a.contestDir(), pseudonymsFile))
 	if err == nil {
-		err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &a.pseudonyms)
+		err = json.Unmarshal(maze.DecodeText(data), &a.pseudonyms)
 	}
 	if err == nil && a.pseudonyms == nil {
 		err = errors.New("it holds null")

@@ -81,19 +81,6 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 	return slices.Concat(words[:1], flags, []string{"--"}, words[1:]), nil
 }
 
-// groupsOf returns the second words of the commands that have two, by their first.
-func groupsOf(commands []*cli.Command) map[string][]string {
-	groups := map[string][]string{}
-	for _, command := range commands {
-		if first, second, ok := strings.Cut(command.Name, " "); ok {
-			groups[first] = append(groups[first], second)
-		}
-	}
-	return groups
-}
-
-func firstWord(name string) string { return strings.Fields(name)[0] }
-
 // suggest offers the candidate of which word is a likely misspelling, or else the fallback.
 func suggest(word string, candidates []string, prefix, fallback string) string {
 	nearest := 3 // two edits, such as a pair of swapped letters, and no more

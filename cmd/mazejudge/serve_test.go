@@ -80,7 +80,7 @@ func TestPlainHTTPIsWarnedOfBeyondLoopback(t *testing.T) {
 		{"127.0.0.1", "", "http://maze.example.org", true}, {"127.0.0.1", "", "http://localhost:9000", false},
 	} {
 		var log bytes.Buffer
-		sv := &server{session: &session{stdout: must(os.Create(filepath.Join(t.TempDir(), "out")))}, tlsCert: c.cert}
+		sv := &server{session: &session{destination: destination{stdout: must(os.Create(filepath.Join(t.TempDir(), "out")))}}, tlsCert: c.cert}
 		sv.site.Log = slog.New(slog.NewJSONHandler(&log, nil))
 		sv.site.BaseURL, _ = parseBaseURL(c.base)
 		check(sv.announce(&net.TCPAddr{IP: net.ParseIP(c.ip), Port: 8080}, ""))

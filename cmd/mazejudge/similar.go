@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"io"
 	"math"
 
@@ -25,10 +24,8 @@ func (s *session) similarCommand() *cli.Command {
 			valueFlag(s, "top", "the `NUMBER` of pairs to list, or 0 for all (default: 20)", &top, between(0, math.MaxInt32)),
 			valueFlag(s, "against", "a past term's `DIR`: a contest, an export, or a folder or zip of entries; may be repeated", &pastTerms,
 				func(path string) ([]string, error) {
-					if path == "" {
-						return nil, errors.New("the value is empty")
-					}
-					return append(pastTerms, path), nil
+					path, err := nonEmpty(path)
+					return append(pastTerms, path), err
 				}),
 		},
 		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {

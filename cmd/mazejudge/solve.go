@@ -87,24 +87,6 @@ func (r *gridReader) solve(name string, data []byte) error {
 	return r.print(func(p *render.Printer) { p.GridSolution(grid, solution) })
 }
 
-// withConvertHint adds to the error for a file that is not a maze of a kind, if it is one of another form.
-func withConvertHint(err error, data []byte) error {
-	if err == nil || convert.Recognise(data) == "" {
-		return err
-	}
-	return fmt.Errorf("%w; the file is in a form that `mazejudge convert` reads, as does `solve` without --kind", err)
-}
-
-// readMaze returns a maze and its file as it was saved.
-func (s *session) readMaze(path string) (*maze.Maze, []byte, error) {
-	name, data, err := s.read(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	m, err := maze.Parse(name, data, s.options.Kind)
-	return m, data, withConvertHint(err, data)
-}
-
 // overwrite replaces a file's content without emptying it first, so that a full disk cannot lose the maze.
 func overwrite(path string, data []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)

@@ -36,24 +36,3 @@ func (s *session) printTemplate(app *cli.App, name string) error {
 	}
 	return t.Execute(s.stdout, app)
 }
-
-// An option is a flag as the templates see it.
-type option struct {
-	Name, Usage string
-	Value       string // what its value is called; "" for a switch
-	Choices     []string
-}
-
-func optionsOf(command *cli.Command) (options []option) {
-	for _, flag := range command.Flags {
-		usage := flag.(cli.DocGenerationFlag).GetUsage()
-		o := option{Name: flag.Names()[0], Usage: strings.ReplaceAll(usage, "`", "")}
-		if generic, ok := flag.(*cli.GenericFlag); ok {
-			o.Value, o.Choices = strings.Split(usage, "`")[1], generic.Value.(*value).choices
-		}
-		if o.Name != "help" {
-			options = append(options, o)
-		}
-	}
-	return options
-}

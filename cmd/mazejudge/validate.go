@@ -15,14 +15,6 @@ import (
 	"github.com/mazejudge/mazejudge/validator/solver"
 )
 
-// fileRules holds what solve and validate do differently for each kind.
-var fileRules = maze.Table[struct{ answerInMaze, hasDesign bool }]{
-	maze.Potm:   {answerInMaze: true},
-	maze.Digits: {},
-	maze.Keys:   {hasDesign: true},
-	maze.Mouse:  {hasDesign: true},
-}
-
 func (s *session) validateCommand() *cli.Command {
 	var design bool
 	return &cli.Command{

@@ -1,7 +1,5 @@
 package contest
 
-import "strings"
-
 // A document is contest.toml as it is written.
 type document struct {
 	Kind        string `toml:"kind,omitempty"`
@@ -36,16 +34,6 @@ type document struct {
 	Entry      map[string]entryTable    `toml:"entry,omitempty"`
 	Adjustment []Adjustment             `toml:"adjustment,omitempty"`
 }
-
-// A scalar is a value that may be written as a number or as a string.
-type scalar struct{ text string }
-
-func (s *scalar) UnmarshalText(text []byte) error {
-	s.text = strings.ReplaceAll(string(text), "_", "")
-	return nil
-}
-
-func (s scalar) MarshalText() ([]byte, error) { return []byte(s.text), nil }
 
 // A scoringTable is [scoring] as it is written.
 type scoringTable struct {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -14,19 +13,6 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/store/record"
 )
-
-// An Entry holds the settings of one entry, from [entry.NAME] or [entry.NUMBER].
-type Entry struct {
-	Build     string
-	Run       string
-	Source    string    // the file or folder that a prebuilt entry was made from
-	ReadPaths []string  // what it may read besides its toolchain
-	Excused   bool      // the deadline does not apply to it
-	Deadline  time.Time // in place of the contest's; zero for none
-}
-
-// HasCommands reports whether the entry is built or run in a way of its own.
-func (e Entry) HasCommands() bool { return e.Build != "" || e.Run != "" }
 
 // For returns the settings of an entry: those under its name, and for the rest
 // those under its Canvas or Moodle number.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"time"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 // Live holds the settings of a served contest, from [live]. A zero value was not set.
@@ -72,20 +70,4 @@ func (t liveTable) settings(c *checker, deadline time.Time) Live {
 	c.require(deadline.IsZero() || !l.Freeze.After(deadline), "live.freeze", "it must not come after the deadline")
 	c.require(l.Freeze.IsZero() || !l.Freeze.Before(l.Start), "live.freeze", "it must not come before live.start")
 	return l
-}
-
-// beginning takes a moment without a zone as local, and a date as its first instant.
-func (c *checker) beginning(key string, value any) time.Time {
-	switch value := value.(type) {
-	case nil:
-	case time.Time:
-		return value
-	case toml.LocalDateTime:
-		return value.AsTime(time.Local)
-	case toml.LocalDate:
-		return value.AsTime(time.Local)
-	default:
-		c.require(false, key, "write a date or a moment without quotes, such as 1993-03-01 or 1993-03-01T09:00:00-05:00")
-	}
-	return time.Time{}
 }

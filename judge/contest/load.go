@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -90,20 +89,4 @@ func (d document) settings() (Settings, error) {
 		c.require(math.Abs(a.Points) <= maxPoints, key, "points must be a number from -1000000 to 1000000")
 	}
 	return s, c.err
-}
-
-// deadline takes a moment without a zone as local, and a date as its last instant.
-func (c *checker) deadline(key string, value any) time.Time {
-	switch value := value.(type) {
-	case nil:
-	case time.Time:
-		return value
-	case toml.LocalDateTime:
-		return value.AsTime(time.Local)
-	case toml.LocalDate:
-		return value.AsTime(time.Local).AddDate(0, 0, 1).Add(-time.Nanosecond)
-	default:
-		c.require(false, key, "write a date or a moment without quotes, such as 1993-03-31 or 1993-03-31T23:59:59-05:00")
-	}
-	return time.Time{}
 }

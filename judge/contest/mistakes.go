@@ -9,60 +9,7 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-
-	"github.com/mazejudge/mazejudge/judge/internal/shell"
 )
-
-// A checker collects the first mistake among a document's values.
-type checker struct{ err error }
-
-func (c *checker) require(ok bool, key, rule string) {
-	if !ok && c.err == nil {
-		c.err = fmt.Errorf("%s: %s", key, rule)
-	}
-}
-
-func (c *checker) commands(table, build, run string) {
-	c.command(table+".build", build, "{main}", "{entry}", "{program}", "{sources}", "{siblings}", "{heap}", "{warm}")
-	c.command(table+".run", run, "{main}", "{entry}", "{program}", "{maze}", "{heap}", "{class}", "{in_place}")
-}
-
-func (c *checker) command(key, command string, placeholders ...string) {
-	c.require(command == "" || strings.TrimSpace(command) != "", key, "the command is empty")
-	used, err := shell.Placeholders(command)
-	c.require(err == nil, key, fmt.Sprint("not a shell command: ", err))
-	for _, found := range used {
-		c.require(slices.Contains(placeholders, found), key,
-			fmt.Sprintf("unknown placeholder %s; allowed: %s", found, strings.Join(placeholders, " ")))
-	}
-}
-
-// optional returns nil for text that was left empty.
-func optional(text string) *scalar {
-	if text == "" {
-		return nil
-	}
-	return &scalar{text}
-}
-
-// parse reads an optional value, and yields the zero value for a missing one.
-func parse[T any](c *checker, key string, value *scalar, read func(string) (T, error)) (parsed T) {
-	if value == nil {
-		return parsed
-	}
-	parsed, err := read(value.text)
-	c.require(err == nil, key, fmt.Sprint(err))
-	return parsed
-}
-
-// inRange checks an optional number, and yields 0 for a missing one.
-func inRange[T int | float64](c *checker, key string, value *T, least, most int) T {
-	n := orZero(value)
-	c.require(value == nil || n >= T(least) && n <= T(most), key, fmt.Sprintf("%v is out of range: give a number from %d to %d", n, least, most))
-	return n
-}
-
-func orZero[T any](value *T) T { return *cmp.Or(value, new(T)) }
 
 // explainDecoding rewords the decoder's errors, which speak of Go's types, to
 // name the line and what is allowed there.

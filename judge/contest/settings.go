@@ -80,3 +80,16 @@ func DefaultLimits() record.Limits {
 func BuildLimits() record.Limits {
 	return record.Limits{Time: time.Minute, Memory: 2 * gibibyte, Output: gibibyte, Processes: 256}
 }
+
+// An Entry holds the settings of one entry, from [entry.NAME] or [entry.NUMBER].
+type Entry struct {
+	Build     string
+	Run       string
+	Source    string    // the file or folder that a prebuilt entry was made from
+	ReadPaths []string  // what it may read besides its toolchain
+	Excused   bool      // the deadline does not apply to it
+	Deadline  time.Time // in place of the contest's; zero for none
+}
+
+// HasCommands reports whether the entry is built or run in a way of its own.
+func (e Entry) HasCommands() bool { return e.Build != "" || e.Run != "" }

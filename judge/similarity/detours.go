@@ -18,14 +18,13 @@ type detours struct {
 
 // compareDetours finds the pairs that take the same detours on every maze that
 // both solved, where most of those detours, and at least two, are rare.
-func (c *Comparison) compareDetours(ctx context.Context) error {
+func compareDetours(ctx context.Context, present []Entry, report func(a, b int, d detours)) error {
 	type answer struct {
 		maze   int
 		detour Answer
 	}
 	sharers := map[answer]int{}
 	solvers := 0
-	present := c.entries[:c.present]
 	for _, e := range present {
 		for maze, detour := range e.Answers {
 			sharers[answer{maze, detour}]++
@@ -58,7 +57,7 @@ func (c *Comparison) compareDetours(ctx context.Context) error {
 	}
 	for a := 0; a < len(present) && ctx.Err() == nil; a++ {
 		for b := a + 1; b < len(present); b++ {
-			c.pair(a, b).detours = agreement(present[a].Answers, present[b].Answers)
+			report(a, b, agreement(present[a].Answers, present[b].Answers))
 		}
 	}
 	return ctx.Err()

@@ -19,6 +19,8 @@ var (
 	digitsSolution []byte
 	//go:embed programs/keys/starter/MazeSolver.h
 	keysStarter []byte
+	//go:embed programs/mouse/starter/mouse.py
+	mouseStarter []byte
 )
 
 // A kit is what a new contest of one kind is given.
@@ -50,7 +52,7 @@ var kits = maze.Table[kit]{
 		starter:  replaceFile(referee.Course(), record.File{Name: "MazeSolver.h", Data: keysStarter}),
 		solution: referee.Course(),
 	},
-	maze.Mouse: mouseKit(),
+	maze.Mouse: {template: "mouse.md.tmpl", starter: []record.File{{Name: "mouse.py", Data: mouseStarter}}},
 }
 
 func replaceFile(files []record.File, file record.File) []record.File {

@@ -18,6 +18,19 @@ const (
 	batch       = 50 // runs that an encoder reads with one query
 )
 
+// A Report is what a page shows.
+type Report struct {
+	Board   standings.Board
+	Benches []standings.Bench
+
+	// EachOutput gives use the stored answer and logs of each run, with its place among
+	// runIDs, which are those of standings.Run. Calls may be concurrent, and a public page makes none.
+	EachOutput func(runIDs []int64, use func(i int, out record.Output)) error
+
+	// Public says that Board and Benches are the public ones, which hold no mazes or runs to draw.
+	Public bool
+}
+
 // content is a report with the bulky parts that were chosen for its page.
 type content struct {
 	Report
@@ -47,12 +60,6 @@ type layout struct {
 type entryRuns struct {
 	runs  []runData // by maze
 	share *share
-}
-
-type runData struct {
-	*standings.Run
-	Drawing attachment `json:"drawing"`
-	Logs    attachment `json:"logs"`
 }
 
 func newContent(r Report, s style) *content {

@@ -1,13 +1,22 @@
 package page
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
+	"github.com/mazejudge/mazejudge/validator/picture"
 )
+
+type runData struct {
+	*standings.Run
+	Drawing attachment `json:"drawing"`
+	Logs    attachment `json:"logs"`
+}
 
 // An encoder turns outputs into attachments. It reuses its memory, so each goroutine has its own.
 type encoder struct {
@@ -70,4 +79,57 @@ func excerpt(log []byte) []byte {
 		return log
 	}
 	return slices.Concat(log[:half], []byte("\n[... cut here; mazejudge show prints more ...]\n"), log[len(log)-half:])
+}
+
+func (e *encoder) draw(run *standings.Run, answer []byte) drawing {
+	m := e.maze
+	scene := picture.Scene{Maze: m, Marked: e.marked(m, answer, run), Optimal: e.optimal}.WithRun(answer, run.Fault, run.Wall > 0)
+	compared := picture.Compare(scene)
+	scene.Optimal = compared.Route
+	d := drawing{Path: e.pack(e.style.encode(scene)), Optimal: e.detour(e.optimal, compared.Route), Cut: scene.Cut}
+	if compared.Step > 0 {
+		d.Step, d.Goal = compared.Step, m.Index(compared.Goal)
+	}
+	if compared.Departure != nil {
+		d.Departure = m.Index(*compared.Departure)
+	}
+	if scene.Fault != nil {
+		d.Fault = m.Index(*scene.Fault)
+	}
+	return d
+}
+
+func (e *encoder) detour(from, to maze.Route) detour {
+	var d detour
+	most := min(len(from), len(to))
+	for d.Head < most && from[d.Head] == to[d.Head] {
+		d.Head++
+	}
+	for d.Head+d.Tail < most && from[len(from)-1-d.Tail] == to[len(to)-1-d.Tail] {
+		d.Tail++
+	}
+	d.Via = e.pack([]byte(to[d.Head : len(to)-d.Tail].String()))
+	return d
+}
+
+// marked returns what validator.Marked does, and the result lasts until the next
+// call. A class may take a billion steps, so it reuses its memory, and does not
+// play again a walk that the judge has accepted.
+func (e *encoder) marked(m *maze.Maze, answer []byte, run *standings.Run) []maze.Point {
+	letters := bytes.TrimSpace(answer)
+	if !e.style.Replayed || run.Length == nil || *run.Length != len(letters) {
+		return validator.Marked(m, answer)
+	}
+	var steps [256]maze.Point
+	for _, d := range maze.Directions() {
+		steps[d] = maze.Point{}.Step(d)
+		steps[d+'a'-'A'] = steps[d]
+	}
+	p := m.Start
+	e.walk = append(slices.Grow(e.walk[:0], len(letters)+1), p)
+	for _, letter := range letters {
+		p = maze.Point{Row: p.Row + steps[letter].Row, Col: p.Col + steps[letter].Col}
+		e.walk = append(e.walk, p)
+	}
+	return e.walk
 }

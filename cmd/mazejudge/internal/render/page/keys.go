@@ -1,37 +1,10 @@
 package page
 
 import (
-	"bytes"
 	"encoding/binary"
-	"slices"
 
-	"github.com/mazejudge/mazejudge/judge/standings"
-	"github.com/mazejudge/mazejudge/validator"
-	"github.com/mazejudge/mazejudge/validator/maze"
 	"github.com/mazejudge/mazejudge/validator/picture"
 )
-
-// marked returns what validator.Marked does, and the result lasts until the next
-// call. A class may take a billion steps, so it reuses its memory, and does not
-// play again a walk that the judge has accepted.
-func (e *encoder) marked(m *maze.Maze, answer []byte, run *standings.Run) []maze.Point {
-	letters := bytes.TrimSpace(answer)
-	if !e.style.Replayed || run.Length == nil || *run.Length != len(letters) {
-		return validator.Marked(m, answer)
-	}
-	var steps [256]maze.Point
-	for _, d := range maze.Directions() {
-		steps[d] = maze.Point{}.Step(d)
-		steps[d+'a'-'A'] = steps[d]
-	}
-	p := m.Start
-	e.walk = append(slices.Grow(e.walk[:0], len(letters)+1), p)
-	for _, letter := range letters {
-		p = maze.Point{Row: p.Row + steps[letter].Row, Col: p.Col + steps[letter].Col}
-		e.walk = append(e.walk, p)
-	}
-	return e.walk
-}
 
 // encodeWalk predicts each step and stores only the wrong predictions;
 // assets/walk.js reads it back.

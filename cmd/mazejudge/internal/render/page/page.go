@@ -9,27 +9,11 @@ package page
 import (
 	"bytes"
 	"io"
-
-	"github.com/mazejudge/mazejudge/judge/standings"
-	"github.com/mazejudge/mazejudge/store/record"
 )
 
 // maxBytes is the size that a page stays under, by leaving out the largest pictures and logs.
 // A browser's time to open a page grows with its size, and this one keeps it within 2 s.
 const maxBytes = 16_000_000
-
-// A Report is what a page shows.
-type Report struct {
-	Board   standings.Board
-	Benches []standings.Bench
-
-	// EachOutput gives use the stored answer and logs of each run, with its place among
-	// runIDs, which are those of standings.Run. Calls may be concurrent, and a public page makes none.
-	EachOutput func(runIDs []int64, use func(i int, out record.Output)) error
-
-	// Public says that Board and Benches are the public ones, which hold no mazes or runs to draw.
-	Public bool
-}
 
 // Write writes the page. If it fails before the page is whole, it writes nothing.
 func Write(w io.Writer, r Report) error { return write(w, r, maxBytes) }

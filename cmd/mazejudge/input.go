@@ -1,0 +1,67 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/validator/convert"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// maxInput leaves room for the largest maze in UTF-16.
+const maxInput = 256 << 20
+
+// read returns the content of a file, or of standard input for "-", and its name for messages.
+func (s *session) read(path string) (name string, data []byte, err error) {
+	name, file := "standard input", s.stdin
+	if path != "-" {
+		name = path
+		file, err = os.Open(path)
+		if err != nil {
+			return name, nil, err
+		}
+		defer file.Close()
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return name, nil, err
+	}
+	var content bytes.Buffer
+	if info.Size() <= maxInput {
+		content.Grow(int(info.Size()) + bytes.MinRead) // a large maze is then never copied
+		_, err = content.ReadFrom(io.LimitReader(file, maxInput+1))
+	}
+	if info.Size() > maxInput || content.Len() > maxInput {
+		return name, nil, fmt.Errorf("%s is larger than the limit of %s", name, contest.FormatSize(maxInput))
+	}
+	return name, content.Bytes(), err
+}
+
+// readMaze returns a maze and its file as it was saved.
+func (s *session) readMaze(path string) (*maze.Maze, []byte, error) {
+	name, data, err := s.read(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := maze.Parse(name, data, s.options.Kind)
+	return m, data, withConvertHint(err, data)
+}
+
+// withConvertHint adds to the error for a file that is not a maze of a kind, if it is one of another form.
+func withConvertHint(err error, data []byte) error {
+	if err == nil || convert.Recognise(data) == "" {
+		return err
+	}
+	return fmt.Errorf("%w; the file is in a form that `mazejudge convert` reads, as does `solve` without --kind", err)
+}
+
+// fileRules holds what solve and validate do differently for each kind.
+var fileRules = maze.Table[struct{ answerInMaze, hasDesign bool }]{
+	maze.Potm:   {answerInMaze: true},
+	maze.Digits: {},
+	maze.Keys:   {hasDesign: true},
+	maze.Mouse:  {hasDesign: true},
+}
