@@ -25,16 +25,13 @@ func TestMain(m *testing.M) {
 	testscript.Main(withOwnCache{m}, map[string]func(){"mazejudge": main, "nats-node": natsNode})
 }
 
-// withOwnCache keeps the tests' builds out of the user's cache.
+// withOwnCache keeps the tests' builds out of the user's cache, while the go command goes on using its own.
 type withOwnCache struct{ *testing.M }
 
 func (m withOwnCache) Run() int {
 	goCache := must(exec.Command("go", "env", "GOCACHE").Output())
-	cache := must(os.MkdirTemp("", "mazejudge-test-cache"))
-	defer os.RemoveAll(cache)
 	os.Setenv("GOCACHE", string(goCache[:len(goCache)-1]))
-	os.Setenv("XDG_CACHE_HOME", cache)
-	return m.M.Run()
+	return need.OwnCache(m.M)
 }
 
 func TestScripts(t *testing.T) {

@@ -20,13 +20,7 @@ import (
 	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
-// TestMain keeps the tests' builds out of the user's cache.
-func TestMain(m *testing.M) {
-	cache := must(os.MkdirTemp("", "mazejudge-test-cache"))
-	defer os.RemoveAll(cache)
-	os.Setenv("XDG_CACHE_HOME", cache)
-	m.Run()
-}
+func TestMain(m *testing.M) { need.OwnCache(m) }
 
 // Entries for potm.
 const (

@@ -24,13 +24,7 @@ import (
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// TestMain keeps the tests' builds out of the user's cache.
-func TestMain(m *testing.M) {
-	cache := must(os.MkdirTemp("", "mazejudge-test-cache"))
-	defer os.RemoveAll(cache)
-	os.Setenv("XDG_CACHE_HOME", cache)
-	m.Run()
-}
+func TestMain(m *testing.M) { need.OwnCache(m) }
 
 func must[T any](value T, err error) T {
 	check(err)

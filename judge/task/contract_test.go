@@ -19,16 +19,11 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/kind"
 	"github.com/mazejudge/mazejudge/judge/task"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/testdata/need"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// TestMain keeps the tests' builds out of the user's cache.
-func TestMain(m *testing.M) {
-	cache := must(os.MkdirTemp("", "mazejudge-test-cache"))
-	defer os.RemoveAll(cache)
-	os.Setenv("XDG_CACHE_HOME", cache)
-	m.Run()
-}
+func TestMain(m *testing.M) { need.OwnCache(m) }
 
 // solvers holds, for each kind, a source in testdata that solves its mazes.
 var solvers = maze.Table[string]{

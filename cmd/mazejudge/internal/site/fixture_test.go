@@ -259,10 +259,4 @@ func (w watcher) until(name, text string) {
 	}
 }
 
-// TestMain keeps the tests' builds out of the user's cache.
-func TestMain(m *testing.M) {
-	cache := must(os.MkdirTemp("", "mazejudge-test-cache"))
-	defer os.RemoveAll(cache)
-	os.Setenv("XDG_CACHE_HOME", cache)
-	m.Run()
-}
+func TestMain(m *testing.M) { need.OwnCache(m) }
