@@ -8,16 +8,6 @@ import (
 	"time"
 )
 
-// A Level is a way of isolating an entry.
-type Level string
-
-// The levels, strongest first.
-const (
-	Namespaces Level = "namespaces"
-	Landlock   Level = "landlock"
-	None       Level = "none"
-)
-
 // A Box runs jobs one after another. It is not for concurrent use.
 type Box struct {
 	level  Level

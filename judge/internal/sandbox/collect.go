@@ -11,17 +11,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A problem is the entry's fault in what it left to be collected.
-type problem string
-
-func (p problem) Error() string { return string(p) }
-
 const (
 	errMissing     problem = "it is missing"
 	errLink        problem = "it is a symbolic link, or lies behind one"
 	errIrregular   problem = "it is not a regular file"
 	errEmptyFolder problem = "it is a folder without a regular file"
-	errTooMuch     problem = "it is past the output limit"
 )
 
 // collect adds the file or folder called name to result. The entry is dead, so

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -17,6 +18,7 @@ const helperTimeout = time.Minute
 type helperConn struct {
 	cmd    *exec.Cmd
 	wire   *wire
+	waiter *waiter
 	stop   *os.File // The judge's end of the watchdog's pipe.
 	space  *os.File // The locked scratch space on the host; nil for Namespaces.
 	serial uint64
@@ -50,6 +52,13 @@ func (c *helperConn) start(level Level) error {
 	c.wire = newWire(ours)
 	socket := os.NewFile(uintptr(theirs), "socket")
 	defer socket.Close()
+	c.waiter, err = newWaiter()
+	if err == nil {
+		err = c.waiter.add(ours)
+	}
+	if err != nil {
+		return err
+	}
 	stop, stopWriter, err := os.Pipe()
 	if err != nil {
 		return err
@@ -67,11 +76,22 @@ func (c *helperConn) start(level Level) error {
 		cmd.Args[2] = c.space.Name()
 		cmd.ExtraFiles = append(cmd.ExtraFiles, c.space)
 	}
-	if err := cmd.Start(); err != nil {
+	if err := startWithLateTimers(cmd); err != nil {
 		return err
 	}
 	c.cmd = cmd
 	return nil
+}
+
+// startWithLateTimers starts a helper whose timers may fire late. The runtime's
+// monitor thread would otherwise wake every 20 µs while the helper waits, and
+// add a fifth to a small run. The threads that keep time call keepExactTime.
+func startWithLateTimers(cmd *exec.Cmd) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	setTimerSlack(5 * time.Millisecond)
+	defer setTimerSlack(0)
+	return cmd.Start()
 }
 
 func (c *helperConn) reply() (Result, error) {
@@ -89,6 +109,9 @@ func (c *helperConn) reply() (Result, error) {
 func (c *helperConn) close() error {
 	if c.wire != nil {
 		unix.Close(c.wire.fd)
+	}
+	if c.waiter != nil {
+		c.waiter.close()
 	}
 	if c.stop != nil {
 		c.stop.Close()

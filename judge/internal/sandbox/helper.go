@@ -11,17 +11,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// helperName is the argv[0] by which a helper knows itself. The level and the
-// path of the scratch space follow it.
-const helperName = "mazejudge-sandbox-helper"
-
-// The descriptors that a helper inherits.
-const (
-	socketFD = 3 + iota
-	stopFD
-	spaceFD
-)
-
 // init turns a re-executed judge into a helper. Package initialisation keeps
 // to the main thread, which suits a tracer: it has to be one thread throughout.
 func init() {
@@ -38,32 +27,12 @@ func init() {
 	syscall.Exit(0)
 }
 
-// A jail is what a level does in the helper.
-type jail interface {
-	// prepareView sets up the entry's view of the file system.
-	prepareView(r *request) error
-	// start starts the entry with fds as its descriptors.
-	start(r *request, fds []int) (processTree, error)
-}
-
-// A startError is the entry's failure to be a program that can be executed.
-type startError struct{ syscall.Errno }
-
-// execError tells the entry's faults from the machine's, such as a lack of memory.
-// EIO is the entry's: the kernel reports a truncated executable that way.
-func execError(errno syscall.Errno) error {
-	switch errno {
-	case unix.EAGAIN, unix.ENOMEM, unix.EMFILE, unix.ENFILE, unix.ETXTBSY:
-		return fmt.Errorf("executing the entry: %w", errno)
-	}
-	return startError{errno}
-}
-
 // serve runs jobs until something fails or the judge hangs up, and says which.
 func serve(w *wire, level Level, path string) error {
 	if err := keepDescriptorsPrivate(); err != nil {
 		return err
 	}
+	keepExactTime()
 	syscall.Umask(0o022)
 	// The judge's soft limits are not meant for entries.
 	for _, resource := range []int{unix.RLIMIT_DATA, unix.RLIMIT_AS, unix.RLIMIT_CPU, unix.RLIMIT_FSIZE, unix.RLIMIT_NPROC} {
@@ -79,7 +48,7 @@ func serve(w *wire, level Level, path string) error {
 	if err != nil {
 		return err
 	}
-	watcher := new(watchdog)
+	watcher := &watchdog{started: make(chan struct{}, 1)}
 	go watcher.loop()
 	if err := w.send(&reply{}, nil); err != nil {
 		return err

@@ -11,6 +11,16 @@ import (
 	"time"
 )
 
+// A Level is a way of isolating an entry.
+type Level string
+
+// The levels, strongest first.
+const (
+	Namespaces Level = "namespaces"
+	Landlock   Level = "landlock"
+	None       Level = "none"
+)
+
 // Dir stands for the scratch folder's absolute path in a Job's Argv and Env.
 // The scratch folder is also the working folder.
 const Dir = "{dir}"

@@ -25,8 +25,8 @@ type landlockJail struct {
 	abi     int
 	filter  rule
 	system  *view
-	key     string // The viewKey of the last job.
-	ruleset int    // For the view that key describes.
+	key     viewKey // Of the last job.
+	ruleset int     // For the view that key describes.
 	runs    int
 }
 
@@ -79,8 +79,8 @@ func (j *landlockJail) handled() unix.LandlockRulesetAttr {
 }
 
 func (j *landlockJail) prepareView(r *request) error {
-	key := viewKey(r)
-	if key == j.key {
+	key := viewKeyOf(r)
+	if slices.Equal(key, j.key) {
 		return nil
 	}
 	j.key = key
@@ -163,7 +163,7 @@ func (j *landlockJail) start(r *request, fds []int) (processTree, error) {
 func (j *landlockJail) showOwnFigures(pid int) error {
 	// The rules of dead processes grant nothing, but they pile up.
 	if j.runs++; j.runs%32 == 0 {
-		j.key = ""
+		j.key = nil
 	}
 	for _, name := range []string{"stat", "statm", "status", "maps"} {
 		if err := j.allow(procPath(pid, name), readFile); err != nil {

@@ -14,9 +14,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// nobody is the entry's user and group inside its namespace.
-const nobody = 65534
-
 // namespaceAttributes starts a helper as process 1 of new namespaces.
 //
 // Root's helper keeps every id as it is, so it can reach any toolchain, and the
@@ -58,7 +55,9 @@ type namespaceJail struct {
 	filter rule
 	system *view
 	space  *scratch
-	key    string // The viewKey and size options of the last job.
+	root   *rootFS
+	size   string  // The size options of its /tmp.
+	key    viewKey // Of the view that it shows.
 }
 
 func newNamespaceJail(space *scratch) (jail, error) {
@@ -86,32 +85,44 @@ func (j *namespaceJail) prepareView(r *request) error {
 	// watchdog sees an excess before the entry sees a full disk.
 	roomFor := func(n int64) int64 { return 2 << bits.Len64(uint64(n)) }
 	size := fmt.Sprintf("nr_blocks=%d,nr_inodes=%d", roomFor(s.pages), roomFor(s.files))
-	key := viewKey(r) + size
-	if key == j.key {
+	if size != j.size {
+		if err := j.replaceRoot(size); err != nil {
+			return err
+		}
+	}
+	key := viewKeyOf(r)
+	if slices.Equal(key, j.key) {
 		return nil
 	}
+	j.key = key
 	v, err := j.system.with(r.Read, r.Private, r.Hide)
 	if err != nil {
 		return err
 	}
-	if s.fd >= 0 {
-		unix.Close(s.fd)
-		if err := unix.Unmount(root, unix.MNT_DETACH); err != nil {
-			return fmt.Errorf("unmounting the last root: %w", err)
+	for link := range v.links {
+		if filepath.Dir(inRoot(link)) == rootTmp {
+			j.size = "" // No mount holds this link in place, so the root lasts for one run.
 		}
 	}
-	if err := buildRoot(v, size); err != nil {
+	return j.root.show(v)
+}
+
+func (j *namespaceJail) replaceRoot(size string) (err error) {
+	s := j.space
+	if j.root != nil {
+		unix.Close(s.fd)
+		if err := unmount(root); err != nil {
+			return err
+		}
+	}
+	j.key, j.size = nil, size
+	j.root, err = newRootFS(size)
+	if err != nil {
 		return err
 	}
 	s.fd, err = unix.Open(rootTmp, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return err
-	}
-	j.key = key
-	for link := range v.links {
-		if filepath.Dir(inRoot(link)) == rootTmp {
-			j.key = "" // No mount holds this link in place, so it lasts for one run.
-		}
 	}
 	return s.mkdirAll(workName)
 }

@@ -2,11 +2,13 @@ package sandbox
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -102,6 +104,32 @@ func TestSeesARebuiltFolder(t *testing.T) {
 			job := shell(`cat "$1/entry"`, built)
 			job.Read = []string{built}
 			prints(t, box, job, version)
+		}
+	})
+}
+
+func TestAViewKeepsNothingOfEarlierOnes(t *testing.T) {
+	one, other := folder(t, "a/file", "b/deep/file", "file"), folder(t, "file")
+	must(t, os.Symlink(one+"/b", other+"/link"))
+	paths := []string{one, one + "/a", one + "/b", one + "/b/deep", one + "/file", other, other + "/link", "/etc/passwd", "/usr/include", "/var"}
+	random := rand.New(rand.NewPCG(1, 2))
+	some := func(most int) (chosen []string) {
+		for _, i := range random.Perm(len(paths))[:random.IntN(most+1)] {
+			chosen = append(chosen, paths[i])
+		}
+		return chosen
+	}
+	at(t, []Level{Namespaces}, func(t *testing.T, used *Box) {
+		for range 25 {
+			job := shell(`ls -A / /etc /tmp; ls -RA "$1" "$2"; for p; do [ -w "$p" ] && echo "writable $p"; done; ls /usr/include | wc -l; cut -d' ' -f5,6 /proc/self/mountinfo | sort`, one, other, "/", "/etc")
+			job.Read, job.Private, job.Hide, job.KeepStdout = some(4), some(2), some(1), 1<<20
+			fresh := open(t, Namespaces)
+			want := string(expect(t, fresh, job, Exited).Stdout)
+			must(t, fresh.Close())
+			if strings.Contains(want, "writable") {
+				t.Fatalf("with %v the entry can write outside its scratch space:\n%s", job.Read, want)
+			}
+			prints(t, used, job, want)
 		}
 	})
 }

@@ -89,10 +89,12 @@ func (c *helperConn) drain(wall time.Duration, stdout, stderr *capture) (absent 
 		{Fd: int32(stderr.fd), Events: unix.POLLIN},
 		{Fd: int32(c.wire.fd), Events: unix.POLLIN},
 	}
+	if err := errors.Join(c.waiter.add(stdout.fd), c.waiter.add(stderr.fd)); err != nil {
+		return 0, err
+	}
 	start := time.Now()
 	for last := start; last.Sub(start)-absent-helperTimeout < wall; {
-		_, err := retry(func() (int, error) { return unix.Poll(polls, int(beat.Milliseconds())) })
-		if err != nil {
+		if err := c.waiter.wait(polls, beat); err != nil {
 			return 0, err
 		}
 		now := time.Now()

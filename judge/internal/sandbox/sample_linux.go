@@ -16,14 +16,27 @@ func (t *tracer) sample() usage {
 	if t.dying || !t.executed {
 		return usage{}
 	}
+	use := usage{cpu: t.result.CPU - time.Duration(t.setUp.Nano()), wall: t.elapsed()}
+	for pid := range t.processes {
+		use.cpu += cpuTime(pid)
+	}
+	if use.cpu != t.lastCPU {
+		t.lastCPU, t.idleSamples = use.cpu, 0
+	} else {
+		t.idleSamples++
+	}
+	// An entry that has not run has changed nothing. Yet a sum needs two samples,
+	// and a core without a timer tick reports CPU time late, so two in ten are taken.
+	use.idle = t.idleSamples%10 > 1
+	if use.idle {
+		return use
+	}
 	inParent := make(map[int]bool) // Children of vfork, whose memory is counted as their parents'.
 	for _, task := range t.tasks {
 		inParent[task.vforkChild] = true
 	}
-	use := usage{cpu: t.result.CPU - time.Duration(t.setUp.Nano()), wall: t.elapsed()}
 	var footprints []footprint
 	for pid := range t.processes {
-		use.cpu += cpuTime(pid)
 		if !inParent[pid] {
 			footprints = append(footprints, t.proc.footprint(pid))
 		}
@@ -60,16 +73,6 @@ func (t *tracer) peakMemory(footprints []footprint) int64 {
 	peak, t.lastSum = max(peak, min(sum, t.lastSum)), sum
 	return peak
 }
-
-// buffers counts the kernel's objects in which an entry can keep data.
-type buffers struct{ pipes, namedPipes, sockets int64 }
-
-func (b buffers) plus(c buffers) buffers {
-	return buffers{b.pipes + c.pipes, b.namedPipes + c.namedPipes, b.sockets + c.sockets}
-}
-
-// bytes returns about the most that they can hold.
-func (b buffers) bytes() int64 { return (b.pipes+b.namedPipes)*16*pageSize + b.sockets*(256<<10) }
 
 // openBuffers counts the pipes and sockets that are open. A named pipe counts
 // for the rest of the run, since opening it again is not referred to the tracer.

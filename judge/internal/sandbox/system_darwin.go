@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -23,3 +24,6 @@ func chmodBelow(dir int, name string, mode uint32) error {
 
 // moveTo does nothing, since macOS does not bind a process to processors.
 func moveTo(int, []int) {}
+
+// setTimerSlack does nothing, since macOS has no such setting.
+func setTimerSlack(time.Duration) {}

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"bytes"
 	"strconv"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -48,3 +49,9 @@ func processorSet(processors []int) *unix.CPUSet {
 
 // moveTo moves a process to some processors. That only makes it faster, so it may fail.
 func moveTo(pid int, processors []int) { _ = unix.SchedSetaffinity(pid, processorSet(processors)) }
+
+// setTimerSlack sets how late the timers of this thread, and of those that it
+// starts, may fire; 0 restores the default. That only saves time, so it may fail.
+func setTimerSlack(slack time.Duration) {
+	_ = unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(slack), 0, 0, 0)
+}

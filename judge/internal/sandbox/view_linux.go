@@ -115,21 +115,37 @@ func below(path, folder string) bool {
 	return strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/")
 }
 
-// viewKey tells whether one job's view will do for the next. It is never empty,
-// and holds the identity of each path, since a folder may be rebuilt under the same name.
-func viewKey(r *request) string {
-	var key []byte
+// An identity tells apart the files that have had one name, since a folder may
+// be rebuilt. That of a missing file is zero.
+type identity struct {
+	device, inode uint64
+	stamp         unix.StatxTimestamp // For two files that had the same inode number.
+}
+
+func identityOf(path string, shown bool) identity {
+	var stat unix.Statx_t
+	unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_INO|unix.STATX_CTIME|unix.STATX_BTIME, &stat)
+	id := identity{unix.Mkdev(stat.Dev_major, stat.Dev_minor), stat.Ino, stat.Ctime}
+	if !shown && stat.Mask&unix.STATX_BTIME != 0 {
+		id.stamp = stat.Btime // The hidden database changes after every run.
+	}
+	return id
+}
+
+// A viewKey tells whether one job's view will do for the next. It is never empty.
+type viewKey []keyPath
+
+type keyPath struct {
+	path     string // Empty at the end of a list.
+	identity identity
+}
+
+func viewKeyOf(r *request) (key viewKey) {
 	for list, paths := range [][]string{r.Read, r.Private, r.Hide} {
 		for _, path := range paths {
-			var stat unix.Statx_t // A missing path has an identity too: zero.
-			unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_INO|unix.STATX_CTIME|unix.STATX_BTIME, &stat)
-			stamp := stat.Ctime // It tells apart two files that had the same inode number.
-			if list > 0 && stat.Mask&unix.STATX_BTIME != 0 {
-				stamp = stat.Btime // The hidden database changes after every run.
-			}
-			key = fmt.Appendln(key, path+"\x00", stat.Dev_major, stat.Dev_minor, stat.Ino, stamp.Sec, stamp.Nsec)
+			key = append(key, keyPath{path, identityOf(path, list == 0)})
 		}
-		key = append(key, 0)
+		key = append(key, keyPath{})
 	}
-	return string(key)
+	return key
 }

@@ -13,6 +13,13 @@ import (
 // The functions here go through trees that an entry has made, or is still
 // changing. They work from descriptors and never follow a link.
 
+// A problem is the entry's fault in what it left to be collected.
+type problem string
+
+func (p problem) Error() string { return string(p) }
+
+const errTooMuch problem = "it is past the output limit"
+
 // maxDepth is how deeply an entry may nest folders.
 const maxDepth = 64
 

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -12,42 +13,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// tick is the time between two samples of an entry.
-const tick = 10 * time.Millisecond
-
-// A processTree is the processes of a running entry. Only wait is called from the
-// helper's main thread.
-type processTree interface {
-	// wait returns once the first process has ended and all others are dead.
-	// The result's Ending is Exited unless the tree has been killed.
-	wait() (Result, error)
-	// sample measures the tree and returns its use so far.
-	sample() usage
-	// kill ends the run. The first reason given becomes its Ending.
-	kill(reason Ending)
-}
-
-type usage struct {
-	cpu, wall    time.Duration
-	memory       int64 // The peak.
-	deletedPages int64 // In deleted files that are still open.
-}
-
-// passed returns the limit that u is past, or Exited.
-func (u usage) passed(l Limits) Ending {
-	switch {
-	case u.memory > l.Memory:
-		return MemoryLimit
-	case u.cpu > l.CPU:
-		return CPULimit
-	case u.wall > l.Wall:
-		return WallLimit
-	}
-	return Exited
-}
-
 // A watchdog enforces the limits and hears the judge's orders to stop.
 type watchdog struct {
+	started chan struct{} // Holds a token if a run has started since loop last took one.
+
 	mu      sync.Mutex
 	stopped uint64      // Runs up to this serial number are to stop.
 	entry   processTree // Nil between runs.
@@ -72,6 +41,10 @@ func (d *watchdog) watch(r *request, s *scratch, start func() (processTree, erro
 	d.mu.Lock()
 	d.entry, d.request, d.scratch, d.began = entry, r, s, time.Now()
 	d.mu.Unlock()
+	select {
+	case d.started <- struct{}{}:
+	default:
+	}
 	result, err := entry.wait()
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -105,8 +78,15 @@ func (d *watchdog) notePause() {
 	d.awake = now
 }
 
-// loop runs for the life of the helper.
+// keepExactTime gives the calling goroutine's thread, and so any entry that it starts, Linux's usual timers.
+func keepExactTime() {
+	runtime.LockOSThread()
+	setTimerSlack(50 * time.Microsecond)
+}
+
+// loop runs for the life of the helper, and sleeps between runs.
 func (d *watchdog) loop() {
+	keepExactTime()
 	polls := []unix.PollFd{{Fd: stopFD, Events: unix.POLLIN}}
 	for {
 		var stopped uint64
@@ -118,11 +98,13 @@ func (d *watchdog) loop() {
 				stopped, polls = math.MaxUint64, nil // The judge is gone.
 			}
 		}
-		d.inspect(stopped)
+		if running := d.inspect(stopped); !running {
+			<-d.started
+		}
 	}
 }
 
-func (d *watchdog) inspect(stopped uint64) {
+func (d *watchdog) inspect(stopped uint64) (running bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.notePause()
@@ -133,38 +115,15 @@ func (d *watchdog) inspect(stopped uint64) {
 		d.entry.kill(Stopped)
 	case time.Since(d.began) > tick/2: // A sample would only disturb the briefest runs.
 		use := d.entry.sample()
-		files, err := d.scratch.check(use.deletedPages)
-		if err != nil {
-			d.failure = err
+		files := Exited
+		if !use.idle && d.failure == nil {
+			files, d.failure = d.scratch.check(use.deletedPages)
+		}
+		if d.failure != nil {
 			d.entry.kill(Stopped)
 		} else if limit := cmp.Or(files, use.passed(d.request.Limits)); limit != Exited {
 			d.entry.kill(limit)
 		}
 	}
-}
-
-// setStatus records how the first process ended.
-func (r *Result) setStatus(status unix.WaitStatus) {
-	if status.Signaled() {
-		r.Signal = status.Signal()
-	} else {
-		r.ExitCode = status.ExitStatus()
-	}
-}
-
-func ownUsage() (self *unix.Rusage) {
-	self = new(unix.Rusage)
-	unix.Getrusage(unix.RUSAGE_SELF, self)
-	return self
-}
-
-func cpuOf(u *unix.Rusage) time.Duration { return time.Duration(u.Utime.Nano() + u.Stime.Nano()) }
-
-// ownPeak returns the peak memory in a child's rusage, or 0 if the figure may
-// be the helper's, which a child inherits even across exec.
-func ownPeak(child *unix.Rusage) int64 {
-	if child.Maxrss <= ownUsage().Maxrss+(1<<20)/maxrssUnit {
-		return 0
-	}
-	return int64(child.Maxrss) * maxrssUnit
+	return d.entry != nil
 }

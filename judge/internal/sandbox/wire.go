@@ -11,6 +11,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// helperName is the argv[0] by which a helper knows itself. The level and the
+// path of the scratch space follow it.
+const helperName = "mazejudge-sandbox-helper"
+
+// The descriptors that a helper inherits.
+const (
+	socketFD = 3 + iota
+	stopFD
+	spaceFD
+)
+
 // A request is the part of a Job that the helper needs. The entry's
 // descriptors travel beside it.
 type request struct {
