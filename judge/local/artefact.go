@@ -36,9 +36,9 @@ func (e *Executor) load(ctx context.Context, box *sandbox.Box, builder *program.
 	}
 	p, err := builder.Load(ctx, box, string(artefact.Hash), readPaths, func() ([]byte, error) {
 		if ok {
-			return readBlob(ctx, e, artefact.Hash)
+			return task.ReadBlob(ctx, e, artefact.Hash)
 		}
-		return readBlob(ctx, e.config.Blobs, artefact.Hash)
+		return task.ReadBlob(ctx, e.config.Blobs, artefact.Hash)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("load the built entry: %w", err)
@@ -60,13 +60,4 @@ func (e *Executor) Open(_ context.Context, hash task.Hash) (io.ReadCloser, error
 	reader, writer := io.Pipe()
 	go func() { writer.CloseWithError(kept.program.Pack(writer)) }()
 	return reader, nil
-}
-
-func readBlob(ctx context.Context, blobs task.Blobs, hash task.Hash) ([]byte, error) {
-	blob, err := blobs.Open(ctx, hash)
-	if err != nil {
-		return nil, err
-	}
-	defer blob.Close()
-	return io.ReadAll(blob)
 }

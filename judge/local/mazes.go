@@ -31,7 +31,7 @@ func (c *mazeCache) get(ctx context.Context, blobs task.Blobs, hash task.Hash, k
 	if cached && m.maze.Kind == kind {
 		return m, nil
 	}
-	text, err := readBlob(ctx, blobs, hash)
+	text, err := task.ReadBlob(ctx, blobs, hash)
 	if err == nil {
 		m.text = text
 		m.maze, err = maze.Parse(string(hash), text, kind)

@@ -14,7 +14,7 @@ import (
 // Build implements task.Executor.
 func (c *coordinator) Build(ctx context.Context, t task.Build) (task.Built, error) {
 	// The source is kept, since a machine of another system must build it again.
-	source, err := readBlob(ctx, c.blobs, t.Source)
+	source, err := task.ReadBlob(ctx, c.blobs, t.Source)
 	if err == nil {
 		err = c.blobs.add(t.Source, source)
 	}
@@ -113,12 +113,4 @@ func (c *coordinator) publish(ctx context.Context, a *attempt) error {
 		_, err := c.js.Publish(ctx, orderPrefix+a.machine.Name, data, jetstream.WithMsgID(o.Attempt))
 		return err
 	})
-}
-
-// update changes the fleet, and gives out whatever work can then be given out.
-func (c *coordinator) update(change func()) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	change()
-	c.dispatch()
 }

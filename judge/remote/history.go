@@ -19,8 +19,6 @@ const (
 	maxEntryLosses = 5 // in a row, on whatever mazes
 )
 
-type losses struct{ task, entry int }
-
 // A history is what went wrong with the tasks of one source.
 type history struct {
 	taskLosses  map[task.Hash]int // by maze, or by source for the build
@@ -39,14 +37,6 @@ type decline struct {
 
 func newHistory() *history {
 	return &history{taskLosses: map[task.Hash]int{}, declined: map[string]decline{}}
-}
-
-// parts returns the keys under which an order's losses are counted.
-func (o order) parts() []task.Hash {
-	if o.Run == nil {
-		return []task.Hash{o.Build.Source}
-	}
-	return o.Run.Mazes
 }
 
 // learn notes how an attempt ended.

@@ -57,7 +57,7 @@ func (p *performer) build(ctx context.Context, o order) (r report, err error) {
 		return r, inability{fmt.Errorf("the entry is prebuilt for %s, and this is %s", o.Platform, program.Platform)}
 	}
 	r.System = p.systemOf(o.Build.Setup, r.Built.Language)
-	r.Archive, err = readBlob(ctx, p.executor, r.Built.Artefact.Hash)
+	r.Archive, err = task.ReadBlob(ctx, p.executor, r.Built.Artefact.Hash)
 	return r, err
 }
 

@@ -76,16 +76,7 @@ func (s *spool) readPart(ctx context.Context, hash task.Hash, offset, limit int)
 		part, err = io.ReadAll(io.NewSectionReader(blob, int64(offset), int64(limit)))
 		return part, int(blob.Size()), err
 	}
-	whole, err := readBlob(ctx, s, hash)
+	whole, err := task.ReadBlob(ctx, s, hash)
 	part = whole[min(offset, len(whole)):]
 	return part[:min(limit, len(part))], len(whole), err
-}
-
-func readBlob(ctx context.Context, blobs task.Blobs, hash task.Hash) ([]byte, error) {
-	blob, err := blobs.Open(ctx, hash)
-	if err != nil {
-		return nil, err
-	}
-	defer blob.Close()
-	return io.ReadAll(blob)
 }

@@ -104,6 +104,14 @@ func (o order) blobs() []task.Hash {
 	return append([]task.Hash{o.Build.Source, o.Run.Artefact.Hash}, o.Run.Mazes...)
 }
 
+// parts returns what the order is about: its mazes, or else its source.
+func (o order) parts() []task.Hash {
+	if o.Run == nil {
+		return []task.Hash{o.Build.Source}
+	}
+	return o.Run.Mazes
+}
+
 // A report ends an attempt.
 type report struct {
 	Built   task.Built

@@ -41,3 +41,13 @@ func DecodeSource(blob io.Reader) (s Source, err error) {
 	err = gob.NewDecoder(blob).Decode(&s)
 	return s, err
 }
+
+// ReadBlob returns the whole of a blob.
+func ReadBlob(ctx context.Context, blobs Blobs, hash Hash) ([]byte, error) {
+	blob, err := blobs.Open(ctx, hash)
+	if err != nil {
+		return nil, err
+	}
+	defer blob.Close()
+	return io.ReadAll(blob)
+}

@@ -12,13 +12,13 @@ import (
 // A Builder builds entries at one level of isolation. It is safe for
 // concurrent use, each caller bringing its own Box.
 type Builder struct {
-	limits        record.Limits
-	languages     contest.Languages
-	level         sandbox.Level
-	private, hide []string
-	cache         *cache
+	toolFinder
+	limits    record.Limits
+	languages contest.Languages
+	level     sandbox.Level
+	hide      []string
+	cache     *cache
 
-	tools   memo[tool]
 	warm    memo[item]
 	healthy memo[struct{}]
 	javac   compileServer
@@ -31,7 +31,8 @@ func NewBuilder(cacheDir string, languages contest.Languages, level sandbox.Leve
 	if err != nil {
 		return nil, fmt.Errorf("open the build cache: %w", err)
 	}
-	b := &Builder{limits: contest.BuildLimits(), languages: languages, level: level, cache: cache, private: append(slices.Clip(private), cache.dir)}
+	b := &Builder{limits: contest.BuildLimits(), languages: languages, level: level, cache: cache}
+	b.private = append(slices.Clip(private), cache.dir)
 	for _, path := range hide {
 		if contains(realPath(path), cache.dir) {
 			b.private = append(b.private, path) // programs must still run from the cache

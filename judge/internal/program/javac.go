@@ -20,15 +20,11 @@ import (
 	"encoding/binary"
 	"io"
 	"os"
-	"path"
-	"path/filepath"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
-	"github.com/mazejudge/mazejudge/judge/internal/shell"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -53,66 +49,44 @@ type compileServer struct {
 	idle              *time.Timer
 }
 
-// compileServed builds a plain Java entry without starting javac, if it can.
-func (p *Program) compileServed(ctx context.Context, files []record.File) (a attempt, ok bool) {
-	s := &p.builder.javac
-	if !p.canBeServed(files) || s.builds.Add(1) <= serverAfter {
-		return a, false
+// compile returns the class files of some sources, or none if the server cannot make them. It starts job if need be.
+func (s *compileServer) compile(ctx context.Context, level sandbox.Level, job sandbox.Job, sources []record.File) (classes []record.File, log []byte) {
+	if s.builds.Add(1) <= serverAfter {
+		return nil, nil
 	}
 	// With many cores, waiting in a long line is slower than starting javac.
 	defer s.waiting.Add(-1)
 	if s.waiting.Add(1) > 8 {
-		return a, false
+		return nil, nil
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.requests == nil && s.start(p) != nil {
-		return a, false
+	if s.requests == nil && s.start(level, job) != nil {
+		return nil, nil
 	}
 
-	sources := slices.DeleteFunc(slices.Clone(files), func(f record.File) bool { return !p.Language.Compiles(f.Name) })
 	ctx, cancel := context.WithTimeout(ctx, serverTimeout)
 	defer cancel()
 	keep := context.AfterFunc(ctx, s.stop)
 	classes, log, err := s.exchange(sources)
 	if !keep() || err != nil {
 		s.shutDown()
-		return a, false
+		return nil, nil
 	}
 	s.idle.Reset(serverIdle)
-	a = attempt{files: slices.Concat(files, classes), log: log}
-	return a, len(classes) > 0 && cmp.Or(checkNames(a.files), checkProgram(p.manifest, a.files)) == ""
+	return classes, log
 }
 
-// canBeServed reports whether the server would do just what the build command does.
-func (p *Program) canBeServed(files []record.File) bool {
-	size := 0
-	for _, f := range files {
-		// The command has the entry's folder on its class path, and makes classes/ there.
-		if path.Ext(f.Name) == ".class" || path.Base(f.Name) == "module-info.java" || contains("classes", f.Name) {
-			return false
-		}
-		size += len(f.Data)
-	}
-	oneJDK := filepath.Dir(realPath(p.tools.paths["java"])) == filepath.Dir(realPath(p.tools.paths["javac"]))
-	builtIn := p.Language.Name == "java" && p.Language.Changes == p.Language.Encoding
-	return builtIn && oneJDK && !p.isSample && p.Language.Compiles(p.Main) && size <= maxServed
-}
-
-func (s *compileServer) start(p *Program) error {
+func (s *compileServer) start(level sandbox.Level, job sandbox.Job) error {
 	stdin, requests, errIn := os.Pipe()
 	replies, stdout, errOut := os.Pipe()
-	box, err := sandbox.Open(p.builder.level)
+	box, err := sandbox.Open(level)
 	if err := cmp.Or(errIn, errOut, err); err != nil {
 		for _, file := range []*os.File{stdin, requests, replies, stdout} {
 			file.Close()
 		}
 		return err
 	}
-	// Its stack and heap are smaller than javac's, so that it accepts nothing that javac could not.
-	job := p.baseJob(shell.Values{}, record.Limits{Time: time.Hour, Memory: 1 << 30, Output: 1 << 20, Processes: 64})
-	job.Argv = []string{p.tools.paths["java"], "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable",
-		"-Xmx192m", "-Xss256k", "CompileServer.java"}
 	job.Files, job.Stdin, job.Stdout = []sandbox.File{{Name: "CompileServer.java", Data: compileServerSource}}, stdin, stdout
 
 	ctx, cancel := context.WithCancel(context.Background())

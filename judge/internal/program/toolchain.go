@@ -41,8 +41,14 @@ func (e *MissingError) Error() string {
 
 var systemPath = []string{"/usr/local/bin", "/usr/bin", "/bin"}
 
+// A toolFinder finds installed programs, and remembers them for a while.
+type toolFinder struct {
+	private []string // folders of which no more than a toolchain may be shown
+	tools   memo[tool]
+}
+
 // toolchain finds the tools of the organiser's command, and an interpreter among the system's.
-func (b *Builder) toolchain(ctx context.Context, interpreter, command string) (toolchain, error) {
+func (f *toolFinder) toolchain(ctx context.Context, interpreter, command string) (toolchain, error) {
 	t := toolchain{paths: map[string]string{}}
 	if interpreter != "" {
 		t.interpreter = systemProgram(interpreter)
@@ -52,7 +58,7 @@ func (b *Builder) toolchain(ctx context.Context, interpreter, command string) (t
 	}
 	var tools []tool
 	for _, name := range shell.Tools(command) {
-		found, err := b.tools.get(ctx, name, func() (tool, error) { return locate(ctx, name, b.private) })
+		found, err := f.tools.get(ctx, name, func() (tool, error) { return locate(ctx, name, f.private) })
 		if err != nil {
 			return t, err
 		}
@@ -186,21 +192,4 @@ func isSystem(path string) bool {
 		return false
 	}
 	return contains("/usr", path) || contains("/bin", path) || contains("/sbin", path)
-}
-
-// contains reports whether path is folder, or lies below it.
-func contains(folder, path string) bool {
-	return strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
-}
-
-// realPath returns path without links, or unchanged if it does not exist.
-func realPath(path string) string {
-	real, _ := filepath.EvalSymlinks(path)
-	return cmp.Or(real, path)
-}
-
-func sameFile(a, b string) bool {
-	x, errX := os.Stat(a)
-	y, errY := os.Stat(b)
-	return errX == nil && errY == nil && os.SameFile(x, y)
 }

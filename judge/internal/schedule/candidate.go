@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -95,23 +96,26 @@ func (r Runner) source(v record.Version) ([]byte, error) {
 	return task.Source{Main: v.Main, Files: files}.Encode()
 }
 
-// Run judges a candidate on the first of the mazes, and on as many more as the
-// executor gets through. It returns nothing if ctx ends before the first is judged.
-func (r Runner) Run(ctx context.Context, c Candidate, b Build, limits record.Limits, mazes ...record.Maze) []task.Result {
+// Run judges a candidate on one maze. It returns no result if ctx ends first.
+func (r Runner) Run(ctx context.Context, c Candidate, b Build, limits record.Limits, m record.Maze) []task.Result {
+	return r.runSlice(ctx, c, b, limits, []record.Maze{m}, 0)
+}
+
+// runSlice is Run for the first of some mazes, and for as many more as the executor begins within a budget.
+func (r Runner) runSlice(ctx context.Context, c Candidate, b Build, limits record.Limits, mazes []record.Maze, budget time.Duration) []task.Result {
 	if b.Failed != nil {
 		return slices.Repeat([]task.Result{*b.Failed}, len(mazes))
 	}
-	t := task.Run{Setup: c.Setup, Artefact: b.Artefact, Limits: limits, AnswerOnStdout: c.AnswerOnStdout, Budget: sliceBudget}
+	t := task.Run{Setup: c.Setup, Artefact: b.Artefact, Limits: limits, AnswerOnStdout: c.AnswerOnStdout, Budget: budget}
 	for _, m := range mazes {
 		t.Mazes = append(t.Mazes, r.Blobs.addMaze(m))
 	}
 	ran, err := r.Executor.Run(ctx, t)
+	if err == nil && (len(ran.Results) == 0 || len(ran.Results) > len(mazes)) {
+		err = fmt.Errorf("the executor gave %d results for %d mazes", len(ran.Results), len(mazes))
+	}
 	if err != nil && ctx.Err() == nil {
 		return []task.Result{task.JudgeError(err)}
 	}
-	return ran.Results
+	return ran.Results[:min(len(ran.Results), len(mazes))]
 }
-
-// sliceBudget is how long an entry keeps a slot while others may be waiting. It
-// also bounds the finished work that a judge loses if it is killed.
-const sliceBudget = 100 * time.Millisecond

@@ -3,6 +3,7 @@ package schedule
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -10,6 +11,13 @@ import (
 // maxSlice is the most mazes in one task. A task and its transaction cost about
 // as much as one small run.
 const maxSlice = 64
+
+// budgetFor returns how long an entry keeps a slot while others may be waiting.
+// With more slots one comes free sooner, so tasks can be longer, and fewer. It
+// also bounds the finished work that a judge loses if it is killed.
+func budgetFor(slots int) time.Duration {
+	return time.Duration(min(max(2, slots), 20)) * 50 * time.Millisecond
+}
 
 // A queue decides which step comes next. Jobs of the highest priority go first,
 // and among those the entries take turns, however many jobs each has.
@@ -30,6 +38,7 @@ type queuedJob struct {
 	entry    *queuedEntry
 	build    *sharedBuild
 	unstored int // mazes whose results are not stored yet
+	slice    int // the most mazes in its next step
 }
 
 // A sharedBuild serves the jobs that one candidate has in several rounds.
@@ -49,16 +58,20 @@ const (
 
 // A step is a job's build, if it has no mazes, or else a slice of its runs.
 type step struct {
-	job   *queuedJob
-	mazes []int
+	job    *queuedJob
+	mazes  []int
+	budget time.Duration
 }
 
 // add queues a job, unless the same version is already queued in the same round.
 func (q *queue) add(job Job) {
+	if len(job.Mazes) == 0 {
+		return
+	}
 	if q.entries == nil {
 		q.entries = map[string]*queuedEntry{}
 	}
-	j := &queuedJob{Job: job, entry: cmp.Or(q.entries[job.Entry], new(queuedEntry)), build: new(sharedBuild), unstored: len(job.Mazes)}
+	j := &queuedJob{Job: job, entry: cmp.Or(q.entries[job.Entry], new(queuedEntry)), build: new(sharedBuild), unstored: len(job.Mazes), slice: maxSlice}
 	if job.Version.Form == record.Answers {
 		j.build.state = built
 	}
@@ -95,8 +108,8 @@ func (q *queue) next(slots int) (step, bool) {
 	}
 
 	// Slices shrink as the work runs out, so that all slots finish together.
-	size := min(len(best.Mazes), maxSlice, 1+q.waiting/(2*slots))
-	s := step{best, best.Mazes[:size]}
+	size := min(len(best.Mazes), best.slice, 1+q.waiting/(2*slots))
+	s := step{best, best.Mazes[:size], budgetFor(slots)}
 	best.Mazes, best.build.state = best.Mazes[size:], built
 	q.waiting -= size
 	return s, true
@@ -113,12 +126,16 @@ func (j *queuedJob) turn() int {
 	return j.entry.lastTurn
 }
 
-// putBack queues again the mazes of a step that were not reached.
-func (q *queue) putBack(j *queuedJob, mazes []int) {
-	if len(mazes) > 0 {
-		j.Mazes = slices.Concat(mazes, j.Mazes)
-		q.waiting += len(mazes)
+// finish queues again the mazes that a step did not reach. The job's next slice
+// follows its pace, since a worker fetches all the mazes that a task names.
+func (q *queue) finish(s step, reached int) {
+	j := s.job
+	if reached == len(s.mazes) {
+		j.slice = min(2*j.slice, maxSlice)
+		return
 	}
+	j.slice, j.Mazes = reached+1, slices.Concat(s.mazes[reached:], j.Mazes)
+	q.waiting += len(s.mazes) - reached
 }
 
 // stored notes that more of a job's results are stored, and removes the job after its last.

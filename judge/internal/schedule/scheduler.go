@@ -117,7 +117,7 @@ func (s *Scheduler) carryOut(ctx context.Context, step step) error {
 	}
 	var job Job
 	s.update(func() {
-		s.queue.putBack(j, step.mazes[len(results):])
+		s.queue.finish(step, len(results))
 		s.active--
 		s.saving++
 		job = j.Job
@@ -167,5 +167,5 @@ func (s *Scheduler) run(ctx context.Context, step step) ([]task.Result, error) {
 	if j.Version.Form == record.Answers {
 		return checkAnswers(s.runner.DB, j.Candidate, mazes)
 	}
-	return s.runner.Run(ctx, j.Candidate, j.build.Build, j.Round.Limits, mazes...), nil
+	return s.runner.runSlice(ctx, j.Candidate, j.build.Build, j.Round.Limits, mazes, step.budget), nil
 }

@@ -58,7 +58,7 @@ func order(q *queue, n int) string {
 			s.job.build.state = justBuilt
 			steps = append(steps, fmt.Sprint("+", s.job.Version.ID))
 		default:
-			q.putBack(s.job, s.mazes[1:])
+			q.finish(s, 1)
 			q.stored(s.job, 1)
 			steps = append(steps, fmt.Sprint(s.job.Version.ID))
 		}
@@ -75,6 +75,7 @@ func TestTheOrderOfSteps(t *testing.T) {
 		"priority":                         {[]Job{jobOf("a", 1, 1, 1, 0), jobOf("b", 2, 1, 2, 1)}, "+2 2 2 +1 1"},
 		"a flood takes one entry's turns":  {[]Job{jobOf("a", 1, 1, 1, 0), jobOf("a", 2, 1, 1, 0), jobOf("a", 3, 1, 1, 0), jobOf("b", 4, 1, 2, 0)}, "+1 1 +4 4 +2 2 4 +3 3"},
 		"rounds share a build":             {[]Job{jobOf("a", 1, 1, 1, 0), jobOf("a", 1, 2, 1, 0)}, "+1 1 1"},
+		"a job without mazes is no job":    {[]Job{jobOf("a", 1, 1, 0, 0)}, ""},
 		"a job is queued once":             {[]Job{jobOf("a", 1, 1, 1, 0), jobOf("a", 1, 1, 1, 0)}, "+1 1"},
 	}
 	for name, test := range tests {
@@ -98,16 +99,34 @@ func TestUrgentWorkOvertakesWhatHasBegun(t *testing.T) {
 	}
 }
 
-// failingOnce is an executor whose first run fails.
-type failingOnce struct {
-	task.Executor
-	failed bool
+func TestSlicesFollowAJobsPace(t *testing.T) {
+	var q queue
+	q.add(jobOf("a", 1, 1, 1000, 0))
+	order(&q, 1)
+	var sizes []int
+	for _, reached := range []int{9, 9, 10, 20, 40, 64} {
+		s, _ := q.next(1)
+		sizes = append(sizes, len(s.mazes))
+		q.finish(s, reached)
+	}
+	if want := []int{64, 10, 10, 20, 40, 64}; !slices.Equal(sizes, want) {
+		t.Errorf("got slices of %v, want %v", sizes, want)
+	}
 }
 
-func (e *failingOnce) Run(ctx context.Context, t task.Run) (task.Ran, error) {
-	if !e.failed {
-		e.failed = true
+// failingTwice is an executor whose first run fails, and whose second gives nothing.
+type failingTwice struct {
+	task.Executor
+	runs int
+}
+
+func (e *failingTwice) Run(ctx context.Context, t task.Run) (task.Ran, error) {
+	e.runs++
+	switch e.runs {
+	case 1:
 		return task.Ran{}, errors.New("the disk is full")
+	case 2:
+		return task.Ran{}, nil
 	}
 	return e.Executor.Run(ctx, t)
 }
@@ -129,13 +148,13 @@ func TestServeTakesWorkAtAnyTime(t *testing.T) {
 	executor := must(f.NewExecutor(r, blobs))
 	defer executor.Close()
 	stored := make(chan int, 10)
-	s := New(Runner{DB: db, Blobs: blobs, Executor: &failingOnce{Executor: executor}}, 1, func(_ Job, runs int) { stored <- runs })
+	s := New(Runner{DB: db, Blobs: blobs, Executor: &failingTwice{Executor: executor}}, 1, func(_ Job, runs int) { stored <- runs })
 	ctx, stop := context.WithCancel(t.Context())
 	ended := make(chan error)
 	go func() { ended <- s.Serve(ctx) }()
 
-	// The judge's failure costs one run, which is then missing.
-	for _, want := range []int{5, 1, 0} {
+	// Each failure of the judge costs one run, which is then missing.
+	for _, want := range []int{5, 2, 0} {
 		jobs := Missing(&r, must(db.Runs(r.ID)), candidates)
 		missing := 0
 		for _, job := range jobs {
