@@ -24,11 +24,6 @@ var withCycles = []string{
 	"cmd/mazejudge/internal/clics",
 	"cmd/mazejudge/internal/site",
 	"judge/live",
-
-	"judge/internal/program",
-	"judge/internal/sandbox",
-	"judge/local",
-	"judge/remote",
 }
 
 // A listedPackage is what "go list" says of a package.
