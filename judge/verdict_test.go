@@ -21,7 +21,6 @@ func TestEntriesGetTheVerdictsTheyAreFiledUnder(t *testing.T) {
 	expectation := regexp.MustCompile(`expect: (.*?)( \*/)?\n`)
 	files := must(filepath.Glob("../testdata/verdicts/*/*"))
 	atBothLevels(t, func(t *testing.T, options Options) {
-		t.Parallel()
 		// Only the entries that wait for a limit get a tight one, so that a slow
 		// machine fails no other. Cheating needs a keys contest.
 		options.Limits.Memory = 160 << 20
@@ -59,7 +58,6 @@ func filedUnder(file string) record.Verdict { return record.Verdict(filepath.Bas
 
 func TestEveryLanguageFindsTheOptimum(t *testing.T) {
 	atBothLevels(t, func(t *testing.T, options Options) {
-		t.Parallel()
 		options.Plan = record.Plan{Path: "../testdata/mazes/potm.txt"}
 		results := judgeAll(t, t.TempDir(), options, Request{From: "../testdata/languages"})
 		for _, file := range must(filepath.Glob("../testdata/languages/*")) {

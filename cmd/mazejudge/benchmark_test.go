@@ -103,8 +103,9 @@ func BenchmarkWholeRunAgainstBubblewrap(b *testing.B) {
 func BenchmarkJavaClassAgainstPlainLoop(b *testing.B) {
 	const students = 100
 	w := newWorkshop(b, "javac")
+	folders := []string{"../../judge/internal/handout/programs/digits/solution", testdata + "/digits/entries/shortest", testdata + "/digits/entries/chatty"}
 	for i := range students {
-		source := must(os.ReadFile(testdata + "/digits/entries/" + []string{"recursive", "shortest", "chatty"}[i%3] + "/Homework2.java"))
+		source := must(os.ReadFile(folders[i%len(folders)] + "/Homework2.java"))
 		plain := strings.NewReplacer("package homework;", "", "MazeSolver", "Homework2").Replace(string(source))
 		w.write(fmt.Sprintf("entries/%d/Homework2.java", i), fmt.Appendf(nil, "%s// Student %d\n", plain, i))
 	}

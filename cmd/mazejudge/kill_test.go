@@ -64,6 +64,7 @@ func (a contestCopy) survivors() (found []string) {
 }
 
 func TestAKilledJudgeFinishesWithTheSameStandings(t *testing.T) {
+	t.Parallel()
 	for _, level := range []string{"namespaces", "landlock", "none"} {
 		t.Run(level, func(t *testing.T) {
 			t.Parallel()
@@ -108,6 +109,7 @@ func TestAKilledJudgeFinishesWithTheSameStandings(t *testing.T) {
 }
 
 func TestAFullDiskLosesNothing(t *testing.T) {
+	t.Parallel()
 	need.Isolation(t, "namespaces") // to make a small disk
 	run := []string{"run", "--count", "30", "--isolation", "none"}
 	want := newContestCopy(t).runToEnd(t, run...)

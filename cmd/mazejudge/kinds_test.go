@@ -14,6 +14,7 @@ import (
 
 // A kind that some package's table lacks fails here.
 func TestEveryKindGoesFromSeedToPicture(t *testing.T) {
+	t.Parallel()
 	needs(t, "cc", "javac")
 	for _, kind := range maze.Kinds() {
 		t.Run(string(kind), func(t *testing.T) {

@@ -33,6 +33,7 @@ type listedPackage struct {
 }
 
 func TestFilesDependOneWay(t *testing.T) {
+	t.Parallel()
 	listing := must(exec.Command("go", "list", "-export", "-deps", "-json=ImportPath,Dir,Export,GoFiles", module+"...").Output())
 	packages := map[string]listedPackage{}
 	for decoder := json.NewDecoder(bytes.NewReader(listing)); decoder.More(); {

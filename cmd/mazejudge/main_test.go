@@ -35,6 +35,7 @@ func (m withOwnCache) Run() int {
 }
 
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	if requireAll {
 		requireScriptTools(t)
 	}

@@ -18,6 +18,7 @@ var (
 // stands for the checkout. A command must succeed unless its comment says
 // otherwise, and must print each line that the page shows after it.
 func TestManual(t *testing.T) {
+	t.Parallel()
 	for _, page := range append(must(filepath.Glob("../../docs/*.md")), "../../README.md") {
 		text := string(must(os.ReadFile(page)))
 		if !consoleBlock.MatchString(text) {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -26,20 +27,34 @@ import (
 
 const sleepersRun = "run --format json --seed 1 --rows 11 --cols 11 --count 60"
 
-func newSleepersFarm(t *testing.T) farm {
+// These tests mostly wait, so they all run at once, however few the cores.
+func TestWorkers(t *testing.T) {
 	t.Parallel()
+	var tests sync.WaitGroup
+	for name, test := range map[string]func(*testing.T){
+		"killed workers and coordinators give the same standings":   testKills,
+		"one that hangs is replaced, and one that is removed stops": testHangAndRemoval,
+		"a cut connection loses nothing":                            testCutConnection,
+		"a cluster loses its leader":                                testLostLeader,
+		"one judges for serve":                                      testWorkerForServe,
+	} {
+		tests.Go(func() { t.Run(name, test) })
+	}
+	tests.Wait()
+}
+
+func newSleepersFarm(t *testing.T) farm {
 	f := newFarm(t, "mazejudge")
 	f.addExamples("wall-follower.c", "hopeful.sh")
 	f.addSleeper("sleeper", 100*time.Millisecond)
 	return f
 }
 
-func TestKilledWorkersAndCoordinatorsGiveTheSameStandings(t *testing.T) {
-	t.Parallel()
+func testKills(t *testing.T) {
 	newFarm(t, "mazejudge").killRepeatedly(6)
 }
 
-func TestAWorkerThatHangsIsReplacedAndOneThatIsRemovedStops(t *testing.T) {
+func testHangAndRemoval(t *testing.T) {
 	f := newSleepersFarm(t)
 	hanging, removed, last := f.start(f.addWorker("hanging", f.address)), f.addWorker("removed", f.address), f.addWorker("last", f.address)
 	coordinator := f.start(sleepersRun + " --no-local --workers " + f.address)
@@ -102,7 +117,7 @@ func (c *cable) carry(from, to net.Conn) {
 	}
 }
 
-func TestACutConnectionLosesNothing(t *testing.T) {
+func testCutConnection(t *testing.T) {
 	f := newSleepersFarm(t)
 	cable := newCable(t, f.address)
 	f.start(f.addWorker("far", cable.Addr().String()) + " --jobs 2")
@@ -137,7 +152,7 @@ func usersFromManual(workers ...string) string {
 	return "authorization {users: [\n" + users + "]}\n"
 }
 
-func TestAClusterLosesItsLeader(t *testing.T) {
+func testLostLeader(t *testing.T) {
 	f := newSleepersFarm(t)
 	routes, clients := []string{freeAddress(), freeAddress(), freeAddress()}, []string{freeAddress(), freeAddress(), freeAddress()}
 	nodes := map[string]*process{}
@@ -178,8 +193,7 @@ func TestAClusterLosesItsLeader(t *testing.T) {
 	f.wantLocalStandings(printed, sleepersRun)
 }
 
-func TestAWorkerJudgesForServe(t *testing.T) {
-	t.Parallel()
+func testWorkerForServe(t *testing.T) {
 	f := newFarm(t, "mazejudge")
 	f.addSleeper("sleeper", 100*time.Millisecond)
 	worker := f.start(f.addWorker("lab", f.address))
