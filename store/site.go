@@ -69,6 +69,20 @@ func (s *Store) Unbuilt() ([]int64, error) {
 		AND id = (SELECT max(id) FROM runs WHERE version_id = r.version_id)`, s.entry)
 }
 
+// Crashes returns the versions whose every run on a sample, apart from the judge's
+// failures, ended in runtime_error. Each has the start of one such run's error output.
+func (s *Store) Crashes() ([]record.Crash, error) {
+	return queryFormat2(s, func(rows *sql.Rows, c *record.Crash) error { return rows.Scan(&c.VersionID, &c.Stderr) },
+		`WITH samples AS (SELECT round_id FROM round_sets WHERE maze_set = 'samples')
+		SELECT version_id, substr(stderr, 1, 2000) FROM outputs JOIN (
+			SELECT version_id, min(id) AS first FROM runs r
+			WHERE verdict = 'runtime_error' AND +round_id IN samples AND `+s.ownVersions()+`
+			GROUP BY version_id
+			HAVING NOT EXISTS (SELECT 1 FROM runs WHERE version_id = r.version_id AND +round_id IN samples
+				AND verdict NOT IN ('runtime_error', 'judge_error'))
+		) ON run_id = first`, s.entry)
+}
+
 // Messages returns every question, answer and announcement, oldest first.
 func (s *Store) Messages() ([]record.Message, error) {
 	return queryFormat2(s, func(rows *sql.Rows, m *record.Message) error {

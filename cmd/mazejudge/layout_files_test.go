@@ -20,11 +20,7 @@ import (
 )
 
 // The files of these packages still use each other.
-var withCycles = []string{
-	"cmd/mazejudge/internal/clics",
-	"cmd/mazejudge/internal/site",
-	"judge/live",
-}
+var withCycles = []string{}
 
 // A listedPackage is what "go list" says of a package.
 type listedPackage struct {

@@ -14,6 +14,7 @@ var layers = []string{
 	"cmd/mazejudge",
 	"cmd/mazejudge/internal/site",
 	"cmd/mazejudge/internal/clics",
+	"cmd/mazejudge/internal/refusal",
 	"cmd/mazejudge/internal/render/page",
 	"cmd/mazejudge/internal/render",
 	"judge/live",

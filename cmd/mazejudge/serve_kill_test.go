@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/clics"
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -68,7 +68,7 @@ func killDuringUploads(tb testing.TB, program string, kills int) (acknowledged, 
 			uploads.Go(func() {
 				var err error
 				u.id, err = killed.client(killed.entrants[u.entrant]).Submit(tb.Context(), u.file)
-				if _, refused := errors.AsType[*clics.Error](err); refused || err != nil && round >= kills {
+				if _, refused := errors.AsType[*refusal.Reply](err); refused || err != nil && round >= kills {
 					tb.Error(err)
 				}
 				ended <- struct{}{}

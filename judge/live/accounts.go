@@ -61,7 +61,7 @@ func (a *Registry) AddAccount(who Actor, name string, role Role, entry string) (
 		return c, refuse(ErrInvalid, "only an entrant has an entry")
 	}
 	err = a.db.Commit(func(tx *store.Store) error {
-		names, err := a.readNames(tx)
+		names, err := readNames(a.folder, tx)
 		if err != nil {
 			return err
 		}
@@ -86,7 +86,7 @@ func (a *Registry) ImportRoster(who Actor, file string, data []byte) (made []Cre
 		return nil, 0, refuse(ErrInvalid, "%v", err)
 	}
 	err = a.db.Commit(func(tx *store.Store) error {
-		names, err := a.readNames(tx)
+		names, err := readNames(a.folder, tx)
 		if err != nil {
 			return err
 		}

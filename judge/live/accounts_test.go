@@ -45,11 +45,11 @@ func TestLoginsEnd(t *testing.T) {
 	}
 	check(s.DisableAccount(Operator(), "zoë"))
 	ended("disabled", third)
-	wantRefusal(t, "its token", errorOf(s.ByToken("Zoë", secrets.Token)), ErrUnauthenticated)
+	wantRefusal(t, "its token", errorOf(s.ByToken("Zoë", secrets.Token, "")), ErrUnauthenticated)
 	wantRefusal(t, "its password", errorOf(s.LogIn(t.Context(), "Zoë", password, "")), ErrUnauthenticated)
 	fourth := logIn(must(s.ResetAccount(Operator(), "Zoë")).Password)
 	ended("reset", third)
-	wantRefusal(t, "the old token", errorOf(s.ByToken("Zoë", secrets.Token)), ErrUnauthenticated)
+	wantRefusal(t, "the old token", errorOf(s.ByToken("Zoë", secrets.Token, "")), ErrUnauthenticated)
 	s.setClock(fourth.Expires)
 	ended("expired", fourth)
 }
@@ -81,7 +81,7 @@ func TestASignUpTakesNobodysName(t *testing.T) {
 	}
 	wantRefusal(t, "a wrong code", errorOf(s.SignUp(t.Context(), "new", password, "", "")), ErrForbidden)
 	check(signUp("squatter"))
-	wantRefusal(t, "no token yet", errorOf(s.ByToken("squatter", "")), ErrUnauthenticated)
+	wantRefusal(t, "no token yet", errorOf(s.ByToken("squatter", "", "")), ErrUnauthenticated)
 
 	// Nor does a name that was chosen first get another's work later.
 	_, _, err := s.ImportRoster(Operator(), "more.csv", []byte("student,entry\nsecond student,Squatter\n"))
@@ -99,7 +99,7 @@ func TestARosterGivesGroupsOneEntryAndEveryoneAGrade(t *testing.T) {
 	s := serve(t, "kind = 'keys'\nroster = 'roster.csv'\n[mazes]\ncount = 1\n[live]\nprovisional = 1\n", "roster.csv", roster)
 	made, _, err := s.ImportRoster(Operator(), "roster.csv", []byte(roster))
 	check(err)
-	actor := func(i int) Actor { return must(s.ByToken(made[i].Name, made[i].Token)) }
+	actor := func(i int) Actor { return must(s.ByToken(made[i].Name, made[i].Token, "")) }
 	must(s.Source(actor(1), s.submit(actor(0), idles)))
 	s.submit(actor(2), idles)
 	again, kept, err := s.ImportRoster(Operator(), "roster.csv", []byte(roster))
@@ -116,4 +116,15 @@ func TestARosterGivesGroupsOneEntryAndEveryoneAGrade(t *testing.T) {
 		}
 	}
 	want(t, "the grades", graded, map[string]string{"first": "pair", "second": "pair", "alone": "alone", "absent": ""})
+}
+
+func TestWrongTokensAreLimitedAndLockNobodyOut(t *testing.T) {
+	s := newFolder(t, smallMazes).open()
+	token := must(s.AddAccount(Operator(), "a", Entrant, "")).Token
+	for range 100 {
+		wantRefusal(t, "a wrong token", errorOf(s.ByToken("a", "wrong", "here")), ErrUnauthenticated)
+	}
+	wantRefusal(t, "one too many", errorOf(s.ByToken("b", "wrong", "here")), ErrTooOften)
+	wantRefusal(t, "from another address", errorOf(s.ByToken("a", "wrong", "there")), ErrUnauthenticated)
+	want(t, "the right token", must(s.ByToken("a", token, "here")).Name(), "a")
 }

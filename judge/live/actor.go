@@ -61,29 +61,21 @@ var (
 	organisers = permission{func(a Actor) bool { return a.role == Organiser }, "an organiser"}
 )
 
-var errLoginEnded = refuse(ErrUnauthenticated, "this login has ended; log in again")
+// An audience is how much of a submission someone may see.
+type audience int
 
-// authorise is the first step of every call that takes an Actor.
-func (a *Registry) authorise(who Actor, p permission) error {
-	a.mutex.Lock()
-	ended := a.generations[who.id] > who.generation
-	a.mutex.Unlock()
+const (
+	forPublic audience = iota
+	forOwner
+	forStaff
+)
+
+func audienceOf(who Actor, entry string) audience {
 	switch {
-	case ended:
-		return errLoginEnded
-	case p.granted(who):
-		return nil
-	case who.role == "":
-		return refuse(ErrUnauthenticated, "log in first")
+	case who.IsStaff():
+		return forStaff
+	case who.owns(entry):
+		return forOwner
 	}
-	return refuse(ErrForbidden, "only %s can do that", p.holders)
-}
-
-// noteGenerations ends the Actors of these accounts' earlier generations.
-func (a *Registry) noteGenerations(accounts ...record.Account) {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	for _, account := range accounts {
-		a.generations[account.ID] = max(a.generations[account.ID], account.Generation)
-	}
+	return forPublic
 }

@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"time"
 
@@ -25,13 +24,20 @@ type Archive struct {
 // A contest that was never served has a submission for each version that counts,
 // lasts from the first of them to the last, and is published once all are judged.
 func ReadArchive(dir string, options Options) (a Archive, err error) {
-	c, err := Inspect(dir, options)
-	if errors.Is(err, ErrNotServed) {
-		return readUnserved(dir, options)
-	} else if err != nil {
+	f, err := folder.Load(dir, folder.Options(options.Options))
+	if err != nil {
+		return a, err
+	}
+	c, err := newContest(f, options)
+	if err != nil {
 		return a, err
 	}
 	defer c.Close()
+	if err := c.load(); err == errNotServed {
+		return readUnserved(f, c.db)
+	} else if err != nil {
+		return a, err
+	}
 	for after := ""; ; {
 		events, err := c.Events(Operator(), after)
 		if err != nil {
@@ -45,16 +51,7 @@ func ReadArchive(dir string, options Options) (a Archive, err error) {
 	return a, err
 }
 
-func readUnserved(dir string, options Options) (Archive, error) {
-	f, err := folder.Load(dir, folder.Options(options.Options))
-	if err != nil {
-		return Archive{}, err
-	}
-	db, err := store.Open(f.Path(folder.Database))
-	if err != nil {
-		return Archive{}, err
-	}
-	defer db.Close()
+func readUnserved(f folder.Folder, db *store.Store) (Archive, error) {
 	f.Settings.Roster = "" // it has no part in a rank
 	facts, err := (&results.Reader{Folder: f, DB: db}).Facts(Final)
 	if err != nil {
@@ -109,8 +106,8 @@ func countingSubmissions(facts standings.Facts, now time.Time) (list []Submissio
 				missing++
 			}
 		}
-		list = append(list, Submission{ID: SubmissionID(e.Name, v.Number), TeamID: TeamID(e.Name), Entry: e.Name, Number: v.Number,
-			Received: cmp.Or(v.Received, v.Modified, now), Language: s.builds[v.ID].Language, SourceBytes: v.SourceBytes,
+		v.Received = cmp.Or(v.Received, v.Modified, now)
+		list = append(list, Submission{Receipt: receiptOf(e, v, s.builds[v.ID].Language),
 			Counts: true, Published: true, Final: summarise(board.Standings[0], missing)})
 	}
 	slices.SortStableFunc(list, byReceipt)

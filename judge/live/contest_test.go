@@ -131,6 +131,34 @@ func TestWhichSubmissionCounts(t *testing.T) {
 	counting("the choice taken back", 4)
 }
 
+func TestAScriptWithASyntaxErrorDisplacesNothing(t *testing.T) {
+	sample := must(generator.Nth(generator.Spec{Kind: maze.Potm}, 0)).Maze.Bytes()
+	s := serve(t, "[mazes]\ncount = 1\nrows = 11\ncols = 11\n[live]\nprovisional = 1\n", "samples/own.txt", string(sample))
+	for _, tool := range []string{"python3", "node", "perl", "bash", "awk"} {
+		need.Tool(t, tool)
+	}
+	who := s.account("a", Entrant)
+	s.submit(who, paints)
+	for _, script := range [][2]string{
+		{"a.py", "print("}, {"a.py", "if 1:\npass"}, {"a.js", "a = {"}, {"a.pl", "if (1) {"}, {"a.pl", `print "a`},
+		{"a.sh", "if true"}, {"a.sh", "#!/bin/bash\necho 'a"}, {"a.awk", "BEGIN {"}, {"a.awk", "BEGIN { x = = 1 }"},
+	} {
+		id := must(s.Submit(t.Context(), who, []record.File{{Name: script[0], Data: []byte(script[1])}})).ID
+		s.judged()
+		d := must(s.Submission(who, id))
+		want(t, script[1], asJSON(d.Samples.Verdict, d.Unbuilt, d.Counts), asJSON(record.RuntimeError, true, false))
+	}
+	want(t, "the version on the scoreboard", versions(must(s.Scoreboard(who)).Board)["a"], 1)
+	want(t, "the version for leaderboard", versions(must(s.batch().Leaderboard()))["a"], 1)
+
+	s.open().start()
+	for _, source := range []string{"exit 1", "echo syntax error >&2", `[ $(wc -l <"$1") -eq 11 ] && eval 'if'; exit 1`} {
+		id := s.submit(who, source)
+		s.judged()
+		want(t, source+" counts", must(s.Submission(who, id)).Counts, true)
+	}
+}
+
 func TestRunFinishesWhatTheServerLeft(t *testing.T) {
 	s := newFolder(t, smallMazes).open()
 	who := s.account("a", Entrant)
@@ -164,7 +192,7 @@ func TestSystemTestsGoBeforeARejudgeAndEntriesTakeTurns(t *testing.T) {
 		s.submit(flooder, paints)
 	}
 	s.submit(newcomer, paints)
-	must(s.freshView())
+	must(s.views.fresh())
 	var order []string
 	for _, job := range must(s.Queue(Operator()))[:4] {
 		order = append(order, fmt.Sprint(job.Submission.Entry, "@", job.Submission.Number, " ", job.Set))
@@ -234,13 +262,13 @@ func TestPublishingWaitsForTheLastLateDay(t *testing.T) {
 	s := serve(t, "kind = 'keys'\n"+tenDays+"[late]\npercent_per_day = 10\nmost_days = 2\n[mazes]\ncount = 1\n[live]\nprovisional = 1\n")
 	who := s.account("a", Entrant)
 	s.setClock(day(10.5))
-	late := must(s.Submit(t.Context(), who, program(idles)))
+	late := must(s.Submission(who, s.submit(who, idles)))
 	want(t, "late, and practice", []bool{late.Late, late.Practice}, []bool{true, false})
 	s.judged()
 	wantRefusal(t, "publishing on a late day", s.Publish(Operator()), ErrConflict)
 	wantRefusal(t, "a graded kind's scoreboard", errorOf(s.Scoreboard(who)), ErrForbidden)
 	s.setClock(day(12.5))
-	want(t, "after the last late day", must(s.Submit(t.Context(), who, program(idles))).Practice, true)
+	want(t, "after the last late day", must(s.Submission(who, s.submit(who, idles))).Practice, true)
 	check(s.Publish(Operator()))
 }
 
@@ -265,8 +293,12 @@ func TestEveryKindIsServed(t *testing.T) {
 			d := must(s.Submission(who, id))
 			want(t, "the verdicts", []record.Verdict{d.Samples.Verdict, d.Provisional.Verdict}, []record.Verdict{record.Accepted, record.Accepted})
 			run := must(s.Scoreboard(Actor{})).Standings[0].Runs[0]
-			want(t, "the public run", run, standings.Run{Maze: "01", Verdict: record.Accepted, Length: &d.Provisional.Length, Score: run.Score})
-			want(t, "it has a score", run.Score != nil, kind == "mouse")
+			shown := standings.Run{Maze: "01", Verdict: record.Accepted, Length: &d.Provisional.Length}
+			if kind == "mouse" {
+				shown.Length, shown.Score = nil, &d.Provisional.Score
+				want(t, "the lengths, which rank nothing", []int{d.Provisional.Length, must(s.Scoreboard(who)).Standings[0].Length}, []int{0, 0})
+			}
+			want(t, "the public run", run, shown)
 
 			s.await("publishing", func() bool { return s.Publish(Operator()) == nil })
 			want(t, "it has a speed bonus", must(s.Scoreboard(Operator())).Standings[0].SpeedBonus > 0, kind == "keys")
@@ -302,22 +334,20 @@ func TestItRefusesToServeWithoutIsolation(t *testing.T) {
 func TestABackupWhileServingIsAWholeContest(t *testing.T) {
 	s, restored := serve(t, smallMazes), newFolder(t, smallMazes)
 	token := must(s.AddAccount(Operator(), "a", Entrant, "")).Token
-	id := s.submit(must(s.ByToken("a", token)), paints)
+	id := s.submit(must(s.ByToken("a", token, "")), paints)
 	path := filepath.Join(restored.dir, "mazejudge.db")
 	check(s.Backup(Operator(), path))
 	if s.Backup(Operator(), path) == nil {
 		t.Error("a backup overwrote a file")
 	}
 	restored.open().start().judged()
-	want(t, "the verdict", must(restored.Submission(must(restored.ByToken("a", token)), id)).Provisional.Verdict, record.Accepted)
+	want(t, "the verdict", must(restored.Submission(must(restored.ByToken("a", token, "")), id)).Provisional.Verdict, record.Accepted)
 }
 
 func TestAFolderOfFormat1IsServed(t *testing.T) {
 	released := func(name string) string { return string(must(os.ReadFile("../../testdata/released/potm/" + name))) }
 	s := newFolder(t, released("contest.toml")+"\n[live]\nprovisional = 1\n", "mazejudge.db", released("mazejudge.db"))
 	before := must(s.batch().Leaderboard())
-	s.stop()
-	wantRefusal(t, "Inspect", errorOf(Inspect(s.dir, s.options)), ErrNotServed)
 	want(t, "the final board", must(s.open().FinalScoreboard(Operator())).Board, before)
 
 	s.write("entries/in-folder.sh", paints, "contest.toml", "[live]\nprovisional = 1\n")
@@ -331,10 +361,7 @@ func TestAFolderOfFormat1IsServed(t *testing.T) {
 	s.open().judged()
 	want(t, "the version after a restart", versions(must(s.Scoreboard(Actor{})).Board)["in-folder"], 2)
 	s.stop()
-	s.Contest = must(Inspect(s.dir, s.options))
-	defer s.Close()
-	replayed, _ := s.allEvents(Operator(), "")
-	want(t, "the feed for an export", replayed, events)
+	want(t, "the feed for an export", must(ReadArchive(s.dir, s.options)).Events, events)
 }
 
 func TestABrokenRosterStopsNoUpload(t *testing.T) {

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func (c *Contest) Submission(who Actor, id string) (Details, error) {
 	if err != nil {
 		return Details{}, err
 	}
-	list, err := c.ownSubmissions(o.snapshot, o.entry, o.audience)
+	list, err := o.ownSubmissions(o.entry, o.audience)
 	if err != nil {
 		return Details{}, err
 	}
@@ -61,7 +62,7 @@ func (c *Contest) Submission(who Actor, id string) (Details, error) {
 		d.Previous = list[v.Number-2].ID
 	}
 	if !d.Built {
-		d.Place = c.places()[v.ID]
+		d.Place = c.judging.places()[v.ID]
 	}
 	log, err := c.db.BuildLog(v.ID)
 	d.BuildLog = string(log)
@@ -127,3 +128,44 @@ func (c *Contest) Trial(who Actor, id string, set record.MazeSet) (t judge.Trial
 }
 
 var errJudge = errors.New("the judge failed, through no fault of the entry; staff can have it judged again")
+
+// History returns one team's submissions, oldest first. It is for that team and for staff.
+func (c *Contest) History(who Actor, teamID string) ([]Submission, error) {
+	s, e, err := c.openEntry(who, teamID)
+	if err != nil {
+		return nil, err
+	}
+	return s.ownSubmissions(e, audienceOf(who, e.Name))
+}
+
+// openEntry reads an entry for its own accounts or for staff.
+func (c *Contest) openEntry(who Actor, teamID string) (*snapshot, record.Entry, error) {
+	if err := c.authorise(who, members); err != nil {
+		return nil, record.Entry{}, err
+	}
+	name := who.entry
+	if who.IsStaff() {
+		team, err := c.findTeam(teamID)
+		if err != nil {
+			return nil, record.Entry{}, err
+		}
+		name = team.Name
+	} else if teamID != TeamID(name) {
+		return nil, record.Entry{}, refuse(ErrNotFound, "there is no such submission or entry of yours")
+	}
+	return c.readEntry(name)
+}
+
+// findTeam returns the team of an ID for staff, even one that was made a moment ago.
+func (c *Contest) findTeam(id string) (Team, error) {
+	team, found := c.view().teamByID[id]
+	if found {
+		return team, nil
+	}
+	v, err := c.views.fresh()
+	team, found = v.teamByID[id]
+	if !found {
+		return team, cmp.Or(err, refuse(ErrNotFound, "there is no such entry"))
+	}
+	return team, nil
+}

@@ -1,21 +1,7 @@
 package live
 
 import (
-	"strconv"
-
 	"github.com/mazejudge/mazejudge/store/record"
-)
-
-// An EventType says which kind of object an Event is about.
-type EventType string
-
-// The types of event.
-const (
-	StateEvent      EventType = "state"
-	TeamEvent       EventType = "team"
-	SubmissionEvent EventType = "submission" // it arrived or came into view, or its lateness changed
-	JudgementEvent  EventType = "judgement"  // its provisional or published result is done or changed, or so did Counts
-	MessageEvent    EventType = "message"
 )
 
 // An Event says that an object is new or has changed. It holds the object as that is now, so a
@@ -62,22 +48,6 @@ func (c *Contest) Events(who Actor, after string) (events []Event, err error) {
 	return events, nil
 }
 
-// ownerOf returns the entry whose own object an event is about, or "".
-func (v *view) ownerOf(e record.Event) string {
-	switch EventType(e.Type) {
-	case TeamEvent:
-		return v.teamByID[e.Subject].Name
-	case SubmissionEvent, JudgementEvent:
-		if s := v.submissions[forOwner].byID[e.Subject]; s != nil {
-			return s.Entry
-		}
-	case MessageEvent:
-		m := v.message(e.Subject)
-		return m.From + m.To
-	}
-	return ""
-}
-
 func (c *Contest) event(v *view, who Actor, stored record.Event) (e Event, visible bool) {
 	permitted := stored.Fingerprint != gone && (!stored.Public || c.viewers().granted(who))
 	switch EventType(stored.Type) {
@@ -104,15 +74,4 @@ func (c *Contest) event(v *view, who Actor, stored record.Event) (e Event, visib
 		return e, false
 	}
 	return Event{Submission: *s}, true
-}
-
-func (s Submission) isJudged() bool { return s.Provisional.Done() || s.Final.Done() }
-
-// message returns the message of an ID, or the zero value. Their IDs count from 1, and none is ever deleted.
-func (v *view) message(id string) record.Message {
-	n, _ := strconv.Atoi(id)
-	if n < 1 || n > len(v.messages) {
-		return record.Message{}
-	}
-	return v.messages[n-1]
 }

@@ -7,10 +7,21 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
+)
+
+// An EventType says which kind of object an Event is about.
+type EventType string
+
+// The types of event.
+const (
+	StateEvent      EventType = "state"
+	TeamEvent       EventType = "team"
+	SubmissionEvent EventType = "submission" // it arrived or came into view, or its lateness changed
+	JudgementEvent  EventType = "judgement"  // its provisional or published result is done or changed, or so did Counts
+	MessageEvent    EventType = "message"
 )
 
 // A feed logs an event wherever a view differs from what was logged before. There is one
@@ -67,10 +78,8 @@ func (f *feed) position(token string) (int, bool) {
 	return int(binary.BigEndian.Uint32(block[12:])), [12]byte(block) == [12]byte{}
 }
 
-// logEvents stores the events that lead to a view, and returns all so far. After Inspect it stores nothing.
-func (c *Contest) logEvents(v *view) ([]record.Event, error) {
-	f := &c.views.feed
-	var fresh []record.Event
+// eventsTo returns the events that lead from those so far to a view.
+func (f *feed) eventsTo(v *view) (fresh []record.Event) {
 	seen := make(map[object]bool, len(f.logged))
 	note := func(o object, fingerprint string) {
 		seen[o] = true
@@ -85,22 +94,16 @@ func (c *Contest) logEvents(v *view) ([]record.Event, error) {
 			note(o, gone)
 		}
 	}
-	if len(fresh) > 0 && c.judging != nil {
-		if err := c.db.Commit(func(tx *store.Store) error { return tx.AddEvents(fresh) }); err != nil {
-			return nil, err
-		}
-	}
-	f.append(fresh)
-	return slices.Clip(f.events), nil
+	return fresh
 }
 
 // describe gives the fingerprint of each object in one of the two logs, in the order of their references.
 func (v *view) describe(public bool, note func(object, string)) {
 	// A start must precede the submissions, and a thaw or publication follow what it reveals.
-	if v.state.Thawed.IsZero() && v.state.Published.IsZero() {
-		note(object{public, StateEvent, ""}, formatState(v.state))
+	if v.stages.Thawed.IsZero() && v.stages.Published.IsZero() {
+		note(object{public, StateEvent, ""}, formatState(v.stages))
 	} else {
-		defer note(object{public, StateEvent, ""}, formatState(v.state))
+		defer note(object{public, StateEvent, ""}, formatState(v.stages))
 	}
 	for _, t := range v.teams {
 		note(object{public, TeamEvent, t.ID}, fmt.Sprint(t.Disqualified))
@@ -131,4 +134,20 @@ func formatState(s State) string {
 func parseState(fingerprint string) (s State) {
 	json.Unmarshal([]byte(fingerprint), &s)
 	return s
+}
+
+// ownerOf returns the entry whose own object an event is about, or "".
+func (v *view) ownerOf(e record.Event) string {
+	switch EventType(e.Type) {
+	case TeamEvent:
+		return v.teamByID[e.Subject].Name
+	case SubmissionEvent, JudgementEvent:
+		if s := v.submissions[forOwner].byID[e.Subject]; s != nil {
+			return s.Entry
+		}
+	case MessageEvent:
+		m := v.message(e.Subject)
+		return m.From + m.To
+	}
+	return ""
 }

@@ -32,7 +32,7 @@ func TestNothingThatOthersDoInAFreezeShows(t *testing.T) {
 	s.submit(rival, paints)
 	s.judged()
 	s.setClock(day(6))
-	must(s.freshView())
+	must(s.views.fresh())
 
 	before := map[Actor]string{rival: s.everythingSeenBy(rival), visitor: s.everythingSeenBy(visitor)}
 	_, token := s.allEvents(visitor, "")

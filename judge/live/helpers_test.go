@@ -103,7 +103,7 @@ func (s *served) batch() *judge.Contest {
 }
 
 func (s *served) account(name string, role Role) Actor {
-	return must(s.ByToken(name, must(s.AddAccount(Operator(), name, role, "")).Token))
+	return must(s.ByToken(name, must(s.AddAccount(Operator(), name, role, "")).Token, ""))
 }
 
 func program(source string) []record.File {
@@ -118,12 +118,12 @@ func (s *served) submit(who Actor, source string) string {
 func (s *served) judged() {
 	s.t.Helper()
 	s.await("the end of judging", func() bool {
-		if len(s.queue()) > 0 {
+		if len(s.judging.scheduler.Queue()) > 0 {
 			return false
 		}
-		v := must(s.freshView())
+		v := must(s.views.fresh())
 		for _, e := range v.entries() {
-			if e.Status == record.Competing && len(s.wantedJobs(v.snapshot, e)) > 0 {
+			if e.Status == record.Competing && len(v.wantedJobs(e)) > 0 {
 				return false
 			}
 		}

@@ -5,39 +5,10 @@ import (
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
-	"github.com/mazejudge/mazejudge/judge/internal/kind"
-	"github.com/mazejudge/mazejudge/judge/internal/results"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
-
-// A State says when each stage of the contest began. A zero time means "not yet".
-type State struct {
-	Started, Frozen, Ended, Thawed, Published time.Time
-}
-
-// IsFrozen reports whether a freeze is in force.
-func (s State) IsFrozen() bool { return !s.Frozen.IsZero() && s.Thawed.IsZero() }
-
-func (c *Contest) state(site record.Site) State {
-	now := c.now()
-	ifReached := func(t time.Time) time.Time {
-		if now.Before(t) || results.Passed(site.Published, t) {
-			return time.Time{}
-		}
-		return t
-	}
-	s := State{Started: ifReached(c.settings.Start), Frozen: ifReached(c.settings.Freeze), Published: site.Published}
-	s.Ended = cmp.Or(ifReached(c.folder.Settings.Deadline), site.Published)
-	if !s.Frozen.IsZero() && c.reader.FrozenSince(site, now).IsZero() {
-		s.Thawed = site.Published
-		if site.Thawed.After(s.Frozen) {
-			s.Thawed = site.Thawed
-		}
-	}
-	return s
-}
 
 // Info describes the contest to one Actor.
 type Info struct {
@@ -67,21 +38,6 @@ type Info struct {
 	Salt string // "" until publishing
 }
 
-// A Language is one that entries may be written in.
-type Language struct {
-	Name       string
-	Extensions []string // with the dot
-}
-
-func languagesOf(settings contest.Settings, k maze.Kind) (languages []Language) {
-	for _, l := range settings.Languages(kind.All.Must(k).Traits().Languages...) {
-		if len(l.Extensions) > 0 {
-			languages = append(languages, Language{l.Name, l.Extensions})
-		}
-	}
-	return languages
-}
-
 const defaultName = "Maze contest"
 
 // Info describes the contest. It is for anyone.
@@ -89,7 +45,8 @@ func (c *Contest) Info(who Actor) (Info, error) {
 	if err := c.authorise(who, anyone); err != nil {
 		return Info{}, err
 	}
-	v, settings := c.view(), c.folder.Settings
+	// Every request asks for this, so it must not wait for a view. What staff change is in the newest at once.
+	v, settings := c.views.newest(), c.folder.Settings
 	info := Info{Name: cmp.Or(settings.Name, defaultName), Kind: c.kind(), Rule: c.template.Rule, Graded: c.template.HasPoints,
 		Limits: c.rounds[Final].Limits, Languages: c.languages, Mazes: map[record.MazeSet]int{},
 		Now: c.now(), Start: c.settings.Start, Freeze: c.settings.Freeze, End: settings.Deadline, State: c.state(v.site), Deadline: settings.Deadline,
@@ -118,23 +75,4 @@ func mostPoints(f standings.Facts) float64 {
 		mazes += w.Weight - 1
 	}
 	return min(f.Scoring.Maximum, f.Scoring.PerMaze*mazes) + f.Scoring.ShortestBonus
-}
-
-// viewers is who may see the scoreboard, and anything else of other entries.
-func (c *Contest) viewers() permission {
-	switch c.settings.Scoreboard {
-	case contest.PublicViewers:
-		return anyone
-	case contest.EntrantViewers:
-		return members
-	}
-	return staff
-}
-
-// followers is who may see the contest's own material, such as its rules and announcements.
-func (c *Contest) followers() permission {
-	if c.settings.Scoreboard == contest.PublicViewers {
-		return anyone
-	}
-	return members
 }

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"context"
 	"maps"
 	"sync"
 	"time"
@@ -47,5 +48,15 @@ func (l *limiter) giveBack(key string, now time.Time) {
 	defer l.mutex.Unlock()
 	if bucket := l.buckets[key]; bucket != nil {
 		bucket.AllowN(now, -1)
+	}
+}
+
+// acquire puts a token into a semaphore.
+func acquire(ctx context.Context, semaphore chan struct{}) (release func(), err error) {
+	select {
+	case semaphore <- struct{}{}:
+		return func() { <-semaphore }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 }

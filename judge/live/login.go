@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
-	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -63,9 +61,6 @@ func (a *Registry) checkPassword(ctx context.Context, name, password, address st
 
 var errDisabled = refuse(ErrUnauthenticated, "this account is disabled; ask the organiser")
 
-// loginName returns the form in which accounts' names are compared.
-func loginName(name string) string { return identity.Fold(strings.Join(strings.Fields(name), " ")) }
-
 func (a *Registry) newSession(account record.Account) (Session, error) {
 	if err := a.secrets.take(account.FoldedName, a.now()); err != nil {
 		return Session{}, err
@@ -89,13 +84,15 @@ func (a *Registry) BySession(secret string) (Actor, error) {
 }
 
 // ByToken returns who has a name and a token. It asks the database, so call it for every request.
-func (a *Registry) ByToken(name, token string) (Actor, error) {
+// Wrong tokens are limited for each address. A right one is never refused, since
+// nobody can guess it, and a whole class may share the address.
+func (a *Registry) ByToken(name, token, address string) (Actor, error) {
 	account, err := a.db.Account(loginName(name))
 	switch {
 	case err != nil:
 		return Actor{}, err
 	case !sameSecret(hashToken(token), account.TokenHash):
-		return Actor{}, refuse(ErrUnauthenticated, "the name or the token is wrong; the API takes the token, not the password")
+		return Actor{}, cmp.Or(a.tokens.take(address, a.now()), refuse(ErrUnauthenticated, "the name or the token is wrong; the API takes the token, not the password"))
 	case account.Disabled:
 		return Actor{}, errDisabled
 	}
@@ -116,7 +113,7 @@ func (a *Registry) SignUp(ctx context.Context, name, password, code, address str
 		return Session{}, refuse(ErrForbidden, "the sign-up code is wrong")
 	}
 	return a.register(ctx, password, func(tx *store.Store) (record.Account, error) {
-		names, err := a.readNames(tx)
+		names, err := readNames(a.folder, tx)
 		if err != nil {
 			return record.Account{}, err
 		}
@@ -144,45 +141,4 @@ func (a *Registry) register(ctx context.Context, password string, describe func(
 		return Session{}, err
 	}
 	return a.newSession(account)
-}
-
-// SetupKey returns the secret of the link that makes the first organiser, or ""
-// if there is an organiser. It is for the server's own terminal, and holds until the server stops.
-func (c *Contest) SetupKey() (string, error) { return c.setupKeyIn(c.db) }
-
-func (c *Contest) setupKeyIn(db *store.Store) (string, error) {
-	accounts, err := db.Accounts()
-	if err != nil || slices.ContainsFunc(accounts, func(a record.Account) bool { return Role(a.Role) == Organiser }) {
-		return "", err
-	}
-	return c.setupKey, nil
-}
-
-// CheckSetupKey refuses a key that SetUp would refuse.
-func (c *Contest) CheckSetupKey(key string) error { return c.checkSetupKey(c.db, key) }
-
-func (c *Contest) checkSetupKey(db *store.Store, key string) error {
-	valid, err := c.setupKeyIn(db)
-	if err == nil && (valid == "" || !sameSecret(key, valid)) {
-		return refuse(ErrNotFound, "this link has been used, or is from before the server last started")
-	}
-	return err
-}
-
-// SetUp makes the first organiser, for the holder of the SetupKey, and logs them in.
-func (c *Contest) SetUp(ctx context.Context, key, name, password string) (Session, error) {
-	if err := c.CheckSetupKey(key); err != nil {
-		return Session{}, err
-	}
-	return c.register(ctx, password, func(tx *store.Store) (record.Account, error) {
-		names, err := c.readNames(tx)
-		if err := cmp.Or(err, c.checkSetupKey(tx, key)); err != nil {
-			return record.Account{}, err
-		}
-		name, err := names.newAccountName(name)
-		if err == nil {
-			err = c.log(tx, Actor{name: name}, "set up", name, "the first organiser")
-		}
-		return record.Account{Name: name, Role: string(Organiser)}, err
-	})
 }

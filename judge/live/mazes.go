@@ -44,8 +44,6 @@ func (c *Contest) FinalMazes(who Actor) ([]record.File, error) {
 	return finalFiles(site.Salt, *c.rounds[Final]), nil
 }
 
-var errUnpublished = refuse(ErrForbidden, "the final mazes and their results are not published yet")
-
 // finalFiles numbers the mazes, so that `cat salt.txt mazes/*` takes them in order.
 func finalFiles(salt string, final record.Round) []record.File {
 	files := []record.File{{Name: "salt.txt", Data: []byte(salt + "\n")}}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/mazejudge/mazejudge/judge/course"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/judge/internal/results"
 	"github.com/mazejudge/mazejudge/judge/internal/text"
@@ -33,8 +34,8 @@ type names struct {
 	settings  []string                  // the entries that contest.toml mentions
 }
 
-func (a *Registry) readNames(db *store.Store) (*names, error) {
-	settings := a.folder.Settings
+func readNames(f folder.Folder, db *store.Store) (*names, error) {
+	settings := f.Settings
 	n := &names{accounts: map[string]record.Account{}, holders: map[string]record.Account{}, settings: slices.Collect(maps.Keys(settings.Entries))}
 	for _, adjustment := range settings.Adjustments {
 		n.settings = append(n.settings, adjustment.Entry)
@@ -46,7 +47,7 @@ func (a *Registry) readNames(db *store.Store) (*names, error) {
 	for _, account := range accounts {
 		n.addAccount(account)
 	}
-	students, errRoster := (&results.Reader{Folder: a.folder}).Roster()
+	students, errRoster := (&results.Reader{Folder: f}).Roster()
 	n.setRoster(students)
 	return n, errors.Join(errEntries, errAccounts, errRoster)
 }
@@ -154,3 +155,6 @@ func (n *names) all() []string {
 	}
 	return all
 }
+
+// loginName returns the form in which accounts' names are compared.
+func loginName(name string) string { return identity.Fold(strings.Join(strings.Fields(name), " ")) }

@@ -16,39 +16,6 @@ import (
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
-// prepare brings the database in line with the folder, and makes ready to judge.
-func (c *Contest) prepare(ctx context.Context) error {
-	final, err := c.finalRound(ctx)
-	if err != nil {
-		return err
-	}
-	c.judging, err = c.newJudging(final)
-	if err != nil {
-		return err
-	}
-	provisional, err := c.provisionalRound(final)
-	if err != nil {
-		return err
-	}
-	samples, err := c.sampleRound(final, provisional)
-	if err != nil {
-		return err
-	}
-	err = c.db.Commit(func(tx *store.Store) error {
-		return cmp.Or(saveRound(tx, &final), saveRound(tx, &provisional), saveRound(tx, &samples), c.commitToMazes(tx, final))
-	})
-	if err == nil {
-		err = c.addFolderEntries(ctx, maze.Kind(final.Kind))
-	}
-	if err == nil {
-		c.lastOldRun, err = c.db.LastRun()
-	}
-	if err != nil {
-		return err
-	}
-	return c.load()
-}
-
 // finalRound returns the contest's own round, as `mazejudge run` would.
 func (c *Contest) finalRound(ctx context.Context) (record.Round, error) {
 	last, err := c.db.Round()

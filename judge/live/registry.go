@@ -1,6 +1,7 @@
 package live
 
 import (
+	"crypto/rand"
 	"sync"
 	"time"
 
@@ -16,7 +17,9 @@ type Registry struct {
 	db     *store.Store
 	now    func() time.Time
 
-	logins, loginsByAddress, signups, secrets *limiter
+	setupKey string // the secret of the link that makes the first organiser
+
+	logins, loginsByAddress, tokens, signups, secrets *limiter
 
 	mutex       sync.Mutex
 	generations map[int64]int // the newest known of each account
@@ -59,9 +62,10 @@ func openRegistry(f folder.Folder) (*Registry, error) {
 
 func newRegistry(f folder.Folder, db *store.Store) *Registry {
 	// A whole class may sit behind one address.
-	return &Registry{folder: f, db: db, now: time.Now, generations: map[int64]int{},
+	return &Registry{folder: f, db: db, now: time.Now, setupKey: rand.Text(), generations: map[int64]int{},
 		logins:          newLimiter(10, 30*time.Second, "too many wrong passwords for this account"),
 		loginsByAddress: newLimiter(100, time.Second, "too many wrong passwords from this address"),
+		tokens:          newLimiter(100, time.Second, "too many wrong tokens from this address"),
 		secrets:         newLimiter(100, 10*time.Second, "too many logins or new tokens for this account"),
 		signups:         newLimiter(100, 30*time.Second, "too many sign-ups from this address"),
 	}
@@ -94,4 +98,31 @@ func (a *Registry) Acts(who Actor) ([]Act, error) {
 // log records an act, in the transaction that carries it out.
 func (a *Registry) log(tx *store.Store, who Actor, action, subject, detail string) error {
 	return tx.AddAct(Act{Time: a.now(), Account: who.name, Action: action, Subject: subject, Detail: detail})
+}
+
+var errLoginEnded = refuse(ErrUnauthenticated, "this login has ended; log in again")
+
+// authorise is the first step of every call that takes an Actor.
+func (a *Registry) authorise(who Actor, p permission) error {
+	a.mutex.Lock()
+	ended := a.generations[who.id] > who.generation
+	a.mutex.Unlock()
+	switch {
+	case ended:
+		return errLoginEnded
+	case p.granted(who):
+		return nil
+	case who.role == "":
+		return refuse(ErrUnauthenticated, "log in first")
+	}
+	return refuse(ErrForbidden, "only %s can do that", p.holders)
+}
+
+// noteGenerations ends the Actors of these accounts' earlier generations.
+func (a *Registry) noteGenerations(accounts ...record.Account) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	for _, account := range accounts {
+		a.generations[account.ID] = max(a.generations[account.ID], account.Generation)
+	}
 }

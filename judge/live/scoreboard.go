@@ -21,59 +21,40 @@ type Scoreboard struct {
 	Frozen time.Time      // submissions after this are left out; zero if none are
 }
 
-// Scoreboard returns the standings on the provisional mazes, and after publishing those on the
-// final ones. Staff get everything, and see through a freeze. All others share one
-// board, as `leaderboard --public` prints it; an entrant's own later results are in History.
-func (c *Contest) Scoreboard(who Actor) (*Scoreboard, error) {
-	if err := c.authorise(who, c.viewers()); err != nil {
-		return nil, err
-	}
-	if who.IsStaff() {
-		return c.view().staff, nil
-	}
-	return c.view().public, nil
+// scoreboards are those of one snapshot.
+type scoreboards struct {
+	public, staff, final *Scoreboard
+	needsTiming          bool // the speed bonus is not timed
 }
 
-// FinalScoreboard returns the standings on the final mazes. Until publishing it is for staff.
-func (c *Contest) FinalScoreboard(who Actor) (*Scoreboard, error) {
-	if err := c.authorise(who, c.viewers()); err != nil {
-		return nil, err
-	}
-	v := c.view()
-	if who.IsStaff() {
-		return v.final, nil
-	} else if !v.published() {
-		return nil, errUnpublished
-	}
-	return v.public, nil
-}
-
-func (c *Contest) computeScoreboards(v, last *view) error {
-	facts := v.publicFacts()
+// computeScoreboards keeps each of the last that has not changed.
+func (s *snapshot) computeScoreboards(last scoreboards) (b scoreboards, err error) {
+	facts := s.publicFacts()
 	public, errPublic := results.Public{}.Leaderboard(facts)
 	public.Warnings = nil // they advise the organiser
-	v.public = reuse(last.public, &Scoreboard{public, facts.Round.Set, v.freeze})
+	b.public = reuse(last.public, &Scoreboard{public, facts.Round.Set, s.freeze})
 
-	final, errFinal := c.staffBoard(v.facts[Final])
-	v.final = reuse(last.final, &Scoreboard{Board: final, Set: Final})
-	v.needsTiming = errFinal == nil && standings.NeedsTiming(v.facts[Final], final)
-	if v.published() {
-		v.staff = v.final
-		return cmp.Or(errPublic, errFinal)
+	final, errFinal := s.finalBoard()
+	b.final = reuse(last.final, &Scoreboard{Board: final, Set: Final})
+	b.needsTiming = errFinal == nil && standings.NeedsTiming(s.facts[Final], final)
+	if s.published() {
+		b.staff = b.final
+		return b, cmp.Or(errPublic, errFinal)
 	}
-	provisional, err := standings.Compute(results.Settled(results.AsOf(v.facts[Provisional], v.choices, time.Time{})))
-	v.staff = reuse(last.staff, &Scoreboard{Board: provisional, Set: Provisional})
-	return cmp.Or(errPublic, errFinal, err)
+	provisional, err := standings.Compute(results.Settled(results.AsOf(s.facts[Provisional], s.choices, time.Time{})))
+	b.staff = reuse(last.staff, &Scoreboard{Board: provisional, Set: Provisional})
+	return b, cmp.Or(errPublic, errFinal, err)
 }
 
-// staffBoard does not let an adjustment stop the contest: its entry may not have uploaded yet.
-func (c *Contest) staffBoard(f standings.Facts) (standings.Board, error) {
-	board, mistake := c.reader.Board(f)
+// finalBoard does not let an adjustment stop the contest: its entry may not have uploaded yet.
+func (s *snapshot) finalBoard() (standings.Board, error) {
+	f := s.facts[Final]
+	board, mistake := s.reader.Board(f)
 	if mistake == nil {
 		return board, nil
 	}
 	f.Adjustments, f.Marks, f.Scoring.Weights = nil, nil, nil
-	board, err := c.reader.Board(f)
+	board, err := s.reader.Board(f)
 	board.Warnings = append(board.Warnings, "no adjustment, mark or weight is applied here: "+mistake.Error())
 	return board, err
 }

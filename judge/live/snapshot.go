@@ -13,6 +13,7 @@ import (
 
 // A snapshot is what was stored at one moment, of all entries or of one.
 type snapshot struct {
+	*terms
 	site    record.Site
 	freeze  time.Time // zero unless one is in force
 	facts   map[record.MazeSet]standings.Facts
@@ -24,9 +25,9 @@ type snapshot struct {
 	rejudged map[int64]int64               // by version: its last run that is to be made again
 }
 
-func (c *Contest) readSnapshot(db *store.Store, reader *results.Reader) (*snapshot, error) {
-	s := &snapshot{facts: map[record.MazeSet]standings.Facts{}, rejudged: map[int64]int64{}}
-	for set, round := range c.rounds {
+func (t *terms) readSnapshot(db *store.Store, reader *results.Reader) (*snapshot, error) {
+	s := &snapshot{terms: t, facts: map[record.MazeSet]standings.Facts{}, rejudged: map[int64]int64{}}
+	for set, round := range t.rounds {
 		f, err := reader.FactsIn(db, *round)
 		if err != nil {
 			return nil, err
@@ -42,7 +43,7 @@ func (c *Contest) readSnapshot(db *store.Store, reader *results.Reader) (*snapsh
 		s.rejudged[r.VersionID] = r.LastRun
 	}
 	// The clock is read last, so that the freeze has begun if anything here came after it.
-	s.freeze = reader.FrozenSince(s.site, c.now())
+	s.freeze = reader.FrozenSince(s.site, t.clock())
 	return s, errors.Join(errSite, errChoices, err)
 }
 
@@ -61,9 +62,9 @@ func (s *snapshot) index() {
 }
 
 // readEntry returns a fresh snapshot of one entry, which has no versions if it has handed in nothing.
-func (c *Contest) readEntry(name string) (s *snapshot, e record.Entry, err error) {
-	err = c.db.Snapshot(func(db *store.Store) (err error) {
-		s, err = c.readSnapshot(db.OfEntry(name), c.entryReader)
+func (t *terms) readEntry(name string) (s *snapshot, e record.Entry, err error) {
+	err = t.entryReader.DB.Snapshot(func(db *store.Store) (err error) {
+		s, err = t.readSnapshot(db.OfEntry(name), t.entryReader)
 		return err
 	})
 	if err != nil {

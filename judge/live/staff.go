@@ -10,22 +10,13 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// act commits a change, which the next read then shows however busy the contest is.
-func (c *Contest) act(change func(*store.Store) error) error {
-	if err := c.db.Commit(change); err != nil {
-		return err
-	}
-	c.freshView() // if this fails the change still stands, and Health tells
-	return nil
-}
-
 // Rejudge has one submission judged again, or all of a team's, or with "" every
 // one. Old results stand until new ones replace them. It is for staff.
 func (c *Contest) Rejudge(who Actor, submissionOrTeamID string) error {
 	if err := c.authorise(who, staff); err != nil {
 		return err
 	}
-	v, err := c.freshView()
+	v, err := c.views.fresh()
 	if err != nil {
 		return err
 	}
@@ -99,7 +90,7 @@ func (c *Contest) Extend(who Actor, teamID string, deadline time.Time) error {
 	c.receiving.RLock()
 	defer c.receiving.RUnlock()
 	s, e, err := c.openEntry(who, teamID)
-	end, detail := c.folder.Settings.Deadline, "until "+deadline.Format(time.RFC3339)
+	end, detail := c.deadline, "until "+deadline.Format(time.RFC3339)
 	switch {
 	case err != nil:
 		return err
@@ -146,7 +137,7 @@ func (c *Contest) checkPublishable(v *view) error {
 	switch {
 	case v.published():
 		return refuse(ErrConflict, "the results are published already")
-	case v.state.Started.IsZero():
+	case v.stages.Started.IsZero():
 		return refuse(ErrConflict, "the contest has not started yet")
 	case !v.closes.IsZero() && !results.Passed(v.closes, c.now()):
 		return refuse(ErrConflict, "submissions can count until %s, and publishing waits for that", v.closes.Format(time.RFC3339))
@@ -173,7 +164,7 @@ func (c *Contest) Publish(who Actor) error {
 	}
 	c.receiving.Lock()
 	defer c.receiving.Unlock()
-	v, err := c.freshView()
+	v, err := c.views.fresh()
 	if err := cmp.Or(err, c.checkPublishable(v)); err != nil {
 		return err
 	} else if v.needsTiming {

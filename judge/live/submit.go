@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
@@ -19,30 +18,29 @@ const (
 	MaxUploadFiles = 1000
 )
 
-var errNotStarted = refuse(ErrForbidden, "the contest has not started yet")
-
 // Submit stores files as the next submission of an entrant's entry, and queues it.
 // An archive is a file like any other. The time of receipt is that of this call, so
 // make it when the last byte has arrived. Once it returns, the submission is synced
 // to disk. Files that hold no program are stored too, and get compile_error.
-func (c *Contest) Submit(ctx context.Context, who Actor, files []record.File) (Submission, error) {
+func (c *Contest) Submit(ctx context.Context, who Actor, files []record.File) (Receipt, error) {
 	c.receiving.RLock()
 	defer c.receiving.RUnlock()
 	received := c.now()
-	if err := cmp.Or(c.MaySubmit(who), checkSize(files)); err != nil {
-		return Submission{}, err
-	} else if received.Before(c.settings.Start) {
-		return Submission{}, errNotStarted
+	if err := c.authorise(who, entrants); err != nil {
+		return Receipt{}, err
 	}
-
-	done, err := c.unpacking.begin(ctx, who.entry)
+	turn, _ := c.turns.LoadOrStore(who.entry, make(chan struct{}, 1))
+	done, err := acquire(ctx, turn.(chan struct{}))
 	if err != nil {
-		return Submission{}, err
+		return Receipt{}, err
 	}
 	defer done()
+	if err := cmp.Or(c.mayReceive(who.entry, received), checkSize(files)); err != nil {
+		return Receipt{}, err
+	}
 	upload, err := c.unpack(ctx, who, files, received)
 	if err != nil {
-		return Submission{}, err
+		return Receipt{}, err
 	}
 	var e record.Entry
 	err = c.db.Commit(func(tx *store.Store) (err error) {
@@ -57,32 +55,36 @@ func (c *Contest) Submit(ctx context.Context, who Actor, files []record.File) (S
 		return err
 	})
 	if err != nil {
-		return Submission{}, err
+		return Receipt{}, err
 	}
 	v := e.Versions[len(e.Versions)-1]
-	c.queueUpload(e, v)
-	c.signalEntry(e.Name)
+	c.judging.addUpload(c.terms, e, v)
+	return receiptOf(e, v, c.languageOf(v.Main)), nil
+}
 
-	s, e, err := c.readEntry(e.Name)
+func (c *Contest) unpack(ctx context.Context, who Actor, files []record.File, received time.Time) (*intake.Submission, error) {
+	release, err := acquire(ctx, c.unpacking)
 	if err != nil {
-		return Submission{}, err
+		return nil, err
 	}
-	list, err := c.ownSubmissions(s, e, forOwner)
-	if err != nil {
-		return Submission{}, err
-	}
-	return list[v.Number-1], nil
+	defer release()
+	return c.uploads.Upload(ctx, who.entry, files, received)
 }
 
 // MaySubmit refuses an Actor whom Submit would refuse whatever the files, so that those need not be read.
 func (c *Contest) MaySubmit(who Actor) error {
 	if err := c.authorise(who, entrants); err != nil {
 		return err
-	} else if c.now().Before(c.settings.Start) {
+	}
+	return c.mayReceive(who.entry, c.now())
+}
+
+func (c *Contest) mayReceive(entry string, at time.Time) error {
+	if at.Before(c.settings.Start) {
 		return errNotStarted
 	}
 	return c.db.Snapshot(func(db *store.Store) error {
-		_, err := c.admit(db, who.entry)
+		_, err := c.admit(db, entry)
 		return err
 	})
 }
@@ -120,42 +122,6 @@ func checkSize(files []record.File) error {
 	return nil
 }
 
-// unpacking gives uploads their turns. An entry has one at a time, so its flood delays only itself.
-type unpacking struct {
-	entries *sync.Map     // of chan struct{}, which holds a token while an upload of the entry is under way
-	slots   chan struct{} // bounds the memory that archives take
-}
-
-func newUnpacking() unpacking { return unpacking{new(sync.Map), make(chan struct{}, 4)} }
-
-func (u unpacking) begin(ctx context.Context, entry string) (done func(), err error) {
-	turn, _ := u.entries.LoadOrStore(entry, make(chan struct{}, 1))
-	return acquire(ctx, turn.(chan struct{}))
-}
-
-// acquire puts a token into a semaphore.
-func acquire(ctx context.Context, semaphore chan struct{}) (release func(), err error) {
-	select {
-	case semaphore <- struct{}{}:
-		return func() { <-semaphore }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-func (c *Contest) unpack(ctx context.Context, who Actor, files []record.File, received time.Time) (*intake.Submission, error) {
-	// Uploads that waited for their turn together may have reached the limit since.
-	if err := c.MaySubmit(who); err != nil {
-		return nil, err
-	}
-	release, err := acquire(ctx, c.unpacking.slots)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	return c.uploads.Upload(ctx, who.entry, files, received)
-}
-
 // Choose makes one of an entrant's submissions count, whatever they upload later.
 // The ID "" goes back to the newest that built. It is possible for as long as an upload could count.
 func (c *Contest) Choose(who Actor, id string) error {
@@ -186,6 +152,6 @@ func (c *Contest) Choose(who Actor, id string) error {
 		return err
 	}
 	choice.Version = o.version.Number
-	defer c.signalEntry(who.entry)
+	defer c.judging.signals.fireEntry(who.entry)
 	return c.db.Commit(func(tx *store.Store) error { return tx.AddChoice(choice) })
 }

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -15,7 +14,7 @@ import (
 type Team struct {
 	ID           string
 	Name         string // the entry's
-	Disqualified bool
+	Disqualified bool   // or removed, which others cannot tell apart; they see it leave the scoreboard anyway
 
 	// These are for the team itself and for staff.
 	Reason    string    // why it was disqualified
@@ -29,25 +28,16 @@ func TeamID(entry string) string { return hashToken(entry)[:12] }
 
 func (t Team) public() Team { return Team{ID: t.ID, Name: t.Name, Disqualified: t.Disqualified} }
 
-// Teams returns the teams in order of name. Those who cannot see the scoreboard get only their own.
-func (c *Contest) Teams(who Actor) (teams []Team, err error) {
-	if err := c.authorise(who, anyone); err != nil {
-		return nil, err
-	}
-	for _, t := range c.view().teams {
-		if who.IsStaff() || who.owns(t.Name) {
-			teams = append(teams, t)
-		} else if c.viewers().granted(who) {
-			teams = append(teams, t.public())
-		}
-	}
-	return teams, nil
+// A teamList is the entries that have versions or accounts.
+type teamList struct {
+	teams    []Team // in order of name
+	teamByID map[string]Team
+	closes   time.Time // the last moment of the entry that has longest; zero if there is none
 }
 
-// listTeams lists the entries that have versions or accounts, and finds when the last of them closes.
-func (v *view) listTeams(accounts []record.Account) {
+func listTeams(facts standings.Facts, accounts []record.Account) teamList {
 	teams := map[string]Team{}
-	for _, e := range v.entries() {
+	for _, e := range facts.Entries {
 		teams[e.Name] = Team{Disqualified: e.Status == record.Removed, Reason: e.Disqualified}
 	}
 	for _, a := range accounts {
@@ -57,19 +47,19 @@ func (v *view) listTeams(accounts []record.Account) {
 		}
 	}
 
-	facts := v.facts[Final]
-	v.teamByID, v.closes = map[string]Team{}, lastLateDay(facts, "")
+	list := teamList{teamByID: make(map[string]Team, len(teams)), closes: lastLateDay(facts, "")}
 	for _, name := range slices.Sorted(maps.Keys(teams)) {
 		t := teams[name]
 		t.ID, t.Name = TeamID(name), name
 		if own := facts.DeadlineOf(name); !own.Equal(facts.Deadline) {
 			t.Extension = own
 		}
-		if last := lastLateDay(facts, name); last.After(v.closes) && !t.Disqualified {
-			v.closes = last
+		if last := lastLateDay(facts, name); last.After(list.closes) && !t.Disqualified {
+			list.closes = last
 		}
-		v.teams, v.teamByID[t.ID] = append(v.teams, t), t
+		list.teams, list.teamByID[t.ID] = append(list.teams, t), t
 	}
+	return list
 }
 
 // lastLateDay returns when the last work of an entry that is worth anything has come, or zero if
@@ -86,18 +76,4 @@ func lastLateDay(f standings.Facts, entry string) time.Time {
 		return deadline
 	}
 	return deadline.AddDate(0, 0, days).Add(f.Late.Grace)
-}
-
-// findTeam returns the team of an ID for staff, even one that was made a moment ago.
-func (c *Contest) findTeam(id string) (Team, error) {
-	team, found := c.view().teamByID[id]
-	if found {
-		return team, nil
-	}
-	v, err := c.freshView()
-	team, found = v.teamByID[id]
-	if !found {
-		return team, cmp.Or(err, refuse(ErrNotFound, "there is no such entry"))
-	}
-	return team, nil
 }

@@ -34,10 +34,10 @@ func BenchmarkView(b *testing.B) {
 		}
 		return nil
 	}))
-	must(c.freshView())
+	must(c.views.fresh())
 	b.Run("whole", func(b *testing.B) {
 		for b.Loop() {
-			must(c.freshView())
+			must(c.views.fresh())
 		}
 	})
 	b.Run("one submission", func(b *testing.B) {

@@ -16,17 +16,6 @@ const (
 	EventChanges                   // Events
 )
 
-// Changes returns a channel that is closed at the next change of a topic, as the
-// Actor sees it. Call it before reading, and again after each change, so that none
-// is missed. It costs nothing to wait, and may wake a caller for whom nothing has changed.
-func (c *Contest) Changes(who Actor, topic Topic) <-chan struct{} {
-	w := watch{topic: topic, staff: who.IsStaff()}
-	if topic != ScoreboardChanges {
-		w.entry = who.entry
-	}
-	return c.signals.channel(w)
-}
-
 // A watch is all the watchers who see the same of a topic.
 type watch struct {
 	topic Topic
@@ -62,13 +51,13 @@ func (s *signals) fire(concerned func(watch) bool) {
 	}
 }
 
-// signalEntry tells an entry, and staff, at once that one of its submissions has changed.
-func (c *Contest) signalEntry(entry string) {
-	c.signals.fire(func(w watch) bool { return w.topic == SubmissionChanges && (w.staff || w.entry == entry) })
+// fireEntry tells an entry, and staff, at once that one of its submissions has changed.
+func (s *signals) fireEntry(entry string) {
+	s.fire(func(w watch) bool { return w.topic == SubmissionChanges && (w.staff || w.entry == entry) })
 }
 
-// signalChanges tells those for whom two views differ. Even being woken would tell others of a frozen submission.
-func (c *Contest) signalChanges(last, next *view) {
+// fireChanges tells those for whom two views differ. Even being woken would tell others of a frozen submission.
+func (s *signals) fireChanges(last, next *view) {
 	var public, publicNews, anyNews bool
 	entries, entriesWithNews := map[string]bool{}, map[string]bool{}
 	fresh := next.events[len(last.events):]
@@ -81,7 +70,7 @@ func (c *Contest) signalChanges(last, next *view) {
 		}
 		anyNews = anyNews || isNews
 	}
-	c.signals.fire(func(w watch) bool {
+	s.fire(func(w watch) bool {
 		switch {
 		case w.topic == ScoreboardChanges && w.staff:
 			return next.staff != last.staff || next.final != last.final
@@ -94,7 +83,4 @@ func (c *Contest) signalChanges(last, next *view) {
 		}
 		return public || entries[w.entry] || w.staff && len(fresh) > 0
 	})
-	if c.judging != nil {
-		c.signalPlaces()
-	}
 }

@@ -49,7 +49,7 @@ func (b *Board) warn(format string, args ...any) {
 	b.Warnings = append(b.Warnings, fmt.Sprintf(format, args...))
 }
 
-// hideMazes leaves of each maze only its name, and of a score only its total.
+// hideMazes leaves of each maze only its name, and of a run only its verdict and its length or score.
 func (b *Board) hideMazes() {
 	b.Hidden = true
 	for i, m := range b.Mazes {
@@ -57,6 +57,9 @@ func (b *Board) hideMazes() {
 	}
 	for _, s := range b.Standings {
 		for i, run := range s.Runs {
+			if run.Score != nil {
+				run.Length = nil
+			}
 			s.Runs[i] = Run{Maze: run.Maze, Verdict: run.Verdict, Length: run.Length, Score: run.Score}
 		}
 	}

@@ -115,6 +115,7 @@ CREATE TABLE bench_optimal_trips (
 -- has one before it has a row in entries.
 CREATE INDEX runs_by_version ON runs (version_id);
 CREATE INDEX runs_not_built ON runs (version_id) WHERE verdict = 'compile_error';
+CREATE INDEX runs_crashed ON runs (version_id) WHERE verdict = 'runtime_error';
 
 CREATE TABLE site (
     id        INTEGER PRIMARY KEY CHECK (id = 1),

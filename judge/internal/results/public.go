@@ -113,7 +113,7 @@ func publicRun(r record.Run) record.Run {
 func hiddenRun(r record.Run) record.Run {
 	run := record.Run{VersionID: r.VersionID, MazeID: r.MazeID, Isolation: r.Isolation, Verdict: r.Verdict, Length: r.Length}
 	if r.Score != nil {
-		run.Score = &record.Score{Total: r.Score.Total}
+		run.Length, run.Score = 0, &record.Score{Total: r.Score.Total}
 	}
 	return run
 }

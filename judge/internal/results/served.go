@@ -1,7 +1,9 @@
 package results
 
 import (
+	"cmp"
 	"errors"
+	"regexp"
 	"strings"
 	"time"
 
@@ -20,7 +22,7 @@ func addServed(f *standings.Facts, db *store.Store) error {
 	}
 	extensions, errExtensions := db.Extensions()
 	choices, errChoices := db.Choices()
-	unbuilt, errUnbuilt := db.Unbuilt()
+	unbuilt, errUnbuilt := unbuiltVersions(db)
 	if err := errors.Join(errExtensions, errChoices, errUnbuilt); err != nil {
 		return err
 	}
@@ -32,16 +34,12 @@ func addServed(f *standings.Facts, db *store.Store) error {
 		}
 	}
 
-	failed := map[int64]bool{}
-	for _, id := range unbuilt {
-		failed[id] = true
-	}
 	f.Uploads = map[int64]standings.Upload{}
 	for _, e := range f.Entries {
 		last := f.LastMoment(e.Name)
 		for _, v := range e.Versions {
 			if strings.HasPrefix(v.Place, folder.UploadPlace) {
-				f.Uploads[v.ID] = standings.Upload{Unbuilt: failed[v.ID] || v.Problem != "",
+				f.Uploads[v.ID] = standings.Upload{Unbuilt: unbuilt[v.ID] || v.Problem != "",
 					Practice: Passed(last, v.Received) || Passed(site.Published, v.Received)}
 			}
 		}
@@ -54,6 +52,25 @@ func addServed(f *standings.Facts, db *store.Store) error {
 		}
 	}
 	return pairAccounts(f, db)
+}
+
+// syntaxError matches what interpreters print of a program that they cannot parse.
+var syntaxError = regexp.MustCompile(`(?i)syntax ?error|parse error|(Indentation|Tab)Error|due to compilation errors|` +
+	`unexpected (EOF while|newline)|string terminator|runaway string|missing . near`)
+
+// unbuiltVersions returns the IDs of the versions that did not build. A script has no build, so for
+// it a syntax error on every sample stands for that. Hidden mazes have no say, or it would probe them.
+func unbuiltVersions(db *store.Store) (map[int64]bool, error) {
+	failed, errFailed := db.Unbuilt()
+	crashes, err := db.Crashes()
+	unbuilt := map[int64]bool{}
+	for _, c := range crashes {
+		unbuilt[c.VersionID] = syntaxError.Match(c.Stderr)
+	}
+	for _, id := range failed {
+		unbuilt[id] = true
+	}
+	return unbuilt, cmp.Or(errFailed, err)
 }
 
 // Passed reports whether a limit is set, and a time comes after it.

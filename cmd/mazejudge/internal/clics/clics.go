@@ -6,8 +6,6 @@ package clics
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"time"
@@ -15,14 +13,8 @@ import (
 	"github.com/mazejudge/mazejudge/judge/live"
 )
 
-// There is one contest, with one problem.
-const (
-	contestID   = "contest"
-	problemID   = "maze"
-	contestPath = "contests/" + contestID // relative to /api/
-)
-
-// An API is the HTTP handler for /api/. Its caller limits the size of bodies.
+// An API is the HTTP handler for /api/. Its caller limits the size of bodies,
+// and sets RemoteAddr to the address that the limits know the client by.
 type API struct {
 	contest   *live.Contest
 	version   string // of this program
@@ -41,139 +33,6 @@ type request struct {
 
 // A handler answers a request, or else returns why not.
 type handler func(*request) error
-
-// New returns the API of a contest. The log hears of the server's own failures.
-func New(contest *live.Contest, version string, log *slog.Logger) *API {
-	a := &API{contest: contest, version: version, log: log, mux: http.NewServeMux(), heartbeat: 25 * time.Second}
-	for pattern, handle := range a.routes() {
-		a.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			if err := a.dispatch(&request{Request: r, w: w}, handle); err != nil {
-				a.fail(w, r, err)
-			}
-		})
-	}
-	return a
-}
-
-func (a *API) routes() map[string]handler {
-	const in = "/api/" + contestPath
-	routes := map[string]handler{
-		"/":                           a.noRoute,
-		"GET /api":                    a.information,
-		"GET /api/{$}":                a.information,
-		"GET /api/contests":           listOf(a.contests),
-		"GET /api/contests/{id}":      oneOf(a.contests),
-		"GET " + in + "/access":       a.access,
-		"GET " + in + "/state":        a.state,
-		"GET " + in + "/scoreboard":   a.scoreboard,
-		"GET " + in + "/event-feed":   a.eventFeed,
-		"POST " + in + "/submissions": a.submit,
-
-		"GET " + in + "/submissions/{id}/files":       a.files,
-		"GET " + in + "/submissions/{id}/system-test": a.systemTest,
-		"POST " + in + "/clarifications":              a.clarify,
-	}
-	for name, handlers := range map[string][2]handler{
-		"judgement-types": collection(a.judgementTypes),
-		"languages":       collection(a.languages),
-		"problems":        collection(a.problems),
-		"teams":           collection(a.teams),
-		"submissions":     collection(a.submissions),
-		"judgements":      collection(a.judgements),
-		"clarifications":  collection(a.clarifications),
-	} {
-		routes["GET "+in+"/"+name], routes["GET "+in+"/"+name+"/{id}"] = handlers[0], handlers[1]
-	}
-	return routes
-}
-
-func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) { a.mux.ServeHTTP(w, r) }
-
-func (a *API) dispatch(r *request, handle handler) (err error) {
-	if r.Method == http.MethodGet {
-		// Browsers send no stored credentials to such a reply, so other sites read only what is public.
-		r.w.Header().Set("Access-Control-Allow-Origin", "*")
-	}
-	if r.Header.Get("Authorization") != "" {
-		name, token, _ := r.BasicAuth()
-		r.who, err = a.contest.ByToken(name, token)
-		if err != nil {
-			return err
-		}
-	}
-	info, err := a.contest.Info(r.who)
-	if err != nil {
-		return err
-	}
-	r.translator = translator{info, r.who}
-	return handle(r)
-}
-
-func (a *API) noRoute(r *request) error {
-	for _, method := range []string{http.MethodGet, http.MethodPost} {
-		_, pattern := a.mux.Handler(&http.Request{Method: method, URL: r.URL})
-		if pattern != "/" {
-			r.w.Header().Add("Allow", method)
-		}
-	}
-	if r.w.Header().Get("Allow") != "" {
-		return refuse(errMethod, "%s is not possible here", r.Method)
-	}
-	return refuse(live.ErrNotFound, "there is no such endpoint; /api/%s/access lists them", contestPath)
-}
-
-// An Error is the body of a reply that is not a success.
-type Error struct {
-	Code    int    `json:"code"`
-	Message string `json:"message"`
-}
-
-func (e *Error) Error() string { return e.Message }
-
-var (
-	errMethod  = errors.New("wrong method")
-	errTooSlow = errors.New("too slow")
-)
-
-var statuses = map[error]int{
-	live.ErrInvalid:         http.StatusBadRequest,
-	live.ErrUnauthenticated: http.StatusUnauthorized,
-	live.ErrForbidden:       http.StatusForbidden,
-	live.ErrNotFound:        http.StatusNotFound,
-	errMethod:               http.StatusMethodNotAllowed,
-	errTooSlow:              http.StatusRequestTimeout,
-	live.ErrConflict:        http.StatusConflict,
-	live.ErrTooLarge:        http.StatusRequestEntityTooLarge,
-	live.ErrTooOften:        http.StatusTooManyRequests,
-}
-
-func refuse(reason error, format string, args ...any) error {
-	return &live.Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)}
-}
-
-// fail answers with an error. The text of the server's own failure goes only to the log.
-func (a *API) fail(w http.ResponseWriter, r *http.Request, err error) {
-	refusal, refused := errors.AsType[*live.Refusal](err)
-	if !refused {
-		a.logFailure(r, err)
-		reply(w, http.StatusInternalServerError, Error{http.StatusInternalServerError, "the server failed; the cause is in its log"})
-		return
-	}
-	if refusal.Reason == live.ErrUnauthenticated {
-		w.Header().Set("WWW-Authenticate", `Basic realm="the account's name and its token", charset="UTF-8"`)
-	}
-	if refusal.RetryAfter > 0 {
-		w.Header().Set("Retry-After", fmt.Sprint(int(refusal.RetryAfter.Seconds())))
-	}
-	status := statuses[refusal.Reason]
-	reply(w, status, Error{status, refusal.Message})
-}
-
-func (a *API) logFailure(r *http.Request, err error) {
-	if r.Context().Err() == nil {
-		a.log.Error("request failed", "path", r.URL.Path, "error", err)
-	}
-}
 
 func reply[T any](w http.ResponseWriter, status int, body T) {
 	w.Header().Set("Content-Type", "application/json")

@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -64,9 +65,9 @@ func (c Client) SystemTest(ctx context.Context, id string, tell func(Progress)) 
 		if err == nil {
 			return packed.unpack()
 		}
-		refusal, refused := errors.AsType[*Error](err)
+		told, refused := errors.AsType[*refusal.Reply](err)
 		_, garbled := errors.AsType[garbledError](err)
-		if refused && refusal.Code < 500 && refusal.Code != http.StatusTooManyRequests || garbled || time.Since(heard) > patience {
+		if refused && told.Code < 500 && told.Code != http.StatusTooManyRequests || garbled || time.Since(heard) > patience {
 			return judge.Trial{}, err
 		}
 		select {
@@ -112,7 +113,7 @@ func (c Client) follow(ctx context.Context, id string, heard *time.Time, tell fu
 	}
 }
 
-// send returns a successful response. Any other becomes an *Error.
+// send returns a successful response. Any other becomes a *refusal.Reply.
 func (c Client) send(ctx context.Context, method, contentType string, body io.Reader, path ...string) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.Site.JoinPath("api", contestPath).JoinPath(path...).String(), body)
 	if err != nil {
@@ -129,14 +130,14 @@ func (c Client) send(ctx context.Context, method, contentType string, body io.Re
 		return response, nil
 	}
 	defer response.Body.Close()
-	var refusal Error
-	json.NewDecoder(io.LimitReader(response.Body, 4<<10)).Decode(&refusal)
+	var told refusal.Reply
+	json.NewDecoder(io.LimitReader(response.Body, 4<<10)).Decode(&told)
 	location, err := response.Location()
 	if err == nil && response.StatusCode/100 == 3 {
-		refusal.Message = fmt.Sprintf("%s redirects to %s://%s; if the contest is there, use that address", c.Site, location.Scheme, location.Host)
-	} else if refusal.Message == "" {
-		refusal.Message = fmt.Sprintf("%s answered %d %s; is that the contest's address?", c.Site, response.StatusCode, http.StatusText(response.StatusCode))
+		told.Message = fmt.Sprintf("%s redirects to %s://%s; if the contest is there, use that address", c.Site, location.Scheme, location.Host)
+	} else if told.Message == "" {
+		told.Message = fmt.Sprintf("%s answered %d %s; is that the contest's address?", c.Site, response.StatusCode, http.StatusText(response.StatusCode))
 	}
-	refusal.Code = response.StatusCode
-	return nil, &refusal
+	told.Code = response.StatusCode
+	return nil, &told
 }

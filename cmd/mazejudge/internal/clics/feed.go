@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge/live"
 )
 
@@ -45,7 +46,7 @@ func (t translator) notification(e live.Event) notification {
 	case live.TeamEvent:
 		return about("teams", teamOf(e.Team))
 	case live.SubmissionEvent:
-		return about("submissions", t.submission(e.Submission))
+		return about("submissions", t.submission(e.Submission.Receipt))
 	case live.MessageEvent:
 		return about("clarifications", t.clarification(e.Message))
 	}
@@ -69,7 +70,7 @@ func (p position) token() string { return fmt.Sprintf("%x-%d-%s", p.checksum, p.
 func parsePosition(token string) (p position, err error) {
 	fmt.Sscanf(token, "%x-%d-%s", &p.checksum, &p.configured, &p.after)
 	if token != "" && (p.token() != token || p.configured < 0) {
-		return p, refuse(live.ErrInvalid, "that token is not from this contest's feed")
+		return p, refusal.New(live.ErrInvalid, "that token is not from this contest's feed")
 	}
 	return p, nil
 }

@@ -6,6 +6,13 @@ import (
 	"time"
 )
 
+// There is one contest, with one problem.
+const (
+	contestID   = "contest"
+	problemID   = "maze"
+	contestPath = "contests/" + contestID // relative to /api/
+)
+
 // An id names an object. A collection can be filtered by each property of this type.
 type id string
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge/live"
 )
 
@@ -105,7 +106,7 @@ func oneOf[T object](all source[T]) handler {
 		}
 		i := slices.IndexFunc(list, func(o T) bool { return o.key() == id(r.PathValue("id")) })
 		if i < 0 {
-			return refuse(live.ErrNotFound, "nothing here has that id")
+			return refusal.New(live.ErrNotFound, "nothing here has that id")
 		}
 		reply(r.w, http.StatusOK, list[i])
 		return nil
@@ -124,7 +125,7 @@ func (a *API) teams(r *request) ([]team, error) {
 
 func (a *API) submissions(r *request) ([]submission, error) {
 	submissions, err := a.contest.Submissions(r.who)
-	return convert(submissions, r.submission), err
+	return convert(submissions, func(s live.Submission) submission { return r.submission(s.Receipt) }), err
 }
 
 func (a *API) judgements(r *request) (list []judgement, err error) {

@@ -8,7 +8,9 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge/live"
 )
 
@@ -64,12 +66,13 @@ func testRoutes(f *fixture, viewers string) {
 			method = "POST"
 		}
 		strangers := []user{disabled, {f, owner.name, users[1].token}, {f, "nobody", "x"}}
+		f.ahead.Add(int64(2 * time.Second)) // which allows two more wrong tokens
 		for i, u := range append(users, strangers...) {
 			r, want := read(u.open(method, c.path, "application/json", c.body)), http.StatusUnauthorized
 			if i < len(users) {
 				want = c.want[i]
 			}
-			if r.StatusCode != want || want >= 400 && decode[Error](r.body).Code != want {
+			if r.StatusCode != want || want >= 400 && decode[refusal.Reply](r.body).Code != want {
 				f.Errorf("%s %s by %q: status %d, want %d: %s", method, c.path, u.name, r.StatusCode, want, r.body)
 			}
 			if i < 2 && (strings.Contains(r.body, "private") || strings.Contains(r.body, id+"/files") || onBoard[i] != 200 && strings.Contains(r.body, team)) {
@@ -123,7 +126,7 @@ func TestUploads(t *testing.T) {
 	} {
 		contentType := cmp.Or(map[byte]string{'-': "multipart/form-data; boundary=cut"}[c.body[0]], "application/json")
 		r := read(u.open("POST", "submissions", contentType, c.body))
-		if r.StatusCode != c.status || !strings.Contains(decode[Error](r.body).Message, c.message) {
+		if r.StatusCode != c.status || !strings.Contains(decode[refusal.Reply](r.body).Message, c.message) {
 			t.Errorf("%.200q: got %s, want %d and %q", c.body, r.body, c.status, c.message)
 		} else if c.status == 201 {
 			location := r.Header.Get("Location")

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/collate"
 	locale "golang.org/x/text/language"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge/live"
 )
 
@@ -42,7 +43,7 @@ func (a *API) scoreboard(r *request) error {
 	if err != nil {
 		return err
 	} else if r.URL.Query().Has("group_id") {
-		return refuse(live.ErrInvalid, "this contest has no groups")
+		return refusal.New(live.ErrInvalid, "this contest has no groups")
 	}
 	teams, errTeams := a.contest.Teams(r.who)
 	submissions, err := a.contest.Submissions(r.who)

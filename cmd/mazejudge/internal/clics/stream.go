@@ -2,11 +2,11 @@ package clics
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge/live"
 )
 
@@ -42,8 +42,6 @@ func stream[T any](a *API, r *request, topic live.Topic, next func() (lines []T,
 		changed = a.contest.Changes(r.who, topic)
 		lines, last, err = next()
 	}
-	if _, refused := errors.AsType[*live.Refusal](err); !refused {
-		a.logFailure(r.Request, err)
-	}
+	refusal.Explain(r.w, r.Request, a.log, err) // for the log
 	return nil
 }

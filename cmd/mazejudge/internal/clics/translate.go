@@ -81,7 +81,7 @@ func stateOf(s live.State) state {
 
 const zipType = "application/zip"
 
-func (t translator) submission(s live.Submission) submission {
+func (t translator) submission(s live.Receipt) submission {
 	out := submission{identified: identified{id(s.ID)}, LanguageID: otherLanguage.ID, ProblemID: problemID, TeamID: id(s.TeamID), Files: []fileRef{}}
 	out.Time, out.ContestTime = t.at(s.Received)
 	if slices.ContainsFunc(t.info.Languages, func(l live.Language) bool { return l.Name == s.Language }) {

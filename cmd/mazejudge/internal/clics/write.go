@@ -8,11 +8,10 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 
-	settings "github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -26,7 +25,7 @@ type serverSet struct {
 
 func (s serverSet) check() error {
 	if s != (serverSet{}) {
-		return refuse(live.ErrInvalid, "id, time and contest_time are set by the server, and cannot be sent")
+		return refusal.New(live.ErrInvalid, "id, time and contest_time are set by the server, and cannot be sent")
 	}
 	return nil
 }
@@ -60,9 +59,9 @@ func (a *API) submit(r *request) error {
 	languages := convert(r.languages(), func(l language) string { return string(l.ID) })
 	switch {
 	case u.ProblemID != problemID:
-		return refuse(live.ErrInvalid, "the problem must be %q", problemID)
+		return refusal.New(live.ErrInvalid, "the problem must be %q", problemID)
 	case !slices.Contains(languages, string(u.LanguageID)):
-		return refuse(live.ErrInvalid, "the language must be one of %s", strings.Join(languages, ", "))
+		return refusal.New(live.ErrInvalid, "the language must be one of %s", strings.Join(languages, ", "))
 	}
 	if err := cmp.Or(u.check(), r.checkTeam(u.TeamID)); err != nil {
 		return err
@@ -80,7 +79,7 @@ func readJSONUpload(r *request) (u upload, files []record.File, err error) {
 		return u, nil, err
 	}
 	if len(u.Archives) != 1 || cmp.Or(u.Archives[0].Mime, zipType) != zipType || !bytes.HasPrefix(u.Archives[0].Data, []byte("PK")) {
-		return u, nil, refuse(live.ErrInvalid, `files must be one zip, as [{"data": "BASE64"}]`)
+		return u, nil, refusal.New(live.ErrInvalid, `files must be one zip, as [{"data": "BASE64"}]`)
 	}
 	return u, []record.File{{Name: "files.zip", Data: u.Archives[0].Data}}, nil
 }
@@ -89,7 +88,7 @@ func readJSONUpload(r *request) (u upload, files []record.File, err error) {
 func readFormUpload(r *request) (u upload, files []record.File, err error) {
 	parts, err := r.MultipartReader()
 	if err != nil {
-		return u, nil, unreadable(err)
+		return u, nil, refusal.Unreadable(err)
 	}
 	fields := map[string]string{}
 	for len(files) <= live.MaxUploadFiles { // Submit refuses more.
@@ -97,16 +96,16 @@ func readFormUpload(r *request) (u upload, files []record.File, err error) {
 		if err == io.EOF {
 			break
 		} else if err != nil {
-			return u, nil, unreadable(err)
+			return u, nil, refusal.Unreadable(err)
 		}
 		data, err := io.ReadAll(part)
 		if err != nil {
-			return u, nil, unreadable(err)
+			return u, nil, refusal.Unreadable(err)
 		}
 		if name := part.FormName(); name != "code[]" && name != "code" {
 			fields[strings.TrimSuffix(name, "_id")] = string(data)
 		} else if slices.ContainsFunc(files, func(f record.File) bool { return f.Name == part.FileName() }) || part.FileName() == "" {
-			return u, nil, refuse(live.ErrInvalid, "each code[] needs a file name of its own; send folders in a zip")
+			return u, nil, refusal.New(live.ErrInvalid, "each code[] needs a file name of its own; send folders in a zip")
 		} else {
 			files = append(files, record.File{Name: part.FileName(), Data: data})
 		}
@@ -117,7 +116,7 @@ func readFormUpload(r *request) (u upload, files []record.File, err error) {
 
 func (a *API) clarify(r *request) error {
 	if r.who.Role() == "" {
-		return refuse(live.ErrUnauthenticated, "log in first")
+		return refusal.New(live.ErrUnauthenticated, "log in first")
 	}
 	var c struct {
 		serverSet
@@ -141,11 +140,11 @@ func (a *API) clarify(r *request) error {
 	var m live.Message
 	switch {
 	case cmp.Or(c.ProblemID, problemID) != problemID || len(c.ToGroupIDs) > 0:
-		return refuse(live.ErrInvalid, "this contest has no groups, and its one problem is %q", problemID)
+		return refusal.New(live.ErrInvalid, "this contest has no groups, and its one problem is %q", problemID)
 	case c.ReplyToID != "":
 		m, err = a.answer(r, c.ReplyToID, c.Text, to)
 	case len(to) > 0:
-		return refuse(live.ErrForbidden, "only an answer by staff can go to one team")
+		return refusal.New(live.ErrForbidden, "only an answer by staff can go to one team")
 	case r.who.IsStaff():
 		m, err = a.contest.Announce(r.who, c.Text)
 	default:
@@ -166,7 +165,7 @@ func (a *API) answer(r *request, questionID, text string, to []id) (live.Message
 	}
 	for _, m := range messages {
 		if m.ID == questionID && len(to) > 0 && !slices.Equal(to, []id{r.clarification(m).FromTeamID}) {
-			return live.Message{}, refuse(live.ErrInvalid, "an answer goes to the team that asked, or to everyone")
+			return live.Message{}, refusal.New(live.ErrInvalid, "an answer goes to the team that asked, or to everyone")
 		}
 	}
 	return a.contest.Answer(r.who, questionID, text, len(to) == 0)
@@ -175,7 +174,7 @@ func (a *API) answer(r *request, questionID, text string, to []id) (live.Message
 // checkTeam refuses a team that was sent, unless it is the account's own.
 func (r *request) checkTeam(sent id) error {
 	if sent != "" && (r.who.Entry() == "" || sent != id(live.TeamID(r.who.Entry()))) {
-		return refuse(live.ErrForbidden, "that is not this account's team")
+		return refusal.New(live.ErrForbidden, "that is not this account's team")
 	}
 	return nil
 }
@@ -191,18 +190,9 @@ func readJSON[T any](body io.Reader, into *T) error {
 		err = json.Unmarshal(data, into)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return refuse(live.ErrInvalid, "%s cannot be a JSON %s", cmp.Or(wrong.Field, "the body"), wrong.Value)
+		return refusal.New(live.ErrInvalid, "%s cannot be a JSON %s", cmp.Or(wrong.Field, "the body"), wrong.Value)
 	} else if err != nil {
-		return unreadable(err)
+		return refusal.Unreadable(err)
 	}
 	return nil
-}
-
-func unreadable(err error) error {
-	if _, overLimit := errors.AsType[*http.MaxBytesError](err); overLimit {
-		return refuse(live.ErrTooLarge, "that is too large: at most %s can be sent here", settings.FormatSize(live.MaxUploadBytes))
-	} else if errors.Is(err, os.ErrDeadlineExceeded) {
-		return refuse(errTooSlow, "sending took too long, so nothing was received")
-	}
-	return refuse(live.ErrInvalid, "the request could not be read: %v", err)
 }

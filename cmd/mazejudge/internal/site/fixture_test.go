@@ -51,13 +51,22 @@ type fixture struct {
 	url   string
 	ahead atomic.Int64
 	log   lockedBuffer
-	stop  func() // shuts the site down, and waits for that
+
+	beginJudging func()
+	stop         func() // shuts the site down, and waits for that
 }
 
 const small = "kind = 'potm'\n[mazes]\ncount = 2\n[live]\nprovisional = 2\nsignup = 'open'\n"
 
 // serve starts a contest. In its settings, FREEZE stands for a moment in an hour, and END for one in two.
 func serve(t *testing.T, settings string, adjust ...func(*Site)) *fixture {
+	t.Helper()
+	f := serveWithoutJudging(t, settings, adjust...)
+	f.beginJudging()
+	return f
+}
+
+func serveWithoutJudging(t *testing.T, settings string, adjust ...func(*Site)) *fixture {
 	t.Helper()
 	need.Isolation(t, "landlock")
 	f, dir := &fixture{T: t}, t.TempDir()
@@ -77,7 +86,7 @@ func serve(t *testing.T, settings string, adjust ...func(*Site)) *fixture {
 
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
-	running.Go(func() { check(contest.Serve(ctx)) })
+	f.beginJudging = func() { running.Go(func() { check(contest.Serve(ctx)) }) }
 	running.Go(func() { check(f.Serve(ctx, listener, nil)) })
 	f.stop = func() { cancel(); running.Wait() }
 	t.Cleanup(func() {

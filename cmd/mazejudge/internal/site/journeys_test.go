@@ -122,7 +122,7 @@ func TestAnEntrantsJourney(t *testing.T) {
 
 	tab.follow("Left Hand")
 	tab.follow("Make a new token")
-	must(f.contest.ByToken("Left Hand", tab.Eval(`$("#token").textContent.split("=")[1]`)))
+	must(f.contest.ByToken("Left Hand", tab.Eval(`$("#token").textContent.split("=")[1]`), ""))
 	tab.inspect("account")
 	tab.follow("Log out")
 	tab.sees("header", "Log in")

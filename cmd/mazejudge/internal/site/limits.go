@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge/live"
 )
 
@@ -32,6 +32,7 @@ type limits struct {
 	largeBodies      *gauge // by account
 
 	headerTime, bodyTime time.Duration // for sending a request
+	writeTime            time.Duration // for taking a piece of a reply
 }
 
 func newLimits() limits {
@@ -42,23 +43,20 @@ func newLimits() limits {
 		largeBodies:      newGauge(4, 32),
 		headerTime:       10 * time.Second,
 		bodyTime:         2 * time.Minute,
+		writeTime:        30 * time.Second,
 	}
 }
 
 // admitBody bounds a request's body, and the memory that all bodies take together.
 func (l limits) admitBody(r *request, most int64, account string) (done func(), err error) {
 	if r.ContentLength > most {
-		return nil, tooLarge(most)
+		return nil, refusal.TooLarge(most)
 	}
 	r.Body = http.MaxBytesReader(r.w.ResponseWriter, r.Body, most)
 	if most <= smallBody || r.ContentLength >= 0 && r.ContentLength <= smallBody {
 		return func() {}, nil
 	}
 	return l.largeBodies.enter(account, "large uploads are under way")
-}
-
-func tooLarge(most int64) error {
-	return refuse(live.ErrTooLarge, "that is too large: at most %s can be sent here", contest.FormatSize(min(most, live.MaxUploadBytes)))
 }
 
 // admitStream counts an open stream. Those of an account are counted apart from

@@ -1,10 +1,12 @@
 package site
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -128,4 +130,40 @@ func TestAShutdownEndsStreamsAndFinishesUploads(t *testing.T) {
 	if strings.Contains(f.log.String(), "cut off") {
 		t.Error("the shutdown waited for a connection that had nothing to say")
 	}
+}
+
+func TestAClientThatStopsReadingIsCutOff(t *testing.T) {
+	t.Parallel()
+	ended := make(chan error, 1)
+	f := serve(t, small, func(s *Site) {
+		s.limits.writeTime = 100 * time.Millisecond
+		s.mount(route{"GET /long", bare, func(r *request) error {
+			_, err := r.w.Write(make([]byte, 32<<20)) // more than the sockets hold
+			ended <- err
+			return nil
+		}})
+	})
+	stream := f.visitor().watch("/questions")
+	stream.until("live", "")
+	f.dial("GET /long HTTP/1.1\r\nHost: x\r\n\r\n")
+	select {
+	case err := <-ended:
+		if !errors.Is(err, os.ErrDeadlineExceeded) {
+			t.Errorf("the reply ended with %v", err)
+		}
+	case <-time.After(time.Minute):
+		t.Error("the server is still writing")
+	}
+	// The limit is on each write, and not on a stream that has nothing to say.
+	must(f.contest.Announce(live.Operator(), "still here"))
+	stream.until("live", "still here")
+}
+
+func TestTheAPIKnowsAClientByTheSitesAddress(t *testing.T) {
+	t.Parallel()
+	c := serve(t, small, func(s *Site) {
+		s.BehindProxy = true
+		s.API = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprintf(w, "<%s>", r.RemoteAddr) })
+	}).visitor()
+	c.do(c.request("GET", "/api", nil, "X-Forwarded-For", "192.0.2.1")).want(http.StatusOK, "<192.0.2.1>")
 }

@@ -3,6 +3,7 @@ package site
 import (
 	"time"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/live"
 )
@@ -18,7 +19,7 @@ func (s *Site) logIn(r *request) error {
 
 func (s *Site) signupForm(r *request) (screen, error) {
 	if r.info.Signup == contest.SignupClosed {
-		return screen{}, refuse(live.ErrForbidden, "signing up is closed; ask the organiser for an account")
+		return screen{}, refusal.New(live.ErrForbidden, "signing up is closed; ask the organiser for an account")
 	}
 	return screen{Page: "signup", Title: "Sign up"}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"time"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge/course"
 	"github.com/mazejudge/mazejudge/judge/live"
 )
@@ -28,7 +29,7 @@ func (s *Site) thaw(r *request) error {
 
 func (s *Site) publish(r *request) error {
 	if !r.PostForm.Has("sure") {
-		return refuse(live.ErrInvalid, "publishing cannot be undone, so tick the box to confirm it")
+		return refusal.New(live.ErrInvalid, "publishing cannot be undone, so tick the box to confirm it")
 	}
 	return s.done(r, s.contest.Publish(r.who), "/scoreboard", "The final results are published.")
 }
@@ -44,7 +45,7 @@ func (s *Site) extend(r *request) error {
 	}
 	until, err := time.ParseInLocation("2006-01-02T15:04", r.PostFormValue("until"), info.End.Location())
 	if err != nil || until.IsZero() {
-		return refuse(live.ErrInvalid, "give a date and a time, such as 2027-04-03T18:00")
+		return refusal.New(live.ErrInvalid, "give a date and a time, such as 2027-04-03T18:00")
 	}
 	return s.done(r, s.contest.Extend(r.who, r.PathValue("team"), until), entryPath(r), "The entry has its own deadline now.")
 }
@@ -65,7 +66,7 @@ func (s *Site) importRoster(r *request) (screen, error) {
 	if err != nil {
 		return screen{}, err
 	} else if len(files) != 1 {
-		return screen{}, refuse(live.ErrInvalid, "choose one CSV file")
+		return screen{}, refusal.New(live.ErrInvalid, "choose one CSV file")
 	}
 	made, kept, err := s.contest.ImportRoster(r.who, files[0].Name, files[0].Data)
 	return credentialsScreen(kept, made...), err

@@ -39,20 +39,12 @@ func (s *Site) home(r *request) (screen, error) {
 		topics = append(topics, live.SubmissionChanges)
 		o.Team = own.Team
 		o.Newest = find(own.All, func(live.Submission) bool { return true })
-		o.Counting = find(own.All, func(s live.Submission) bool { return s.Counts })
+		o.Counting = find(own.All, func(s live.Submission) bool { return s.Counts && !s.Unbuilt })
 	}
 	messages, _ := s.contest.Messages(r.who) // A visitor to a private contest gets none.
 	o.Announcements = slices.DeleteFunc(newestFirst(messages), func(m live.Message) bool { return m.From+m.To != "" })
 	o.Announcements = o.Announcements[:min(3, len(o.Announcements))]
 	return screen{Page: "home", Tab: "/", Data: o, topics: topics, pace: 3 * steadily}, nil
-}
-
-// find returns the first match in a list, or nil.
-func find[T any](list []T, matches func(T) bool) *T {
-	if i := slices.IndexFunc(list, matches); i >= 0 {
-		return &list[i]
-	}
-	return nil
 }
 
 func (s *Site) rules(r *request) (screen, error) {

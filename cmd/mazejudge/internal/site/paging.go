@@ -53,3 +53,11 @@ func newestFirst[T any](list []T) []T {
 	slices.Reverse(list)
 	return list
 }
+
+// find returns the first match in a list, or nil.
+func find[T any](list []T, matches func(T) bool) *T {
+	if i := slices.IndexFunc(list, matches); i >= 0 {
+		return &list[i]
+	}
+	return nil
+}

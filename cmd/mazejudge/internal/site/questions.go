@@ -37,20 +37,6 @@ func (s *Site) questions(r *request) (screen, error) {
 	return screen{Page: "questions", Title: "Questions", Tab: "/questions", Data: p, topics: []live.Topic{live.NewsChanges}, pace: promptly}, err
 }
 
-// unread counts the questions that await staff, or for others what staff have written since they last looked.
-func (s *Site) unread(r *request, on screen) (n int) {
-	read, _ := strconv.ParseInt(s.cookieValue(r, readCookie), 10, 64)
-	messages, _ := s.contest.Messages(r.who) // Whoever may see none has none to read.
-	for _, m := range messages {
-		awaits := m.From != "" && !m.Answered
-		isNew := m.From == "" && m.Time.UnixNano() > read && on.Page != "questions"
-		if r.who.IsStaff() && awaits || r.who.Role() == live.Entrant && isNew {
-			n++
-		}
-	}
-	return n
-}
-
 func (s *Site) ask(r *request) error {
 	_, err := s.contest.Ask(r.who, r.PostFormValue("question"))
 	return s.done(r, err, "/questions", "Your question is sent. The answer will appear here.")

@@ -2,14 +2,8 @@ package site
 
 import (
 	"errors"
-	"fmt"
-	"mime"
-	"mime/multipart"
-	"net/http"
-	"os"
-	"slices"
-	"strings"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge/live"
 )
 
@@ -20,17 +14,12 @@ type route struct {
 	handle  handler
 }
 
-// A handler answers a request, or else returns why not.
-type handler func(*request) error
-
 // An access is the roles that may use a route, and what they are called in a refusal.
 type access struct {
 	roles []live.Role
 	name  string
 	bare  bool // the route takes no cookie and no form
 }
-
-const visitor live.Role = ""
 
 var (
 	bare       = access{bare: true}
@@ -113,92 +102,23 @@ func (s *Site) routes() []route {
 	}
 }
 
-// dispatch finds who is asking, refuses a role that the route does not name, and reads the form.
-func (s *Site) dispatch(r *request, route route) error {
-	if route.access.bare {
-		return route.handle(r)
+// page returns the handler of a page, and of its stream.
+func (s *Site) page(gather maker) handler {
+	return func(r *request) error {
+		if r.wantsStream() {
+			return s.stream(r, gather)
+		}
+		return s.show(r, refusal.Reply{}, gather)
 	}
-	err := s.identify(r)
-	allowed := slices.Contains(route.access.roles, r.who.Role())
-	switch {
-	case err != nil:
-		return err
-	case !allowed && r.who.Role() == visitor:
-		return refuse(live.ErrUnauthenticated, "log in first")
-	case !allowed:
-		return refuse(live.ErrForbidden, "this is only for %s", route.access.name)
-	}
-
-	most := int64(maxForm)
-	if route.pattern == submitRoute || route.pattern == importRoute {
-		most = maxUpload
-	}
-	done, err := s.limits.admitBody(r, most, r.who.Name())
-	if err != nil {
-		return err
-	}
-	defer done()
-	if err := s.readForm(r, most); err != nil {
-		return err
-	}
-	return route.handle(r)
 }
 
-// readForm keeps files in memory, since the whole body is bounded.
-func (s *Site) readForm(r *request, most int64) (err error) {
-	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind == "multipart/form-data" {
-		err = r.ParseMultipartForm(most)
-	} else {
-		err = r.ParseForm()
-	}
-	_, overLimit := errors.AsType[*http.MaxBytesError](err)
-	switch {
-	case err == nil:
-		return nil
-	case overLimit:
-		return tooLarge(most)
-	case errors.Is(err, multipart.ErrMessageTooLarge):
-		return refuse(live.ErrTooLarge, "that is too many files; put them in one zip")
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return refuse(errTooSlow, "sending took more than %v, so nothing was received", s.limits.bodyTime)
-	}
-	return refuse(live.ErrInvalid, "the request could not be read: %v", err)
-}
-
-// api passes a request on, within the site's limits.
-func (s *Site) api(r *request) error {
-	if s.API == nil {
-		return errNoPage
-	}
-	done, err := s.limits.admitBody(r, maxUpload, apiClient(r))
-	if err != nil {
-		return err
-	}
-	defer done()
-	if strings.HasSuffix(r.URL.Path, "/event-feed") || strings.HasSuffix(r.URL.Path, "/system-test") {
-		done, err := s.limits.admitStream(r, "")
-		if err != nil {
+// form returns the handler of a form. If that is refused, its page is shown again with the reason and what was typed.
+func (s *Site) form(act handler, again maker) handler {
+	return func(r *request) error {
+		err := act(r)
+		if _, refused := errors.AsType[*live.Refusal](err); !refused {
 			return err
 		}
-		defer done()
+		return s.show(r, s.explain(r, err), again)
 	}
-	s.API.ServeHTTP(r.w, r.Request)
-	return nil
-}
-
-// apiClient includes the address, because the name is only a claim until the API has checked it.
-func apiClient(r *request) string {
-	name, _, _ := r.BasicAuth()
-	return r.address + ":" + name
-}
-
-func (s *Site) health(r *request) error {
-	if err := s.contest.Health(); err != nil {
-		s.Log.Error("unhealthy", "error", err)
-		http.Error(r.w, "the contest's data cannot be read", http.StatusServiceUnavailable)
-		return nil
-	}
-	r.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	fmt.Fprintln(r.w, "ok")
-	return nil
 }

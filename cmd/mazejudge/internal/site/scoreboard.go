@@ -3,7 +3,6 @@ package site
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/judge/standings"
@@ -11,23 +10,6 @@ import (
 
 // maxMazeMarks is the most mazes that each get a mark in a scoreboard's row.
 const maxMazeMarks = 24
-
-// scoreboards keeps each page of each audience's scoreboard until that changes,
-// so it is rendered once however many are watching.
-type scoreboards struct {
-	mutex sync.Mutex
-	pages map[scoreboardKey]renderedPage
-}
-
-type scoreboardKey struct {
-	staff, final bool
-	page         int
-}
-
-type renderedPage struct {
-	board *live.Scoreboard
-	*fragment
-}
 
 // A scoreboardPage holds nothing about its viewer but whether they are staff.
 type scoreboardPage struct {
@@ -66,23 +48,9 @@ func (s *Site) scoreboardScreen(r *request, board *live.Scoreboard, sc screen) (
 	p := scoreboardPage{board, paginate(r, board.Standings, func(s standings.Standing) string { return s.Entry }), r.who.IsStaff(), board.Set == live.Final}
 	sc.Page, sc.Data, sc.topics, sc.pace = "scoreboard", p, []live.Topic{live.ScoreboardChanges}, steadily
 	if p.Search == "" {
-		sc.shared, err = s.sharedPage(p)
+		sc.shared, err = s.scoreboards.render(scoreboardKey{p.Staff, p.Final, p.Number}, board, s.templates[sc.Page], sc)
 	}
 	return sc, err
-}
-
-func (s *Site) sharedPage(p scoreboardPage) (*fragment, error) {
-	cache, key := &s.scoreboards, scoreboardKey{p.Staff, p.Final, p.Number}
-	cache.mutex.Lock()
-	defer cache.mutex.Unlock()
-	if cache.pages[key].board == p.Scoreboard {
-		return cache.pages[key].fragment, nil
-	}
-	rendered, err := s.newFragment("scoreboard", "live", frame{screen: screen{Data: p}})
-	if err == nil {
-		cache.pages[key] = renderedPage{p.Scoreboard, rendered}
-	}
-	return rendered, err
 }
 
 // LinkTo returns the address of an entry's row, or "" if it has none.

@@ -16,7 +16,7 @@ func TestAScoreboardIsRenderedOnceForEachChange(t *testing.T) {
 	first, second := f.member("first", live.Entrant), f.member("second", live.Entrant)
 	rendered := func(c *client) *fragment {
 		r := &request{Request: httptest.NewRequest("GET", "/scoreboard", nil)}
-		r.who, _ = f.contest.ByToken(c.account.Name, c.account.Token)
+		r.who, _ = f.contest.ByToken(c.account.Name, c.account.Token, "")
 		return must(f.scoreboard(r)).shared
 	}
 	empty, watchers := rendered(first), []watcher{first.watch("/scoreboard"), f.visitor().watch("/scoreboard")}

@@ -1,55 +1,14 @@
 package site
 
 import (
-	"encoding/json"
 	"fmt"
 	"html/template"
 	"math/rand/v2"
-	"net/http"
-	"strings"
 	"time"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge/live"
 )
-
-// How often pages are updated at most.
-const (
-	promptly = 20 * time.Millisecond // one submission, which its entrant is waiting for
-	steadily = time.Second           // lists
-)
-
-// A fragment is a part of a page, with the event that carries it.
-type fragment struct {
-	html  template.HTML
-	event []byte
-}
-
-// newFragment renders a block. Its event is named for the id of the element that it fills.
-func (s *Site) newFragment(page, block string, f frame) (*fragment, error) {
-	var html strings.Builder
-	err := s.templates[page].ExecuteTemplate(&html, block, f)
-	return &fragment{template.HTML(html.String()), event(block, html.String())}, err
-}
-
-// event writes the text as a JSON string, so that none of its line ends can begin another event.
-func event(name, text string) []byte {
-	var data strings.Builder
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	encoder.Encode(text) // A string always can be.
-	return fmt.Appendf(nil, "event: %s\ndata: %s\n", name, &data)
-}
-
-func (s *Site) liveBlock(f frame) (*fragment, error) {
-	if f.shared != nil {
-		return f.shared, nil
-	}
-	return s.newFragment(f.Page, "live", f)
-}
-
-func (r *request) wantsStream() bool {
-	return r.Method == http.MethodGet && r.URL.Query().Has("stream")
-}
 
 // A stream sends one browser the parts of its page that change.
 type stream struct {
@@ -64,7 +23,7 @@ func (s *Site) stream(r *request, gather maker) error {
 	if err != nil {
 		return err
 	} else if f.topics == nil {
-		return refuse(live.ErrNotFound, "this page has no updates")
+		return refusal.New(live.ErrNotFound, "this page has no updates")
 	}
 	done, err := s.limits.admitStream(r, r.who.Name())
 	if err != nil {
@@ -159,7 +118,7 @@ func (s *stream) update(withTabs bool) error {
 		return nil
 	}
 	f.Unread = s.unread(s.r, f.screen)
-	tabs, err := s.newFragment(f.Page, "tabs", f)
+	tabs, err := newFragment(s.templates[f.Page], "tabs", f)
 	if err == nil {
 		s.send(tabs, &s.tabs)
 	}

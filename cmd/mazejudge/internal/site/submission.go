@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render/page"
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/live"
@@ -32,8 +33,8 @@ type submissionPage struct {
 	Viewer   template.HTML
 }
 
-// Unbuilt reports whether the build has failed, so that no maze has anything to show.
-func (p submissionPage) Unbuilt() bool {
+// BuildFailed reports that no maze has anything to show.
+func (p submissionPage) BuildFailed() bool {
 	return p.Problem != "" || p.Samples.Verdict == record.CompileError
 }
 
@@ -71,7 +72,7 @@ func (s *Site) submissionScreen(r *request, name string, fill func(*submissionPa
 func (s *Site) submission(r *request) (screen, error) {
 	sc, err := s.submissionScreen(r, "submission", func(p *submissionPage) error {
 		for _, set := range []setOfRuns{{Set: live.Samples, Result: p.Samples}, {Set: live.Provisional, Result: p.Provisional}, {Set: live.Final, Result: p.Final}} {
-			if set.Result.Judged == 0 || p.Unbuilt() {
+			if set.Result.Judged == 0 || p.BuildFailed() {
 				continue
 			}
 			trial, err := s.contest.Trial(r.who, p.ID, set.Set)
@@ -137,7 +138,7 @@ func (s *Site) openTrial(r *request) (judge.Trial, error) {
 	}
 	t, err := s.contest.Trial(r.who, r.PathValue("id"), *set)
 	if err == nil && t.Board.Hidden {
-		err = refuse(live.ErrForbidden, "these mazes are hidden")
+		err = refusal.New(live.ErrForbidden, "these mazes are hidden")
 	}
 	return t, err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/refusal"
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -19,8 +20,8 @@ type submitPage struct {
 
 func (s *Site) submitForm(r *request) (screen, error) {
 	p := submitPage{Language: r.PostFormValue("language"), MaxBytes: live.MaxUploadBytes}
-	if refusal, refused := errors.AsType[*live.Refusal](s.contest.MaySubmit(r.who)); refused {
-		p.Refusal = refusal.Message
+	if why, refused := errors.AsType[*live.Refusal](s.contest.MaySubmit(r.who)); refused {
+		p.Refusal = why.Message
 	}
 	history, err := s.contest.History(r.who, live.TeamID(r.who.Entry()))
 	if p.Language == "" && len(history) > 0 {
@@ -36,7 +37,7 @@ func (s *Site) submit(r *request) error {
 	case err != nil:
 		return err
 	case len(files) > 0 && source != "":
-		return refuse(live.ErrInvalid, "send files or pasted source, not both")
+		return refusal.New(live.ErrInvalid, "send files or pasted source, not both")
 	case source != "":
 		name, err := s.pastedName(r)
 		if err != nil {
@@ -76,7 +77,7 @@ func (s *Site) pastedName(r *request) (string, error) {
 	}
 	language := find(info.Languages, func(l live.Language) bool { return l.Name == r.PostFormValue("language") })
 	if language == nil {
-		return "", refuse(live.ErrInvalid, "choose the language of the source")
+		return "", refusal.New(live.ErrInvalid, "choose the language of the source")
 	}
 	handout, err := s.contest.Handout(r.who)
 	for _, f := range handout {

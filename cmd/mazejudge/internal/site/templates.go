@@ -30,9 +30,9 @@ func parseTemplates(functions template.FuncMap) map[string]*template.Template {
 	return templates
 }
 
-func (s *Site) templateFunctions(info live.Info) template.FuncMap {
+func templateFunctions(static assets, info live.Info) template.FuncMap {
 	return template.FuncMap{
-		"static": s.assets.path, "markdown": markdown, "plain": render.PlainLines,
+		"static": static.path, "markdown": markdown, "plain": render.PlainLines,
 		"figure": standings.FormatPoints, "size": contest.FormatSize, "count": count, "words": words, "tone": tone,
 		"time": timeElement, "teamID": live.TeamID, "submissionID": live.SubmissionID, "setName": setName, "shellWord": shellWord,
 		"measure": func() standings.Measure { return standings.MeasureOf(info.Kind) },

@@ -1,0 +1,150 @@
+package live
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/kind"
+	"github.com/mazejudge/mazejudge/judge/internal/results"
+	"github.com/mazejudge/mazejudge/judge/internal/schedule"
+	"github.com/mazejudge/mazejudge/judge/standings"
+	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
+)
+
+// The three sets of mazes.
+const (
+	Samples     = record.SampleMazes
+	Provisional = record.ProvisionalMazes
+	Final       = record.FinalMazes
+)
+
+var sets = []record.MazeSet{Samples, Provisional, Final}
+
+// terms are what does not change while a contest is open, with the means to read what does.
+type terms struct {
+	settings   contest.Live
+	deadline   time.Time
+	rounds     map[record.MazeSet]*record.Round
+	template   standings.Board // of no entries
+	languages  []Language
+	lastOldRun int64 // the newest run from before this process
+	candidate  func(record.Entry, record.Version) schedule.Candidate
+
+	clock func() time.Time
+	// The second reader is for one entry, and does without the roster and the marks.
+	reader, entryReader *results.Reader
+	summaries           summaries
+}
+
+func readTerms(f folder.Folder, db *store.Store, site record.Site, clock func() time.Time) (*terms, error) {
+	withoutRoster := f
+	withoutRoster.Settings.Roster, withoutRoster.Settings.MarksFile = "", ""
+	t := &terms{deadline: f.Settings.Deadline, rounds: map[record.MazeSet]*record.Round{}, clock: clock,
+		summaries:   summaries{known: map[summaryKey]summary{}},
+		reader:      &results.Reader{Folder: f, DB: db, KeptRuns: map[int64][]record.Run{}},
+		entryReader: &results.Reader{Folder: withoutRoster, DB: db}}
+	for _, set := range sets {
+		round, err := db.RoundOn(set)
+		if err != nil {
+			return nil, err
+		}
+		t.rounds[set] = &round
+	}
+	var errs [3]error
+	t.template, errs[0] = standings.Compute(standings.Facts{Round: record.Round{Kind: string(t.kind())}})
+	t.candidate, errs[1] = schedule.Candidates(f, t.kind())
+	t.lastOldRun, errs[2] = db.LastRun()
+	if err := cmp.Or(errs[:]...); err != nil {
+		return nil, err
+	}
+
+	t.languages = languagesOf(f.Settings, t.kind())
+	t.settings = f.Settings.Live.WithDefaults(t.template.HasPoints)
+	t.settings.Start = cmp.Or(t.settings.Start, site.Opened)
+	for _, later := range []time.Time{t.deadline, t.settings.Freeze} {
+		if results.Passed(later, t.settings.Start) {
+			t.settings.Start = later // it was first served after that
+		}
+	}
+	return t, nil
+}
+
+func (t *terms) kind() maze.Kind { return maze.Kind(t.rounds[Final].Kind) }
+
+// A State says when each stage of the contest began. A zero time means "not yet".
+type State struct {
+	Started, Frozen, Ended, Thawed, Published time.Time
+}
+
+// IsFrozen reports whether a freeze is in force.
+func (s State) IsFrozen() bool { return !s.Frozen.IsZero() && s.Thawed.IsZero() }
+
+func (t *terms) state(site record.Site) State {
+	now := t.clock()
+	ifReached := func(stage time.Time) time.Time {
+		if now.Before(stage) || results.Passed(site.Published, stage) {
+			return time.Time{}
+		}
+		return stage
+	}
+	s := State{Started: ifReached(t.settings.Start), Frozen: ifReached(t.settings.Freeze), Published: site.Published}
+	s.Ended = cmp.Or(ifReached(t.deadline), site.Published)
+	if !s.Frozen.IsZero() && t.reader.FrozenSince(site, now).IsZero() {
+		s.Thawed = site.Published
+		if site.Thawed.After(s.Frozen) {
+			s.Thawed = site.Thawed
+		}
+	}
+	return s
+}
+
+// A Language is one that entries may be written in.
+type Language struct {
+	Name       string
+	Extensions []string // with the dot
+}
+
+func languagesOf(settings contest.Settings, k maze.Kind) (languages []Language) {
+	for _, l := range settings.Languages(kind.All.Must(k).Traits().Languages...) {
+		if len(l.Extensions) > 0 {
+			languages = append(languages, Language{l.Name, l.Extensions})
+		}
+	}
+	return languages
+}
+
+// languageOf says what language a file is in, until its build has said so.
+func (t *terms) languageOf(file string) string {
+	for _, l := range t.languages {
+		if slices.Contains(l.Extensions, strings.ToLower(path.Ext(file))) {
+			return l.Name
+		}
+	}
+	return ""
+}
+
+// viewers is who may see the scoreboard, and anything else of other entries.
+func (t *terms) viewers() permission {
+	switch t.settings.Scoreboard {
+	case contest.PublicViewers:
+		return anyone
+	case contest.EntrantViewers:
+		return members
+	}
+	return staff
+}
+
+// followers is who may see the contest's own material, such as its rules and announcements.
+func (t *terms) followers() permission {
+	if t.settings.Scoreboard == contest.PublicViewers {
+		return anyone
+	}
+	return members
+}
