@@ -105,6 +105,9 @@ func TestMistakesNameTheirPlaceAndWhatIsAllowed(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nkinds = 1":                         `:2:1: unknown key "kinds"; allowed at the top: kind, name, deadline`,
 		"[limits]\ntimeout = 1":               `:2:1: unknown key "timeout"; allowed in [limits]: time, memory, processes, output`,
+		"[live]\nroster = 'r.csv'":            `It belongs at the top, above the first heading`,
+		"[live]\npartial = true":              `It belongs under [scoring]`,
+		"[scoring]\n[live]\n[scoring]":        `:3:2: table scoring already exists; move these lines under its first heading`,
 		"[limit]\ntime = 1":                   `unknown key "limit"; allowed at the top`,
 		"[entry.a]\ncommand = 'x'":            `allowed in [entry.a]: build, run, source, read_paths`,
 		"[[adjustment]]\nwho = 'x'":           `allowed in [adjustment]: entry, points, reason, cheated`,

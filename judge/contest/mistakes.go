@@ -30,7 +30,9 @@ func explainDecoding(path string, err error) error {
 		if depth > 0 {
 			table = "in [" + strings.Join(key[:depth], ".") + "]"
 		}
-		cause = fmt.Sprintf("unknown key %q; allowed %s: %s", key[depth], table, strings.Join(keysOf(found), ", "))
+		cause = fmt.Sprintf("unknown key %q; allowed %s: %s", key[depth], table, strings.Join(keysOf(found), ", ")) + whereItBelongs(key[depth])
+	case strings.HasPrefix(cause, "table ") && strings.HasSuffix(cause, " already exists"):
+		cause += "; move these lines under its first heading"
 	case strings.HasPrefix(cause, "cannot ") && depth > 0:
 		cause = fmt.Sprintf("%s must be %s", strings.Join(key[:depth], "."), describeType(found))
 	case strings.ContainsAny(mistake.String(), "“”"):
@@ -39,6 +41,20 @@ func explainDecoding(path string, err error) error {
 		cause += `; a line is key = value, with text in quotes, as in time = "2s"`
 	}
 	return fmt.Errorf("%s:%d:%d: %s", path, line, column, cause)
+}
+
+// whereItBelongs helps with a key that was added under the wrong heading, as at the end of the file.
+func whereItBelongs(key string) string {
+	top := reflect.TypeFor[document]()
+	for field := range top.Fields() {
+		switch {
+		case keyOf(field) == key:
+			return ". It belongs at the top, above the first heading"
+		case slices.Contains(keysOf(field.Type), key):
+			return ". It belongs under [" + keyOf(field) + "]"
+		}
+	}
+	return ""
 }
 
 // lookUp follows key into t as far as it leads, and returns the type found
