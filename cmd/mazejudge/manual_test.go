@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -19,7 +21,7 @@ var (
 // otherwise, and must print each line that the page shows after it.
 func TestManual(t *testing.T) {
 	t.Parallel()
-	for _, page := range append(must(filepath.Glob("../../docs/*.md")), "../../README.md") {
+	for _, page := range manualPages() {
 		text := string(must(os.ReadFile(page)))
 		if !consoleBlock.MatchString(text) {
 			continue
@@ -59,6 +61,37 @@ func TestManual(t *testing.T) {
 		})
 	}
 }
+
+var (
+	fencedBlock = regexp.MustCompile("(?s)```.*?```")
+	localLink   = regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`)
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)`)
+	notInAnchor = regexp.MustCompile(`[^\w -]`)
+)
+
+func TestManualLinks(t *testing.T) {
+	for _, page := range manualPages() {
+		for _, link := range localLink.FindAllStringSubmatch(string(must(os.ReadFile(page))), -1) {
+			path := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+			target, err := os.ReadFile(path)
+			if err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if link[2] != "" && !slices.Contains(anchors(string(target)), link[2]) {
+				t.Errorf("%s: %s has no heading for #%s", page, path, link[2])
+			}
+		}
+	}
+}
+
+// anchors returns the names that GitHub gives to a page's headings.
+func anchors(page string) (names []string) {
+	for _, match := range heading.FindAllStringSubmatch(fencedBlock.ReplaceAllString(page, ""), -1) {
+		names = append(names, strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-"))
+	}
+	return names
+}
+
+func manualPages() []string { return append(must(filepath.Glob("../../docs/*.md")), "../../README.md") }
 
 func squeeze(text string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(text, "─", "")), " ")
