@@ -76,7 +76,8 @@ func (s *Spec) normalise() (err error) {
 	case !p.hasKeys && *s.Keys > 0:
 		return fmt.Errorf("a %s maze has no keys: they need the kind %s", s.Kind, maze.Keys)
 	default:
-		if rows, cols := cmp.Or(s.Rows, s.mostSide()), cmp.Or(s.Cols, s.mostSide()); *s.Keys > rows*cols-2 {
+		rows, cols := cmp.Or(s.Rows, s.mostSide()), cmp.Or(s.Cols, s.mostSide())
+		if *s.Keys > rows*cols-2 {
 			return fmt.Errorf("%w: %d cannot fit in a %dx%d maze", errNoRoom, *s.Keys, rows, cols)
 		}
 	}

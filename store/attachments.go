@@ -9,7 +9,7 @@ import (
 // Attach stores those of files that an entry has not had before, and returns them.
 func (s *Store) Attach(entryID int64, files []record.File) (added []record.File, err error) {
 	for _, f := range files {
-		same, err := query(s, scanColumn[int64], `SELECT id FROM attachments WHERE entry_id = ? AND name = ? AND data IS ?`, entryID, f.Name, f.Data)
+		same, err := queryFormat2(s, scanColumn[int64], `SELECT id FROM attachments WHERE entry_id = ? AND name = ? AND data IS ?`, entryID, f.Name, f.Data)
 		if err != nil {
 			return nil, err
 		} else if len(same) == 0 {
@@ -27,7 +27,7 @@ func (s *Store) Attach(entryID int64, files []record.File) (added []record.File,
 
 // Attachments returns an entry's attachments in order of name. Of those with one name, the newest comes first.
 func (s *Store) Attachments(entryID int64) ([]record.File, error) {
-	return query(s, func(rows *sql.Rows, f *record.File) error { return rows.Scan(&f.Name, &f.Data) },
+	return queryFormat2(s, func(rows *sql.Rows, f *record.File) error { return rows.Scan(&f.Name, &f.Data) },
 		`SELECT name, data FROM attachments WHERE entry_id = ? ORDER BY name, id DESC`, entryID)
 }
 
@@ -38,6 +38,6 @@ func (s *Store) SetDownload(place string, d record.Download) error {
 
 // Download returns what SetDownload has recorded, or else the zero value.
 func (s *Store) Download(place string) (record.Download, error) {
-	return first(query(s, func(rows *sql.Rows, d *record.Download) error { return rows.Scan(&d.CanvasPrefix, &d.OnlyAttachments) },
+	return first(queryFormat2(s, func(rows *sql.Rows, d *record.Download) error { return rows.Scan(&d.CanvasPrefix, &d.OnlyAttachments) },
 		`SELECT canvas_prefix, only_attachments FROM downloads WHERE place = ?`, place))
 }

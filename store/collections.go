@@ -7,5 +7,5 @@ func (s *Store) AddCollection(path string) error {
 
 // Collections returns the paths that AddCollection has recorded.
 func (s *Store) Collections() ([]string, error) {
-	return query(s, scanColumn[string], `SELECT path FROM collections ORDER BY path`)
+	return queryFormat2(s, scanColumn[string], `SELECT path FROM collections ORDER BY path`)
 }

@@ -17,17 +17,13 @@ const (
 	applicationID = 0x4d415a45 // "MAZE"
 )
 
-// withoutFormat2 precedes a query of a file of format 1, and supplies the tables that it lacks, empty.
+// withoutFormat2 precedes a query of a file of format 1, and supplies, empty, the newer tables that queries join with its own.
 const withoutFormat2 = `WITH
 	run_workers (run_id, worker) AS (SELECT 0, '' WHERE false),
-	workers (name, secret_hash, removed, platform, isolation, slots, speed, runs, doing, seen) AS (SELECT '', x'', 0, '', '', 0, 0, 0, '', 0 WHERE false),
 	receipts (version_id, received, modified_file, packed) AS (SELECT 0, 0, '', 0 WHERE false),
 	corrections (version_id, original) AS (SELECT 0, 0 WHERE false),
 	worksheet_rows (version_id, submitted, late_by) AS (SELECT 0, '', 0 WHERE false),
 	disqualifications (entry_id, reason) AS (SELECT 0, '' WHERE false),
-	attachments (id, entry_id, name, data) AS (SELECT 0, 0, '', x'' WHERE false),
-	downloads (place, canvas_prefix, only_attachments) AS (SELECT '', '', 0 WHERE false),
-	collections (path) AS (SELECT '' WHERE false),
 	round_sets (round_id, maze_set) AS (SELECT 0, '' WHERE false),
 	scores (run_id, total, best_trip, turns, distance) AS (SELECT 0, 0, 0, 0, 0 WHERE false),
 	sample_scores (bench_id, sample, total, best_trip, turns, distance) AS (SELECT 0, 0, 0, 0, 0, 0 WHERE false),

@@ -46,7 +46,7 @@ func (s *Store) SaveWorkerStatus(workers []record.Worker) error {
 
 // Workers returns every worker by name, those that were removed too.
 func (s *Store) Workers() ([]record.Worker, error) {
-	return query(s, func(rows *sql.Rows, w *record.Worker) error {
+	return queryFormat2(s, func(rows *sql.Rows, w *record.Worker) error {
 		var doing string
 		var seen int64
 		err := rows.Scan(&w.Name, &w.SecretHash, &w.Removed, &w.Platform, &w.Isolation, &w.Slots, &w.Speed, &w.Runs, &doing, &seen)

@@ -34,7 +34,8 @@ func lastGrid(m *maze.Maze, output []byte) (g printedGrid, found bool) {
 	if found {
 		after = g.offset + len(g.text)
 	}
-	if table, ok := lastTable(m, text[after:]); ok {
+	table, ok := lastTable(m, text[after:])
+	if ok {
 		g, found = table, true
 		g.offset += after
 	}

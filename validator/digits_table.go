@@ -19,7 +19,8 @@ func lastTable(m *maze.Maze, text []byte) (printedGrid, bool) {
 		case extra >= 0 && extra <= longestNumber:
 			rows = append(rows, line)
 			if len(rows) >= m.Rows {
-				if g, ok := tableOf(m, text, rows[len(rows)-m.Rows:]); ok {
+				g, ok := tableOf(m, text, rows[len(rows)-m.Rows:])
+				if ok {
 					return g, true
 				}
 			}

@@ -12,7 +12,8 @@ func checkOfficial(m *maze.Maze) (problems []string) {
 	for _, rule := range []func(*maze.Maze) string{
 		checkCellsReachable, checkStartWalls, checkCentre, checkPosts, checkWallFollowers,
 	} {
-		if problem := rule(m); problem != "" {
+		problem := rule(m)
+		if problem != "" {
 			problems = append(problems, problem)
 		}
 	}

@@ -38,7 +38,8 @@ func (s *pathSearch) removeRings() searchOutcome {
 		before := slices.Clone(s.links)
 		s.flip(l, linkSet{open: 1, used: 1})
 		if s.augment(l.from) {
-			if outcome := s.removeRings(); outcome != noPath {
+			outcome := s.removeRings()
+			if outcome != noPath {
 				return outcome
 			}
 		}

@@ -9,7 +9,7 @@ import (
 
 // ParseSolved reads a potm maze that already has stars in it, and returns the
 // maze without them and the answer in its clean form. A changed wall cannot be
-// seen without the original. If data is no such file, ok is false and err is
+// seen without the original. If data is not such a file, ok is false and err is
 // nil; if it is a broken one, ok is true and err is a *maze.SyntaxError.
 func ParseSolved(name string, data []byte) (m *maze.Maze, answer []byte, ok bool, err error) {
 	text := maze.TidyText(data)

@@ -22,7 +22,7 @@ const (
 	BlockedMove   Fault = "blocked_move"
 	KeysMissing   Fault = "keys_missing"
 
-	// BadMaze is no fault of the answer: the maze fails maze.Maze.CheckGrid.
+	// BadMaze is not the answer's fault: the maze fails maze.Maze.CheckGrid.
 	BadMaze Fault = "bad_maze"
 )
 

@@ -47,10 +47,12 @@ func (s *session) warnOfFlaws(m *maze.Maze) {
 	if err := m.CheckSize(); err != nil {
 		s.warn(err.Error())
 	}
-	if _, err := solver.Solve(m); errors.Is(err, solver.ErrUnsolvable) {
+	_, err := solver.Solve(m)
+	if errors.Is(err, solver.ErrUnsolvable) {
 		s.warn(err.Error())
 	}
-	if warning := validator.Warning(m); warning != "" {
+	warning := validator.Warning(m)
+	if warning != "" {
 		s.warn(warning)
 	}
 }

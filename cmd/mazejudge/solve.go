@@ -62,7 +62,8 @@ func (s *session) solveCommand() *cli.Command {
 				s.notify(fmt.Sprintf("this answer takes %d steps and is not proven optimal; none takes fewer than %d", solution.Length, solution.LowerBound))
 			}
 			if inPlace {
-				if err := overwrite(path, m.Answer(solution.Route)); err != nil || s.format != render.JSON {
+				err = overwrite(path, m.Answer(solution.Route))
+				if err != nil || s.format != render.JSON {
 					return err
 				}
 			}

@@ -36,7 +36,8 @@ func Load(dir string) (Settings, error) {
 var statedEncoding = regexp.MustCompile(`(?im)^\s*["']?encoding["']?\s*=\s*["']+([^"']+)`)
 
 func parseSettings(path string, data []byte) (Settings, error) {
-	if m := statedEncoding.FindSubmatch(maze.TidyText(data)); m != nil {
+	m := statedEncoding.FindSubmatch(maze.TidyText(data))
+	if m != nil {
 		data = text.Decode(data, string(m[1]))
 	}
 	var doc document

@@ -120,7 +120,8 @@ func (c markColumns) read(r row, delimiter byte) (Mark, error) {
 	}
 	m.Points = *cmp.Or(number("points", c.points, -maxMark, maxMark), new(0.0))
 	m.Grade = number("grade", c.grade, 0, maxMark)
-	if days := number("days_late", c.daysLate, 0, maxDaysLate); days != nil {
+	days := number("days_late", c.daysLate, 0, maxDaysLate)
+	if days != nil {
 		m.DaysLate = new(int(*days))
 	}
 	return m, cmp.Or(errs...)

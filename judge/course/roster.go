@@ -66,7 +66,8 @@ func ReadRoster(name string, data []byte) ([]Member, error) {
 	if len(members) == 0 {
 		return nil, fmt.Errorf("%s: the roster lists no students; add a row for each below the header", name)
 	}
-	if line, value := firstFraction(s, percent); line > 0 {
+	line, value := firstFraction(s, percent)
+	if line > 0 {
 		return nil, fmt.Errorf("%s:%d: percent %s may be a fraction of 1, as may all the others without a %% sign; write them out of 100 (85, not 0.85), or add the sign (%s%%) if they are meant as they stand",
 			name, line, quote(value), value)
 	}

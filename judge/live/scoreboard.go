@@ -41,7 +41,7 @@ func (s *snapshot) computeScoreboards(last scoreboards) (b scoreboards, err erro
 		b.staff = b.final
 		return b, cmp.Or(errPublic, errFinal)
 	}
-	provisional, err := standings.Compute(results.Settled(results.AsOf(s.facts[Provisional], s.choices, time.Time{})))
+	provisional, err := standings.Compute(results.PreferJudged(results.AsOf(s.facts[Provisional], s.choices, time.Time{})))
 	b.staff = reuse(last.staff, &Scoreboard{Board: provisional, Set: Provisional})
 	return b, cmp.Or(errPublic, errFinal, err)
 }

@@ -109,7 +109,7 @@ func (s *snapshot) publicFacts() standings.Facts {
 	if s.published() {
 		return s.facts[Final]
 	}
-	f := results.Settled(results.AsOf(s.facts[Provisional], s.choices, s.freeze))
+	f := results.PreferJudged(results.AsOf(s.facts[Provisional], s.choices, s.freeze))
 	f.Hidden = true
 	return f
 }

@@ -105,7 +105,8 @@ func (b *Board) warnOfFasterVersions(rankings []speedRanking, f Facts) {
 					points += f.Scoring.SpeedBonus
 				}
 			}
-			if worth, now := f.afterPenalty(&other, points), f.afterPenalty(s, *s.Points); worth > now {
+			worth, now := f.afterPenalty(&other, points), f.afterPenalty(s, *s.Points)
+			if worth > now {
 				b.warn("with its speed bonuses, %s@%d may be worth %s points, against %s for the version that counts; `mazejudge remove %s@%d` sets that one aside",
 					s.Entry, other.Version, FormatPoints(worth), FormatPoints(now), s.Entry, s.Version)
 			}

@@ -19,7 +19,7 @@ func Compute(f Facts) (Board, error) {
 	}
 	b := Board{Kind: maze.Kind(f.Round.Kind), Name: f.Name, Complete: true, Rule: sc.rules.text, HasPoints: sc.rules.hasPoints,
 		Mazes: []Maze{}, Standings: []Standing{}, Warnings: slices.Clone(f.Warnings)}
-	if err := b.weigh(f); err != nil {
+	if err := b.checkWeights(f); err != nil {
 		return Board{}, err
 	}
 	for _, m := range sc.Round.Mazes {
@@ -37,7 +37,7 @@ func Compute(f Facts) (Board, error) {
 	b.warnOfRuns()
 	b.warnOfLateness(sc)
 	if b.HasPoints {
-		b.score(sc)
+		b.awardPoints(sc)
 	}
 	// A disqualified entry has grades, but no place on the board.
 	b.Standings = slices.DeleteFunc(b.Standings, func(s Standing) bool { return s.excluded == disqualified })
@@ -49,8 +49,8 @@ func Compute(f Facts) (Board, error) {
 	return b, nil
 }
 
-// weigh checks that the weights name the round's mazes, and lists the void ones.
-func (b *Board) weigh(f Facts) error {
+// checkWeights checks that the weights name the round's mazes, and lists the void ones.
+func (b *Board) checkWeights(f Facts) error {
 	mazes := f.Round.Mazes
 	for _, w := range f.Scoring.Weights {
 		switch {
@@ -69,11 +69,11 @@ func (b *Board) weigh(f Facts) error {
 	return nil
 }
 
-// score completes the entries' points and gives every student a grade:
+// awardPoints completes the entries' points and gives every student a grade:
 //
 //	earned = max(0, min(maximum, points for mazes) − penalty for cheating) + extra credit
 //	grade  = earned − penalty for lateness + adjustments
-func (b *Board) score(sc scorer) {
+func (b *Board) awardPoints(sc scorer) {
 	names, resolved := sc.directory()
 	class := b.pairStudents(sc.Roster, names, resolved)
 	bonusKnown := sc.Scoring.SpeedBonus == 0 || b.awardSpeedBonus(class, sc.Facts)

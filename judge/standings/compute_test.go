@@ -90,7 +90,7 @@ func wantItem(t *testing.T, b Board, entry, text string) {
 	t.Helper()
 	s := b.Standings[slices.IndexFunc(b.Standings, func(s Standing) bool { return s.Entry == entry })]
 	if !strings.Contains(fmt.Sprint(s.Items), text) {
-		t.Errorf("the account of %s is %v, want %q in it", entry, s.Items, text)
+		t.Errorf("the breakdown of %s is %v, want %q in it", entry, s.Items, text)
 	}
 }
 

@@ -22,11 +22,11 @@ type Grade struct {
 	// the entry is. A gradebook may tell.
 	Unassigned *float64 `json:"-"`
 
-	account *account // a pointer, so that grades can be compared
+	breakdown *breakdown // a pointer, so that grades can be compared
 }
 
-// An account is how a grade came about.
-type account struct {
+// A breakdown is how a grade came about.
+type breakdown struct {
 	items    []Item // they add up to its Points
 	decision decision
 }

@@ -22,7 +22,7 @@ func (b *Board) grade(sc scorer, class []*student, bonusKnown bool) {
 	for _, s := range class {
 		grade, own := sc.grade(s)
 		// An uncertain grade must not reach a gradebook as a low mark, or as someone else's.
-		doubt := s.doubt(unclaimed)
+		doubt := s.whyUncertain(unclaimed)
 		isFinal := sc.decisionOn(s).final != nil || own.excluded == disqualified
 		if doubt == "" && !isFinal && (own.Incomplete || !bonusKnown && own.Solved > 0) {
 			doubt = "a result is missing"
@@ -50,12 +50,12 @@ func (sc scorer) grade(s *student) (Grade, Standing) {
 	own := sc.earnings(s, d.daysLate)
 	grade := Grade{Student: s.Student, Person: s.Student, Entry: s.Entry, Late: own.Late, SpeedBonus: own.SpeedBonus, Disqualified: own.entry.Disqualified}
 	grade.Adjustment = sc.finishPoints(&own, d)
-	grade.Points, grade.account = own.Points, &account{own.Items, d}
+	grade.Points, grade.breakdown = own.Points, &breakdown{own.Items, d}
 	if !own.lateness.Unknown {
 		grade.DaysLate = new(own.DaysLate)
 	}
 	if s.standing != nil && s.Student == s.Entry {
-		grade.Person = s.standing.person()
+		grade.Person = s.standing.personName()
 	}
 	if own.Late || len(own.entry.Versions) > 1 {
 		punctual := sc.earnings(s, new(0))
@@ -118,14 +118,14 @@ func (sc scorer) decisionOn(s *student) decision {
 	return sc.decided.byEntry[s.entryName()].and(sc.decided.byStudent[s.Student])
 }
 
-// doubt says why it is not sure which entry is a student's, or returns "".
-func (s *student) doubt(unclaimed []*Standing) string {
+// whyUncertain says why it is not sure which entry is a student's, or returns "".
+func (s *student) whyUncertain(unclaimed []*Standing) string {
 	switch entry := s.standing; {
 	case s.unknown && len(unclaimed) > 0:
 		return "the roster's name for the entry may be a misspelling of one that nobody claims"
 	case entry == nil:
 		return ""
-	case s.byName && slices.ContainsFunc(unclaimed, func(other *Standing) bool { return other.person() == entry.Entry }):
+	case s.byName && slices.ContainsFunc(unclaimed, func(other *Standing) bool { return other.personName() == entry.Entry }):
 		return "two students have this name, so the roster must give the entry's number"
 	case s.listed && slices.ContainsFunc(unclaimed, entry.mayOwn):
 		return "an entry with an ambiguous name may be theirs too; remove the one that should not count, or give it to its students"
@@ -133,11 +133,11 @@ func (s *student) doubt(unclaimed []*Standing) string {
 	return ""
 }
 
-func (s *Standing) person() string { return personOf(s.Entry, s.place) }
+func (s *Standing) personName() string { return personOf(s.Entry, s.place) }
 
 // mayOwn reports whether other is ambiguous, and can be read as having the name and place of s.
 func (s *Standing) mayOwn(other *Standing) bool {
-	return slices.ContainsFunc(identity.Readings(other.place), func(r identity.Reading) bool { return r.Name == s.person() && r.Place() == s.place })
+	return slices.ContainsFunc(identity.Readings(other.place), func(r identity.Reading) bool { return r.Name == s.personName() && r.Place() == s.place })
 }
 
 var numberedFile = regexp.MustCompile(`^[1-9]\d{2,}_`)
@@ -148,7 +148,7 @@ var numberedFile = regexp.MustCompile(`^[1-9]\d{2,}_`)
 func (s *Standing) gradebookPlace() string {
 	number, isCanvas := strings.CutPrefix(s.place, "canvas:")
 	if isCanvas && !s.Late && numberedFile.MatchString(s.main) && identity.Readings(s.place) == nil {
-		return "canvas:" + s.person() + "_" + number + "_unknown"
+		return "canvas:" + s.personName() + "_" + number + "_unknown"
 	}
 	return s.place
 }

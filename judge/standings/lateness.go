@@ -39,17 +39,17 @@ func (l Lateness) String() string {
 
 // IsLate reports whether a version was marked late or changed after the
 // contest's deadline. Lateness also knows of whatever concerns one entry.
-func (f Facts) IsLate(v record.Version) bool { return f.measure("", v).IsLate() }
+func (f Facts) IsLate(v record.Version) bool { return f.recordedLateness("", v).IsLate() }
 
 // lateness takes the days that the marks file states, if it does, as those of
 // the version that was handed in last. No earlier one can be later than that.
 func (f Facts) lateness(entry record.Entry, v record.Version, stated *int) Lateness {
-	v = dated(entry, v)
-	l := f.measure(entry.Name, v)
+	v = withTimes(entry, v)
+	l := f.recordedLateness(entry.Name, v)
 	if stated == nil {
 		return l
 	}
-	isEarlier := slices.ContainsFunc(f.offered(entry), func(other record.Version) bool { return cameAfter(dated(entry, other), v) })
+	isEarlier := slices.ContainsFunc(f.offered(entry), func(other record.Version) bool { return cameAfter(withTimes(entry, other), v) })
 	if isEarlier && !l.Unknown && l.Days <= *stated {
 		return l
 	}
@@ -69,9 +69,9 @@ func cameAfter(a, b record.Version) bool {
 	return a.Number > b.Number
 }
 
-// dated returns the Original of v. Judging an earlier download again repeats a
+// withTimes returns the Original of v. Judging an earlier download again repeats a
 // version, so one without a worksheet's row gets that of the same files before it.
-func dated(entry record.Entry, v record.Version) record.Version {
+func withTimes(entry record.Entry, v record.Version) record.Version {
 	v = Original(entry, v)
 	for _, earlier := range slices.Backward(entry.Versions) {
 		if v.Worksheet == nil && earlier.Number < v.Number && earlier.Place == v.Place && earlier.Digest == v.Digest {
@@ -81,7 +81,7 @@ func dated(entry record.Entry, v record.Version) record.Version {
 	return v
 }
 
-func (f Facts) measure(entry string, v record.Version) Lateness {
+func (f Facts) recordedLateness(entry string, v record.Version) Lateness {
 	deadline := f.DeadlineOf(entry)
 	switch {
 	case v.Late:

@@ -22,7 +22,7 @@ func TestADayEndsAtTheDeadlinesHourWhenTheClocksGoBack(t *testing.T) {
 	}
 	f := Facts{Deadline: time.Date(2026, 10, 24, 23, 59, 0, 0, zone), Late: tenPercent}
 	for minute, want := range map[int]int{59: 1, 60: 2} {
-		if got := f.measure("", record.Version{Modified: time.Date(2026, 10, 25, 23, minute, 0, 0, zone)}).Days; got != want {
+		if got := f.recordedLateness("", record.Version{Modified: time.Date(2026, 10, 25, 23, minute, 0, 0, zone)}).Days; got != want {
 			t.Errorf("at minute %d: %d days, want %d", minute, got, want)
 		}
 	}

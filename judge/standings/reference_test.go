@@ -183,7 +183,7 @@ func TestGradesAgreeWithAPlainCalculation(t *testing.T) {
 				continue
 			}
 			sum := 0.0
-			for _, item := range g.account.items {
+			for _, item := range g.breakdown.items {
 				sum += item.Points
 			}
 			mark.days = new(0)

@@ -69,7 +69,7 @@ func (sc scorer) groupStatements(e record.Entry, members []Grade) []Statement {
 }
 
 func (sc scorer) statementOf(e record.Entry, g Grade) Statement {
-	s := sc.statement(e, g.account.decision, &g.SpeedBonus)
+	s := sc.statement(e, g.breakdown.decision, &g.SpeedBonus)
 	if g.Points == nil && g.Unassigned == nil {
 		s.withholdPoints()
 	}

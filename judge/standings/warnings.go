@@ -13,7 +13,7 @@ import (
 func (b *Board) warnOfLateness(sc scorer) {
 	var undecided, packed, undated, byClock, disputed, cheated []string
 	for _, s := range b.Standings {
-		v := dated(s.entry, versionNumbered(s.entry, s.Version))
+		v := withTimes(s.entry, versionNumbered(s.entry, s.Version))
 		if !s.cheated && slices.ContainsFunc(s.contenders, func(other Standing) bool { return other.cheated }) {
 			cheated = append(cheated, s.Entry)
 		}

@@ -11,7 +11,7 @@ type Status string
 const (
 	Competing Status = "competing"
 	Removed   Status = "removed"
-	Guest     Status = "guest" // it is there to be benchmarked, and is no part of the contest
+	Guest     Status = "guest" // it is there to be benchmarked, and is not part of the contest
 )
 
 // An Entry is one competitor, with every version that it has handed in.

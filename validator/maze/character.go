@@ -40,7 +40,7 @@ type Character struct {
 	Floor     int // Cells that are not wall.
 	DeadEnds  int // Cells with one way out, other than the start and the end.
 	Junctions int // Cells with three or four ways out.
-	Loops     int // Islands of wall that one can walk around; an open room is no loop.
+	Loops     int // Islands of wall that one can walk around; an open room is not a loop.
 }
 
 // Character measures m. All is 0 for a maze whose Bytes are nil.

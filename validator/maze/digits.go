@@ -33,7 +33,8 @@ func (s source) digitsLayout() digitsLayout {
 	cells := len(rest) - count(rest, " \t\n")
 
 	l := digitsLayout{size: first.len(), body: first.from, spaced: width < len(secondLine), oneLine: !manyLines}
-	if size := s.number(first); size > 1 && first.len() < width {
+	size := s.number(first)
+	if size > 1 && first.len() < width {
 		exact := cells%size == 0 && cells/size == size
 		likeRow := size == second.len() && first.len() != second.len()
 		// A short first line is a size, unless it could begin a keys maze.

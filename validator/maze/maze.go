@@ -88,14 +88,15 @@ func (m *Maze) Set(p Point, c Cell) {
 }
 
 // Keys returns the cells that hold a key, in reading order.
-func (m *Maze) Keys() []Point {
-	var keys []Point
+func (m *Maze) Keys() []Point { return m.pointsOf(Key) }
+
+func (m *Maze) pointsOf(wanted Cell) (points []Point) {
 	for i, c := range m.Cells {
-		if c == Key {
-			keys = append(keys, m.Point(i))
+		if c == wanted {
+			points = append(points, m.Point(i))
 		}
 	}
-	return keys
+	return points
 }
 
 // Row returns the cells of one row, without the frame. It shares their memory.

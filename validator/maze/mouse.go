@@ -29,15 +29,7 @@ func (m *Maze) XY(p Point) (x, y int) { return p.Col / 2, (m.Rows - 1 - p.Row) /
 func (m *Maze) InGoal(p Point) bool { return m.At(m.Middle(m.XY(p))) == Goal }
 
 // Goals returns the middles of the goal cells of a mouse maze, in reading order.
-func (m *Maze) Goals() []Point {
-	var goals []Point
-	for i, c := range m.Cells {
-		if c == Goal {
-			goals = append(goals, m.Point(i))
-		}
-	}
-	return goals
-}
+func (m *Maze) Goals() []Point { return m.pointsOf(Goal) }
 
 // SetGoals makes the cells with the given middles goals. A valid maze has at least one.
 func (m *Maze) SetGoals(middles []Point) {

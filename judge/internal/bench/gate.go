@@ -65,7 +65,7 @@ func (g *gate) timePass(ctx context.Context, m *measurement, pass int) (float64,
 		}
 		entry, baseline := samples[0], samples[1]
 		switch {
-		case c.position == record.StartUp: // it is none of the mazes that were asked for
+		case c.position == record.StartUp: // it is not one of the mazes that were asked for
 		case entry.Verdict != record.Accepted:
 			g.Message = fmt.Sprintf("%s got %s on maze %s: %s", m.Rivals[0].Entry, entry.Verdict, c.Name, entry.Message)
 			if entry.Verdict != record.JudgeError {

@@ -17,7 +17,7 @@ const (
 	maxAttachmentBytes = 16 << 20
 )
 
-// isProseOrMaze reports whether a file's name says that it is no program in any language.
+// isProseOrMaze reports whether a file's name says that it is not a program in any language.
 func isProseOrMaze(f *file) bool {
 	return f.role != roleSource && f.role != roleImage && !tooling(f.name) && !buildScript(f.name) &&
 		(document(f.name) || paperwork(f.name) || sample(f.name) || extension(f.name) == ".txt")

@@ -11,7 +11,8 @@ import (
 // chooseMain finds the file that the entry starts from.
 func (d *draft) chooseMain() (*file, error) {
 	d.passOverStarters()
-	if copies := d.copiesOfExpected(); len(copies) > 0 {
+	copies := d.copiesOfExpected()
+	if len(copies) > 0 {
 		return d.chooseExpected(copies), nil
 	}
 	if d.Sole {

@@ -16,7 +16,7 @@ const (
 	roleData     role = iota // may be read by the program
 	roleSource               // has a language's extension, or a #! line
 	roleImage                // is an executable image
-	roleOmitted              // is no part of a program, but a grader may want to know of it
+	roleOmitted              // is not part of a program, but a grader may want to know of it
 	roleIgnored              // is of no interest
 	roleUnopened             // is an archive that can be unpacked
 )

@@ -46,7 +46,7 @@ type selection struct {
 	main                *file
 	sources, buildFiles []*file // always
 	java                []*file // if main leads to them
-	data                []*file // if they lie with the sources and are no samples
+	data                []*file // if they lie with the sources and are not samples
 	imported, mentioned waiting
 }
 

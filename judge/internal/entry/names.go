@@ -13,10 +13,8 @@ const (
 	keysFile   = "MazeSolver.h"
 )
 
-var (
-	// projectFolders are folders of a project whose name says nothing of its owner.
-	projectFolders = regexp.MustCompile(`/src(/main(/java)?)?$`)
-)
+// projectFolders are folders of a project whose name says nothing of its owner.
+var projectFolders = regexp.MustCompile(`/src(/main(/java)?)?$`)
 
 // isGeneric reports whether a file's name says nothing of whose it is.
 func isGeneric(name string) bool {
@@ -36,7 +34,8 @@ func entryName(n node) string {
 		if n.packed { // The folder may be the archive itself, or lie directly in it.
 			folder = path.Dir(strings.ReplaceAll(n.place, "!", "/"))
 		}
-		if name := path.Base(projectFolders.ReplaceAllString(folder, "")); name != "." && !collection(name) {
+		name := path.Base(projectFolders.ReplaceAllString(folder, ""))
+		if name != "." && !collection(name) {
 			if n.packed && extension(name) == ".zip" {
 				name = stem(name)
 			}

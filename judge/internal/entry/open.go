@@ -29,7 +29,8 @@ func Open(ctx context.Context, arg string, rules Rules) (Submission, error) {
 	defer u.close()
 	students, _ := splitCourse([]node{n})
 	if len(students) == 0 {
-		if nodes, ok := r.download(n, &u); ok {
+		nodes, ok := r.download(n, &u)
+		if ok {
 			var rest []node
 			students, rest = splitCourse(slices.DeleteFunc(nodes, isNoEntry))
 			if len(students)+len(rest) > 1 {

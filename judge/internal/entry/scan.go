@@ -106,7 +106,8 @@ func (r reader) scanOne(n node, outermost bool, yield func(Submission) bool) boo
 	if outermost {
 		u := unpacker{reader: r}
 		defer u.close()
-		if nodes, ok := r.download(n, &u); ok {
+		nodes, ok := r.download(n, &u)
+		if ok {
 			return r.scan(nodes, false, yield)
 		}
 	}

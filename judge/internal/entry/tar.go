@@ -34,7 +34,7 @@ func (u *unpacker) tarMembers(n node, f io.Reader) (members []member, err error)
 		m := newMember(decodeName(h.Name, u.Encoding), node{size: h.Size, modified: memberTime(h.ModTime, n.modified), executable: h.Mode&0o100 != 0})
 		switch {
 		case h.Typeflag == tar.TypeXGlobalHeader:
-			m.path = "" // It is no file; git archive puts the commit there.
+			m.path = "" // It is not a file; git archive puts the commit there.
 		case h.Typeflag == tar.TypeDir:
 			m.path = strings.TrimSuffix(m.path, "/") + "/"
 		case h.Typeflag == tar.TypeSymlink:

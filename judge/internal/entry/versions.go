@@ -108,7 +108,8 @@ func expandFolders(attachments []attachment) []attachment {
 	var files []attachment
 	for _, a := range attachments {
 		if a.file == "" && a.node.list != nil {
-			if children, err := a.node.list(); err == nil {
+			children, err := a.node.list()
+			if err == nil {
 				for _, child := range children {
 					a.file, a.node = child.name, child
 					files = append(files, a)

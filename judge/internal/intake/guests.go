@@ -23,7 +23,8 @@ func (r *Registry) AddGuest(s *Submission) (Ref, error) {
 
 	latest := lastVersion(*guest)
 	if member.ID != 0 && lastVersion(member).ID > latest.ID {
-		if stored := s.findIn(&member); stored != nil && stored.ID == lastVersion(member).ID {
+		stored := s.findIn(&member)
+		if stored != nil && stored.ID == lastVersion(member).ID {
 			return Ref{member, stored}, nil
 		}
 	}

@@ -94,7 +94,8 @@ func (r Reader) argument(ctx context.Context, arg string, stored []record.Entry)
 			return Argument{}, fmt.Errorf("there is no file %s, and %w", arg, err)
 		}
 	}
-	if path, _ := folder.RealPath(arg); path == r.folder.Path(folder.Entries) {
+	path, _ := folder.RealPath(arg)
+	if path == r.folder.Path(folder.Entries) {
 		return Argument{}, fmt.Errorf("%s is the folder of all entries, not one entry; leave it out", arg)
 	}
 	read, err := entry.Open(ctx, arg, r.rules)

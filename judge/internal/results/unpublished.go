@@ -31,7 +31,7 @@ func (r *Reader) PublicFacts(now time.Time) (f standings.Facts, err error) {
 		choices, errChoices := db.Choices()
 		round, errRound := db.RoundOn(record.ProvisionalMazes)
 		f, err = r.FactsIn(db, round)
-		f = Settled(AsOf(f, choices, r.FrozenSince(site, now)))
+		f = PreferJudged(AsOf(f, choices, r.FrozenSince(site, now)))
 		return cmp.Or(errSite, errChoices, errRound, err)
 	})
 	f.Hidden = true
@@ -71,9 +71,9 @@ func handedIn(f standings.Facts) []record.Entry {
 	})
 }
 
-// Settled returns the facts of a live scoreboard, on which an entry keeps its
+// PreferJudged returns the facts of a live scoreboard, on which an entry keeps its
 // place until its newer version has a result on every maze.
-func Settled(f standings.Facts) standings.Facts {
+func PreferJudged(f standings.Facts) standings.Facts {
 	type key struct{ versionID, mazeID int64 }
 	judged := map[key]bool{}
 	for _, run := range f.Runs {

@@ -24,7 +24,8 @@ func LoadMazes(f folder.Folder, r *record.Round, last record.Round) (err error) 
 	case path != "":
 		r.Mazes, err = ownMazes(f, maze.Kind(r.Kind), f.Path(path), last.Mazes, unchanged)
 	default:
-		r.Mazes, err = generatedMazes(*r, last.Mazes)
+		count := cmp.Or(r.Plan.Count, generator.DefaultCount(maze.Kind(r.Kind)))
+		r.Mazes, err = generatedMazes(*r, last.Mazes, count, count)
 	}
 	return err
 }
@@ -39,13 +40,14 @@ func Spec(r record.Round) (spec generator.Spec, err error) {
 	return spec, err
 }
 
-func generatedMazes(r record.Round, known []record.Maze) ([]record.Maze, error) {
+// generatedMazes returns count mazes, spread evenly over the first span of the round's seed.
+func generatedMazes(r record.Round, known []record.Maze, count, span int) ([]record.Maze, error) {
 	spec, err := Spec(r)
 	if err != nil {
 		return nil, fmt.Errorf("mazes: %w", err)
 	}
-	return SolveAll(cmp.Or(r.Plan.Count, generator.DefaultCount(spec.Kind)), known, func(i int) (*maze.Maze, record.Maze, error) {
-		g, err := generator.Nth(spec, i)
+	return SolveAll(count, known, func(i int) (*maze.Maze, record.Maze, error) {
+		g, err := generator.Nth(spec, i*(span-1)/max(1, count-1))
 		if err != nil {
 			err = fmt.Errorf("mazes: %w", err)
 		}
@@ -54,16 +56,7 @@ func generatedMazes(r record.Round, known []record.Maze) ([]record.Maze, error) 
 }
 
 // SpreadMazes gives a round generated mazes that range over its kind's whole plan, however few they are.
-func SpreadMazes(r *record.Round, known []record.Maze) error {
-	spec, err := Spec(*r)
-	if err != nil {
-		return fmt.Errorf("mazes: %w", err)
-	}
-	count := r.Plan.Count
-	last := max(count, generator.DefaultCount(spec.Kind)) - 1
-	r.Mazes, err = SolveAll(count, known, func(i int) (*maze.Maze, record.Maze, error) {
-		g, err := generator.Nth(spec, i*last/max(1, count-1))
-		return g.Maze, record.Maze{Name: fmt.Sprintf("%02d", i+1), Algorithm: string(g.Algorithm)}, err
-	})
+func SpreadMazes(r *record.Round, known []record.Maze) (err error) {
+	r.Mazes, err = generatedMazes(*r, known, r.Plan.Count, max(r.Plan.Count, generator.DefaultCount(maze.Kind(r.Kind))))
 	return err
 }

@@ -28,7 +28,8 @@ func (p *Printer) Similar(c *similarity.Comparison, top int) {
 		t.add(pair.A, pair.B, fmt.Sprintf("%.*f", places, pair.Score), strings.Join(pair.Evidence, "; "))
 	}
 	p.table(t)
-	if scores := c.Scores(); len(scores) > 0 {
+	scores := c.Scores()
+	if len(scores) > 0 {
 		p.Line("")
 		p.Line("%d of %s; the median score is %.2f.", len(pairs), count(len(scores), "pair"), scores[len(scores)/2])
 		p.Line("A score is evidence, not a verdict: read the pair with --out pairs.html.")

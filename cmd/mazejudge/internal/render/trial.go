@@ -104,7 +104,8 @@ func (p *Printer) trialSummary(t judge.Trial, view TrialView) {
 	} else {
 		p.Line("Solved %d of %d.", s.Solved, total)
 	}
-	if longer := len(view.Failures(t)) - (total - s.Solved); longer > 0 {
+	longer := len(view.Failures(t)) - (total - s.Solved)
+	if longer > 0 {
 		p.Line("Not optimal: %d of %d.", longer, s.Solved)
 	}
 }

@@ -9,9 +9,6 @@ import (
 	"github.com/mazejudge/mazejudge/judge/standings"
 )
 
-// Trial explains an entrant's trial, maze by maze.
-func (p *Printer) Trial(t judge.Trial) { p.Trials([]judge.Trial{t}, TrialView{}) }
-
 // Trials explains one entry's trial, or compares several.
 func (p *Printer) Trials(trials []judge.Trial, view TrialView) {
 	switch {

@@ -134,7 +134,8 @@ func (r *relaxation) brokenBlossoms(uses []int32, trees int32) (broken []*blosso
 				group[place], inside[place] = kept, true
 			}
 		}
-		if b, slack := newBlossom(inside, links); b != nil && slack < trees*9/10 {
+		b, slack := newBlossom(inside, links)
+		if b != nil && slack < trees*9/10 {
 			broken = append(broken, b)
 		}
 		r.work -= int64(r.n + len(links))

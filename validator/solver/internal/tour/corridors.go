@@ -133,7 +133,8 @@ func greedyRanks(neighbours [][]int, random rand.Source) (rank []int, work int64
 			if rank[j] != 0 && ahead > 0 {
 				states = min(4*states, 1<<40)
 			} else if rank[j] == 0 && behind[j] > 0 {
-				if score := (behind[j]-ahead)*16 + int(random.Uint64()%16); next == none || score > bestScore {
+				score := (behind[j]-ahead)*16 + int(random.Uint64()%16)
+				if next == none || score > bestScore {
 					next, bestScore = j, score
 				}
 			}
