@@ -141,7 +141,7 @@ func testPhone(t *testing.T, page tab) {
 	page.do(chromedp.EmulateViewport(360, 700))
 	page.open(r)
 	page.expect(`$$(".growth").length`, 1)
-	const overflowing = `$$("html, #leaderboard .card, dialog, .panes").filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.tagName)`
+	const overflowing = `$$("html, #leaderboard .card, .bench .card, dialog, .panes").filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.tagName)`
 	page.expect(overflowing, "")
 	const lefts = `new Set($$("#standings tr").map((row) => [...row.querySelectorAll(".figure")].map((e) => e.offsetLeft).join())).size`
 	page.expect(lefts, 1)

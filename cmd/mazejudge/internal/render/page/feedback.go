@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"strings"
 	"sync"
 
 	text "github.com/mazejudge/mazejudge/cmd/mazejudge/internal/render"
@@ -41,6 +42,7 @@ var sheetTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page.html").Funcs(template.FuncMap{
 		"points": standings.FormatPoints, "figure": figure, "plain": text.PlainLines, "addressee": text.Addressee,
 		"hasPicture": text.HasPicture, "version": text.DescribeVersion, "attachment": text.DescribeAttachment,
+		"words": func(v record.Verdict) string { return strings.ReplaceAll(string(v), "_", " ") },
 	}).ParseFS(assets, "assets/feedback/*.html"))
 })
 

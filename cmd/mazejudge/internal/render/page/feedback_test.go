@@ -27,6 +27,8 @@ func TestSheetInChromium(t *testing.T) {
 	tab.expect(`$$("script").length`, 0)
 	tab.expect(`texts("h1 bdi, #points td, pre")`, markup+",2.5,"+markup+","+markup+","+markup)
 	tab.expect(`$("#maze-0 img").naturalWidth > 0`, true)
+	tab.expect(`texts(".tag")`, "wrong answer,wrong answer")
 	tab.do(chromedp.EmulateViewport(360, 700))
 	tab.expect(`document.documentElement.scrollWidth`, 360)
+	tab.expect(`$("#mazes .card").scrollWidth - $("#mazes .card").clientWidth`, 0)
 }

@@ -23,14 +23,14 @@ function benchTable(entries, ladder) {
   const figure = (content) => html("td", { class: "figure" }, content || "–");
   const row = (entry) => html("tr", {},
     html("td", { class: "figure rank" }, entry.rank ? html("span", { "data-rank": entry.rank }, `${entry.rank}`) : "–"),
-    html("th", { scope: "row" }, html("bdi", {}, entry.entry), entry.version > 1 && html("small", {}, ` v${entry.version}`)),
+    html("th", { scope: "row" }, html("bdi", {}, breakable(entry.entry)), entry.version > 1 && html("small", {}, ` v${entry.version}`)),
     figure(entry.ratio && `${rounded(entry.ratio)}×`),
     ladder && figure(growth(entry.exponent)),
     figure(entry.startup_ms && duration(entry.startup_ms)),
     html("td", { class: "remarks" }, benchRemarks(entry).map((remark) => html("p", { class: "sentence" }, remark))));
   return html("table", {},
     html("thead", {}, html("tr", {},
-      header("Rank"), header("Entry", ""), header("Time ratio"), ladder && header("Growth"), header("Start-up"), header("Remarks", ""))),
+      header("Rank"), header("Entry", ""), header("Time ratio"), ladder && header("Growth"), header("Start-up"), header("Remarks", "remarks"))),
     html("tbody", {}, entries.map(row)));
 }
 
