@@ -3,6 +3,7 @@ package entry
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // These patterns match one path element, in any letter case.
@@ -45,8 +46,10 @@ var (
 	header        = anyOf(`.*\.(h|hh|hpp|hxx|inc|inl|tpp)`)
 )
 
+// anyOf compiles its patterns on first use, since most commands read no entry.
 func anyOf(patterns ...string) func(name string) bool {
-	return regexp.MustCompile(`(?i)^(?:` + strings.Join(patterns, "|") + `)$`).MatchString
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:` + strings.Join(patterns, "|") + `)$`) })
+	return func(name string) bool { return compiled().MatchString(name) }
 }
 
 // isSystemLitter reports whether a name is one that systems, editors and version

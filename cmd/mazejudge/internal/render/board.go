@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -140,63 +139,8 @@ func optimumColumn(m standings.Measure) string {
 	return strings.NewReplacer("optimum", "optimal", " ", "_").Replace(m.Optimum)
 }
 
-func capitalise(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
-
-func best(figure float64, proven bool) string {
-	if proven {
-		return standings.FormatPoints(figure)
-	}
-	return "~" + standings.FormatPoints(figure)
-}
-
 // shortVerdicts fit a maze's column. The rest, which are not the entry's fault, show as "?".
 var shortVerdicts = map[record.Verdict]string{
 	record.WrongAnswer: "wrong", record.TimeLimit: "time", record.MemoryLimit: "mem", record.OutputLimit: "flood",
 	record.RuntimeError: "crash", record.CompileError: "build", record.Cheated: "cheat", standings.Failed: "failed",
-}
-
-// Grades writes a row for each student.
-func (p *Printer) Grades(b standings.Board) {
-	if p.json(struct {
-		Students []standings.Grade `json:"students"`
-		Complete bool              `json:"complete"`
-	}{b.Grades, b.Complete}) {
-		return
-	}
-	if p.format == CSV {
-		t := new(table).left("student", "entry", "points", "speed_bonus", "late", "note", "days_late", "adjustment")
-		for _, g := range b.Grades {
-			t.add(g.Student, g.Entry, points(g.Points), points(&g.SpeedBonus), strconv.FormatBool(g.Late), g.Note, number(g.DaysLate), points(&g.Adjustment))
-		}
-		p.table(t)
-		return
-	}
-	p.grades(b.Grades)
-}
-
-func (p *Printer) grades(grades []standings.Grade) {
-	withBonus := slices.ContainsFunc(grades, func(g standings.Grade) bool { return g.SpeedBonus > 0 })
-	t := new(table).left("Student", "Entry").right("Points")
-	if withBonus {
-		t.right("Of which speed bonus")
-	}
-	adjusted := slices.ContainsFunc(grades, func(g standings.Grade) bool { return g.Adjustment != 0 })
-	if adjusted {
-		t.right("Of which adjustment")
-	}
-	t.left("Note")
-	for _, g := range grades {
-		row := []string{g.Student, g.Entry, cmp.Or(points(g.Points), "?")}
-		if g.Late {
-			row[1] += " (late)"
-		}
-		if withBonus {
-			row = append(row, points(&g.SpeedBonus))
-		}
-		if adjusted {
-			row = append(row, points(&g.Adjustment))
-		}
-		t.add(append(row, g.Note)...)
-	}
-	p.table(t)
 }

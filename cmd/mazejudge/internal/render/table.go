@@ -135,3 +135,12 @@ func memory(kib int64) string {
 	}
 	return fmt.Sprintf("%.1f MiB", float64(kib)/1024)
 }
+
+func capitalise(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
+func best(figure float64, proven bool) string {
+	if proven {
+		return standings.FormatPoints(figure)
+	}
+	return "~" + standings.FormatPoints(figure)
+}
