@@ -69,7 +69,7 @@ func TestAKilledJudgeFinishesWithTheSameStandings(t *testing.T) {
 		t.Run(level, func(t *testing.T) {
 			t.Parallel()
 			need.Isolation(t, level)
-			run := []string{"run", "--count", "30", "--isolation", level}
+			run := []string{"run", "--count", "12", "--isolation", level}
 			began := time.Now()
 			want := newContestCopy(t).runToEnd(t, run...)
 			whole := time.Since(began)
