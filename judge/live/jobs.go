@@ -51,7 +51,7 @@ func (s *snapshot) wantedJobs(e record.Entry) (jobs []schedule.Job) {
 			}
 			job := s.missing(set, e, v)
 			job.Priority = priority
-			if slices.ContainsFunc(s.runsOf(set, v), func(r record.Run) bool { return r.ID <= s.rejudged[v.ID] }) {
+			if slices.ContainsFunc(s.runsOf(set, v), func(r *record.Run) bool { return r.ID <= s.rejudged[v.ID] }) {
 				job.Priority = min(priority, background)
 			} else if !strings.HasPrefix(v.Place, folder.UploadPlace) {
 				job.Priority = min(priority, scoreboard) // nobody is waiting at a screen

@@ -58,7 +58,7 @@ func (j *judging) plan(s *snapshot) (awaiting bool) {
 		for _, job := range s.wantedJobs(e) {
 			priorities[job.Key()] = job.Priority
 			awaiting = awaiting || job.Round.Set == Final
-			isRetry := slices.ContainsFunc(s.runs[job.Key()], func(r record.Run) bool {
+			isRetry := slices.ContainsFunc(s.runs[job.Key()], func(r *record.Run) bool {
 				return r.Verdict == record.JudgeError && r.ID > max(s.lastOldRun, s.rejudged[r.VersionID])
 			})
 			retries = retries || isRetry

@@ -14,7 +14,8 @@ const attempts = 3
 func (s *snapshot) missing(set record.MazeSet, e record.Entry, v record.Version) schedule.Job {
 	var valid []record.Run
 	failures := map[int64]int{}
-	for _, run := range s.runsOf(set, v) {
+	for _, stored := range s.runsOf(set, v) {
+		run := *stored
 		if run.ID <= s.rejudged[v.ID] {
 			continue
 		}
@@ -48,8 +49,11 @@ func (s *snapshot) detail(a audience, set record.MazeSet) detail {
 func (s *snapshot) board(set record.MazeSet, e record.Entry, v record.Version, d detail) (standings.Board, error) {
 	all := s.facts[set]
 	v.Removed, v.Late, v.Corrects = false, false, 0
-	f := standings.Facts{Name: all.Name, Scoring: all.Scoring, Round: all.Round, Runs: s.runsOf(set, v), Builds: []record.Build{s.builds[v.ID]},
+	f := standings.Facts{Name: all.Name, Scoring: all.Scoring, Round: all.Round, Builds: []record.Build{s.builds[v.ID]},
 		Entries: []record.Entry{{ID: e.ID, Name: e.Name, Status: record.Competing, Versions: []record.Version{v}}}}
+	for _, run := range s.runsOf(set, v) {
+		f.Runs = append(f.Runs, *run)
+	}
 	f.Scoring.SpeedBonus = 0
 	compute := standings.Compute
 	if d != everything {

@@ -20,7 +20,7 @@ type snapshot struct {
 	choices []record.Choice
 	size    int // the number of runs and entries
 
-	runs     map[schedule.Key][]record.Run // oldest first
+	runs     map[schedule.Key][]*record.Run // oldest first
 	builds   map[int64]record.Build        // by version
 	rejudged map[int64]int64               // by version: its last run that is to be made again
 }
@@ -49,11 +49,11 @@ func (t *terms) readSnapshot(db *store.Store, reader *results.Reader) (*snapshot
 
 // index fills in the runs and builds from the facts.
 func (s *snapshot) index() {
-	s.runs, s.builds = map[schedule.Key][]record.Run{}, map[int64]record.Build{}
+	s.runs, s.builds = map[schedule.Key][]*record.Run{}, map[int64]record.Build{}
 	for _, f := range s.facts {
-		for _, run := range f.Runs {
+		for i, run := range f.Runs {
 			key := schedule.Key{RoundID: f.Round.ID, VersionID: run.VersionID}
-			s.runs[key] = append(s.runs[key], run)
+			s.runs[key] = append(s.runs[key], &f.Runs[i])
 		}
 	}
 	for _, b := range s.facts[Final].Builds {
@@ -86,7 +86,7 @@ func soleEntry(entries []record.Entry, name string) record.Entry {
 func (s *snapshot) entries() []record.Entry { return s.facts[Final].Entries }
 func (s *snapshot) published() bool         { return !s.site.Published.IsZero() }
 
-func (s *snapshot) runsOf(set record.MazeSet, v record.Version) []record.Run {
+func (s *snapshot) runsOf(set record.MazeSet, v record.Version) []*record.Run {
 	return s.runs[schedule.Key{RoundID: s.facts[set].Round.ID, VersionID: v.ID}]
 }
 
