@@ -10,6 +10,7 @@ import (
 const password = "correct horse"
 
 func TestTheSetupKeyWorksOnce(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, smallMazes).open()
 	key := must(s.SetupKey())
 	wantRefusal(t, "a wrong key", errorOf(s.SetUp(t.Context(), "", "a", password)), ErrNotFound)
@@ -22,6 +23,7 @@ func TestTheSetupKeyWorksOnce(t *testing.T) {
 }
 
 func TestLoginsEnd(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, smallMazes).open()
 	secrets := must(s.AddAccount(Operator(), "Zoë", Entrant, ""))
 	logIn := func(password string) Session { return must(s.LogIn(t.Context(), " ZOE\u0308", password, "")) }
@@ -55,6 +57,7 @@ func TestLoginsEnd(t *testing.T) {
 }
 
 func TestWrongPasswordsAreLimitedWithoutLockingTheHolderOut(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, smallMazes).open()
 	right := must(s.AddAccount(Operator(), "a", Entrant, "")).Password
 	for range 10 {
@@ -69,6 +72,7 @@ func TestWrongPasswordsAreLimitedWithoutLockingTheHolderOut(t *testing.T) {
 }
 
 func TestASignUpTakesNobodysName(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, "roster = 'roster.csv'\n"+smallMazes+"signup = 'code'\nsignup_code = 'sesame'\n[entry.special]\nrun = 'true'\n",
 		"roster.csv", "student,entry\nfirst student,group-1\n", "entries/in-folder.sh", paints).open()
 	s.account("helper", Staff)
@@ -95,6 +99,7 @@ func TestASignUpTakesNobodysName(t *testing.T) {
 }
 
 func TestARosterGivesGroupsOneEntryAndEveryoneAGrade(t *testing.T) {
+	t.Parallel()
 	const roster = "\ufeffstudent,entry\r\nfirst,pair\r\nsecond,Pair\r\nalone,\r\nabsent,nothing\r\n"
 	s := serve(t, "kind = 'keys'\nroster = 'roster.csv'\n[mazes]\ncount = 1\n[live]\nprovisional = 1\n", "roster.csv", roster)
 	made, _, err := s.ImportRoster(Operator(), "roster.csv", []byte(roster))
@@ -119,6 +124,7 @@ func TestARosterGivesGroupsOneEntryAndEveryoneAGrade(t *testing.T) {
 }
 
 func TestWrongTokensAreLimitedAndLockNobodyOut(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, smallMazes).open()
 	token := must(s.AddAccount(Operator(), "a", Entrant, "")).Token
 	for range 100 {

@@ -12,6 +12,7 @@ import (
 // Every method that takes an Actor must be listed here, with the Actors that get past its
 // guard: a visitor, the entrant who owns the object, another entrant, staff, an organiser.
 func TestEveryCallAgainstEveryRole(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, tenDays+smallMazes+"scoreboard = 'entrants'\n").open()
 	owner, revoked := s.account("owner", Entrant), s.account("revoked", Organiser)
 	actors := map[string]Actor{"visitor": {}, "owner": owner, "other": s.account("other", Entrant),

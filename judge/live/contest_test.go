@@ -23,6 +23,7 @@ import (
 )
 
 func TestFromUploadToPublishing(t *testing.T) {
+	t.Parallel()
 	s := serve(t, tenDays+smallMazes)
 	painter, idler, visitor := s.account("painter", Entrant), s.account("idler", Entrant), Actor{}
 	changed := s.Changes(visitor, ScoreboardChanges)
@@ -72,6 +73,7 @@ func TestFromUploadToPublishing(t *testing.T) {
 }
 
 func TestTheSetsShareNoMaze(t *testing.T) {
+	t.Parallel()
 	own := string(must(generator.Nth(generator.Spec{Kind: maze.Potm, Seed: 99}, 0)).Maze.Bytes())
 	for name, files := range map[string][]string{"generated": nil, "own": {"mazes/own.txt", own}} {
 		s := newFolder(t, smallMazes, files...).open()
@@ -95,6 +97,7 @@ func TestTheSetsShareNoMaze(t *testing.T) {
 }
 
 func TestAChangeOfTheFinalMazesIsAnnouncedOrRefused(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, smallMazes).open()
 	s.write("contest.toml", strings.Replace(smallMazes, "seed = 7", "seed = 8", 1))
 	if messages := must(s.open().start().Messages(Actor{})); len(messages) != 1 || !strings.Contains(messages[0].Text, must(s.Info(Actor{})).Hash) {
@@ -110,6 +113,7 @@ func TestAChangeOfTheFinalMazesIsAnnouncedOrRefused(t *testing.T) {
 }
 
 func TestWhichSubmissionCounts(t *testing.T) {
+	t.Parallel()
 	s := serve(t, tenDays+smallMazes)
 	who := s.account("a", Entrant)
 	first, _, broken := s.submit(who, paints), s.submit(who, idles), s.submit(who, unbuilt)
@@ -132,6 +136,7 @@ func TestWhichSubmissionCounts(t *testing.T) {
 }
 
 func TestAScriptWithASyntaxErrorDisplacesNothing(t *testing.T) {
+	t.Parallel()
 	sample := must(generator.Nth(generator.Spec{Kind: maze.Potm}, 0)).Maze.Bytes()
 	s := serve(t, "[mazes]\ncount = 1\nrows = 11\ncols = 11\n[live]\nprovisional = 1\n", "samples/own.txt", string(sample))
 	for _, tool := range []string{"python3", "node", "perl", "bash", "awk"} {
@@ -160,6 +165,7 @@ func TestAScriptWithASyntaxErrorDisplacesNothing(t *testing.T) {
 }
 
 func TestRunFinishesWhatTheServerLeft(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, smallMazes).open()
 	who := s.account("a", Entrant)
 	s.submit(who, paints)
@@ -169,6 +175,7 @@ func TestRunFinishesWhatTheServerLeft(t *testing.T) {
 }
 
 func TestARestartJudgesWhatIsMissingOnce(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, smallMazes).open()
 	a, b := s.account("a", Entrant), s.account("b", Entrant)
 	s.submit(a, paints)
@@ -182,6 +189,7 @@ func TestARestartJudgesWhatIsMissingOnce(t *testing.T) {
 }
 
 func TestSystemTestsGoBeforeARejudgeAndEntriesTakeTurns(t *testing.T) {
+	t.Parallel()
 	s := serve(t, smallMazes)
 	old, flooder, newcomer := s.account("old", Entrant), s.account("flooder", Entrant), s.account("newcomer", Entrant)
 	s.submit(old, paints)
@@ -208,6 +216,7 @@ func TestSystemTestsGoBeforeARejudgeAndEntriesTakeTurns(t *testing.T) {
 }
 
 func TestJudgeErrorsAreRetriedAFewTimes(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, smallMazes)
 	var broken atomic.Bool
 	s.intercept(func(ctx context.Context, real task.Executor, run task.Run) (task.Ran, error) {
@@ -235,6 +244,7 @@ func TestJudgeErrorsAreRetriedAFewTimes(t *testing.T) {
 }
 
 func TestUploadsAreLimited(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, smallMazes+"submissions_per_hour = 3\nstart = 2030-01-02T00:00:00Z\n").open()
 	who := s.account("a", Entrant)
 	wantRefusal(t, "before the start", errorOf(s.Submit(t.Context(), who, program(paints))), ErrForbidden)
@@ -259,6 +269,7 @@ func TestUploadsAreLimited(t *testing.T) {
 }
 
 func TestPublishingWaitsForTheLastLateDay(t *testing.T) {
+	t.Parallel()
 	s := serve(t, "kind = 'keys'\n"+tenDays+"[late]\npercent_per_day = 10\nmost_days = 2\n[mazes]\ncount = 1\n[live]\nprovisional = 1\n")
 	who := s.account("a", Entrant)
 	s.setClock(day(10.5))
@@ -273,6 +284,7 @@ func TestPublishingWaitsForTheLastLateDay(t *testing.T) {
 }
 
 func TestEveryKindIsServed(t *testing.T) {
+	t.Parallel()
 	for kind, entry := range map[string]string{"potm": "breadth-first.c", "digits": "shortest", "keys": "strong", "mouse": "strong.c"} {
 		t.Run(kind, func(t *testing.T) {
 			need.Tool(t, map[string]string{"potm": "cc", "digits": "javac", "keys": "c++", "mouse": "cc"}[kind])
@@ -307,6 +319,7 @@ func TestEveryKindIsServed(t *testing.T) {
 }
 
 func TestTheHandoutHoldsNoSecret(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, "[mazes]\nseed = 123456789\n[live]\nsignup = 'code'\nsignup_code = 'sesame'\n").open()
 	var names []string
 	for _, f := range must(s.Handout(Actor{})) {
@@ -326,12 +339,14 @@ func TestTheHandoutHoldsNoSecret(t *testing.T) {
 }
 
 func TestItRefusesToServeWithoutIsolation(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, "trusted = true\n"+smallMazes)
 	s.options.Isolation = "none"
 	wantRefusal(t, "Open", errorOf(Open(t.Context(), s.dir, s.options)), errNoIsolation)
 }
 
 func TestABackupWhileServingIsAWholeContest(t *testing.T) {
+	t.Parallel()
 	s, restored := serve(t, smallMazes), newFolder(t, smallMazes)
 	token := must(s.AddAccount(Operator(), "a", Entrant, "")).Token
 	id := s.submit(must(s.ByToken("a", token, "")), paints)
@@ -345,6 +360,7 @@ func TestABackupWhileServingIsAWholeContest(t *testing.T) {
 }
 
 func TestAFolderOfFormat1IsServed(t *testing.T) {
+	t.Parallel()
 	released := func(name string) string { return string(must(os.ReadFile("../../testdata/released/potm/" + name))) }
 	s := newFolder(t, released("contest.toml")+"\n[live]\nprovisional = 1\n", "mazejudge.db", released("mazejudge.db"))
 	before := must(s.batch().Leaderboard())
@@ -365,6 +381,7 @@ func TestAFolderOfFormat1IsServed(t *testing.T) {
 }
 
 func TestABrokenRosterStopsNoUpload(t *testing.T) {
+	t.Parallel()
 	const roster = "student,entry\na,a\n"
 	s := serve(t, "roster = 'roster.csv'\n"+smallMazes, "roster.csv", roster)
 	who := s.account("a", Entrant)

@@ -6,6 +6,7 @@ import (
 )
 
 func TestPracticeAloneIsOnNoPublishedBoard(t *testing.T) {
+	t.Parallel()
 	s := serve(t, tenDays+smallMazes)
 	s.submit(s.account("punctual", Entrant), paints)
 	s.setClock(day(11))
@@ -21,6 +22,7 @@ func TestPracticeAloneIsOnNoPublishedBoard(t *testing.T) {
 }
 
 func TestTakingBackAnExtensionVoidsItsChoices(t *testing.T) {
+	t.Parallel()
 	s := serve(t, tenDays+smallMazes)
 	who := s.account("a", Entrant)
 	first := s.submit(who, paints)
@@ -39,6 +41,7 @@ func TestTakingBackAnExtensionVoidsItsChoices(t *testing.T) {
 }
 
 func TestTheRemoveCommandIsLogged(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, smallMazes).open()
 	s.submit(s.account("a", Entrant), paints)
 	must(s.batch().Disqualify("a", "copied"))

@@ -8,6 +8,7 @@ import (
 )
 
 func TestFeedbackHidesTheMazesUntilPublishing(t *testing.T) {
+	t.Parallel()
 	s := serve(t, smallMazes)
 	painter := s.account("painter", Entrant)
 	s.submit(painter, paints)

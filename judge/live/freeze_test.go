@@ -25,6 +25,7 @@ func (s *served) everythingSeenBy(who Actor) string {
 }
 
 func TestNothingThatOthersDoInAFreezeShows(t *testing.T) {
+	t.Parallel()
 	s := serve(t, tenDays+smallMazes+"freeze = 2030-01-05T00:00:00Z\n")
 	busy, newcomer, rival, visitor := s.account("busy", Entrant), s.account("newcomer", Entrant), s.account("rival", Entrant), Actor{}
 	first := s.submit(busy, paints)
@@ -74,6 +75,7 @@ func TestNothingThatOthersDoInAFreezeShows(t *testing.T) {
 }
 
 func TestPublicCommandsGetTheFrozenProvisionalBoard(t *testing.T) {
+	t.Parallel()
 	// The commands read the real clock, by which this freeze has begun.
 	s := newFolder(t, smallMazes+"freeze = 2020-01-05T00:00:00Z\n")
 	s.setClock(day(1).AddDate(-10, 0, 0))
@@ -90,6 +92,7 @@ func TestPublicCommandsGetTheFrozenProvisionalBoard(t *testing.T) {
 }
 
 func TestMessagesReachOnlyThoseTheyAreFor(t *testing.T) {
+	t.Parallel()
 	s := newFolder(t, smallMazes).open()
 	asker, other, helper := s.account("asker", Entrant), s.account("other", Entrant), s.account("helper", Staff)
 	news := s.Changes(asker, NewsChanges)

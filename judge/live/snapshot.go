@@ -21,8 +21,8 @@ type snapshot struct {
 	size    int // the number of runs and entries
 
 	runs     map[schedule.Key][]*record.Run // oldest first
-	builds   map[int64]record.Build        // by version
-	rejudged map[int64]int64               // by version: its last run that is to be made again
+	builds   map[int64]record.Build         // by version
+	rejudged map[int64]int64                // by version: its last run that is to be made again
 }
 
 func (t *terms) readSnapshot(db *store.Store, reader *results.Reader) (*snapshot, error) {

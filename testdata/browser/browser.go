@@ -28,7 +28,10 @@ func Start(t testing.TB) context.Context {
 		need.Missing(t, "chromium is not installed")
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.DisableGPU)
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.DisableGPU,
+		// Even without a window, the browser's own toolbar is a page, which takes seconds to load.
+		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"+
+			"PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess"))
 	for _, flag := range []string{"disable-background-networking", "disable-component-update", "disable-sync", "disable-quic", "no-first-run"} {
 		options = append(options, chromedp.Flag(flag, true))
 	}

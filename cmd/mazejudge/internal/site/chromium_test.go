@@ -1,6 +1,7 @@
 package site
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"os"
@@ -21,7 +22,9 @@ type tab struct {
 	url string
 }
 
-func (f *fixture) openBrowser() tab { return tab{browser.NewTab(f.T, browser.Start(f.T)), f.url} }
+func (f *fixture) openTab(chromium context.Context) tab {
+	return tab{browser.NewTab(f.T, chromium), f.url}
+}
 
 // loading runs steps that lead to another page, and waits for that.
 func (t tab) loading(steps ...chromedp.Action[chromedp.Void]) {

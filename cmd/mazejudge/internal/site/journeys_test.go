@@ -1,6 +1,7 @@
 package site
 
 import (
+	"context"
 	"net/http"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/mazejudge/mazejudge/judge/live"
+	"github.com/mazejudge/mazejudge/testdata/browser"
 	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
@@ -23,11 +25,20 @@ NR <= 2 { sub(/ /, "*") }
 END { for (i = 1; i <= NR; i++) print row[i] > FILENAME }
 `
 
-func TestAnEntrantsJourney(t *testing.T) {
+// The journeys take turns in one browser, since starting it costs as much as a short one.
+func TestInChromium(t *testing.T) {
 	t.Parallel()
+	chromium := browser.Start(t)
+	t.Run("an entrant", func(t *testing.T) { anEntrantsJourney(t, chromium) })
+	t.Run("an organiser", func(t *testing.T) { anOrganisersJourney(t, chromium) })
+	t.Run("a replay", func(t *testing.T) { aWalkIsReplayed(t, chromium) })
+	t.Run("without scripts", func(t *testing.T) { submittingNeedsNoScripts(t, chromium) })
+}
+
+func anEntrantsJourney(t *testing.T, chromium context.Context) {
 	need.Tool(t, "cc")
 	f := serve(t, spring+"signup = 'code'\nsignup_code = 'minotaur'\n")
-	helper, tab := f.member("helper", live.Staff), f.openBrowser()
+	helper, tab := f.member("helper", live.Staff), f.openTab(chromium)
 	tab.open("/")
 	tab.inspect("home-visitor")
 	tab.follow("Scoreboard")
@@ -128,10 +139,9 @@ func TestAnEntrantsJourney(t *testing.T) {
 	tab.sees("header", "Log in")
 }
 
-func TestAnOrganisersJourney(t *testing.T) {
-	t.Parallel()
+func anOrganisersJourney(t *testing.T, chromium context.Context) {
 	f := serve(t, spring)
-	tab, link := f.openBrowser(), SetupPath(must(f.contest.SetupKey()))
+	tab, link := f.openTab(chromium), SetupPath(must(f.contest.SetupKey()))
 	tab.open(link)
 	tab.inspect("setup")
 	tab.fill("name", "chair", "password", "long enough")
@@ -219,13 +229,12 @@ func TestAnOrganisersJourney(t *testing.T) {
 	tab.inspect("log")
 }
 
-func TestAWalkIsReplayed(t *testing.T) {
-	t.Parallel()
+func aWalkIsReplayed(t *testing.T, chromium context.Context) {
 	need.Tool(t, "python3")
 	for kind, entry := range map[string]string{"keys": "keys/entries/protocol.py", "mouse": "mouse/entries/wall-follower.py"} {
 		t.Run(kind, func(t *testing.T) {
 			f := serve(t, "kind = '"+kind+"'\n[mazes]\ncount = 1\n[live]\nprovisional = 1\n")
-			entrant, tab := f.member("walker", live.Entrant), f.openBrowser()
+			entrant, tab := f.member("walker", live.Entrant), f.openTab(chromium)
 			tab.open(entrant.submit("walker.py", sample(entry)))
 			tab.fill("name", "walker", "password", entrant.account.Password)
 			tab.loading(chromedp.Click(chromedp.CSS("main button")))
@@ -238,10 +247,9 @@ func TestAWalkIsReplayed(t *testing.T) {
 	}
 }
 
-func TestSubmittingNeedsNoScripts(t *testing.T) {
-	t.Parallel()
+func submittingNeedsNoScripts(t *testing.T, chromium context.Context) {
 	f := serve(t, small)
-	tab := f.openBrowser()
+	tab := f.openTab(chromium)
 	must(chromedp.Call(tab.Ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
 	tab.open("/signup?next=/submit")
 	tab.fill("name", "plain", "password", "long enough")
