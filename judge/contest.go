@@ -79,8 +79,8 @@ func (c *Contest) openDatabase(create bool) (err error) {
 	if c.db != nil {
 		c.db.Close()
 	}
-	c.db, c.onDisk, c.results = db, onDisk, &results.Reader{Folder: c.folder, DB: db}
 	c.folder.Collections, err = db.Collections()
+	c.db, c.onDisk, c.results = db, onDisk, &results.Reader{Folder: c.folder, DB: db}
 	return err
 }
 

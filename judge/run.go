@@ -110,6 +110,7 @@ func (c *Contest) hideFromEntries(path string) error {
 		return nil
 	}
 	c.folder.Collections = append(c.folder.Collections, path)
+	c.results.Folder = c.folder // which a batch makes its sandboxes from
 	return c.db.AddCollection(path)
 }
 
