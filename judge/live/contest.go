@@ -9,6 +9,10 @@
 // derived again after each change, by whichever process that was made. The
 // judging that is missing and the feed's events follow from that view too, so
 // a server that was killed has nothing to recover.
+//
+// The types build on each other in this order: the terms are fixed at the start,
+// a snapshot is what was stored at one moment, a view is what each audience sees of
+// that, and views keeps the newest. A Contest joins those with the Registry and the judging.
 package live
 
 import (

@@ -165,6 +165,6 @@ func decode[T any](text string) (value T) {
 
 // uploadOf returns a submission in the standard's form, with more properties if they are given.
 func uploadOf(file record.File, more string) string {
-	archive := must(json.Marshal(must(zipFiles([]record.File{file}))))
+	archive := must(json.Marshal(must(Zip("", []record.File{file}))))
 	return fmt.Sprintf(`{"problem_id":"maze","language_id":"awk","files":[{"data":%s}]%s}`, archive, more)
 }

@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"time"
 
 	settings "github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/live"
@@ -35,7 +36,7 @@ func Pack(name string) (record.File, error) {
 	if !info.IsDir() && path.Ext(files[0].Name) != "" {
 		return files[0], nil
 	}
-	archive, err := zipFiles(files)
+	archive, err := Zip("", files)
 	return record.File{Name: "files.zip", Data: archive}, err
 }
 
@@ -78,11 +79,12 @@ func readFiles(root string) (files []record.File, err error) {
 	return files, err
 }
 
-func zipFiles(files []record.File) ([]byte, error) {
+// Zip returns an archive that unpacks into one folder, or into none for "".
+func Zip(folder string, files []record.File) ([]byte, error) {
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
 	for _, f := range files {
-		header := &zip.FileHeader{Name: f.Name, Method: zip.Deflate}
+		header := &zip.FileHeader{Name: path.Join(folder, f.Name), Method: zip.Deflate, Modified: time.Now()}
 		header.SetMode(0o644)
 		if f.Executable {
 			header.SetMode(0o755)

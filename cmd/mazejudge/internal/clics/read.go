@@ -148,7 +148,7 @@ func (a *API) files(r *request) error {
 	if err != nil {
 		return err
 	}
-	archive, err := zipFiles(files)
+	archive, err := Zip("", files)
 	if err != nil {
 		return err
 	}

@@ -1,17 +1,16 @@
 package site
 
 import (
-	"archive/zip"
 	"bytes"
 	"io"
 	"mime"
 	"net/http"
 	"os"
-	"path"
 	"path/filepath"
 	"sync"
 	"time"
 
+	"github.com/mazejudge/mazejudge/cmd/mazejudge/internal/clics"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -33,7 +32,7 @@ func (s *Site) finalMazes(r *request) error {
 
 // sendFixedArchive sends files that never change, which it compresses only once.
 func (s *Site) sendFixedArchive(r *request, name string, files []record.File) error {
-	once, _ := s.archives.LoadOrStore(name, sync.OnceValues(func() ([]byte, error) { return zipFolder(name, files) }))
+	once, _ := s.archives.LoadOrStore(name, sync.OnceValues(func() ([]byte, error) { return clics.Zip(name, files) }))
 	archive, err := once.(func() ([]byte, error))()
 	if err == nil {
 		sendFile(r, name+".zip", "application/zip", bytes.NewReader(archive))
@@ -47,31 +46,11 @@ func (s *Site) sourceArchive(r *request) error {
 		return err
 	}
 	name := "submission-" + r.PathValue("id")
-	archive, err := zipFolder(name, files)
+	archive, err := clics.Zip(name, files)
 	if err == nil {
 		sendFile(r, name+".zip", "application/zip", bytes.NewReader(archive))
 	}
 	return err
-}
-
-// zipFolder returns an archive that unpacks into one folder.
-func zipFolder(folder string, files []record.File) ([]byte, error) {
-	var archive bytes.Buffer
-	w := zip.NewWriter(&archive)
-	for _, f := range files {
-		header := &zip.FileHeader{Name: path.Join(folder, f.Name), Method: zip.Deflate, Modified: time.Now()}
-		header.SetMode(0o644)
-		if f.Executable {
-			header.SetMode(0o755)
-		}
-		member, err := w.CreateHeader(header)
-		if err != nil {
-			return nil, err
-		}
-		member.Write(f.Data) // Close reports a failure.
-	}
-	err := w.Close()
-	return archive.Bytes(), err
 }
 
 func (s *Site) backup(r *request) error {

@@ -73,6 +73,4 @@ func (w *response) FlushError() error {
 	return w.control.Flush()
 }
 
-func (w *response) Flush() { w.FlushError() }
-
 func (w *response) startClock() { w.control.SetWriteDeadline(time.Now().Add(w.timeout)) }
