@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"time"
 
 	"github.com/mazejudge/mazejudge/judge/internal/program"
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
@@ -51,13 +52,13 @@ type Executor struct {
 	level  sandbox.Level
 
 	slots chan struct{} // holds a token for each task under way
+	idle  chan *sandbox.Box
 	// Every attempt holds machine for reading. One that must be alone holds it for writing.
 	machine sync.RWMutex
 
 	mazes mazeCache
 
 	mutex     sync.Mutex
-	idle      []*sandbox.Box
 	builders  map[string]*program.Builder // by their languages
 	artefacts map[task.Hash]loaded
 }
@@ -68,8 +69,11 @@ func New(config Config) (*Executor, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Executor{config: config, level: level, idle: []*sandbox.Box{box}, slots: make(chan struct{}, max(1, config.Slots)),
-		builders: map[string]*program.Builder{}, artefacts: map[task.Hash]loaded{}}, nil
+	slots := max(1, config.Slots)
+	e := &Executor{config: config, level: level, slots: make(chan struct{}, slots), idle: make(chan *sandbox.Box, slots),
+		builders: map[string]*program.Builder{}, artefacts: map[task.Hash]loaded{}}
+	e.idle <- box
+	return e, nil
 }
 
 // Isolation returns the level at which entries run.
@@ -87,7 +91,8 @@ func (e *Executor) Close() {
 	defer e.mutex.Unlock()
 	var closing sync.WaitGroup
 	defer closing.Wait()
-	for _, box := range e.idle {
+	for range len(e.idle) {
+		box := <-e.idle
 		closing.Go(func() { box.Close() })
 	}
 	for _, builder := range e.builders {
@@ -102,12 +107,17 @@ func (e *Executor) acquire(ctx context.Context) (*sandbox.Box, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	if last := len(e.idle) - 1; last >= 0 {
-		box := e.idle[last]
-		e.idle = e.idle[:last]
+	// A busy sandbox may come free in less time than a new one takes to start.
+	select {
+	case box := <-e.idle:
 		return box, nil
+	case <-time.After(10 * time.Millisecond):
+	}
+	// Both may have been ready, and there must never be more sandboxes than slots.
+	select {
+	case box := <-e.idle:
+		return box, nil
+	default:
 	}
 	box, err := sandbox.Open(e.level)
 	if err != nil {
@@ -118,9 +128,7 @@ func (e *Executor) acquire(ctx context.Context) (*sandbox.Box, error) {
 }
 
 func (e *Executor) release(box *sandbox.Box) {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	e.idle = append(e.idle, box)
+	e.idle <- box
 	<-e.slots
 }
 

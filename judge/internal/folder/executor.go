@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/local"
@@ -37,12 +38,23 @@ func (f Folder) NewPool(db *store.Store, round record.Round, blobs task.Blobs) (
 
 // NewExecutor returns a local executor for a round, whose entries can read nothing of the contest.
 func (f Folder) NewExecutor(round record.Round, blobs task.Blobs) (*local.Executor, error) {
+	return f.StartExecutor(round, blobs)()
+}
+
+// StartExecutor is NewExecutor in the background. The caller must call wait, once.
+func (f Folder) StartExecutor(round record.Round, blobs task.Blobs) (wait func() (*local.Executor, error)) {
 	config := f.localConfig(round, blobs)
-	executor, err := local.New(config)
-	if err == nil && config.Isolation == "" && executor.Isolation() == "none" {
-		f.Notify("warning: no isolation works here, so the entries of this trusted contest run without any; see `mazejudge doctor`")
+	var executor *local.Executor
+	var err error
+	var starting sync.WaitGroup
+	starting.Go(func() { executor, err = local.New(config) })
+	return func() (*local.Executor, error) {
+		starting.Wait()
+		if err == nil && config.Isolation == "" && executor.Isolation() == "none" {
+			f.Notify("warning: no isolation works here, so the entries of this trusted contest run without any; see `mazejudge doctor`")
+		}
+		return executor, err
 	}
-	return executor, err
 }
 
 func (f Folder) localConfig(round record.Round, blobs task.Blobs) local.Config {

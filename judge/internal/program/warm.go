@@ -29,7 +29,7 @@ func (p *Program) warmUp(ctx context.Context, box *sandbox.Box) (item, error) {
 		return item{}, ctx.Err()
 	}
 	files := []record.File{sampleOf(language)}
-	key := Digest(files, string(b.level), language.Warm, tools.identity)
+	key := Digest(files, language.Warm, tools.identity)
 	return b.warm.get(ctx, key, func() (item, error) {
 		if warm, err := b.cache.get(key); err == nil {
 			return warm, nil

@@ -89,7 +89,7 @@ func (c *helperConn) start(level Level) error {
 func startWithLateTimers(cmd *exec.Cmd) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	setTimerSlack(5 * time.Millisecond)
+	setTimerSlack(2 * time.Millisecond)
 	defer setTimerSlack(0)
 	return cmd.Start()
 }

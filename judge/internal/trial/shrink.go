@@ -102,14 +102,7 @@ func symptomOf(run standings.Run, m standings.Maze) symptom {
 
 // reduce returns the least maze that it finds on which the candidate shows the symptom.
 func (t *Trial) reduce(ctx context.Context, c schedule.Candidate, original record.Maze, limits record.Limits, want symptom) (record.Maze, error) {
-	runner := schedule.Runner{DB: t.db, Blobs: new(schedule.Blobs)}
-	executor, err := t.folder.NewExecutor(t.Samples, runner.Blobs)
-	if err != nil {
-		return original, err
-	}
-	defer executor.Close()
-	runner.Executor = executor
-	build, errBuild := runner.Build(ctx, c)
+	build, errBuild := t.runner.Build(ctx, c)
 	grid, err := maze.Parse(original.Name, original.Text, c.Setup.Kind)
 	if err := cmp.Or(errBuild, err); err != nil {
 		return original, err
@@ -124,7 +117,7 @@ func (t *Trial) reduce(ctx context.Context, c schedule.Candidate, original recor
 		if err != nil {
 			return false
 		}
-		results := runner.Run(search, c, build, limits, solved[0])
+		results := t.runner.Run(search, c, build, limits, solved[0])
 		if len(results) == 0 {
 			return false
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/results"
 	"github.com/mazejudge/mazejudge/judge/internal/round"
 	"github.com/mazejudge/mazejudge/judge/internal/schedule"
+	"github.com/mazejudge/mazejudge/judge/local"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -33,41 +34,52 @@ type Trial struct {
 	Samples    record.Round
 	Candidates []schedule.Candidate
 
-	folder folder.Folder
-	db     *store.Store
+	folder   folder.Folder
+	runner   schedule.Runner
+	executor *local.Executor
 }
 
 // Open reads the entries at paths, and the sample mazes of a contest whose last round is given.
 func Open(ctx context.Context, f folder.Folder, last record.Round, paths []string) (*Trial, error) {
-	db, err := store.OpenMemory()
-	if err != nil {
-		return nil, err
-	}
 	// Nothing is late, and nobody has been given points by hand.
 	f.Settings.Roster, f.Settings.Adjustments, f.Settings.Deadline = "", nil, time.Time{}
 	f.Settings.MarksFile, f.Settings.Late = "", contest.LatePolicy{}
-	t := &Trial{folder: f, db: db, Samples: round.Samples(ctx, f, last, paths)}
+	t := &Trial{folder: f, runner: schedule.Runner{Blobs: new(schedule.Blobs)}, Samples: round.Samples(ctx, f, last, paths)}
 	if f.Options.Plan == (record.Plan{}) && !folder.IsEmpty(f.Path(folder.Samples)) {
 		t.Samples.Plan.Path = folder.Samples
 	}
-	err = t.addEntries(ctx, paths)
+	started := f.StartExecutor(t.Samples, t.runner.Blobs) // It takes as long as all the rest.
+	err := t.addEntries(ctx, paths)
 	if err == nil {
 		err = round.LoadMazes(f, &t.Samples, record.Round{})
 	}
-	if err != nil {
-		db.Close()
+	executor, errExecutor := started()
+	t.executor, t.runner.Executor = executor, executor
+	if err := cmp.Or(err, errExecutor); err != nil {
+		t.Close()
 		return nil, err
 	}
 	return t, nil
 }
 
 // Close forgets the trial.
-func (t *Trial) Close() error { return t.db.Close() }
+func (t *Trial) Close() {
+	if t.executor != nil {
+		t.executor.Close()
+	}
+	if t.runner.DB != nil {
+		t.runner.DB.Close()
+	}
+}
 
-func (t *Trial) addEntries(ctx context.Context, paths []string) error {
+func (t *Trial) addEntries(ctx context.Context, paths []string) (err error) {
+	t.runner.DB, err = store.OpenMemory()
+	if err != nil {
+		return err
+	}
 	reader, errKind := intake.NewReader(t.folder, maze.Kind(t.Samples.Kind))
 	candidate, errScoring := schedule.Candidates(t.folder, maze.Kind(t.Samples.Kind))
-	registry, err := intake.Open(t.folder, t.db)
+	registry, err := intake.Open(t.folder, t.runner.DB)
 	if err := cmp.Or(errKind, errScoring, err); err != nil {
 		return err
 	}
@@ -96,13 +108,13 @@ func (t *Trial) addEntries(ctx context.Context, paths []string) error {
 
 // Judge runs candidates on a round's mazes, and returns a result for each.
 func (t *Trial) Judge(ctx context.Context, r record.Round, candidates ...schedule.Candidate) ([]Result, error) {
-	if err := t.db.SaveRound(&r); err != nil {
+	if err := t.runner.DB.SaveRound(&r); err != nil {
 		return nil, err
 	}
-	if _, err := schedule.Judge(ctx, t.folder, t.db, schedule.Missing(&r, nil, candidates)); err != nil {
+	if _, err := t.runner.Judge(ctx, t.folder, schedule.Missing(&r, nil, candidates)); err != nil {
 		return nil, err
 	}
-	reader := results.Reader{Folder: t.folder, DB: t.db}
+	reader := results.Reader{Folder: t.folder, DB: t.runner.DB}
 	facts, err := reader.Facts(record.FinalMazes)
 	if err != nil {
 		return nil, err
@@ -128,10 +140,10 @@ func (t *Trial) Judge(ctx context.Context, r record.Round, candidates ...schedul
 func (t *Trial) result(board standings.Board, c schedule.Candidate) (Result, error) {
 	at := slices.IndexFunc(board.Standings, func(s standings.Standing) bool { return s.Entry == c.Entry })
 	board.Standings = board.Standings[at : at+1 : at+1]
-	log, err := t.db.BuildLog(c.Version.ID)
+	log, err := t.runner.DB.BuildLog(c.Version.ID)
 	r := Result{Board: board, BuildLog: string(log)}
 	for _, run := range board.Standings[0].Runs {
-		output, errOutput := t.db.Output(run.ID)
+		output, errOutput := t.runner.DB.Output(run.ID)
 		r.Outputs, err = append(r.Outputs, output), cmp.Or(err, errOutput)
 	}
 	return r, err
