@@ -14,8 +14,8 @@
 // reply travel over a socket that the entry never holds, so a failure to set
 // up cannot be mistaken for anything the entry did.
 //
-// A second thread of the helper, the watchdog, samples the entry every 10 ms
-// and kills it at a limit. It also listens on a pipe from the judge. A number
+// A second thread of the helper, the watchdog, samples a running entry every
+// 10 ms and kills it at a limit. It also listens on a pipe from the judge. A number
 // on that pipe stops a run; the end of the pipe means that the judge is gone,
 // however it went, and the helper kills the entry, clears up and exits.
 //
