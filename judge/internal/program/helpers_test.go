@@ -1,6 +1,7 @@
 package program
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -12,16 +13,18 @@ import (
 	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
+// The tests share a cache, since warming one for Go takes many seconds.
+func TestMain(m *testing.M) { os.Exit(need.OwnCache(m)) }
+
 // A judge is a Builder and its sandbox.
 type judge struct {
 	*Builder
 	box *sandbox.Box
 }
 
-// newJudge returns a judge with an empty cache for the contest in dir.
+// newJudge returns a judge for the contest in dir.
 func newJudge(t *testing.T, level sandbox.Level, dir string) judge {
 	need.Isolation(t, string(level))
-	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	builder := must(NewBuilder("", must(contest.Load(dir)).Languages(), level, []string{dir}, dir+"/entries", dir+"/mazejudge.db"))
 	box := must(sandbox.Open(level))
 	t.Cleanup(func() {
