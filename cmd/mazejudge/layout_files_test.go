@@ -19,9 +19,6 @@ import (
 	"testing"
 )
 
-// The files of these packages still use each other.
-var withCycles = []string{}
-
 // A listedPackage is what "go list" says of a package.
 type listedPackage struct {
 	ImportPath, Dir, Export string
@@ -42,9 +39,6 @@ func TestFilesDependOneWay(t *testing.T) {
 	positions := token.NewFileSet()
 	imports := importer.ForCompiler(positions, "gc", func(path string) (io.ReadCloser, error) { return os.Open(packages[path].Export) })
 	for _, layer := range layers {
-		if slices.Contains(withCycles, layer) {
-			continue
-		}
 		p := packages[module+layer]
 		var files []*ast.File
 		for _, name := range p.GoFiles {

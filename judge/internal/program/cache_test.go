@@ -13,9 +13,14 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
 )
 
+func judgeWithOwnCache(t *testing.T, level sandbox.Level) judge {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	return newJudge(t, level, t.TempDir())
+}
+
 func TestABuildIsCachedByContent(t *testing.T) {
 	needs(t, "cc")
-	j := newJudge(t, sandbox.None, t.TempDir())
+	j := judgeWithOwnCache(t, sandbox.None)
 	first := j.build(t, "a.c", "int main(void) { return 0; }")
 	if again := (judge{Builder: j.Builder}).build(t, "a.c", "int main(void) { return 0; }"); again.files.dir != first.files.dir {
 		t.Error("the same source, with no sandbox to build in, is not the same build")
@@ -26,7 +31,7 @@ func TestABuildIsCachedByContent(t *testing.T) {
 }
 
 func TestACacheInUseIsNotTrimmed(t *testing.T) {
-	j := newJudge(t, sandbox.None, t.TempDir())
+	j := judgeWithOwnCache(t, sandbox.None)
 	old, fresh := j.build(t, "a.sh", "exit 7"), j.build(t, "b.sh", "exit 7")
 	check(os.Chtimes(filepath.Dir(old.files.dir), time.Time{}, time.Now().Add(-2*keepUnused)))
 	must(openCache("")).lock.Close()
@@ -51,7 +56,7 @@ func TestAnArchiveRunsWithAnotherCache(t *testing.T) {
 		check(p.Pack(&archive))
 		return archive.Bytes()
 	}
-	here, there := newJudge(t, sandbox.Namespaces, t.TempDir()), newJudge(t, sandbox.Namespaces, t.TempDir())
+	here, there := judgeWithOwnCache(t, sandbox.Namespaces), judgeWithOwnCache(t, sandbox.Namespaces)
 	for _, files := range [][]string{
 		{"a.c", seven + callsSeven},
 		{"\xe9", "#!/bin/dash -e\necho 7 >>$(echo n*); exit $(cat n*)", "n\xe9", ""},
@@ -70,7 +75,7 @@ func TestAnArchiveRunsWithAnotherCache(t *testing.T) {
 }
 
 func TestAMalformedArchiveIsRefused(t *testing.T) {
-	j := newJudge(t, sandbox.None, t.TempDir())
+	j := judgeWithOwnCache(t, sandbox.None)
 	archive := func(first, manifest string, headers ...tar.Header) []byte {
 		var out bytes.Buffer
 		w := tar.NewWriter(&out)
