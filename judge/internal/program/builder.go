@@ -21,7 +21,7 @@ type Builder struct {
 
 	warm    memo[item]
 	healthy memo[struct{}]
-	javac   compileServer
+	javac   *compileServer
 }
 
 // NewBuilder returns a Builder that keeps builds in cacheDir, or with "" in the user's. In the private folders
@@ -31,7 +31,7 @@ func NewBuilder(cacheDir string, languages contest.Languages, level sandbox.Leve
 	if err != nil {
 		return nil, fmt.Errorf("open the build cache: %w", err)
 	}
-	b := &Builder{limits: contest.BuildLimits(), languages: languages, level: level, cache: cache}
+	b := &Builder{limits: contest.BuildLimits(), languages: languages, level: level, cache: cache, javac: newCompileServer()}
 	b.private = append(slices.Clip(private), cache.dir)
 	for _, path := range hide {
 		if contains(realPath(path), cache.dir) {

@@ -90,12 +90,10 @@ func (p *Program) runBuild(ctx context.Context, box *sandbox.Box, command string
 	job := p.baseJob(values, p.builder.limits)
 	job.Collect = collect
 	job.Files = append(p.warm.links(warmFolder), sandbox.File{Name: warmFolder + "/.keep"})
-	included := includedNames(files)
 	for _, f := range files {
 		job.Files = append(job.Files, sandbox.File{Name: sourceFolder + "/" + f.Name, Data: f.Data, Executable: true})
-		if f.Name != p.Main && (!p.Language.Compiles(f.Name) || included[path.Base(f.Name)]) {
-			continue
-		}
+	}
+	for _, f := range p.sourcesAmong(files) {
 		values["{sources}"] = append(values["{sources}"], "./"+f.Name)
 		if path.Dir(f.Name) == path.Dir(p.Main) {
 			values["{siblings}"] = append(values["{siblings}"], "./"+f.Name)

@@ -3,6 +3,7 @@ package program
 import (
 	"bytes"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -34,6 +35,14 @@ func includedNames(files []record.File) map[string]bool {
 		}
 	}
 	return names
+}
+
+// sourcesAmong returns the files that the compiler is given.
+func (p *Program) sourcesAmong(files []record.File) []record.File {
+	included := includedNames(files)
+	return slices.DeleteFunc(slices.Clone(files), func(f record.File) bool {
+		return f.Name != p.Main && (!p.Language.Compiles(f.Name) || included[path.Base(f.Name)])
+	})
 }
 
 // correctIncludes respells the includes that name a file only as Windows and macOS

@@ -35,6 +35,7 @@ const (
 	serverAfter   = 2                // builds that go by before starting it pays
 	serverIdle    = 30 * time.Second // after which it gives its memory back
 	serverTimeout = 10 * time.Second // of one request
+	serverWait    = 2 * time.Second  // for earlier requests, after which javac is quicker
 	maxServed     = 4 << 20          // bytes of a request, and of a reply
 )
 
@@ -43,11 +44,13 @@ type compileServer struct {
 	builds  atomic.Int32
 	waiting atomic.Int32
 
-	mutex             sync.Mutex
-	requests, replies *os.File // nil while it is not running
+	turn              chan struct{} // holds a token while someone uses the fields below
+	requests, replies *os.File      // nil while it is not running
 	stop              func()
 	idle              *time.Timer
 }
+
+func newCompileServer() *compileServer { return &compileServer{turn: make(chan struct{}, 1)} }
 
 // compile returns the class files of some sources, or none if the server cannot make them. It starts job if need be.
 func (s *compileServer) compile(ctx context.Context, level sandbox.Level, job sandbox.Job, sources []record.File) (classes []record.File, log []byte) {
@@ -59,8 +62,12 @@ func (s *compileServer) compile(ctx context.Context, level sandbox.Level, job sa
 	if s.waiting.Add(1) > 8 {
 		return nil, nil
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-time.After(serverWait):
+		return nil, nil
+	}
 	if s.requests == nil && s.start(level, job) != nil {
 		return nil, nil
 	}
@@ -106,9 +113,9 @@ func (s *compileServer) start(level sandbox.Level, job sandbox.Job) error {
 }
 
 func (s *compileServer) close() {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
+	s.turn <- struct{}{}
 	s.shutDown()
+	<-s.turn
 }
 
 func (s *compileServer) shutDown() {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
 )
@@ -43,7 +45,25 @@ func TestTheCompileServerBuildsAsJavacDoes(t *testing.T) {
 	if p := j.build(t, "A.java", usesHelper); !strings.Contains(p.Failure, "cannot find symbol") {
 		t.Errorf("an entry that lacks the last one's class: %q", p.Failure)
 	}
+	// What javac cannot build must not come to depend on how many entries went before.
+	const plain = "public class A { public static void main(String[] a) { new B(); } }"
+	wantFailure(t, j.build(t, "A.java", "package "+strings.Repeat("a.", 70)+"a; "+plain+" class B {}"), "files")
+	wantFailure(t, j.build(t, "A.java", plain, "b/B.java", "class B {}", "notes.txt", "#include <B.java>"), "cannot find symbol")
+
 	deep := "public class A { public static void main(String[] a) { System.exit(" + strings.Repeat("(", 250) + "7" + strings.Repeat(")", 250) + "); } }"
 	j.wantSeven(t, j.build(t, "A.java", deep)) // too deep for the server, but not for javac
 	serve()
+}
+
+func TestNobodyWaitsLongForTheCompileServer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newCompileServer()
+		s.builds.Store(serverAfter)
+		s.turn <- struct{}{} // another entry's request, which never ends
+		began := time.Now()
+		classes, _ := s.compile(t.Context(), sandbox.Namespaces, sandbox.Job{}, nil)
+		if waited := time.Since(began); classes != nil || waited > serverTimeout/4 {
+			t.Errorf("got %d classes after %v", len(classes), waited)
+		}
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/internal/shell"
@@ -21,10 +22,21 @@ func (p *Program) compileServed(ctx context.Context, files []record.File) (a att
 	job := p.baseJob(shell.Values{}, record.Limits{Time: time.Hour, Memory: 1 << 30, Output: 1 << 20, Processes: 64})
 	job.Argv = []string{p.tools.paths["java"], "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable",
 		"-Xmx192m", "-Xss256k", "CompileServer.java"}
-	sources := slices.DeleteFunc(slices.Clone(files), func(f record.File) bool { return !p.Language.Compiles(f.Name) })
-	classes, log := p.builder.javac.compile(ctx, p.builder.level, job, sources)
+	classes, log := p.builder.javac.compile(ctx, p.builder.level, job, p.sourcesAmong(files))
 	a = attempt{files: slices.Concat(files, classes), log: log}
-	return a, len(classes) > 0 && cmp.Or(checkNames(a.files), checkProgram(p.manifest, a.files)) == ""
+	return a, len(classes) > 0 && isModest(a) && cmp.Or(checkNames(a.files), checkProgram(p.manifest, a.files)) == ""
+}
+
+// isModest reports whether a build is far from the sandbox's limits on files, folders
+// and the log. The server's builds are not under those, so the command decides the rest.
+func isModest(a attempt) bool {
+	const maxNames, maxDepth, maxLog = 5000, 32, 16 << 10
+	names, depth := 0, 0
+	for _, f := range a.files {
+		n := 1 + strings.Count(f.Name, "/")
+		names, depth = names+n, max(depth, n)
+	}
+	return names <= maxNames && depth <= maxDepth && len(a.log) <= maxLog
 }
 
 // canBeServed reports whether the server would do just what the build command does.
