@@ -163,7 +163,7 @@ func TestOnePathGivesUpAndSaysSo(t *testing.T) {
 	}
 }
 
-// This answer uses up all the search's effort. The target is 100 ms.
+// This answer uses up all the search's effort.
 func BenchmarkOnePathGivingUp(b *testing.B) {
 	m, answer := undecidedRoom(b)
 	for b.Loop() {

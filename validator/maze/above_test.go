@@ -3,9 +3,9 @@ package maze
 import "testing"
 
 func TestAnyAboveSeesEveryValueInEveryPlace(t *testing.T) {
-	for place := range 19 {
+	for place := range 71 {
 		for value := range 256 {
-			cells := make([]Cell, 19)
+			cells := make([]Cell, 71)
 			for i := range cells {
 				cells[i] = Key
 			}

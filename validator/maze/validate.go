@@ -66,15 +66,19 @@ func (m *Maze) checkShape() error {
 	return f.checkShape(m)
 }
 
-// anyAbove reports whether a cell exceeds limit. It tests eight at a time, since
-// one at a time would add a fifth to the time of solving.
+// anyAbove reports whether a cell exceeds limit. It tests 32 at a time, since
+// one at a time would take as long as checking an answer.
 func anyAbove(cells []Cell, limit Cell) bool {
 	const each = 0x0101010101010101
+	word := func(c []Cell) uint64 {
+		return uint64(c[0]) | uint64(c[1])<<8 | uint64(c[2])<<16 | uint64(c[3])<<24 |
+			uint64(c[4])<<32 | uint64(c[5])<<40 | uint64(c[6])<<48 | uint64(c[7])<<56
+	}
+	bias := each * uint64(0x7f-limit) // It sets the top bit of a byte that is too high.
 	var seen uint64
-	for ; len(cells) >= 8; cells = cells[8:] {
-		word := uint64(cells[0]) | uint64(cells[1])<<8 | uint64(cells[2])<<16 | uint64(cells[3])<<24 |
-			uint64(cells[4])<<32 | uint64(cells[5])<<40 | uint64(cells[6])<<48 | uint64(cells[7])<<56
-		seen |= word | (word + each*uint64(0x7f-limit)) // the top bit of a byte is set if it is too high
+	for ; len(cells) >= 32; cells = cells[32:] {
+		a, b, c, d := word(cells[:8]), word(cells[8:16]), word(cells[16:24]), word(cells[24:32])
+		seen |= a | b | c | d | (a + bias) | (b + bias) | (c + bias) | (d + bias)
 	}
 	return seen&(each*0x80) != 0 || slices.ContainsFunc(cells, func(c Cell) bool { return c > limit })
 }
