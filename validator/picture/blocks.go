@@ -105,13 +105,26 @@ func (s *blocks) at(p maze.Point) trace {
 	return s.traces[s.Maze.Index(p)]
 }
 
+// beneath names what stands in a cell, since a terminal shows only the fault there.
+func (s *blocks) beneath(p maze.Point) string {
+	switch {
+	case p == s.Maze.Start:
+		return ", on the start"
+	case p == s.Maze.End:
+		return ", on the " + s.style.end
+	case s.Maze.At(p) == maze.Key:
+		return ", on a key"
+	}
+	return ""
+}
+
 func (s *blocks) remarks() []string {
 	var remarks []string
 	if s.Cut {
 		remarks = append(remarks, s.cutNotice())
 	}
 	if s.Fault != nil {
-		remarks = append(remarks, fmt.Sprintf("The fault is at %s.", place(*s.Fault)))
+		remarks = append(remarks, fmt.Sprintf("The fault is at %s%s.", place(*s.Fault), s.beneath(*s.Fault)))
 	}
 	switch {
 	case s.Step > 0:

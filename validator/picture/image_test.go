@@ -36,10 +36,30 @@ func TestPNG(t *testing.T) {
 		want     ink
 	}{
 		{0, 0, goalInk}, {1, 2, wallInk}, {1, 1, paperInk}, {0, 2, pathInk}, {0.5, 3, pathInk}, {0.4, 2, paperInk},
-		{1.5, 0, bestInk}, {1.5, 0.25, paperInk}, {0, 1.35, departureInk}, {3, 3.35, faultInk},
+		{1.5, 0, bestInk}, {1.5, 0.25, paperInk}, {0, 1.35, departureInk}, {3.3, 3.3, faultInk},
 	} {
 		if got := image.At(int((c.col+1.5)*scale), int((c.row+1.5)*scale)); got != c.want.rgba() {
 			t.Errorf("row %v, column %v is %v, want %v", c.row, c.col, got, c.want)
+		}
+	}
+}
+
+func TestAFaultHidesNothing(t *testing.T) {
+	m := parsed(maze.Keys, "2134")
+	for col, c := range map[int]struct {
+		beneath string
+		ink     ink
+	}{0: {"the start", goalInk}, 2: {"a key", keyInk}, 3: {"the exit", goalInk}} {
+		s := Scene{Maze: m, Fault: &maze.Point{Col: col}}
+		image, seen := must(png.Decode(drawn(t, PNG, s))), map[color.Color]bool{}
+		for i := range 40 * 40 {
+			seen[image.At((col+1)*40+i%40, 40+i/40)] = true
+		}
+		if !seen[faultInk.rgba()] || !seen[c.ink.rgba()] {
+			t.Errorf("the image does not show both the fault and %s", c.beneath)
+		}
+		if text := inTerminal(t, s, Window{}); !strings.Contains(text, ", on "+c.beneath+".") {
+			t.Errorf("the terminal does not name %s:\n%s", c.beneath, text)
 		}
 	}
 }

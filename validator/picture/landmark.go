@@ -31,9 +31,10 @@ func square(r float64, i ink) shape { return shape{r, r, r / 5, 0, i} }
 
 func diamond(r float64, i ink) shape { return shape{r * 0.78, r * 0.78, r / 8, 45, i} }
 
-func bar(degrees float64) shape { return shape{0.62, 0.14, 0.14, degrees, paperInk} }
+func bar(halfLength, r, degrees float64, i ink) shape { return shape{halfLength, r, r, degrees, i} }
 
 // shapes draws a landmark, from back to front. No two differ by colour alone.
+// A fault is an open cross, so that a key or the start shows beneath it.
 func (l landmark) shapes() []shape {
 	return [landmarkCount][]shape{
 		keyTaken: {diamond(0.9, wallInk), diamond(0.66, paperInk), disc(0.22, wallInk)},
@@ -41,8 +42,8 @@ func (l landmark) shapes() []shape {
 		departed: {disc(1.15, paperInk), disc(1, departureInk), disc(0.55, paperInk)},
 		start:    {disc(1.15, paperInk), disc(1, goalInk)},
 		end:      {square(1.05, paperInk), square(0.9, goalInk), square(0.55, paperInk), square(0.3, goalInk)},
-		stopped:  {disc(1.15, paperInk), disc(1, wallInk), bar(0)},
-		fault:    {disc(1.35, paperInk), disc(1.2, faultInk), bar(45), bar(-45)},
+		stopped:  {disc(1.15, paperInk), disc(1, wallInk), bar(0.62, 0.14, 0, paperInk)},
+		fault:    {bar(1.7, 0.3, 45, paperInk), bar(1.7, 0.3, -45, paperInk), bar(1.6, 0.21, 45, faultInk), bar(1.6, 0.21, -45, faultInk)},
 	}[l]
 }
 

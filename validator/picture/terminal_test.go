@@ -47,7 +47,7 @@ The path leaves the optimal route at line 1, column 2.
 3 K ██  ██████
 S start   . best known route not taken   K key missed
 ? leaves the best known route   @ stopped here   ! fault
-The fault is at line 1, column 6.
+The fault is at line 1, column 6, on the exit.
 Step 1, to line 1, column 4, leaves the best known route of a player who knows
 the map, which heads for the key at line 3, column 1.
 `: unproven, `

@@ -31,7 +31,7 @@ function pixel(ink, other = ink, share = 0) {
 const disc = (r) => `M${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 const square = (r) => `M${-r} ${-r}H${r}V${r}H${-r}z`;
 const diamond = (r) => `M0 ${-r}L${r} 0L0 ${r}L${-r} 0z`;
-const cross = "M0-.2l.4-.4.2.2-.4.4.4.4-.2.2-.4-.4-.4.4-.2-.2.4-.4-.4-.4.2-.2z";
+const cross = (arm, r) => `M0 ${-r}l${arm} ${-arm} ${r} ${r} ${-arm} ${arm} ${arm} ${arm} ${-r} ${r} ${-arm} ${-arm} ${-arm} ${arm} ${-r} ${-r} ${arm} ${-arm} ${-arm} ${-arm} ${r} ${-r}z`;
 
 // Each landmark is filled outlines from back to front, in units of its radius.
 const symbols = {
@@ -41,7 +41,7 @@ const symbols = {
   end: [[square(1.05), "floor"], [square(0.9), "goal"], [square(0.55), "floor"], [square(0.3), "goal"]],
   departure: [[disc(1.15), "floor"], [disc(1), "departure"], [disc(0.55), "floor"]],
   player: [["M0-1.45L1.4 1.05H-1.4z", "floor"], ["M0-1.05L1.05 .85H-1.05z", "text"]],
-  fault: [[disc(1.35), "floor"], [disc(1.2), "fault"], [cross, "floor"]],
+  fault: [[cross(0.95, 0.42), "floor"], [cross(0.93, 0.3), "fault"]], // open, so that a key or the start shows beneath it
 };
 
 // stamp returns a function that draws a landmark.
