@@ -127,7 +127,7 @@ func TestJavaAsStudentsWriteIt(t *testing.T) {
 		"entries/bom/Homework2.java", "\ufeffpublic class Homework2 {\r\n"+main+"\r\n}\r\n",
 		"entries/windows-1252/Homework2.java", "// caf\xe9\npublic class Homework2 { int gr\xf6\xdfe; /* \x93quoted\x94 */"+main+"}",
 		// The second byte of these characters is a backslash.
-		"entries/gbk/Homework2.java", "// \xc3\xd4\xb9\xac \x95\x5cu\npublic class Homework2 { String s = \"\xc3\xd4\xb9\xac\x95\x5c\"; "+main+"}",
+		"entries/gbk/Homework2.java", "// \xc3\xd4\xb9\xac \x95\x5cu\npublic class Homework2 { String s = \"\xc3\xd4\xb9\xac\x95\x5c\"; int \x96|, \x96}, \xd4\\; char c = '\x96|'; "+main+"}",
 		"entries/renamed/Homework2.java", "package edu.school.hw;\n// class Decoy { void main() {} }\nclass Cell { String s = \"class X {\"; }\npublic final class Maze {"+main+"}",
 		"entries/nested/Homework2.java", "public class Homework2 { Object o = Homework2.class; static class Runner {"+main+"} }",
 		"entries/files/src/hw/Homework2.java", "package hw; public class Homework2 { public static void main(String[] a) { new Printer().print(); } }",

@@ -3,6 +3,7 @@ package java
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -32,10 +33,10 @@ func ToUTF8(src []byte) []byte {
 	return out
 }
 
-// WithoutTrailBackslashes reads a source that is not UTF-8 as GBK, Big5 or Shift
-// JIS would have it, where a backslash can be the second byte of a character.
-// It replaces each such backslash with an underscore.
-func WithoutTrailBackslashes(src []byte) []byte {
+// WithoutTrailPunctuation reads a source that is not UTF-8 as GBK, Big5 or Shift JIS
+// would have it, where a backslash, bracket or the like can be the second byte of a
+// character. It moves each such byte out of ASCII, so that ToUTF8 makes it a letter.
+func WithoutTrailPunctuation(src []byte) []byte {
 	if utf8.Valid(src) {
 		return src
 	}
@@ -43,8 +44,8 @@ func WithoutTrailBackslashes(src []byte) []byte {
 	for i := 0; i+1 < len(out); i++ {
 		if out[i] >= utf8.RuneSelf {
 			i++
-			if out[i] == '\\' {
-				out[i] = '_'
+			if strings.IndexByte("@[\\]^`{|}~", out[i]) >= 0 {
+				out[i] |= utf8.RuneSelf
 			}
 		}
 	}

@@ -23,10 +23,10 @@ func (b *Builder) Build(ctx context.Context, box *sandbox.Box, src Source) (*Pro
 	if err != nil || p.Failure == "" || p.encodingHint == "" || m.Language.Name != "java" {
 		return p, err
 	}
-	// In an unknown encoding a backslash can mean two things, and the compiler has ruled out one.
+	// In an unknown encoding a backslash or bracket can mean two things, and the compiler has ruled out one.
 	for i, f := range src.Files {
 		if m.Language.Owns(f.Name) {
-			src.Files[i].Data = java.WithoutTrailBackslashes(f.Data)
+			src.Files[i].Data = java.WithoutTrailPunctuation(f.Data)
 		}
 	}
 	p = &Program{builder: b, manifest: m}
