@@ -19,7 +19,7 @@ func (s *session) seasonCommand() *cli.Command {
 	return &cli.Command{
 		Name: "season", ArgsUsage: "DIR...", Usage: "add up the standings of several contests; runs nothing",
 		Description: "Of the N entries that a contest ranks, the first earns N points and the last 1.\n" +
-			"Entries are matched by name.\n\n" +
+			"One that solves no maze earns none. Entries are matched by name.\n\n" +
 			examples("mazejudge season march april may", "mazejudge season 1993/* --public --format markdown"),
 		Flags: []cli.Flag{s.tableFormatFlag(), s.outFlag(), switchFlag("public", "count only what may be published", &public)},
 		Action: func(c *cli.Context) error {

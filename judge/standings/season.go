@@ -12,7 +12,7 @@ import (
 
 // seasonRule counts places, because lengths and points do not compare across mazes and kinds.
 const seasonRule = "Of the N entries that a contest ranks, the first earns N points, the second N-1, and so on; " +
-	"entries that share a rank earn the same, and one that is unranked or absent earns none. Ranked by points, then contests won."
+	"entries that share a rank earn the same, and one that is unranked, is absent or solves no maze earns none. Ranked by points, then contests won."
 
 // A Season is the standings over several contests.
 type Season struct {
@@ -33,7 +33,7 @@ type SeasonContest struct {
 
 // A SeasonStanding is where one entry stands in a season.
 type SeasonStanding struct {
-	Rank    *int           `json:"rank"` // nil if no contest ranks it
+	Rank    *int           `json:"rank"` // nil if it has no points
 	Entry   string         `json:"entry"`
 	Points  int            `json:"points"`
 	Wins    int            `json:"wins"`    // first places, shared ones included
@@ -64,7 +64,7 @@ func SumSeason(boards []Board) Season {
 				results[s.Entry] = make([]SeasonResult, len(boards))
 			}
 			results[s.Entry][i] = SeasonResult{Entered: true, Rank: s.Rank}
-			if s.Rank != nil {
+			if s.Rank != nil && s.Solved > 0 {
 				results[s.Entry][i].Points = ranked + 1 - *s.Rank
 			}
 		}
@@ -94,7 +94,7 @@ func sumResults(entry string, results []SeasonResult) SeasonStanding {
 	s := SeasonStanding{Entry: entry, Results: results}
 	for _, r := range results {
 		s.Points += r.Points
-		if r.Rank != nil && *r.Rank == 1 {
+		if r.Points > 0 && *r.Rank == 1 {
 			s.Wins++
 		}
 	}

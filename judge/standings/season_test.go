@@ -12,7 +12,7 @@ func TestSeason(t *testing.T) {
 	board := func(name string, complete bool, ranks map[string]int) standings.Board {
 		b := standings.Board{Name: name, Complete: complete}
 		for entry, rank := range ranks {
-			s := standings.Standing{Entry: entry}
+			s := standings.Standing{Entry: entry, Solved: 1}
 			if rank > 0 {
 				s.Rank = &rank
 			}
@@ -39,5 +39,17 @@ func TestSeason(t *testing.T) {
 	warnings := []string{"april lacks some results, so its points may change", "A and a count as two entries, since their names differ in case"}
 	if season.Complete || !slices.Equal(season.Warnings, warnings) {
 		t.Errorf("complete is %v, with the warnings %q", season.Complete, season.Warnings)
+	}
+}
+
+// Micromouse ranks entries that solve nothing by their size, even if they do not compile.
+func TestSolvingNothingEarnsNoSeasonPoints(t *testing.T) {
+	season := standings.SumSeason([]standings.Board{
+		{Standings: []standings.Standing{{Entry: "solver", Rank: new(1), Solved: 1}, {Entry: "empty", Rank: new(2)}}},
+		{Standings: []standings.Standing{{Entry: "empty", Rank: new(1)}}},
+	})
+	solver, empty := season.Standings[0], season.Standings[1]
+	if solver.Entry != "solver" || solver.Points != 2 || empty.Points != 0 || empty.Wins != 0 || empty.Rank != nil {
+		t.Errorf("got %+v", season.Standings)
 	}
 }
