@@ -255,3 +255,9 @@ func TestPointsAreNeverNegativeZero(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestPartialCreditIsInHundredths(t *testing.T) {
+	f := contestOf(maze.Keys, entrant{"some", 1, []int{wrong, wrong}})
+	f.Runs[0].Credit, f.Runs[1].Credit = 2.0/19, 2.0/3
+	wantOrder(t, compute(t, f), "1 some 11.58")
+}

@@ -1,6 +1,8 @@
 package standings
 
 import (
+	"math"
+
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -16,7 +18,9 @@ func (sc scorer) addMazePoints(s *Standing) {
 		case run.Verdict == record.Accepted && weight != 1:
 			s.addItem(scoring.PerMaze*(weight-1), "maze %s has the weight %s", run.Maze, FormatPoints(weight))
 		case run.Credit > 0:
-			s.addItem(scoring.PerMaze*weight*run.Credit, "partial credit on maze %s: %.3g%% of its %s points", run.Maze, 100*run.Credit, FormatPoints(scoring.PerMaze*weight))
+			worth := scoring.PerMaze * weight
+			hundredths := math.Round(roundPoints(100 * worth * run.Credit))
+			s.addItem(hundredths/100, "partial credit on maze %s: %.3g%% of its %s points", run.Maze, 100*run.Credit, FormatPoints(worth))
 		}
 		if run.Length != nil && *run.Length == sc.Round.Mazes[i].Best {
 			shortest++

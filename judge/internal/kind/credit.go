@@ -17,12 +17,13 @@ func digitsCredit(m *maze.Maze, run record.Run, grid []byte) float64 {
 	if fault != validator.StartUnmarked && fault != validator.EndUnmarked || len(grid) < m.Rows*(m.Cols+1)-1 {
 		return 0
 	}
-	mended := bytes.Clone(grid)
+	marked := bytes.Clone(grid)
 	for _, p := range []maze.Point{m.Start, m.End} {
-		mended[p.Row*(m.Cols+1)+p.Col] = '0'
+		marked[p.Row*(m.Cols+1)+p.Col] = '0'
 	}
 	// Where the end is next to the start, the unsolved maze would pass too.
-	if r := validator.Check(m, mended, validator.Options{}); !r.Valid || r.Length <= 2 {
+	r := validator.Check(m, marked, validator.Options{})
+	if !r.Valid || r.Length <= 2 {
 		return 0
 	}
 	return 0.5
