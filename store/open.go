@@ -52,6 +52,7 @@ func isImmutable(path string) bool {
 }
 
 // OpenMemory returns an empty database that is forgotten when it is closed.
+// Its first write makes its tables, since that takes a tenth of a short command.
 func OpenMemory() (*Store, error) { return open(memoryURI, "") }
 
 const memoryURI = "file::memory:?_sync=OFF"
@@ -69,10 +70,11 @@ func open(uri, journal string) (*Store, error) {
 	const connections = 16
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	if uri == memoryURI {
+	s := &Store{db: db, group: new(commitGroup), inMemory: uri == memoryURI}
+	if s.inMemory {
 		db.SetMaxOpenConns(1) // each connection would have a database of its own
+		return s, nil
 	}
-	s := &Store{db: db, group: new(commitGroup)}
 	if err := s.createSchema(); err != nil {
 		db.Close()
 		return nil, err

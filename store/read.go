@@ -46,7 +46,10 @@ func (s *Store) ownVersions() string {
 // query returns what scan makes of each row, whichever format the file has.
 func query[T any](s *Store, scan func(*sql.Rows, *T) error, text string, args ...any) (all []T, err error) {
 	err = s.Snapshot(func(s *Store) (err error) {
-		if s.snapshot.format < 2 {
+		switch s.snapshot.format {
+		case 0: // It has no tables yet.
+			return nil
+		case 1:
 			text = withoutFormat2 + text
 		}
 		all, err = scanRows(s.snapshot, scan, text, args...)
@@ -57,8 +60,8 @@ func query[T any](s *Store, scan func(*sql.Rows, *T) error, text string, args ..
 
 // queryFormat1 is query for the tables that every format has, at half the cost.
 func queryFormat1[T any](s *Store, scan func(*sql.Rows, *T) error, text string, args ...any) ([]T, error) {
-	if s.snapshot != nil {
-		return scanRows(s.snapshot, scan, text, args...)
+	if s.snapshot != nil || s.inMemory {
+		return query(s, scan, text, args...)
 	}
 	return scanRows(s.db, scan, text, args...)
 }

@@ -15,6 +15,7 @@ import (
 // A Store is an open database. It is safe for concurrent use.
 type Store struct {
 	db       *sql.DB
+	inMemory bool      // so it may have no tables yet
 	snapshot *snapshot // nil unless this Store was made by Snapshot or Commit
 	tx       *sql.Tx   // nil unless it was made by Commit
 	entry    string    // "" unless it was made by OfEntry

@@ -40,7 +40,7 @@ type Config struct {
 // whole memory limit, so that none crowds out another.
 func SlotsFor(limits record.Limits) int {
 	slots := runtime.GOMAXPROCS(0)
-	if free := sandbox.FreeMemory(); free > 0 {
+	if free := freeMemory(); free > 0 {
 		slots = min(slots, int(free/(limits.Memory+limits.Output)))
 	}
 	return max(1, slots)

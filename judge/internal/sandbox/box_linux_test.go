@@ -22,9 +22,6 @@ func TestProbe(t *testing.T) {
 	if _, err := Probe("chroot"); err == nil || !strings.Contains(err.Error(), `"chroot"`) {
 		t.Errorf("an unknown level gave %v", err)
 	}
-	if FreeMemory() < 1<<20 {
-		t.Errorf("free memory is %d", FreeMemory())
-	}
 }
 
 func TestJudgesMistakesAreErrors(t *testing.T) {

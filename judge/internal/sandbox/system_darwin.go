@@ -12,9 +12,6 @@ const (
 	descriptorFolder = "/dev/fd"
 )
 
-// FreeMemory returns the bytes of memory that are available, or 0 if unknown.
-func FreeMemory() int64 { return 0 }
-
 var executable, _ = os.Executable() // If it is unknown, starting a helper fails.
 
 // chmodBelow changes the mode of a name in dir without following a link.

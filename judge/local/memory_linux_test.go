@@ -1,4 +1,4 @@
-package sandbox
+package local
 
 import (
 	"testing"
@@ -7,6 +7,9 @@ import (
 )
 
 func TestFreeMemoryStaysWithinTheContainer(t *testing.T) {
+	if freeMemory() < 1<<20 {
+		t.Errorf("free memory is %d", freeMemory())
+	}
 	meminfo := []byte("MemTotal: 67108864 kB\nMemAvailable: 33554432 kB\n")
 	for _, test := range []struct {
 		limit uint64
