@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -18,8 +20,13 @@ func TestEntriesFromOutsideTheContestStayHidden(t *testing.T) {
 		check(os.WriteFile(filepath.Join(submissions, "reader.sh"), []byte(script), 0o644))
 		check(os.Chmod(course, 0o755))
 		dir := folderWith(t, contest.FileName, fmt.Sprintf("[entry.reader]\nread_paths = [%q]", course))
-		for _, request := range []Request{{From: submissions}, {Rejudge: true}} {
-			wantRun(t, judgeAll(t, dir, options, request)["reader"], record.RuntimeError, "[table]")
+		check(must(store.Open(filepath.Join(dir, "mazejudge.db"))).Close())
+		openedBefore := must(Open(dir, options))
+		defer openedBefore.Close()
+		wantRun(t, judgeAll(t, dir, options, Request{From: submissions})["reader"], record.RuntimeError, "[table]")
+		again := must(openedBefore.Run(t.Context(), Request{Rejudge: true}))
+		if got := fmt.Sprint(again.Standings); !strings.Contains(got, "[table]") || strings.Contains(got, "secret") {
+			t.Errorf("a later run gave %s", got)
 		}
 	})
 }

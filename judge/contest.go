@@ -60,27 +60,26 @@ func Open(dir string, options Options) (*Contest, error) {
 	return c, nil
 }
 
-// openDatabase moves to the database on disk if that exists or is to be created.
+// openDatabase moves to the database on disk if that exists or is to be created,
+// and reads from it which folders of entries the sandboxes must hide.
 func (c *Contest) openDatabase(create bool) (err error) {
 	path := c.folder.Path(folder.Database)
 	onDisk := create || folder.Exists(path)
-	var db *store.Store
+	db := c.db
 	switch {
-	case c.onDisk || c.db != nil && !onDisk:
-		return nil
-	case onDisk:
+	case onDisk && !c.onDisk:
 		db, err = store.Open(path)
-	default:
+	case db == nil:
 		db, err = store.OpenMemory()
 	}
 	if err != nil {
 		return err
 	}
-	if c.db != nil {
+	if c.db != nil && c.db != db {
 		c.db.Close()
 	}
 	c.folder.Collections, err = db.Collections()
-	c.db, c.onDisk, c.results = db, onDisk, &results.Reader{Folder: c.folder, DB: db}
+	c.db, c.onDisk, c.results = db, c.onDisk || onDisk, &results.Reader{Folder: c.folder, DB: db}
 	return err
 }
 

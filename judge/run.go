@@ -109,9 +109,10 @@ func (c *Contest) hideFromEntries(path string) error {
 	if path == folder.Entries || slices.Contains(c.folder.Collections, path) {
 		return nil
 	}
-	c.folder.Collections = append(c.folder.Collections, path)
-	c.results.Folder = c.folder // which a batch makes its sandboxes from
-	return c.db.AddCollection(path)
+	if err := c.db.AddCollection(path); err != nil {
+		return err
+	}
+	return c.openDatabase(true)
 }
 
 // timedLeaderboard returns the standings, first timing the entries if the speed bonus
