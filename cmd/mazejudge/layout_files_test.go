@@ -38,7 +38,7 @@ func TestFilesDependOneWay(t *testing.T) {
 	}
 	positions := token.NewFileSet()
 	imports := importer.ForCompiler(positions, "gc", func(path string) (io.ReadCloser, error) { return os.Open(packages[path].Export) })
-	for _, layer := range layers {
+	for _, layer := range layers() {
 		p := packages[module+layer]
 		var files []*ast.File
 		for _, name := range p.GoFiles {

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -9,63 +11,27 @@ import (
 
 const module = "github.com/mazejudge/mazejudge/"
 
-// Every package is listed here, and may import only those that come after it.
-var layers = []string{
-	"cmd/mazejudge",
-	"cmd/mazejudge/internal/site",
-	"cmd/mazejudge/internal/clics",
-	"cmd/mazejudge/internal/refusal",
-	"cmd/mazejudge/internal/render/page",
-	"cmd/mazejudge/internal/render",
-	"judge/live",
-	"judge/remote",
-	"judge",
-	"judge/internal/copying",
-	"judge/internal/batch",
-	"judge/internal/bench",
-	"judge/internal/trial",
-	"judge/internal/schedule",
-	"judge/internal/intake",
-	"judge/internal/round",
-	"judge/internal/handout",
-	"judge/internal/results",
-	"judge/internal/folder",
-	"judge/local",
-	"judge/internal/kind",
-	"judge/task",
-	"judge/similarity",
-	"judge/standings",
-	"judge/course",
-	"judge/internal/entry",
-	"judge/internal/program",
-	"judge/internal/java",
-	"judge/internal/referee",
-	"judge/contest",
-	"judge/internal/sandbox",
-	"judge/internal/identity",
-	"judge/internal/shell",
-	"judge/internal/text",
-	"generator",
-	"validator/convert",
-	"validator/picture",
-	"validator",
-	"validator/solver",
-	"validator/solver/internal/tour",
-	"validator/mouse",
-	"validator/internal/graph",
-	"validator/maze",
-	"store",
-	"store/record",
+// layers returns the packages in the manual's order, in which each may import only those after it.
+func layers() (packages []string) {
+	table, _, _ := strings.Cut(string(must(os.ReadFile("../../docs/architecture.md"))), "\n## ")
+	for _, row := range regexp.MustCompile("(?m)^\\| `(.+?)`").FindAllStringSubmatch(table, -1) {
+		packages = append(packages, row[1])
+	}
+	return packages
 }
 
 func TestImportsPointDown(t *testing.T) {
-	layer := func(path string) int { return slices.Index(layers, path) }
+	order := layers()
+	layer := func(path string) int { return slices.Index(order, path) }
 	listing := must(exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output())
+	if count := strings.Count(string(listing), "\n"); count != len(order) {
+		t.Errorf("there are %d packages, and docs/architecture.md lists %d", count, len(order))
+	}
 	for line := range strings.Lines(string(listing)) {
 		fields := strings.Fields(line)
 		from := strings.TrimPrefix(fields[0], module)
 		if layer(from) < 0 {
-			t.Errorf("%s belongs to no layer", from)
+			t.Errorf("%s is not in docs/architecture.md", from)
 		}
 		for _, imported := range fields[1:] {
 			if to, own := strings.CutPrefix(imported, module); own && layer(to) < layer(from) {

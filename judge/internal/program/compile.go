@@ -36,7 +36,8 @@ func (p *Program) compile(ctx context.Context, box *sandbox.Box, files []record.
 	if p.Language.Name == "go" {
 		correct = revealGoFiles
 	}
-	if corrected := correct(files); corrected != nil && checkNames(corrected) == "" {
+	corrected := correct(files)
+	if corrected != nil && checkNames(corrected) == "" {
 		best, err = p.tryCommands(ctx, box, corrected)
 	}
 	if best.failure != "" {

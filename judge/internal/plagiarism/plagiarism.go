@@ -1,6 +1,6 @@
-// Package copying reads what package similarity compares: the sources and
+// Package plagiarism reads what package similarity compares: the sources and
 // answers of a contest's entries, those of past terms, and the starters.
-package copying
+package plagiarism
 
 import (
 	"context"
