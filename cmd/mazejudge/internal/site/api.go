@@ -11,7 +11,11 @@ func (s *Site) api(r *request) error {
 	if s.API == nil {
 		return errNoPage
 	}
-	done, err := s.limits.admitBody(r, maxUpload, apiClient(r))
+	most := int64(maxForm) // so that a feed, which stays open, cannot hold the place of an upload
+	if r.Method == http.MethodPost {
+		most = maxUpload
+	}
+	done, err := s.limits.admitBody(r, most, apiClient(r))
 	if err != nil {
 		return err
 	}
@@ -29,10 +33,10 @@ func (s *Site) api(r *request) error {
 	return nil
 }
 
-// apiClient includes the address, because the name is only a claim until the API has checked it.
+// apiClient tells accounts apart by their tokens. A name has many spellings, and is only a claim until the API has checked it.
 func apiClient(r *request) string {
-	name, _, _ := r.BasicAuth()
-	return r.address + ":" + name
+	_, token, _ := r.BasicAuth()
+	return "token:" + token
 }
 
 func (s *Site) health(r *request) error {

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -97,6 +98,36 @@ func TestOneClientsFloodLeavesRoomForOthers(t *testing.T) {
 	flooder.upload("/submit", "files", "large.sh", large).want(http.StatusTooManyRequests, "too many large uploads")
 	flooder.upload("/submit", "files", "small.sh", "true").want(http.StatusSeeOther)
 	other.upload("/submit", "files", "large.sh", large).want(http.StatusSeeOther)
+}
+
+func TestAnAccountsLargeUploadsAreBoundedInTheAPI(t *testing.T) {
+	t.Parallel()
+	entered := make(chan bool, 5)
+	f := serve(t, small, func(s *Site) {
+		s.limits.largeBodies.each = 1
+		s.API = http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			entered <- true
+			io.ReadAll(r.Body)
+		})
+	})
+	const head = "%s /api/%s HTTP/1.1\r\nHost: x\r\nAuthorization: Basic %s\r\nTransfer-Encoding: chunked\r\nConnection: close\r\n\r\n"
+	begin := func(method, path, credentials string) net.Conn {
+		return f.dial(head, method, path, base64.StdEncoding.EncodeToString([]byte(credentials)))
+	}
+	begin("GET", "event-feed", "visitor:")
+	<-entered
+	if open := f.limits.largeBodies.count(); open != 0 {
+		t.Errorf("a feed counts as %d large uploads", open)
+	}
+	begin("POST", "submissions", "ann:TOKEN")
+	<-entered
+	for credentials, want := range map[string]string{"ANN:TOKEN": "HTTP/1.1 429", "ann:OTHER": "HTTP/1.1 200"} {
+		conn := begin("POST", "submissions", credentials)
+		io.WriteString(conn, "0\r\n\r\n")
+		if answer := readAll(conn); !strings.HasPrefix(answer, want) {
+			t.Errorf("%s was answered with %s", credentials, answer)
+		}
+	}
 }
 
 func TestConnectionsAreBounded(t *testing.T) {
