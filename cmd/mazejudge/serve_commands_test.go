@@ -74,7 +74,7 @@ func TestCommandsWorkWhileTheFolderIsServed(t *testing.T) {
 	wantRuns("three entries", 6)
 
 	s.expect("run late --rejudge --format json", 0, `"judged": 2`)
-	s.expect("run --rejudge --format json", 0, `"judged": 6`)
+	s.expect("run --rejudge --format json", 0, `"judged": 12`) // with the system test of the upload
 	wantRuns("one rejudged, and then all", 14)
 	s.write("late.awk", string(optimal)+"\n")
 	s.expect("run late.awk", 0, "late")
@@ -98,6 +98,9 @@ func TestCommandsWorkWhileTheFolderIsServed(t *testing.T) {
 
 	// A stopped server still holds the folder, and judges nothing.
 	check(s.process.Process.Signal(syscall.SIGSTOP))
+	s.write("contest.toml", "deadline = 2100-01-01\n"+settings)
+	s.expect("run late --rejudge", 2, "restart the server")
+	s.write("contest.toml", settings)
 	s.write("last.awk", string(optimal))
 	waiting := s.command("run last.awk")
 	check(waiting.Start())
@@ -110,5 +113,5 @@ func TestCommandsWorkWhileTheFolderIsServed(t *testing.T) {
 		t.Errorf("without its server, run ended with %v", waiting.ProcessState)
 	}
 	s.expect("run", 0, "last")
-	wantRuns("after the server", 20)
+	wantRuns("after the server, with the rejudge that it left", 22)
 }

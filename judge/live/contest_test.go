@@ -15,6 +15,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/generator"
 	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/internal/schedule"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/judge/task"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -147,6 +148,7 @@ func TestAScriptWithASyntaxErrorDisplacesNothing(t *testing.T) {
 	for _, script := range [][2]string{
 		{"a.py", "print("}, {"a.py", "if 1:\npass"}, {"a.js", "a = {"}, {"a.pl", "if (1) {"}, {"a.pl", `print "a`},
 		{"a.sh", "if true"}, {"a.sh", "#!/bin/bash\necho 'a"}, {"a.awk", "BEGIN {"}, {"a.awk", "BEGIN { x = = 1 }"},
+		{"a.sed", "s/a"}, {"a", "#!/bin/sh\nif true"},
 	} {
 		id := must(s.Submit(t.Context(), who, []record.File{{Name: script[0], Data: []byte(script[1])}})).ID
 		s.judged()
@@ -162,6 +164,11 @@ func TestAScriptWithASyntaxErrorDisplacesNothing(t *testing.T) {
 		s.judged()
 		want(t, source+" counts", must(s.Submission(who, id)).Counts, true)
 	}
+	need.Tool(t, "cc")
+	compiled := must(s.Submit(t.Context(), who, []record.File{{Name: "a.c", Data: []byte(`int main() { write(2, "parse error", 11); return 1; }`)}})).ID
+	s.judged()
+	d := must(s.Submission(who, compiled))
+	want(t, "a program that built", asJSON(d.Samples.Verdict, d.Counts), asJSON(record.RuntimeError, true))
 }
 
 func TestRunFinishesWhatTheServerLeft(t *testing.T) {
@@ -169,9 +176,31 @@ func TestRunFinishesWhatTheServerLeft(t *testing.T) {
 	s := newFolder(t, smallMazes).open()
 	who := s.account("a", Entrant)
 	s.submit(who, paints)
+	s.submit(who, "if true")
 	s.submit(who, unbuilt)
+	s.submit(who, "if false")
 	out := must(s.batch().Run(t.Context(), judge.Request{}))
 	want(t, "version and mazes solved", []int{out.Standings[0].Version, out.Standings[0].Solved}, []int{1, 2})
+
+	check(s.open().Rejudge(Operator(), SubmissionID("a", 1)))
+	c := s.batch()
+	want(t, "the runs of a rejudge", must(c.Run(t.Context(), judge.Request{})).Judged, 6+2)
+	want(t, "the runs after that", must(c.Run(t.Context(), judge.Request{})).Judged, 0)
+}
+
+func TestPublishingWaitsForASystemTestThatDecidesWhatCounts(t *testing.T) {
+	t.Parallel()
+	s := newFolder(t, smallMazes).open()
+	who := s.account("a", Entrant)
+	s.submit(who, paints)
+	s.submit(who, "if true")
+	v := must(s.views.fresh())
+	e := v.entries()[0]
+	must(schedule.Judge(t.Context(), s.folder, s.db, []schedule.Job{v.missing(Final, e, e.Versions[1])}))
+	wantRefusal(t, "publishing before the system test", s.Publish(Operator()), ErrConflict)
+	s.start().judged()
+	check(s.Publish(Operator()))
+	want(t, "the published version", versions(must(s.Scoreboard(who)).Board)["a"], 1)
 }
 
 func TestARestartJudgesWhatIsMissingOnce(t *testing.T) {

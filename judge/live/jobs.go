@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
+	"github.com/mazejudge/mazejudge/judge/internal/results"
 	"github.com/mazejudge/mazejudge/judge/internal/schedule"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -60,6 +61,15 @@ func (s *snapshot) wantedJobs(e record.Entry) (jobs []schedule.Job) {
 		}
 	}
 	return jobs
+}
+
+// bearsOnResult reports whether a job of an entry can change the final standings.
+func (s *snapshot) bearsOnResult(e record.Entry, job schedule.Job) bool {
+	if job.Round.Set != Samples {
+		return job.Round.Set == Final
+	}
+	f := s.facts[Final]
+	return slices.ContainsFunc(results.NeedSystemTest(f, e, f.Contenders(e)), func(v record.Version) bool { return v.ID == job.Version.ID })
 }
 
 func (s *snapshot) isDone(set record.MazeSet, e record.Entry, v record.Version) bool {

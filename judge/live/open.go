@@ -41,11 +41,14 @@ func Open(ctx context.Context, dir string, options Options) (*Contest, error) {
 		return nil, err
 	}
 	c.lock = lock
-	if err := c.prepare(ctx); err != nil {
+	err = c.prepare(ctx)
+	if err == nil {
+		err = f.Serve(lock)
+	}
+	if err != nil {
 		c.Close()
 		return nil, err
 	}
-	lock.Serve()
 	return c, nil
 }
 

@@ -43,7 +43,7 @@ func (j *judging) addUpload(t *terms, e record.Entry, v record.Version) {
 	j.signals.fireEntry(e.Name)
 }
 
-// plan makes the queue hold what a snapshot lacks, and reports whether that is any final result.
+// plan makes the queue hold what a snapshot lacks, and reports whether the final results wait for any of it.
 func (j *judging) plan(s *snapshot) (awaiting bool) {
 	var jobs []schedule.Job
 	priorities, known := map[schedule.Key]int{}, map[int64]bool{}
@@ -57,7 +57,7 @@ func (j *judging) plan(s *snapshot) (awaiting bool) {
 		}
 		for _, job := range s.wantedJobs(e) {
 			priorities[job.Key()] = job.Priority
-			awaiting = awaiting || job.Round.Set == Final
+			awaiting = awaiting || s.bearsOnResult(e, job)
 			isRetry := slices.ContainsFunc(s.runs[job.Key()], func(r *record.Run) bool {
 				return r.Verdict == record.JudgeError && r.ID > max(s.lastOldRun, s.rejudged[r.VersionID])
 			})

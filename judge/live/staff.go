@@ -142,7 +142,7 @@ func (c *Contest) checkPublishable(v *view) error {
 	case !v.closes.IsZero() && !results.Passed(v.closes, c.now()):
 		return refuse(ErrConflict, "submissions can count until %s, and publishing waits for that", v.closes.Format(time.RFC3339))
 	case v.awaiting:
-		return refuse(ErrConflict, "the final mazes are still being judged")
+		return refuse(ErrConflict, "the submissions that count are still being judged")
 	case v.needsTiming && v.closes.IsZero():
 		return nil // only Publish can say that such a contest is over, and so start the timing
 	case v.needsTiming:

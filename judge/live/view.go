@@ -18,7 +18,7 @@ type view struct {
 	stages      State
 	workers     []record.Worker
 
-	awaiting bool // some final results are missing or out of date
+	awaiting bool // some runs that the final results depend on are missing or out of date
 	events   []record.Event
 	failure  error // why no newer view could be derived, or nil
 }

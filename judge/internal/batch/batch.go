@@ -3,6 +3,7 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -24,12 +25,16 @@ type Batch struct {
 
 // Judge makes every run that is missing or out of date, and returns their number.
 func (b Batch) Judge(ctx context.Context, facts standings.Facts) (runs int, err error) {
-	wanted, err := b.candidates(facts)
+	final, samples, err := b.demands(facts)
 	if err != nil {
 		return 0, err
 	}
-	uploads := facts.Uploads // so that the stored runs leave memory while the others are made
-	runs, err = schedule.Judge(ctx, b.Folder, b.DB, b.missing(facts, wanted))
+	uploads, repeat := facts.Uploads, b.repeated() // so that the stored runs leave memory while the others are made
+	for id, upload := range uploads {
+		// A new round of the final mazes would not show that a script parses now.
+		repeat[id] = repeat[id] || b.Rejudge && len(b.Named) == 0 && upload.Unbuilt
+	}
+	runs, err = schedule.Judge(ctx, b.Folder, b.DB, append(final.missing(repeat), samples.missing(repeat)...))
 	if err != nil || len(uploads) == 0 {
 		return runs, err
 	}
@@ -43,31 +48,62 @@ func (b Batch) Judge(ctx context.Context, facts standings.Facts) (runs int, err 
 	return runs + more, err
 }
 
-func (b Batch) candidates(facts standings.Facts) (wanted []schedule.Candidate, err error) {
+// A demand is the versions that need a result on every maze of a round.
+type demand struct {
+	round  record.Round
+	wanted []schedule.Candidate
+	stored []record.Run // less those that a server was asked to make again
+}
+
+// demands returns what is wanted on the final mazes, and on the samples if the
+// contest has been served. It uses up the runs of facts.
+func (b Batch) demands(facts standings.Facts) (final, samples demand, err error) {
 	candidate, err := schedule.Candidates(b.Folder, maze.Kind(facts.Round.Kind))
 	if err != nil {
-		return nil, err
+		return final, samples, err
 	}
 	for _, e := range facts.Entries {
-		if e.Status == record.Competing {
-			for _, v := range facts.Contenders(e) {
-				wanted = append(wanted, candidate(e, v))
-			}
+		if e.Status != record.Competing {
+			continue
+		}
+		contenders := facts.Contenders(e)
+		for _, v := range contenders {
+			final.wanted = append(final.wanted, candidate(e, v))
+		}
+		for _, v := range results.NeedSystemTest(facts, e, contenders) {
+			samples.wanted = append(samples.wanted, candidate(e, v))
 		}
 	}
 	for _, ref := range b.Named {
 		if ref.Version != nil {
-			wanted = append(wanted, candidate(ref.Entry, *ref.Version))
+			final.wanted = append(final.wanted, candidate(ref.Entry, *ref.Version))
 		}
 	}
-	return wanted, nil
+	final.round, final.stored = facts.Round, facts.Runs
+
+	var errRound, errRuns error
+	samples.round, errRound = b.DB.RoundOn(record.SampleMazes)
+	samples.round.Plan = final.round.Plan // which says where the mazes to hide are
+	if samples.round.Kind == final.round.Kind {
+		samples.stored, errRuns = b.DB.Runs(samples.round.ID)
+	} else {
+		samples.wanted = nil
+	}
+
+	rejudges, err := b.DB.Rejudges()
+	lastOldRun := map[int64]int64{}
+	for _, r := range rejudges {
+		lastOldRun[r.VersionID] = r.LastRun
+	}
+	isOld := func(run record.Run) bool { return run.ID <= lastOldRun[run.VersionID] }
+	final.stored, samples.stored = slices.DeleteFunc(final.stored, isOld), slices.DeleteFunc(samples.stored, isOld)
+	return final, samples, cmp.Or(errRound, errRuns, err)
 }
 
-// missing returns the jobs of some candidates. It uses up the runs of facts.
-func (b Batch) missing(facts standings.Facts, wanted []schedule.Candidate) []schedule.Job {
-	repeat := b.repeated()
-	stored := slices.DeleteFunc(facts.Runs, func(run record.Run) bool { return repeat[run.VersionID] })
-	return schedule.Missing(new(facts.Round), stored, wanted)
+// missing returns the jobs of a demand, with all runs of the versions to repeat. It uses up the stored runs.
+func (d demand) missing(repeat map[int64]bool) []schedule.Job {
+	stored := slices.DeleteFunc(d.stored, func(run record.Run) bool { return repeat[run.VersionID] })
+	return schedule.Missing(new(d.round), stored, d.wanted)
 }
 
 // repeated returns the IDs of the versions whose runs are made again.

@@ -16,7 +16,11 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-var errStopped = errors.New("the server stopped before it had judged everything. The entries are stored, and the next `mazejudge serve` or `run` goes on")
+var (
+	errStopped = errors.New("the server stopped before it had judged everything. The entries are stored, and the next `mazejudge serve` or `run` goes on")
+	errRestart = errors.New("the deadlines, [late] or the marks file in contest.toml are not those that the server started with, " +
+		"so it may judge other versions than count now. The entries are stored; restart the server")
+)
 
 // Await is Judge for a contest that is being served. The server judges all that
 // could count, so only the rest is judged here. Later uploads are not waited for.
@@ -32,7 +36,7 @@ func (b Batch) Await(ctx context.Context, facts standings.Facts) (runs int, err 
 	if err != nil {
 		return 0, err
 	}
-	runs, err = schedule.Judge(ctx, b.Folder, b.DB, b.missing(facts, work.own))
+	runs, err = schedule.Judge(ctx, b.Folder, b.DB, work.own.missing(nil))
 	runs += work.awaited
 
 	left, advance := work.awaited, b.Folder.Progress("waiting for the server", work.awaited)
@@ -49,6 +53,8 @@ func (b Batch) Await(ctx context.Context, facts standings.Facts) (runs int, err 
 		}
 		if work.awaited > 0 && !served {
 			return runs, errStopped
+		} else if work.awaited > 0 && !b.Folder.ServedAlike() {
+			return runs, errRestart
 		}
 		advance(max(0, left-work.awaited))
 		left = min(left, work.awaited)
@@ -89,39 +95,37 @@ func (b Batch) tellServer(facts standings.Facts) error {
 
 // A division says who judges what of a batch.
 type division struct {
-	own      []schedule.Candidate // those that cannot count
-	awaited  int                  // runs that the server has yet to make
-	outdated string               // an entry that the server judges by another recipe, or ""
+	own      demand // the versions that cannot count
+	awaited  int    // runs that the server has yet to make
+	outdated string // an entry that the server judges by another recipe, or ""
 }
 
 // divide looks at the versions up to the one with the ID newest.
 func (b Batch) divide(facts standings.Facts, newest int64) (d division, err error) {
-	wanted, errWanted := b.candidates(facts)
-	rejudges, err := b.DB.Rejudges()
-	lastOldRun, mayCount := map[int64]int64{}, map[int64]bool{}
-	for _, r := range rejudges {
-		lastOldRun[r.VersionID] = r.LastRun
-	}
+	mayCount := map[int64]bool{}
 	for _, e := range facts.Entries {
 		for _, v := range facts.Contenders(e) {
 			mayCount[v.ID] = e.Status == record.Competing && !facts.Uploads[v.ID].Practice
 		}
 	}
-	type key struct{ versionID, mazeID int64 }
-	recipes := map[key]string{}
-	for _, run := range facts.Runs {
-		if run.ID > lastOldRun[run.VersionID] {
-			recipes[key{run.VersionID, run.MazeID}] = run.Recipe
-		}
-	}
+	final, samples, err := b.demands(facts)
+	d.own = final
+	d.own.wanted = slices.DeleteFunc(slices.Clone(final.wanted), func(c schedule.Candidate) bool { return mayCount[c.Version.ID] })
+	final.wanted = slices.DeleteFunc(final.wanted, func(c schedule.Candidate) bool { return !mayCount[c.Version.ID] })
+	d.await(final, newest)
+	d.await(samples, newest)
+	return d, err
+}
 
-	seen := map[key]bool{}
-	for _, c := range wanted {
-		if !mayCount[c.Version.ID] {
-			d.own = append(d.own, c)
-			continue
-		}
-		for _, m := range facts.Round.Mazes {
+// await adds a demand that the server meets.
+func (d *division) await(theirs demand, newest int64) {
+	type key struct{ versionID, mazeID int64 }
+	recipes, seen := map[key]string{}, map[key]bool{}
+	for _, run := range theirs.stored {
+		recipes[key{run.VersionID, run.MazeID}] = run.Recipe
+	}
+	for _, c := range theirs.wanted {
+		for _, m := range theirs.round.Mazes {
 			k := key{c.Version.ID, m.ID}
 			recipe, judged := recipes[k]
 			if !judged && !seen[k] && c.Version.ID <= newest {
@@ -132,5 +136,4 @@ func (b Batch) divide(facts standings.Facts, newest int64) (d division, err erro
 			seen[k] = true
 		}
 	}
-	return d, cmp.Or(errWanted, err)
 }

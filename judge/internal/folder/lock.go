@@ -1,12 +1,13 @@
 package folder
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"syscall"
 )
 
-// commandLock is the file on which commands take turns while the folder is served.
+// commandLock is the file on which commands take turns while the folder is served. It holds the server's deadlineDigest.
 const commandLock = ".mazejudge.lock"
 
 // A Lock is a process's right to judge in a folder, until it is closed. The kernel lifts it if the process dies.
@@ -34,8 +35,30 @@ func (f Folder) LockBesideServer() (*Lock, error) {
 	return lock, err
 }
 
-// Serve tells commands that the holder is a server, and lets them in.
-func (l *Lock) Serve() { syscall.Flock(int(l.Fd()), syscall.LOCK_SH) }
+// Serve tells commands that the holder of the folder's lock is a server, and lets them in.
+func (f Folder) Serve(lock *Lock) error {
+	err := os.WriteFile(f.Path(commandLock), []byte(f.deadlineDigest()), 0o600)
+	syscall.Flock(int(lock.Fd()), syscall.LOCK_SH)
+	return err
+}
+
+// ServedAlike reports whether the server's settings let the same versions count as these do.
+// If the lock's file has been deleted, it assumes so.
+func (f Folder) ServedAlike() bool {
+	theirs, _ := os.ReadFile(f.Path(commandLock))
+	return len(theirs) == 0 || string(theirs) == f.deadlineDigest()
+}
+
+// deadlineDigest identifies the settings that say which versions can count.
+func (f Folder) deadlineDigest() string {
+	s, own := f.Settings, map[string]string{}
+	for name, e := range s.Entries {
+		if e.Excused || !e.Deadline.IsZero() {
+			own[name] = fmt.Sprint(e.Excused, e.Deadline.UTC())
+		}
+	}
+	return fmt.Sprintf("%x\n", sha256.Sum256(fmt.Appendln(nil, s.Deadline.UTC(), s.Late, s.MarksFile, own)))
+}
 
 // Served reports whether a server holds the folder.
 func (f Folder) Served() bool {

@@ -76,7 +76,7 @@ func (r *Reader) FactsIn(db *store.Store, round record.Round) (standings.Facts, 
 	if err != nil {
 		return f, err
 	}
-	return f, addServed(&f, db)
+	return f, addServed(&f, settings, db)
 }
 
 func (r *Reader) readStored(f *standings.Facts, db *store.Store) (err error) {

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/folder"
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/judge/standings"
@@ -15,14 +18,14 @@ import (
 )
 
 // addServed adds to the facts what was decided on the site, if the folder has been served.
-func addServed(f *standings.Facts, db *store.Store) error {
+func addServed(f *standings.Facts, settings contest.Settings, db *store.Store) error {
 	site, err := db.Site()
 	if err != nil || site.Opened.IsZero() {
 		return err
 	}
 	extensions, errExtensions := db.Extensions()
 	choices, errChoices := db.Choices()
-	unbuilt, errUnbuilt := unbuiltVersions(db)
+	unbuilt, errUnbuilt := unbuiltVersions(f.Builds, settings, db)
 	if err := errors.Join(errExtensions, errChoices, errUnbuilt); err != nil {
 		return err
 	}
@@ -56,21 +59,40 @@ func addServed(f *standings.Facts, db *store.Store) error {
 
 // syntaxError matches what interpreters print of a program that they cannot parse.
 var syntaxError = regexp.MustCompile(`(?i)syntax ?error|parse error|(Indentation|Tab)Error|due to compilation errors|` +
-	`unexpected (EOF while|newline)|string terminator|runaway string|missing . near`)
+	`unexpected (EOF while|newline)|string terminator|runaway string|missing . near|sed: file .* line`)
 
 // unbuiltVersions returns the IDs of the versions that did not build. A script has no build, so for
 // it a syntax error on every sample stands for that. Hidden mazes have no say, or it would probe them.
-func unbuiltVersions(db *store.Store) (map[int64]bool, error) {
+func unbuiltVersions(builds []record.Build, settings contest.Settings, db *store.Store) (map[int64]bool, error) {
 	failed, errFailed := db.Unbuilt()
 	crashes, err := db.Crashes()
-	unbuilt := map[int64]bool{}
+	unbuilt, languages := map[int64]bool{}, sync.OnceValue(func() contest.Languages { return settings.Languages() })
 	for _, c := range crashes {
 		unbuilt[c.VersionID] = syntaxError.Match(c.Stderr)
+	}
+	for _, b := range builds {
+		if unbuilt[b.VersionID] && b.Language != "script" { // which is what a #! line alone makes it
+			language, known := languages().Named(b.Language)
+			unbuilt[b.VersionID] = known && language.Build == ""
+		}
 	}
 	for _, id := range failed {
 		unbuilt[id] = true
 	}
 	return unbuilt, cmp.Or(errFailed, err)
+}
+
+// NeedSystemTest returns the uploads of an entry whose runs on the samples bear on which version
+// counts: its contenders may turn out to have a syntax error, and the unbuilt to have none.
+func NeedSystemTest(f standings.Facts, e record.Entry, contenders []record.Version) (uploads []record.Version) {
+	for _, v := range e.Versions {
+		upload := f.Uploads[v.ID]
+		contends := slices.ContainsFunc(contenders, func(c record.Version) bool { return c.ID == v.ID })
+		if strings.HasPrefix(v.Place, folder.UploadPlace) && !v.Removed && !upload.Practice && (contends || upload.Unbuilt) {
+			uploads = append(uploads, v)
+		}
+	}
+	return uploads
 }
 
 // Passed reports whether a limit is set, and a time comes after it.
