@@ -104,6 +104,13 @@ func TestMemberNames(t *testing.T) {
 	}
 	inGBK := writeFile(t, "all.zip", tree{"\xD1\xA7\xC9\xFA\x95\x5C\\main.c": cMain}.zip(t))
 	expect(t, scanAll(t, inGBK, Rules{Languages: languages, Encoding: "gbk"}), "学生昞: main.c*")
+	for encoding, want := range map[string]bool{"": true, "gbk": false} {
+		for s := range Scan(t.Context(), inGBK, Rules{Languages: languages, Encoding: encoding}) {
+			if got := strings.Contains(strings.Join(s.Warnings, ""), "set encoding"); got != want {
+				t.Errorf("with the encoding %q, the warnings are %q", encoding, s.Warnings)
+			}
+		}
+	}
 }
 
 func TestMemberTimes(t *testing.T) {

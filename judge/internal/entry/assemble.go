@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -23,6 +24,9 @@ func (r reader) submission(name, place string, nodes []node) Submission {
 	s.Attachments = d.attachments(s.Files)
 	s.OnlyAttachments = len(s.Attachments) > 0 && d.holdsOnlyAttachments(err)
 	s.Name, s.Place, s.Notes, s.Warnings = cmp.Or(strings.TrimSpace(name), "unnamed"), place, d.notes, d.warnings
+	if looksGarbled(s.Name) {
+		s.Warnings = append(s.Warnings, "the name looks garbled; "+text.Advice)
+	}
 	return s
 }
 

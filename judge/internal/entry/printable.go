@@ -37,6 +37,11 @@ func decodeName(raw, encoding string) string {
 	return name
 }
 
+// looksGarbled reports whether a name has box-drawing characters, which is what CP437 makes of most other encodings.
+func looksGarbled(name string) bool {
+	return strings.ContainsFunc(name, func(r rune) bool { return r >= '─' && r <= '▓' })
+}
+
 // excerpt makes any name fit for a message.
 func excerpt(name string) string {
 	const most = 120
