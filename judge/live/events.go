@@ -58,7 +58,7 @@ func (c *Contest) event(v *view, who Actor, stored record.Event) (e Event, visib
 	case TeamEvent:
 		e.Team, visible = v.teamByID[stored.Subject]
 		if stored.Public {
-			e.Team = e.Team.public()
+			e.Team, visible = e.Team.public(), visible && !e.Team.frozen
 		}
 		return e, visible && permitted
 	case MessageEvent:

@@ -106,7 +106,9 @@ func (v *view) describe(public bool, note func(object, string)) {
 		defer note(object{public, StateEvent, ""}, formatState(v.stages))
 	}
 	for _, t := range v.teams {
-		note(object{public, TeamEvent, t.ID}, fmt.Sprint(t.Disqualified))
+		if !public || !t.frozen {
+			note(object{public, TeamEvent, t.ID}, fmt.Sprint(t.Disqualified))
+		}
 	}
 	list := v.submissions[forOwner]
 	if public {

@@ -74,6 +74,19 @@ func TestNothingThatOthersDoInAFreezeShows(t *testing.T) {
 	wantRefusal(t, "a made-up token", errorOf(s.Events(visitor, "00000000000000000000000000000001")), ErrInvalid)
 }
 
+func TestAnEntryFromTheFolderDoesNotShowInAFreeze(t *testing.T) {
+	t.Parallel()
+	// Such an entry is dated by the real clock, by which this freeze has begun.
+	s := newFolder(t, smallMazes+"freeze = 2020-01-05T00:00:00Z\n").open()
+	before := s.everythingSeenBy(Actor{})
+	s.write("entries/new.sh", paints)
+	want(t, "what a visitor sees", s.open().everythingSeenBy(Actor{}), before)
+	want(t, "the teams for staff", len(must(s.Teams(Operator()))), 1)
+	check(s.Thaw(Operator()))
+	events, _ := s.allEvents(Actor{}, "")
+	want(t, "the feed after the thaw", []string{events[1].Team.Name, events[2].Submission.Entry}, []string{"new", "new"})
+}
+
 func TestPublicCommandsGetTheFrozenProvisionalBoard(t *testing.T) {
 	t.Parallel()
 	// The commands read the real clock, by which this freeze has begun.

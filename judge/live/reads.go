@@ -41,7 +41,7 @@ func (c *Contest) Teams(who Actor) (teams []Team, err error) {
 	for _, t := range c.view().teams {
 		if who.IsStaff() || who.owns(t.Name) {
 			teams = append(teams, t)
-		} else if c.viewers().granted(who) {
+		} else if c.viewers().granted(who) && !t.frozen {
 			teams = append(teams, t.public())
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mazejudge/mazejudge/judge/internal/results"
 	"github.com/mazejudge/mazejudge/judge/standings"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -20,6 +21,8 @@ type Team struct {
 	Reason    string    // why it was disqualified
 	Extension time.Time // its own deadline; zero if it has none
 	Members   []string  // the names of its accounts
+
+	frozen bool // it has no account, and exists only by submissions that the freeze hides
 }
 
 // TeamID returns the ID of an entry's team. Like a submission's, it is no serial
@@ -35,14 +38,14 @@ type teamList struct {
 	closes   time.Time // the last moment of the entry that has longest; zero if there is none
 }
 
-func listTeams(facts standings.Facts, accounts []record.Account) teamList {
+func listTeams(facts standings.Facts, accounts []record.Account, freeze time.Time) teamList {
 	teams := map[string]Team{}
 	for _, e := range facts.Entries {
-		teams[e.Name] = Team{Disqualified: e.Status == record.Removed, Reason: e.Disqualified}
+		teams[e.Name] = Team{Disqualified: e.Status == record.Removed, Reason: e.Disqualified, frozen: results.Passed(freeze, e.Versions[0].Received)}
 	}
 	for _, a := range accounts {
 		if t := teams[a.Entry]; Role(a.Role) == Entrant {
-			t.Members = append(t.Members, a.Name)
+			t.Members, t.frozen = append(t.Members, a.Name), false
 			teams[a.Entry] = t
 		}
 	}

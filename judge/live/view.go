@@ -38,7 +38,7 @@ func readView(t *terms, db *store.Store) (v *view, accounts []record.Account, er
 	if err != nil {
 		return nil, nil, err
 	}
-	v.teamList, v.messageList, v.stages = listTeams(v.facts[Final], accounts), listMessages(messages), t.state(v.site)
+	v.teamList, v.messageList, v.stages = listTeams(v.facts[Final], accounts, v.freeze), listMessages(messages), t.state(v.site)
 	return v, accounts, nil
 }
 
