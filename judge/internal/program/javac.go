@@ -5,8 +5,9 @@ package program
 // none of an entry's code, gets the sources over a pipe, writes no file, and
 // starts each compilation from an empty context.
 //
-// It is only a shortcut to success. Whatever it rejects or cannot finish goes to
-// the language's build command, which alone decides that an entry has failed.
+// It is only a shortcut to success. Whatever it rejects, cannot finish or is too
+// busy for goes to the language's build command, which alone decides that an
+// entry has failed.
 //
 // A request is a count of files, and then each name and content. A reply is the
 // same for the class files, none if it failed, and then the log. A count is a

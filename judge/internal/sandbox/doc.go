@@ -20,7 +20,8 @@
 // however it went, and the helper kills the entry, clears up and exits.
 //
 // The levels differ in what the entry sees. Namespaces shows it a read-only
-// root made of bind mounts, and a tmpfs. Landlock leaves it in the host's
+// root made of bind mounts, and a tmpfs; between entries, it replaces the
+// mounts that differ and empties the tmpfs. Landlock leaves it in the host's
 // file system, with a list of what it may open. Both take away its
 // capabilities, let it make only the system calls on a list, and trace it.
 //

@@ -111,7 +111,7 @@ func TestSeesARebuiltFolder(t *testing.T) {
 func TestAViewKeepsNothingOfEarlierOnes(t *testing.T) {
 	one, other := folder(t, "a/file", "b/deep/file", "file"), folder(t, "file")
 	must(t, os.Symlink(one+"/b", other+"/link"))
-	paths := []string{one, one + "/a", one + "/b", one + "/b/deep", one + "/file", other, other + "/link", "/etc/passwd", "/usr/include", "/var"}
+	paths := []string{one, one + "/a", one + "/b", one + "/b/deep", one + "/file", other, other + "/link", "/etc/passwd", "/usr/include", "/usr/include/linux", "/var"}
 	random := rand.New(rand.NewPCG(1, 2))
 	some := func(most int) (chosen []string) {
 		for _, i := range random.Perm(len(paths))[:random.IntN(most+1)] {
@@ -130,6 +130,10 @@ func TestAViewKeepsNothingOfEarlierOnes(t *testing.T) {
 				t.Fatalf("with %v the entry can write outside its scratch space:\n%s", job.Read, want)
 			}
 			prints(t, used, job, want)
+
+			// An entry takes the names that the next view needs, and closes what it can.
+			job.Argv = shell(`for p; do chmod 0 "$p"; mv "$p" /tmp/moved || mkdir -p "$p/a" || rmdir "$p"; done; ln -s /usr /tmp/link; chmod 0 . /tmp`, one, other).Argv
+			run(t, used, job)
 		}
 	})
 }
