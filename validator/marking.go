@@ -2,6 +2,7 @@ package validator
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -69,7 +70,7 @@ func (k *marking) join(goal int) (length, last int) {
 
 // cellsShowing returns the cells of m at which the lines of grid show mark.
 func cellsShowing(m *maze.Maze, grid []byte, mark byte) []maze.Point {
-	var cells []maze.Point
+	cells := slices.Grow([]maze.Point(nil), min(bytes.Count(grid, []byte{mark}), m.Rows*m.Cols))
 	for row, line := range bytes.SplitN(grid, []byte("\n"), m.Rows+1) {
 		for col, c := range line[:min(len(line), m.Cols)] {
 			if c == mark && row < m.Rows {

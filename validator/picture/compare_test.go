@@ -2,6 +2,7 @@ package picture
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -37,6 +38,7 @@ func TestCompare(t *testing.T) {
 	loop := parsed(maze.Keys, "3123/0010/0040")
 	ring := parsed(maze.Keys, "123/101/311/141")
 	behind := parsed(maze.Keys, "243/111")
+	var shared Comparer
 	for _, c := range []struct {
 		name       string
 		maze       *maze.Maze
@@ -59,6 +61,9 @@ func TestCompare(t *testing.T) {
 		{"no way through the locked exit", behind, "SN", "SEENW", "line 1, column 1", 2},
 	} {
 		got := Compare(answered(c.maze, c.path))
+		if again := shared.Compare(answered(c.maze, c.path)); !reflect.DeepEqual(again, got) {
+			t.Errorf("%s: after other scenes, got %+v, want %+v", c.name, again, got)
+		}
 		departure := ""
 		if got.Departure != nil {
 			departure = place(*got.Departure)

@@ -1,7 +1,9 @@
 package picture
 
 import (
+	"cmp"
 	"iter"
+	"slices"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -26,7 +28,11 @@ type Comparison struct {
 // compareMarks compares a set of cells with all the shortest paths at once.
 func compareMarks(scene Scene) Comparison {
 	m := scene.Maze
-	s := newDistanceMap(m, m.Start, m.End)
+	kept := cmp.Or(scene.toEnd, new(distanceMap))
+	if kept.maze != m {
+		*kept = newDistanceMap(m, m.Start, m.End)
+	}
+	s := distanceMap{m, slices.Clone(kept.cells)}
 	for _, p := range scene.Marked {
 		s.cells[m.Index(p)] |= preferred
 	}

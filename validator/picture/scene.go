@@ -18,6 +18,8 @@ type Scene struct {
 	Unproven bool         // Optimal is only the best route known
 	Fault    *maze.Point  // nil if no one cell is at fault
 	Cut      bool         // the walk went on after the last of Marked
+
+	toEnd *distanceMap // if set, it keeps the distances of the last maze that needed them
 }
 
 // best names the route in Optimal, and claims no more than was proven.

@@ -21,8 +21,9 @@ type runData struct {
 // An encoder turns outputs into attachments. It reuses its memory, so each goroutine has its own.
 type encoder struct {
 	packer
-	style style
-	walk  []maze.Point
+	style    style
+	walk     []maze.Point
+	comparer picture.Comparer
 
 	maze    *maze.Maze // nil if it was left out
 	optimal maze.Route
@@ -84,7 +85,7 @@ func excerpt(log []byte) []byte {
 func (e *encoder) draw(run *standings.Run, answer []byte) drawing {
 	m := e.maze
 	scene := picture.Scene{Maze: m, Marked: e.marked(m, answer, run), Optimal: e.optimal}.WithRun(answer, run.Fault, run.Wall > 0)
-	compared := picture.Compare(scene)
+	compared := e.comparer.Compare(scene)
 	scene.Optimal = compared.Route
 	d := drawing{Path: e.pack(e.style.encode(scene)), Optimal: e.detour(e.optimal, compared.Route), Cut: scene.Cut}
 	if compared.Step > 0 {
