@@ -48,6 +48,12 @@ func openCache(name string, limit int64) (*cache, error) {
 	}
 }
 
+// close frees the folder, even if a child that is being started has a copy of the lock.
+func (c *cache) close() {
+	syscall.Flock(int(c.lock.Fd()), syscall.LOCK_UN)
+	c.lock.Close()
+}
+
 func (c *cache) path(hash task.Hash) string {
 	return filepath.Join(c.blobs, filepath.Base(string(hash)))
 }

@@ -42,7 +42,7 @@ func (w Worker) Join(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("open the cache: %w", err)
 	}
-	defer cache.lock.Close()
+	defer cache.close()
 	if w.JoinFile == "" && w.Name == "" && cache.number > 1 {
 		name = fmt.Sprint(name, "-", cache.number)
 	}

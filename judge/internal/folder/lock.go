@@ -19,6 +19,13 @@ type Lock struct {
 	Served bool // the folder is being served, so the server's work is not this process's to do
 }
 
+// Close lifts the lock. Closing the file alone would not, while a child that
+// another goroutine is starting still has a copy of it.
+func (l *Lock) Close() error {
+	syscall.Flock(int(l.Fd()), syscall.LOCK_UN)
+	return l.File.Close()
+}
+
 // Lock makes this process the only one that judges in the folder.
 func (f Folder) Lock() (*Lock, error) { return f.lock(f.Dir, os.O_RDONLY) }
 
@@ -66,7 +73,7 @@ func (f Folder) Served() bool {
 	if err != nil {
 		return false
 	}
-	defer dir.Close()
+	defer (&Lock{File: dir}).Close()
 	return isBusy(dir, syscall.LOCK_EX) && !isBusy(dir, syscall.LOCK_SH)
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/sandbox"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -46,5 +48,6 @@ func NewBuilder(cacheDir string, languages contest.Languages, level sandbox.Leve
 // Close lets other processes trim the cache, so the Builder's programs must not run after it.
 func (b *Builder) Close() error {
 	b.javac.close()
+	unix.Flock(int(b.cache.lock.Fd()), unix.LOCK_UN) // a child that is being started may have a copy
 	return b.cache.lock.Close()
 }
