@@ -33,7 +33,7 @@ func (s *Site) health(r *request) error {
 // metrics answers a staff account's name and token, in Prometheus's text format.
 func (s *Site) metrics(r *request) (err error) {
 	if name, token, given := r.BasicAuth(); given {
-		r.who, err = s.contest.ByToken(name, token, r.address)
+		r.who, err = s.registry.ByToken(name, token, r.address)
 	}
 	var m live.Metrics
 	if err == nil {

@@ -13,7 +13,7 @@ func (s *Site) loginForm(*request) (screen, error) {
 }
 
 func (s *Site) logIn(r *request) error {
-	session, err := s.contest.LogIn(r.Context(), r.PostFormValue("name"), r.PostFormValue("password"), r.address)
+	session, err := s.registry.LogIn(r.Context(), r.PostFormValue("name"), r.PostFormValue("password"), r.address)
 	return s.beginSession(r, session, err, r.FormValue("next"), "")
 }
 
@@ -25,7 +25,7 @@ func (s *Site) signupForm(r *request) (screen, error) {
 }
 
 func (s *Site) signUp(r *request) error {
-	session, err := s.contest.SignUp(r.Context(), r.PostFormValue("name"), r.PostFormValue("password"), r.PostFormValue("code"), r.address)
+	session, err := s.registry.SignUp(r.Context(), r.PostFormValue("name"), r.PostFormValue("password"), r.PostFormValue("code"), r.address)
 	return s.beginSession(r, session, err, r.FormValue("next"), "Your account is ready.")
 }
 
@@ -33,11 +33,11 @@ func (s *Site) signUp(r *request) error {
 func SetupPath(key string) string { return "/setup?key=" + key }
 
 func (s *Site) setupForm(r *request) (screen, error) {
-	return screen{Page: "setup", Title: "Set up"}, s.contest.CheckSetupKey(r.FormValue("key"))
+	return screen{Page: "setup", Title: "Set up"}, s.registry.CheckSetupKey(r.FormValue("key"))
 }
 
 func (s *Site) setUp(r *request) error {
-	session, err := s.contest.SetUp(r.Context(), r.FormValue("key"), r.PostFormValue("name"), r.PostFormValue("password"))
+	session, err := s.registry.SetUp(r.Context(), r.FormValue("key"), r.PostFormValue("name"), r.PostFormValue("password"))
 	return s.beginSession(r, session, err, "/staff/contest", "You are the organiser of this contest.")
 }
 
@@ -47,7 +47,7 @@ func (s *Site) beginSession(r *request, session live.Session, err error, next, n
 		return err
 	}
 	if old := s.cookieValue(r, sessionCookie); old != "" {
-		err = s.contest.LogOut(old)
+		err = s.registry.LogOut(old)
 	}
 	r.who = session.Actor
 	s.setCookie(r, sessionCookie, session.Secret, max(time.Until(session.Expires), 0))
@@ -56,7 +56,7 @@ func (s *Site) beginSession(r *request, session live.Session, err error, next, n
 
 func (s *Site) logOut(r *request) (err error) {
 	if r.who.Role() != visitor {
-		err = s.contest.LogOut(s.cookieValue(r, sessionCookie))
+		err = s.registry.LogOut(s.cookieValue(r, sessionCookie))
 	}
 	s.setCookie(r, sessionCookie, "", 0)
 	return s.done(r, err, "/", "You have logged out.")
@@ -67,11 +67,11 @@ func (s *Site) account(*request) (screen, error) {
 }
 
 func (s *Site) changePassword(r *request) error {
-	session, err := s.contest.ChangePassword(r.Context(), r.who, r.PostFormValue("old"), r.PostFormValue("password"), r.address)
+	session, err := s.registry.ChangePassword(r.Context(), r.who, r.PostFormValue("old"), r.PostFormValue("password"), r.address)
 	return s.beginSession(r, session, err, "/account", "Your password is changed, and your other logins have ended.")
 }
 
 func (s *Site) newToken(r *request) (screen, error) {
-	token, err := s.contest.NewToken(r.who)
+	token, err := s.registry.NewToken(r.who)
 	return screen{Page: "account", Title: "Your account", Data: token}, err
 }

@@ -36,7 +36,7 @@ func (s *Site) home(r *request) (screen, error) {
 	var o overview
 	topics := []live.Topic{live.NewsChanges}
 	if r.info.SeesScoreboard {
-		board, err := s.contest.Scoreboard(r.who)
+		board, err := r.contest.Scoreboard(r.who)
 		if err != nil {
 			return screen{}, err
 		}
@@ -54,7 +54,7 @@ func (s *Site) home(r *request) (screen, error) {
 		o.Newest = find(own.All, func(live.Submission) bool { return true })
 		o.Counting = find(own.All, func(s live.Submission) bool { return s.Counts && !s.Ineligible })
 	}
-	messages, _ := s.contest.Messages(r.who) // A visitor to a private contest gets none.
+	messages, _ := r.contest.Messages(r.who) // A visitor to a private contest gets none.
 	o.Announcements = slices.DeleteFunc(newestFirst(messages), func(m live.Message) bool { return m.From+m.To != "" })
 	o.Announcements = o.Announcements[:min(3, len(o.Announcements))]
 	return screen{Page: "home", Tab: "/", Data: o, topics: topics, pace: 3 * steadily}, nil
@@ -65,16 +65,16 @@ const sheetPolicy = "default-src 'none'; style-src 'unsafe-inline'; img-src data
 
 // feedback sends the page that `mazejudge feedback` writes, with a link back.
 func (s *Site) feedback(r *request) error {
-	sheet, outputs, err := s.contest.Feedback(r.who)
+	sheet, outputs, err := r.contest.Feedback(r.who)
 	if err != nil {
 		return err
 	}
-	info, err := s.contest.Info(r.who)
+	info, err := r.contest.Info(r.who)
 	if err != nil {
 		return err
 	}
 	var html bytes.Buffer
-	if err := page.WriteSheet(&html, info.Name, "/", sheet, outputs); err != nil {
+	if err := page.WriteSheet(&html, info.Name, r.base+"/", sheet, outputs); err != nil {
 		return err
 	}
 	r.w.Header().Set("Content-Security-Policy", sheetPolicy)
@@ -84,7 +84,7 @@ func (s *Site) feedback(r *request) error {
 }
 
 func (s *Site) rules(r *request) (screen, error) {
-	files, err := s.contest.Handout(r.who)
+	files, err := r.contest.Handout(r.who)
 	text := "# Rules\n\nThe handout has no README.md. " + r.info.Rule
 	if readme := find(files, func(f record.File) bool { return strings.EqualFold(f.Name, "README.md") }); readme != nil {
 		text = string(decode(readme.Data))
@@ -94,7 +94,7 @@ func (s *Site) rules(r *request) (screen, error) {
 
 // statementFile sends the PDF of a package's statement, or one of its images.
 func (s *Site) statementFile(r *request) error {
-	files, err := s.contest.Handout(r.who)
+	files, err := r.contest.Handout(r.who)
 	file := find(files, func(f record.File) bool { return f.Name == problem.StatementFolder+"/"+r.PathValue("name") })
 	switch {
 	case err != nil:
@@ -113,20 +113,20 @@ func (s *Site) mazes(*request) (screen, error) {
 }
 
 func (s *Site) handout(r *request) error {
-	return s.sendFixedArchive(r, "handout", s.contest.Handout)
+	return sendFixedArchive(r, "handout", r.contest.Handout)
 }
 
 func (s *Site) finalMazes(r *request) error {
-	return s.sendFixedArchive(r, "final-mazes", s.contest.FinalMazes)
+	return sendFixedArchive(r, "final-mazes", r.contest.FinalMazes)
 }
 
 // sendFixedArchive sends files that never change, which it compresses only once.
-func (s *Site) sendFixedArchive(r *request, name string, read func(live.Actor) ([]record.File, error)) error {
+func sendFixedArchive(r *request, name string, read func(live.Actor) ([]record.File, error)) error {
 	files, err := read(r.who)
 	if err != nil {
 		return err
 	}
-	once, _ := s.archives.LoadOrStore(name, sync.OnceValues(func() ([]byte, error) { return clics.Zip(name, files) }))
+	once, _ := r.cache.archives.LoadOrStore(name, sync.OnceValues(func() ([]byte, error) { return clics.Zip(name, files) }))
 	archive, err := once.(func() ([]byte, error))()
 	if err == nil {
 		sendFile(r, name+".zip", "application/zip", bytes.NewReader(archive))
@@ -135,12 +135,12 @@ func (s *Site) sendFixedArchive(r *request, name string, read func(live.Actor) (
 }
 
 func (s *Site) sourceArchive(r *request) error {
-	done, err := s.contest.AwaitTurn(r.Context(), r.who.Name())
+	done, err := r.contest.AwaitTurn(r.Context(), r.who.Name())
 	if err != nil {
 		return err
 	}
 	defer done()
-	files, err := s.contest.Source(r.who, r.PathValue("id"))
+	files, err := r.contest.Source(r.who, r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -159,7 +159,7 @@ func (s *Site) backup(r *request) error {
 	}
 	defer os.RemoveAll(dir)
 	name := time.Now().UTC().Format("mazejudge-2006-01-02-150405.db")
-	if err := s.contest.Backup(r.who, filepath.Join(dir, name)); err != nil {
+	if err := r.contest.Backup(r.who, filepath.Join(dir, name)); err != nil {
 		return err
 	}
 	file, err := os.Open(filepath.Join(dir, name))
@@ -189,7 +189,7 @@ type questionsPage struct {
 }
 
 func (s *Site) questions(r *request) (screen, error) {
-	messages, err := s.contest.Messages(r.who)
+	messages, err := r.contest.Messages(r.who)
 	var threads []*thread
 	byID := map[string]*thread{}
 	for _, m := range messages {
@@ -201,23 +201,23 @@ func (s *Site) questions(r *request) (screen, error) {
 		threads = append(threads, byID[m.ID])
 	}
 	if len(messages) > 0 && !r.wantsStream() {
-		s.setCookie(r, readCookie, strconv.FormatInt(messages[len(messages)-1].Time.UnixNano(), 10), 365*24*time.Hour)
+		s.setCookie(r, r.readCookie(), strconv.FormatInt(messages[len(messages)-1].Time.UnixNano(), 10), 365*24*time.Hour)
 	}
 	p := questionsPage{paginate(r, newestFirst(threads), func(t *thread) string { return t.From + " " + t.Text }), live.MaxText}
 	return screen{Page: "questions", Title: "Questions", Tab: "/questions", Data: p, topics: []live.Topic{live.NewsChanges}, pace: promptly}, err
 }
 
 func (s *Site) ask(r *request) error {
-	_, err := s.contest.Ask(r.who, r.PostFormValue("question"))
-	return s.done(r, err, "/questions", "Your question is sent. The answer will appear here.")
+	_, err := r.contest.Ask(r.who, r.PostFormValue("question"))
+	return s.done(r, err, r.base+"/questions", "Your question is sent. The answer will appear here.")
 }
 
 func (s *Site) answer(r *request) error {
-	_, err := s.contest.Answer(r.who, r.PostFormValue("id"), r.PostFormValue("answer"), r.PostForm.Has("everyone"))
-	return s.done(r, err, "/questions", "Your answer is sent.")
+	_, err := r.contest.Answer(r.who, r.PostFormValue("id"), r.PostFormValue("answer"), r.PostForm.Has("everyone"))
+	return s.done(r, err, r.base+"/questions", "Your answer is sent.")
 }
 
 func (s *Site) announce(r *request) error {
-	_, err := s.contest.Announce(r.who, r.PostFormValue("announcement"))
-	return s.done(r, err, "/questions", "The announcement is out.")
+	_, err := r.contest.Announce(r.who, r.PostFormValue("announcement"))
+	return s.done(r, err, r.base+"/questions", "The announcement is out.")
 }

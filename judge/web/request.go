@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"net/http"
 	"net/url"
 	"slices"
@@ -21,6 +23,11 @@ type request struct {
 	address string
 	who     live.Actor // a visitor, until dispatch has read the cookie
 	info    live.Info  // only while a page is being made
+
+	// These are of the contest that the address lies in.
+	contest *live.Contest
+	base    string // begins the path of each of its pages; "" if it is served alone
+	cache   *contestCache
 }
 
 func (r *request) isAPI() bool { return r.URL.Path == "/api" || strings.HasPrefix(r.URL.Path, "/api/") }
@@ -82,8 +89,12 @@ func (w *response) startClock() { w.control.SetWriteDeadline(time.Now().Add(w.ti
 const (
 	sessionCookie = "session"
 	noticeCookie  = "notice" // says what a form did, on the page that follows
-	readCookie    = "read"   // the time of the newest message that was shown
 )
+
+// readCookie names the cookie with the time of the contest's newest message that was shown.
+func (r *request) readCookie() string {
+	return fmt.Sprintf("read%.0d", crc32.ChecksumIEEE([]byte(r.base))) // which for "" is 0, and is left out
+}
 
 // cookie returns a cookie without a value. Its name holds the port, because
 // browsers send one host's cookies to all its ports, where other contests may be.
@@ -121,7 +132,7 @@ func (s *Site) identify(r *request) (err error) {
 	if secret == "" {
 		return nil
 	}
-	r.who, err = s.contest.BySession(secret)
+	r.who, err = s.registry.BySession(secret)
 	if errors.Is(err, live.ErrUnauthenticated) {
 		return nil
 	}

@@ -39,7 +39,10 @@ const (
 	importRoute = "POST /staff/accounts/import"
 )
 
-func (s *Site) routes() []route {
+func (s *Site) routes() []route { return append(s.siteRoutes(), s.contestRoutes()...) }
+
+// siteRoutes belong to no contest.
+func (s *Site) siteRoutes() []route {
 	return []route{
 		{"/", everyone, func(*request) error { return errNoPage }},
 		{"/api/", bare, s.api},
@@ -47,15 +50,6 @@ func (s *Site) routes() []route {
 		{"GET /healthz", bare, s.health},
 		{"GET /metrics", bare, s.metrics},
 		{"GET /static/{version}/{name}", bare, s.assets.serve},
-
-		{"GET /{$}", everyone, s.page(s.home)},
-		{"GET /rules", everyone, s.page(s.rules)},
-		{"GET /statement/{name}", everyone, s.statementFile},
-		{"GET /handout.zip", everyone, s.handout},
-		{"GET /mazes", everyone, s.page(s.mazes)},
-		{"GET /mazes.zip", everyone, s.finalMazes},
-		{"GET /scoreboard", everyone, s.page(s.scoreboard)},
-		{"GET /questions", everyone, s.page(s.questions)},
 
 		{"GET /login", everyone, s.page(s.loginForm)},
 		{"POST /login", everyone, s.form(s.logIn, s.loginForm)},
@@ -67,6 +61,26 @@ func (s *Site) routes() []route {
 		{"GET /account", members, s.page(s.account)},
 		{"POST /account", members, s.form(s.changePassword, s.account)},
 		{"POST /account/token", members, s.page(s.newToken)},
+
+		{"GET /staff/accounts", organisers, s.page(s.accounts)},
+		{"POST /staff/accounts", organisers, s.form(s.page(s.addAccount), s.accounts)},
+		{importRoute, organisers, s.form(s.page(s.importRoster), s.accounts)},
+		{"POST /staff/accounts/reset", organisers, s.page(s.resetAccount)},
+		{"POST /staff/accounts/disable", organisers, s.disableAccount},
+	}
+}
+
+// contestRoutes are those of one contest. Their handlers find it in the request, and begin every address with its base.
+func (s *Site) contestRoutes() []route {
+	return []route{
+		{"GET /{$}", everyone, s.page(s.home)},
+		{"GET /rules", everyone, s.page(s.rules)},
+		{"GET /statement/{name}", everyone, s.statementFile},
+		{"GET /handout.zip", everyone, s.handout},
+		{"GET /mazes", everyone, s.page(s.mazes)},
+		{"GET /mazes.zip", everyone, s.finalMazes},
+		{"GET /scoreboard", everyone, s.page(s.scoreboard)},
+		{"GET /questions", everyone, s.page(s.questions)},
 
 		{"GET /submit", entrants, s.page(s.submitForm)},
 		{submitRoute, entrants, s.form(s.submit, s.submitForm)},
@@ -96,11 +110,6 @@ func (s *Site) routes() []route {
 		{"POST /staff/entries/{team}/reinstate", staff, s.reinstate},
 
 		{"POST /staff/entries/{team}/extend", organisers, s.form(s.extend, s.entry)},
-		{"GET /staff/accounts", organisers, s.page(s.accounts)},
-		{"POST /staff/accounts", organisers, s.form(s.page(s.addAccount), s.accounts)},
-		{importRoute, organisers, s.form(s.page(s.importRoster), s.accounts)},
-		{"POST /staff/accounts/reset", organisers, s.page(s.resetAccount)},
-		{"POST /staff/accounts/disable", organisers, s.disableAccount},
 		{"GET /staff/contest", organisers, s.page(s.controls)},
 		{"POST /staff/thaw", organisers, s.thaw},
 		{"POST /staff/publish", organisers, s.publish},

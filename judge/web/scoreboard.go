@@ -16,12 +16,15 @@ type scoreboardPage struct {
 	*live.Scoreboard
 	listPage[score.Standing]
 	Staff, Final bool
+	base         string
 }
 
-func (p scoreboardPage) Table() *report.Table { return report.SiteTable(p.Board, p.Rows, p.Staff) }
+func (p scoreboardPage) Table() *report.Table {
+	return report.SiteTable(p.Board, p.Rows, p.Staff, p.base)
+}
 
 func (s *Site) scoreboard(r *request) (screen, error) {
-	board, err := s.contest.Scoreboard(r.who)
+	board, err := r.contest.Scoreboard(r.who)
 	if err != nil {
 		return screen{}, err
 	}
@@ -29,7 +32,7 @@ func (s *Site) scoreboard(r *request) (screen, error) {
 }
 
 func (s *Site) finalScoreboard(r *request) (screen, error) {
-	board, err := s.contest.FinalScoreboard(r.who)
+	board, err := r.contest.FinalScoreboard(r.who)
 	if err != nil {
 		return screen{}, err
 	}
@@ -37,10 +40,10 @@ func (s *Site) finalScoreboard(r *request) (screen, error) {
 }
 
 func (s *Site) scoreboardScreen(r *request, board *live.Scoreboard, sc screen) (_ screen, err error) {
-	p := scoreboardPage{board, paginate(r, board.Standings, func(s score.Standing) string { return s.Entry }), r.who.IsStaff(), board.Set == live.Final}
+	p := scoreboardPage{board, paginate(r, board.Standings, func(s score.Standing) string { return s.Entry }), r.who.IsStaff(), board.Set == live.Final, r.base}
 	sc.Page, sc.Data, sc.topics, sc.pace = "scoreboard", p, []live.Topic{live.ScoreboardChanges}, steadily
 	if p.Search == "" {
-		sc.shared, err = s.scoreboards.render(scoreboardKey{p.Staff, p.Final, p.Number}, board, s.templates[sc.Page], sc)
+		sc.shared, err = r.cache.scoreboards.render(scoreboardKey{p.Staff, p.Final, p.Number}, board, s.template(r.info, sc.Page), frame{screen: sc, Base: r.base})
 	}
 	return sc, err
 }
@@ -51,7 +54,7 @@ func (p scoreboardPage) LinkTo(entry string) string {
 	if i < 0 {
 		return ""
 	}
-	return fmt.Sprintf("/scoreboard?page=%d#team-%s", i/pageSize+1, live.TeamID(entry))
+	return p.base + fmt.Sprintf("/scoreboard?page=%d#team-%s", i/pageSize+1, live.TeamID(entry))
 }
 
 // scoreboards keeps each page of each audience's scoreboard until that changes,
@@ -72,13 +75,13 @@ type renderedPage struct {
 }
 
 // render returns the block "live" of a screen that shows a board.
-func (c *scoreboards) render(key scoreboardKey, board *live.Scoreboard, page *template.Template, sc screen) (*fragment, error) {
+func (c *scoreboards) render(key scoreboardKey, board *live.Scoreboard, page *template.Template, f frame) (*fragment, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.pages[key].board == board {
 		return c.pages[key].fragment, nil
 	}
-	rendered, err := newFragment(page, "live", frame{screen: sc})
+	rendered, err := newFragment(page, "live", f)
 	if err == nil {
 		c.pages[key] = renderedPage{board, rendered}
 	}

@@ -15,7 +15,7 @@ func TestAScoreboardIsRenderedOnceForEachChange(t *testing.T) {
 	f := serve(t, small)
 	first, second := f.member("first", live.Entrant), f.member("second", live.Entrant)
 	rendered := func(c *client) *fragment {
-		r := &request{Request: httptest.NewRequest("GET", "/scoreboard", nil)}
+		r := &request{contest: f.contest, cache: f.cache, Request: httptest.NewRequest("GET", "/scoreboard", nil)}
 		r.who, _ = f.contest.ByToken(c.account.Name, c.account.Token, "")
 		return must(f.scoreboard(r)).shared
 	}

@@ -25,7 +25,7 @@ const (
 type screen struct {
 	Page  string // names the template
 	Title string
-	Tab   string // the path of the tab that is marked
+	Tab   string // the path of the tab that is marked, without the base
 	Data  any    // for the template
 
 	// A screen with topics is live: its template's block "live" is sent again when they change.
@@ -43,6 +43,7 @@ type frame struct {
 	Who     live.Actor
 	Info    live.Info
 	Origin  string
+	Base    string        // begins the address of each of the contest's pages
 	Unread  int           // messages, or for staff unanswered questions
 	Notice  string        // what the last form did
 	Problem refusal.Reply // why this form was refused
@@ -53,11 +54,11 @@ type frame struct {
 }
 
 func (s *Site) newFrame(r *request, gather maker) (f frame, err error) {
-	r.info, err = s.contest.Info(r.who)
+	r.info, err = r.contest.Info(r.who)
 	if err != nil {
 		return f, err
 	}
-	f = frame{Who: r.who, Info: r.info, Origin: s.origin(r).String(), Form: r.Form}
+	f = frame{Who: r.who, Info: r.info, Origin: s.origin(r).String(), Base: r.base, Form: r.Form}
 	f.screen, err = gather(r)
 	return f, err
 }
@@ -87,7 +88,7 @@ func (s *Site) show(r *request, p refusal.Reply, gather maker) error {
 		f.Stream = withQuery(r.URL, "stream", "1")
 	}
 	var page bytes.Buffer
-	if err := s.templates[f.Page].ExecuteTemplate(&page, "page", f); err != nil {
+	if err := s.template(f.Info, f.Page).ExecuteTemplate(&page, "page", f); err != nil {
 		return err
 	}
 	r.w.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -100,13 +101,13 @@ func (s *Site) liveBlock(f frame) (*fragment, error) {
 	if f.shared != nil {
 		return f.shared, nil
 	}
-	return newFragment(s.templates[f.Page], "live", f)
+	return newFragment(s.template(f.Info, f.Page), "live", f)
 }
 
 // unread counts the questions that await staff, or for others what staff have written since they last looked.
 func (s *Site) unread(r *request, on screen) (n int) {
-	read, _ := strconv.ParseInt(s.cookieValue(r, readCookie), 10, 64)
-	messages, _ := s.contest.Messages(r.who) // Whoever may see none has none to read.
+	read, _ := strconv.ParseInt(s.cookieValue(r, r.readCookie()), 10, 64)
+	messages, _ := r.contest.Messages(r.who) // Whoever may see none has none to read.
 	for _, m := range messages {
 		awaits := m.From != "" && !m.Answered
 		isNew := m.From == "" && m.Time.UnixNano() > read && on.Page != "questions"

@@ -12,7 +12,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"html/template"
 	"log/slog"
 	"mime"
 	"net"
@@ -43,20 +42,26 @@ type Options struct {
 // A Site is the HTTP handler of one contest.
 type Site struct {
 	Options
-	contest *live.Contest
-	limits  limits
-	mux     *http.ServeMux
-	origins *http.CrossOriginProtection
+	contest  *live.Contest
+	registry *live.Registry
+	limits   limits
+	mux      *http.ServeMux
+	origins  *http.CrossOriginProtection
 
-	assets      assets
-	templates   map[string]*template.Template // by page
-	scoreboards scoreboards
-	replies     [6]atomic.Int64 // counted by the first digit of their status
-	archives    sync.Map        // of func() ([]byte, error), by name
+	assets    assets
+	templates sync.Map // of func() map[string]*template.Template, by wording
+	cache     *contestCache
+	replies   [6]atomic.Int64 // counted by the first digit of their status
 
 	heartbeat  time.Duration   // how often an idle stream is written to, and its login checked
 	stopping   context.Context // ends when the server shuts down
 	endStreams context.CancelFunc
+}
+
+// A contestCache is what is made once for all who ask it of one contest.
+type contestCache struct {
+	scoreboards scoreboards
+	archives    sync.Map // of func() ([]byte, error), by name
 }
 
 // origin returns the site's address as the client knows it.
@@ -71,17 +76,12 @@ func (s *Site) origin(r *request) *url.URL {
 }
 
 // New returns the site of a contest.
-func New(contest *live.Contest, options Options) (*Site, error) {
-	info, err := contest.Info(live.Actor{})
-	if err != nil {
-		return nil, err
-	}
-	s := &Site{Options: options, contest: contest, limits: newLimits(), mux: http.NewServeMux(),
+func New(contest *live.Contest, options Options) (s *Site, err error) {
+	s = &Site{Options: options, contest: contest, registry: contest.Registry, limits: newLimits(), mux: http.NewServeMux(),
 		origins: http.NewCrossOriginProtection(), assets: loadAssets(), heartbeat: 25 * time.Second}
 	s.Log = cmp.Or(s.Log, slog.New(slog.DiscardHandler))
 	s.stopping, s.endStreams = context.WithCancel(context.Background())
-	s.scoreboards.pages = map[scoreboardKey]renderedPage{}
-	s.templates = parseTemplates(templateFunctions(s.assets, info))
+	s.cache = &contestCache{scoreboards: scoreboards{pages: map[scoreboardKey]renderedPage{}}}
 	for _, route := range s.routes() {
 		s.mount(route)
 	}
@@ -104,7 +104,7 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 func (s *Site) ServeHTTP(w http.ResponseWriter, hr *http.Request) {
-	r := &request{Request: hr, address: clientAddress(hr, s.BehindProxy)}
+	r := &request{Request: hr, address: clientAddress(hr, s.BehindProxy), contest: s.contest, cache: s.cache}
 	r.w = &response{ResponseWriter: w, request: r, control: http.NewResponseController(w), timeout: s.limits.writeTime}
 	defer s.logRequest(r, time.Now())
 	defer r.w.startClock() // for what is still buffered

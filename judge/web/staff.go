@@ -19,7 +19,7 @@ import (
 )
 
 func (s *Site) allSubmissions(r *request) (screen, error) {
-	all, err := s.contest.Submissions(r.who)
+	all, err := r.contest.Submissions(r.who)
 	p := paginate(r, newestFirst(all), func(s *live.Submission) string {
 		return strings.Join([]string{s.Entry, s.Language, report.Words(s.Samples.Verdict), report.Words(s.Provisional.Verdict), report.Words(s.Final.Verdict)}, "\n")
 	})
@@ -32,11 +32,11 @@ type entryRow struct {
 }
 
 func (s *Site) entries(r *request) (screen, error) {
-	teams, err := s.contest.Teams(r.who)
+	teams, err := r.contest.Teams(r.who)
 	if err != nil {
 		return screen{}, err
 	}
-	all, err := s.contest.Submissions(r.who)
+	all, err := r.contest.Submissions(r.who)
 	if err != nil {
 		return screen{}, err
 	}
@@ -57,25 +57,25 @@ func (s *Site) entry(r *request) (screen, error) {
 	return screen{Page: "entry", Title: p.Team.Name, Tab: "/staff/entries", Data: p, topics: submissionTopic, pace: steadily}, err
 }
 
-func entryPath(r *request) string { return "/staff/entries/" + r.PathValue("team") }
+func entryPath(r *request) string { return r.base + "/staff/entries/" + r.PathValue("team") }
 
 func (s *Site) disqualify(r *request) error {
-	err := s.contest.Disqualify(r.who, r.PathValue("team"), r.PostFormValue("reason"))
+	err := r.contest.Disqualify(r.who, r.PathValue("team"), r.PostFormValue("reason"))
 	return s.done(r, err, entryPath(r), "The entry is disqualified.")
 }
 
 func (s *Site) reinstate(r *request) error {
-	return s.done(r, s.contest.Reinstate(r.who, r.PathValue("team")), entryPath(r), "The entry competes again.")
+	return s.done(r, r.contest.Reinstate(r.who, r.PathValue("team")), entryPath(r), "The entry competes again.")
 }
 
 const rejudging = "Rejudging has begun. The old results stand until new ones replace them."
 
 func (s *Site) rejudge(r *request) error {
-	return s.done(r, s.contest.Rejudge(r.who, r.PathValue("id")), referringPage(r), rejudging)
+	return s.done(r, r.contest.Rejudge(r.who, r.PathValue("id")), referringPage(r), rejudging)
 }
 
 func (s *Site) rejudgeAll(r *request) error {
-	return s.done(r, s.contest.Rejudge(r.who, ""), "/staff/queue", rejudging)
+	return s.done(r, r.contest.Rejudge(r.who, ""), r.base+"/staff/queue", rejudging)
 }
 
 type queuePage struct {
@@ -86,11 +86,11 @@ type queuePage struct {
 }
 
 func (s *Site) queue(r *request) (screen, error) {
-	jobs, err := s.contest.Queue(r.who)
+	jobs, err := r.contest.Queue(r.who)
 	p := queuePage{listPage: paginate(r, jobs, func(j live.Job) string { return j.Submission.Entry }), Jobs: len(jobs),
-		NoWorker: slices.Contains(s.contest.Health(), trouble.NoWorker)}
+		NoWorker: slices.Contains(r.contest.Health(), trouble.NoWorker)}
 	if err == nil {
-		p.Workers, err = s.contest.Workers(r.who)
+		p.Workers, err = r.contest.Workers(r.who)
 	}
 	for _, job := range jobs {
 		p.Runs += job.Left
@@ -102,7 +102,7 @@ func (s *Site) queue(r *request) (screen, error) {
 }
 
 func (s *Site) auditLog(r *request) (screen, error) {
-	entries, err := s.contest.AuditLog(r.who)
+	entries, err := r.contest.AuditLog(r.who)
 	p := paginate(r, newestFirst(entries), func(a live.AuditEntry) string {
 		return strings.Join([]string{a.Account, a.Action, a.Subject, a.Detail}, "\n")
 	})
@@ -112,7 +112,7 @@ func (s *Site) auditLog(r *request) (screen, error) {
 // controls is given the reason why publishing must wait, or "".
 func (s *Site) controls(r *request) (screen, error) {
 	sc := screen{Page: "contest", Title: "Contest", Tab: "/staff/contest", Data: "", topics: submissionTopic, pace: steadily}
-	err := s.contest.MayPublish(r.who)
+	err := r.contest.MayPublish(r.who)
 	if errors.Is(err, live.ErrConflict) {
 		sc.Data, err = err.Error(), nil
 	}
@@ -120,22 +120,22 @@ func (s *Site) controls(r *request) (screen, error) {
 }
 
 func (s *Site) thaw(r *request) error {
-	return s.done(r, s.contest.Thaw(r.who), "/staff/contest", "The scoreboard is thawed.")
+	return s.done(r, r.contest.Thaw(r.who), r.base+"/staff/contest", "The scoreboard is thawed.")
 }
 
 func (s *Site) publish(r *request) error {
 	if !r.PostForm.Has("sure") {
 		return refusal.New(live.ErrInvalid, "publishing cannot be undone, so tick the box to confirm it")
 	}
-	return s.done(r, s.contest.Publish(r.who), "/scoreboard", "The final results are published.")
+	return s.done(r, r.contest.Publish(r.who), r.base+"/scoreboard", "The final results are published.")
 }
 
 // extend reads the time on the contest's clocks, as the form says.
 func (s *Site) extend(r *request) error {
 	if r.PostForm.Has("withdraw") {
-		return s.done(r, s.contest.Extend(r.who, r.PathValue("team"), time.Time{}), entryPath(r), "The extension is taken back.")
+		return s.done(r, r.contest.Extend(r.who, r.PathValue("team"), time.Time{}), entryPath(r), "The extension is taken back.")
 	}
-	info, err := s.contest.Info(r.who)
+	info, err := r.contest.Info(r.who)
 	if err != nil {
 		return err
 	}
@@ -143,17 +143,17 @@ func (s *Site) extend(r *request) error {
 	if err != nil || until.IsZero() {
 		return refusal.New(live.ErrInvalid, "give a date and a time, such as 2027-04-03T18:00")
 	}
-	return s.done(r, s.contest.Extend(r.who, r.PathValue("team"), contest.OnClocks(until, info.Zone)), entryPath(r), "The entry has its own deadline now.")
+	return s.done(r, r.contest.Extend(r.who, r.PathValue("team"), contest.OnClocks(until, info.Zone)), entryPath(r), "The entry has its own deadline now.")
 }
 
 func (s *Site) accounts(r *request) (screen, error) {
-	accounts, err := s.contest.Accounts(r.who)
+	accounts, err := s.registry.Accounts(r.who)
 	p := paginate(r, accounts, func(a live.Account) string { return a.Name + "\n" + a.Entry + "\n" + string(a.Role) })
 	return screen{Page: "accounts", Title: "Accounts", Tab: "/staff/accounts", Data: p}, err
 }
 
 func (s *Site) addAccount(r *request) (screen, error) {
-	made, err := s.contest.AddAccount(r.who, r.PostFormValue("name"), live.Role(r.PostFormValue("role")), r.PostFormValue("entry"))
+	made, err := s.registry.AddAccount(r.who, r.PostFormValue("name"), live.Role(r.PostFormValue("role")), r.PostFormValue("entry"))
 	return credentialsScreen(0, made), err
 }
 
@@ -164,17 +164,17 @@ func (s *Site) importRoster(r *request) (screen, error) {
 	} else if len(files) != 1 {
 		return screen{}, refusal.New(live.ErrInvalid, "choose one CSV file")
 	}
-	made, kept, err := s.contest.ImportRoster(r.who, files[0].Name, files[0].Data)
+	made, kept, err := s.registry.ImportRoster(r.who, files[0].Name, files[0].Data)
 	return credentialsScreen(kept, made...), err
 }
 
 func (s *Site) resetAccount(r *request) (screen, error) {
-	made, err := s.contest.ResetAccount(r.who, r.PostFormValue("name"))
+	made, err := s.registry.ResetAccount(r.who, r.PostFormValue("name"))
 	return credentialsScreen(0, made), err
 }
 
 func (s *Site) disableAccount(r *request) error {
-	return s.done(r, s.contest.DisableAccount(r.who, r.PostFormValue("name")), "/staff/accounts", "The account is disabled. A reset enables it again.")
+	return s.done(r, s.registry.DisableAccount(r.who, r.PostFormValue("name")), "/staff/accounts", "The account is disabled. A reset enables it again.")
 }
 
 type credentialsPage struct {

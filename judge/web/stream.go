@@ -51,10 +51,10 @@ func (s *stream) follow(topics []live.Topic, pace time.Duration) error {
 		// The channels are taken before the contest is read, so that no change is missed.
 		var changes [2]<-chan struct{}
 		for i, topic := range topics {
-			changes[i] = s.contest.Changes(s.r.who, topic)
+			changes[i] = s.r.contest.Changes(s.r.who, topic)
 		}
 		if hasNews {
-			news = s.contest.Changes(s.r.who, live.NewsChanges)
+			news = s.r.contest.Changes(s.r.who, live.NewsChanges)
 		}
 		began := time.Now()
 		if err := s.update(hasNews); err != nil {
@@ -101,7 +101,7 @@ func (s *stream) checkLogin() error {
 	if s.r.who.Role() == visitor {
 		return nil
 	}
-	_, err := s.contest.BySession(s.cookieValue(s.r, sessionCookie))
+	_, err := s.registry.BySession(s.cookieValue(s.r, sessionCookie))
 	return err
 }
 
@@ -120,7 +120,7 @@ func (s *stream) update(withTabs bool) error {
 		return nil
 	}
 	f.Unread = s.unread(s.r, f.screen)
-	tabs, err := newFragment(s.templates[f.Page], "tabs", f)
+	tabs, err := newFragment(s.template(f.Info, f.Page), "tabs", f)
 	if err == nil {
 		s.send(tabs, &s.tabs)
 	}

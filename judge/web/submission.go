@@ -61,7 +61,7 @@ type shownRun struct {
 func (r shownRun) Failed() bool { return report.Tone(r.Verdict) == "bad" }
 
 func (s *Site) submissionScreen(r *request, name string, fill func(*submissionPage) error) (screen, error) {
-	details, err := s.contest.Submission(r.who, r.PathValue("id"))
+	details, err := r.contest.Submission(r.who, r.PathValue("id"))
 	if err != nil {
 		return screen{}, err
 	}
@@ -79,7 +79,7 @@ func (s *Site) submission(r *request) (screen, error) {
 			if set.Result.Judged == 0 || p.BuildFailed() {
 				continue
 			}
-			trial, err := s.contest.Trial(r.who, p.ID, set.Set)
+			trial, err := r.contest.Trial(r.who, p.ID, set.Set)
 			if err != nil {
 				return err
 			}
@@ -130,12 +130,12 @@ func excerpt(log []byte) string {
 
 func (s *Site) source(r *request) (screen, error) {
 	return s.submissionScreen(r, "source", func(p *submissionPage) error {
-		done, err := s.contest.AwaitTurn(r.Context(), r.who.Name())
+		done, err := r.contest.AwaitTurn(r.Context(), r.who.Name())
 		if err != nil {
 			return err
 		}
 		defer done()
-		files, err := s.contest.Source(r.who, p.ID)
+		files, err := r.contest.Source(r.who, p.ID)
 		p.Listings = listSources(files)
 		return err
 	})
@@ -146,16 +146,16 @@ func (s *Site) changes(r *request) (screen, error) {
 		if p.Previous == "" {
 			return nil
 		}
-		done, err := s.contest.AwaitTurn(r.Context(), r.who.Name())
+		done, err := r.contest.AwaitTurn(r.Context(), r.who.Name())
 		if err != nil {
 			return err
 		}
 		defer done()
-		before, err := s.contest.Source(r.who, p.Previous)
+		before, err := r.contest.Source(r.who, p.Previous)
 		if err != nil {
 			return err
 		}
-		after, err := s.contest.Source(r.who, p.ID)
+		after, err := r.contest.Source(r.who, p.ID)
 		if err != nil {
 			return err
 		}
@@ -170,7 +170,7 @@ func (s *Site) openTrial(r *request) (judge.Trial, error) {
 	if set == nil {
 		return judge.Trial{}, errNoPage
 	}
-	t, err := s.contest.Trial(r.who, r.PathValue("id"), *set)
+	t, err := r.contest.Trial(r.who, r.PathValue("id"), *set)
 	if err == nil && t.Board.Hidden {
 		err = refusal.New(live.ErrForbidden, "these mazes are hidden")
 	}

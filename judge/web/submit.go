@@ -21,10 +21,10 @@ type submitPage struct {
 
 func (s *Site) submitForm(r *request) (screen, error) {
 	p := submitPage{Language: r.PostFormValue("language"), MaxBytes: live.MaxUploadBytes}
-	if why, refused := errors.AsType[*live.Refusal](s.contest.MaySubmit(r.who)); refused {
+	if why, refused := errors.AsType[*live.Refusal](r.contest.MaySubmit(r.who)); refused {
 		p.Refusal = why.Message
 	}
-	history, err := s.contest.History(r.who, live.TeamID(r.who.Entry()))
+	history, err := r.contest.History(r.who, live.TeamID(r.who.Entry()))
 	p.Chosen = find(history, func(s live.Submission) bool { return s.Chosen })
 	if len(history) > 0 {
 		p.Language = cmp.Or(p.Language, history[len(history)-1].Language)
@@ -41,14 +41,14 @@ func (s *Site) submit(r *request) error {
 	switch source := r.PostFormValue("source"); {
 	case err != nil:
 	case source == "":
-		receipt, err = s.contest.Submit(r.Context(), r.who, files)
+		receipt, err = r.contest.Submit(r.Context(), r.who, files)
 	case len(files) > 0:
 		err = refusal.New(live.ErrInvalid, "send files or pasted source, not both")
 	default:
 		// A browser sends every line end as CRLF, which would add to the size that breaks ties.
-		receipt, err = s.contest.Paste(r.Context(), r.who, r.PostFormValue("language"), strings.ReplaceAll(source, "\r\n", "\n"))
+		receipt, err = r.contest.Paste(r.Context(), r.who, r.PostFormValue("language"), strings.ReplaceAll(source, "\r\n", "\n"))
 	}
-	return s.done(r, err, "/submissions/"+receipt.ID, "")
+	return s.done(r, err, r.base+"/submissions/"+receipt.ID, "")
 }
 
 func uploadedFiles(r *request, field string) (files []record.File, err error) {
@@ -83,20 +83,20 @@ func (p teamPage) HasChosen() bool {
 }
 
 func (s *Site) teamPage(r *request, id string) (p teamPage, err error) {
-	history, err := s.contest.History(r.who, id)
+	history, err := r.contest.History(r.who, id)
 	if err != nil {
 		return p, err
 	}
 	p.All, p.Team = newestFirst(history), live.Team{ID: id, Name: r.who.Entry()}
 	p.listPage = paginate(r, p.All, func(s live.Submission) string { return s.Language })
 	if r.who.Role() == live.Entrant && !r.info.Published.IsZero() {
-		outcome, err := s.contest.Outcome(r.who)
+		outcome, err := r.contest.Outcome(r.who)
 		if err != nil {
 			return p, err
 		}
 		p.Outcome = &outcome
 	}
-	teams, err := s.contest.Teams(r.who)
+	teams, err := r.contest.Teams(r.who)
 	if team := find(teams, func(t live.Team) bool { return t.ID == id }); team != nil {
 		p.Team = *team
 	}
@@ -115,5 +115,5 @@ func (s *Site) choose(r *request) error {
 	if id == "" {
 		notice = "Your choice is taken back."
 	}
-	return s.done(r, s.contest.Choose(r.who, id), cmp.Or(r.PostFormValue("next"), "/submissions"), notice)
+	return s.done(r, r.contest.Choose(r.who, id), cmp.Or(r.PostFormValue("next"), r.base+"/submissions"), notice)
 }

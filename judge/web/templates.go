@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/yuin/goldmark"
@@ -29,6 +30,22 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
+// A wording is all that the templates' functions know of a contest. Contests that agree in it share their templates.
+type wording struct {
+	measure score.Measure
+	graded  bool
+}
+
+// template returns the template of a page.
+func (s *Site) template(info live.Info, page string) *template.Template {
+	w := wording{info.Kind.Measure, info.Graded}
+	templates, parsed := s.templates.Load(w)
+	if !parsed {
+		templates, _ = s.templates.LoadOrStore(w, sync.OnceValue(func() map[string]*template.Template { return parseTemplates(templateFunctions(s.assets, w)) }))
+	}
+	return templates.(func() map[string]*template.Template)()[page]
+}
+
 // parseTemplates returns the template of each page, which is its own file with those that all share.
 func parseTemplates(functions template.FuncMap) map[string]*template.Template {
 	shared := template.Must(template.New("").Funcs(report.Functions).Funcs(functions).ParseFS(embedded, "templates/shared/*.html"))
@@ -40,14 +57,15 @@ func parseTemplates(functions template.FuncMap) map[string]*template.Template {
 	return templates
 }
 
-func templateFunctions(static assets, info live.Info) template.FuncMap {
+func templateFunctions(static assets, w wording) template.FuncMap {
 	return template.FuncMap{
 		"static": static.path, "markdown": markdown, "size": contest.FormatSize,
 		"time": timeElement, "teamID": live.TeamID, "submissionID": live.SubmissionID, "setName": setName, "shellWord": shellWord,
-		"measure": func() score.Measure { return info.Kind.Measure },
+		"measure": func() score.Measure { return w.measure },
 		"percent": func(share float64) string { return fmt.Sprintf("%.3g%%", 100*share) },
-		"total":   func(r live.Result) string { return total(r, info) },
-		"tab":     func(f frame, path, name string) navLink { return navLink{path, name, f.Tab == path} },
+		"total":   w.total,
+		"tab":     func(f frame, path, name string) navLink { return navLink{f.Base + path, name, f.Tab == path} },
+		"siteTab": func(f frame, path, name string) navLink { return navLink{path, name, f.Tab == path} },
 	}
 }
 
@@ -57,14 +75,14 @@ type navLink struct {
 }
 
 // total returns the figure that a result is ranked by. A sum over some of the mazes would look better than it is.
-func total(r live.Result, info live.Info) string {
+func (w wording) total(r live.Result) string {
 	switch {
-	case info.Graded:
+	case w.graded:
 		return score.FormatPoints(r.Points) + " points"
 	case r.Solved < r.Mazes:
 		return ""
 	}
-	return info.Kind.Measure.Name + " " + score.FormatPoints(cmp.Or(r.Score, float64(r.Length)))
+	return w.measure.Name + " " + score.FormatPoints(cmp.Or(r.Score, float64(r.Length)))
 }
 
 // timeElement writes a time in UTC, which times.js turns into the reader's own zone.
