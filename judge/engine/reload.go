@@ -80,6 +80,13 @@ func (e *Engine) watchSettings(ctx context.Context) {
 
 // AdoptSettings returns once a server has adopted or refused what was saved before the call.
 func (e *Engine) AdoptSettings(ctx context.Context) {
+	if edits := e.settledEdits(ctx); edits != nil || e.Faults() != nil {
+		e.reload(ctx, edits)
+	}
+}
+
+// settledEdits returns the edits once they have stopped changing.
+func (e *Engine) settledEdits(ctx context.Context) []edit {
 	edits := e.Folder().edits()
 	for edits != nil && Sleep(ctx, settleTime) {
 		seen := edits
@@ -87,9 +94,7 @@ func (e *Engine) AdoptSettings(ctx context.Context) {
 			break
 		}
 	}
-	if edits != nil || e.Faults() != nil {
-		e.reload(ctx, edits)
-	}
+	return edits
 }
 
 // reload adopts as many edits as it can, reports on the others, and returns those.
@@ -132,14 +137,7 @@ func (e *Engine) adopt(ctx context.Context, edits ...edit) error {
 	if err != nil {
 		return err
 	}
-	files := maps.Clone(current.Folder.inForce)
-	for _, change := range edits {
-		if change.unknown != "" {
-			return errors.New(change.unknown)
-		}
-		files[change.name] = change.data
-	}
-	f, err := current.Folder.with(files)
+	f, err := current.Folder.edited(edits)
 	if err != nil {
 		return err
 	}
@@ -150,11 +148,8 @@ func (e *Engine) adopt(ctx context.Context, edits ...edit) error {
 			return err
 		}
 	}
-	next, err := readState(e.db, f, current.retryUpTo)
+	next, err := current.under(f)
 	if err != nil {
-		return err
-	}
-	if err := next.Mistake(); err != nil && fmt.Sprint(current.Mistake()) != err.Error() {
 		return err
 	}
 	if rounds != nil {
@@ -170,15 +165,42 @@ func (e *Engine) adopt(ctx context.Context, edits ...edit) error {
 		}
 		return nil
 	})
-	if err != nil {
-		return err
+	if err == nil {
+		e.putInForce(next, edits)
 	}
+	return err
+}
+
+// edited returns the folder with some edits in force.
+func (f Folder) edited(edits []edit) (Folder, error) {
+	files := maps.Clone(f.inForce)
+	for _, change := range edits {
+		if change.unknown != "" {
+			return f, errors.New(change.unknown)
+		}
+		files[change.name] = change.data
+	}
+	return f.with(files)
+}
+
+// under reads the facts under other settings, unless those have a mistake that is new.
+func (s *State) under(f Folder) (*State, error) {
+	next, err := readState(s.db, f, s.retryUpTo)
+	if err != nil {
+		return nil, err
+	}
+	if err := next.Mistake(); err != nil && fmt.Sprint(s.Mistake()) != err.Error() {
+		return nil, err
+	}
+	return next, nil
+}
+
+func (e *Engine) putInForce(next *State, edits []edit) {
 	e.mutex.Lock()
 	e.state, e.folder = next, next.Folder
 	e.mutex.Unlock()
 	for _, change := range edits {
-		f.Notify("%s has changed, and is in force", change.name)
+		next.Folder.Notify("%s has changed, and is in force", change.name)
 	}
 	e.Wake()
-	return nil
 }
