@@ -121,14 +121,14 @@ func (c *checker) moment(key string, value any, examples string) time.Time {
 
 // explainDecoding rewords the decoder's errors, which speak of Go's types, to
 // name the line and what is allowed there.
-func explainDecoding(path string, err error) error {
+func explainDecoding(path string, top reflect.Type, err error) error {
 	mistake, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	line, column := mistake.Position()
 	key := mistake.Key()
-	found, depth := lookUp(reflect.TypeFor[document](), key)
+	found, depth := lookUp(top, key)
 	cause := strings.TrimPrefix(mistake.Error(), "toml: ")
 
 	_, isUnknown := errors.AsType[*toml.StrictMissingError](err)
@@ -138,7 +138,7 @@ func explainDecoding(path string, err error) error {
 		if depth > 0 {
 			table = "in [" + strings.Join(key[:depth], ".") + "]"
 		}
-		cause = fmt.Sprintf("unknown key %q; allowed %s: %s", key[depth], table, strings.Join(keysOf(found), ", ")) + whereItBelongs(key[depth])
+		cause = fmt.Sprintf("unknown key %q; allowed %s: %s", key[depth], table, strings.Join(keysOf(found), ", ")) + whereItBelongs(top, key[depth])
 	case strings.HasPrefix(cause, "table ") && strings.HasSuffix(cause, " already exists"):
 		cause += "; move these lines under its first heading"
 	case strings.HasPrefix(cause, "cannot ") && depth > 0:
@@ -152,8 +152,7 @@ func explainDecoding(path string, err error) error {
 }
 
 // whereItBelongs helps with a key that was added under the wrong heading, as at the end of the file.
-func whereItBelongs(key string) string {
-	top := reflect.TypeFor[document]()
+func whereItBelongs(top reflect.Type, key string) string {
 	for field := range top.Fields() {
 		switch {
 		case keyOf(field) == key:

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"math"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"sync"
@@ -114,15 +115,23 @@ func parseSettings(path string, data []byte) (Settings, error) {
 		data = text.Decode(data, string(m[1]))
 	}
 	doc := document{Grid: defaultGridTable()}
-	tidied := maze.TidyText(text.ToUTF8(data))
-	if err := toml.NewDecoder(bytes.NewReader(tidied)).DisallowUnknownFields().Decode(&doc); err != nil {
-		return Settings{}, explainDecoding(path, err)
+	if err := decode(path, data, &doc); err != nil {
+		return Settings{}, err
 	}
 	settings, err := doc.settings()
 	if err != nil {
 		return Settings{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return settings, nil
+}
+
+// decode reads a file of settings, and refuses a key that the document lacks.
+func decode[T any](path string, data []byte, doc *T) error {
+	tidied := maze.TidyText(text.ToUTF8(data))
+	if err := toml.NewDecoder(bytes.NewReader(tidied)).DisallowUnknownFields().Decode(doc); err != nil {
+		return explainDecoding(path, reflect.TypeFor[T](), err)
+	}
+	return nil
 }
 
 func (d document) settings() (Settings, error) {

@@ -14,6 +14,7 @@ type Live struct {
 	Provisional        int   // the number of hidden mazes behind the live scoreboard
 	SubmissionsPerHour int   // for each entry
 	Storage            int64 // the most bytes that one entry's uploads may take
+	ShowSources        bool  // once it is published, whoever sees the scoreboard may read the sources that counted
 }
 
 // A Signup says who may make their own account.
@@ -56,19 +57,26 @@ type liveTable struct {
 	Provisional        *int    `toml:"provisional,omitempty"`
 	SubmissionsPerHour *int    `toml:"submissions_per_hour,omitempty"`
 	Storage            *scalar `toml:"storage,omitempty"`
+	ShowSources        bool    `toml:"show_sources,omitempty"`
 }
 
 func (t liveTable) settings(c *checker, deadline time.Time) Live {
 	l := Live{Start: c.beginning("live.start", t.Start), Freeze: c.beginning("live.freeze", t.Freeze),
-		Signup: oneOf(c, "live.signup", t.Signup, SignupClosed, SignupOpen, SignupByCode), SignupCode: t.SignupCode,
+		Signup: c.signup("live.", t.Signup, t.SignupCode), SignupCode: t.SignupCode, ShowSources: t.ShowSources,
 		Scoreboard:         oneOf(c, "live.scoreboard", t.Scoreboard, PublicViewers, EntrantViewers, StaffViewers),
 		Provisional:        inRange(c, "live.provisional", t.Provisional, 1, 1000),
 		SubmissionsPerHour: inRange(c, "live.submissions_per_hour", t.SubmissionsPerHour, 1, 1_000_000),
 		Storage:            parse(c, "live.storage", t.Storage, ParseSize)}
-	c.require(l.Signup != SignupByCode || l.SignupCode != "", "live.signup_code", `signup = "code" needs one`)
-	c.require(l.SignupCode == "" || l.Signup == SignupByCode || l.Signup == SignupClosed, "live.signup_code", `it is asked for only with signup = "code"`)
 	c.require(deadline.IsZero() || l.Start.Before(deadline), "live.start", "it must come before the deadline")
 	c.require(deadline.IsZero() || !l.Freeze.After(deadline), "live.freeze", "it must not come after the deadline")
 	c.require(l.Freeze.IsZero() || !l.Freeze.Before(l.Start), "live.freeze", "it must not come before live.start")
 	return l
+}
+
+// signup checks the mode of signing up and its code, whose keys begin with a prefix.
+func (c *checker) signup(prefix, mode, code string) Signup {
+	signup := oneOf(c, prefix+"signup", mode, SignupClosed, SignupOpen, SignupByCode)
+	c.require(signup != SignupByCode || code != "", prefix+"signup_code", `signup = "code" needs one`)
+	c.require(code == "" || signup == SignupByCode || signup == SignupClosed, prefix+"signup_code", `it is asked for only with signup = "code"`)
+	return signup
 }

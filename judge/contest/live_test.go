@@ -8,7 +8,7 @@ import (
 
 func TestLiveSettings(t *testing.T) {
 	s, err := parseSettings(FileName, []byte("[live]\nstart = 2030-03-01\nsignup = 'code'\nsignup_code = 'x'\n"))
-	want := Live{time.Date(2030, 3, 1, 0, 0, 0, 0, time.Local), time.Time{}, SignupByCode, "x", StaffViewers, 10, 30, 0}
+	want := Live{time.Date(2030, 3, 1, 0, 0, 0, 0, time.Local), time.Time{}, SignupByCode, "x", StaffViewers, 10, 30, 0, false}
 	if got := s.Live.WithDefaults(true); err != nil || got != want {
 		t.Errorf("got %+v and %v, want %+v", got, err, want)
 	}
