@@ -23,9 +23,18 @@ func checkPotm(m *maze.Maze, answer []byte, opts Options) Result {
 		r = checkStars(m, answer, opts, placeInGrid)
 	} else {
 		r = explainSize(m, answer)
+		r.Cell = nearestCell(m, r.Line, r.Column)
 	}
 	r.Answer = potmExcerpt(m, answer)
 	return r
+}
+
+// nearestCell returns the cell of m that is nearest to a place in its grid, or nil for the line 0.
+func nearestCell(m *maze.Maze, line, column int) *maze.Point {
+	if line < 1 {
+		return nil
+	}
+	return &maze.Point{Row: min(line, m.Rows) - 1, Col: max(1, min(column, m.Cols)) - 1}
 }
 
 // potmExcerpt cuts an answer that is far too long down to one that still is.
@@ -167,13 +176,13 @@ func checkSavedPotm(m *maze.Maze, mazeFile, answer []byte, opts Options) Result 
 	case asClean.Fault != SizeChanged: // Laid out like the clean maze.
 		return asClean
 	case line == 0:
-		asClean.Line, asClean.Column = 0, 0
+		asClean.Line, asClean.Column, asClean.Cell = 0, 0, nil
 		asClean.Message = "the answer's line ends, CRLF or LF, are those of neither the maze file nor the clean maze"
 		return asClean
 	default:
 		r := faultAt(SizeChanged, line, column,
 			"the answer is not laid out like the maze file: expected %d characters, or the %d of the clean maze, found %d", want, potmSize(m), got)
-		r.Answer = asClean.Answer
+		r.Answer, r.Cell = asClean.Answer, nearestCell(m, line-l.top, column-l.indent)
 		return r
 	}
 

@@ -81,7 +81,7 @@ func (g *Game) move(command string, wanted int) bool {
 	halfSteps, to := g.room(g.Heading, wanted)
 	if halfSteps > 0 && g.At == g.maze.Start { // The start cell's own edges are outer wall.
 		g.onTrip, g.tripAt, g.trip = true, len(g.steps), Tally{}
-		g.charge(Tally{effective: g.penalty})
+		g.charge(Tally{Penalty: g.penalty, effective: g.penalty})
 		g.penalty = 0
 	}
 	g.At = to
@@ -159,6 +159,7 @@ func (c Cost) Points() float64 { return float64(c) / 4 }
 type Tally struct {
 	Turns     int
 	HalfSteps int
+	Penalty   Cost // Of the resets.
 	effective Cost // Of the moves and resets: the simulator's "effective distance".
 }
 
@@ -171,5 +172,6 @@ func (t Tally) Distance() float64 { return float64(t.HalfSteps) / 2 }
 func (t *Tally) add(other Tally) {
 	t.Turns += other.Turns
 	t.HalfSteps += other.HalfSteps
+	t.Penalty += other.Penalty
 	t.effective += other.effective
 }

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 )
 
 // helperTimeout is how long a helper may take over anything but the run itself.
@@ -291,6 +293,6 @@ func (c *capture) log() []byte {
 	if c.size <= logSize {
 		return slices.Clone(c.tail)
 	}
-	cut := fmt.Appendf(nil, "\n[... %d bytes cut ...]\n", c.size-2*logHalf)
-	return slices.Concat(c.head, cut, c.last(logHalf))
+	head, tail := text.WholeLines(c.head, c.last(logHalf))
+	return slices.Concat(head, fmt.Appendf(nil, "\n[... %d bytes cut ...]\n", c.size-int64(len(head)+len(tail))), tail)
 }

@@ -1,7 +1,8 @@
-// Package text turns the bytes of a file into text, without guessing.
+// Package text turns the bytes of a file into text, without guessing, and shortens it.
 package text
 
 import (
+	"bytes"
 	"fmt"
 	"unicode/utf8"
 
@@ -45,4 +46,16 @@ func ParseEncoding(name string) (string, error) {
 		return "", fmt.Errorf("unknown encoding %q; use a name such as windows-1252, gbk or shift_jis", name)
 	}
 	return name, nil
+}
+
+// WholeLines takes the two ends of a text whose middle is cut out, and drops the line of each that the
+// cut breaks, unless that is most of it. The head then lacks its last line end.
+func WholeLines(head, tail []byte) (_, _ []byte) {
+	if end := bytes.LastIndexByte(head, '\n'); end > len(head)/2 {
+		head = head[:end]
+	}
+	if end := bytes.IndexByte(tail, '\n'); end < len(tail)/2 {
+		tail = tail[end+1:]
+	}
+	return head, tail
 }

@@ -25,6 +25,7 @@ func TestInBrowser(t *testing.T) {
 		"picture": testPicture, "replay": testReplay, "cut walk": testCutWalk, "left out": testLeftOut,
 		"mouse": testMouseReplay, "history": testHistory, "unknown address": testUnknownAddress, "alone": testAlone,
 		"compiler output": testCompilerOutput, "failures": testFailures, "search": testSearch, "marks": testMarks,
+		"small screens": testSmallScreens, "short row": testShortRow, "resets": testResets, "choosers after Back": testChoosersAfterBack,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newTab(t, browser)) })
 	}

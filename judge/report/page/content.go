@@ -95,6 +95,7 @@ type briefRun struct {
 	length   int32 // -1 unless it was accepted
 	fault    uint8 // an index into the content's faults
 	refereed bool
+	unbuilt  bool
 	leftOut  [parts]bool
 }
 
@@ -109,7 +110,8 @@ func (c *content) readBriefRuns() error {
 			if !slices.Contains(c.faults, run.Fault) {
 				c.faults = append(c.faults, run.Fault)
 			}
-			brief[m] = briefRun{id: run.ID, length: int32(*cmp.Or(run.Length, new(-1))), fault: uint8(slices.Index(c.faults, run.Fault)), refereed: run.Wall > 0}
+			brief[m] = briefRun{id: run.ID, length: int32(*cmp.Or(run.Length, new(-1))), fault: uint8(slices.Index(c.faults, run.Fault)),
+				refereed: run.Wall > 0, unbuilt: run.Verdict == record.CompileError}
 		}
 		c.budget.shares[i].runs = brief
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/mazejudge/mazejudge/judge/execute/kind"
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
 	"github.com/mazejudge/mazejudge/validator/mouse"
@@ -45,8 +46,11 @@ func (e *encoder) startMaze(c kind.Case) {
 
 // encode returns a run's attachments.
 func (e *encoder) encode(run *briefRun, out record.Output) (attached [parts]json.RawMessage) {
+	if !run.unbuilt { // A compiler's output is all that there is to see of such a run, so it stays whole.
+		out.Stderr = excerpt(out.Stderr)
+	}
 	if len(out.Stdout)+len(out.Stderr)+len(out.JudgeMessage) > 0 {
-		attached[logsPart] = encode(logs{e.pack(excerpt(out.Stdout)), e.pack(excerpt(out.Stderr)), e.pack(excerpt(out.JudgeMessage))})
+		attached[logsPart] = encode(logs{e.pack(excerpt(out.Stdout)), e.pack(out.Stderr), e.pack(excerpt(out.JudgeMessage))})
 	}
 	if e.opaque {
 		if image := imageURL(out); image != "" {
@@ -84,7 +88,8 @@ func excerpt(log []byte) []byte {
 	if len(log) <= 2*half {
 		return log
 	}
-	return slices.Concat(log[:half], []byte("\n[... cut here; mazejudge show prints more ...]\n"), log[len(log)-half:])
+	head, tail := text.WholeLines(log[:half], log[len(log)-half:])
+	return slices.Concat(head, []byte("\n[... cut here; mazejudge show prints more ...]\n"), tail)
 }
 
 func (e *encoder) draw(run *briefRun, answer []byte) drawing {
@@ -245,6 +250,10 @@ type game struct {
 	Frames []frame `json:"frames"` // the start, and then one after each step
 	Best   [2]int  `json:"best"`   // the frames at which the best trip begins and ends
 	Cut    bool    `json:"cut"`    // the last frame's marks stand for many steps
+
+	// What resets added to the cost of everything, and to that of the best trip.
+	Penalty     float64 `json:"penalty"`
+	BestPenalty float64 `json:"bestPenalty"`
 }
 
 type frame struct {
@@ -263,8 +272,10 @@ type mark struct {
 }
 
 func encodeGame(s picture.Scene) []byte {
-	m, replay := s.Maze, mouse.Play(s.Maze, s.Answer).Replay()
-	g := game{Frames: []frame{{Cell: m.Index(m.Start)}}, Best: [2]int{replay.BestFrom, replay.BestTo}, Cut: replay.Cut}
+	m, played := s.Maze, mouse.Play(s.Maze, s.Answer)
+	replay := played.Replay()
+	g := game{Frames: []frame{{Cell: m.Index(m.Start)}}, Best: [2]int{replay.BestFrom, replay.BestTo}, Cut: replay.Cut,
+		Penalty: played.Total.Penalty.Points(), BestPenalty: played.Best.Penalty.Points()}
 	addMarks := func(marks []mouse.Mark) {
 		last := &g.Frames[len(g.Frames)-1]
 		for _, k := range marks {

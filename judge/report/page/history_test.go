@@ -9,7 +9,10 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/mazejudge/mazejudge/generator"
+	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 // inView is an expression for the run that is open, if any, and the tab's title.
@@ -88,4 +91,29 @@ func testAlone(t *testing.T, page tab) {
 	page.expectRun("shortest on maze 02")
 	page.click("#close")
 	page.do(chromedp.WaitVisible(chromedp.CSS("#submission")))
+}
+
+// A browser that puts a reader's choices back tells no script of it.
+func testChoosersAfterBack(t *testing.T, page tab) {
+	r := judged(t, generator.Spec{Kind: maze.Digits, Rows: 6}, 14, field()[:2])
+	r.Benches = []score.Bench{ladder("a", "b")}
+	page.open(r)
+	const agree = `[$("#runs select").value.startsWith(texts("#grid thead bdi")[0]), $$(".choices :checked").length == $$(".growth polyline").length]`
+	page.click(".choices input")
+	page.do(chromedp.Focus(chromedp.CSS("#runs select")))
+	page.press(kb.End)
+	page.expect(`texts("#grid thead bdi")`, "13,14")
+	page.do(chromedp.Navigate(save(t, []byte("<p id=elsewhere>"))))
+	page.eval(`setTimeout(() => history.back())`)
+	page.expect(`[document.readyState, $$(".growth").length]`, "complete,1")
+	page.expect(`new Promise((done) => setTimeout(() => done(`+agree+`), 200))`, "true,true")
+
+	page.view("shortest", "01")
+	page.click("#close")
+	page.expectNoRun()
+	page.do(chromedp.Focus(chromedp.CSS("#runs select")))
+	page.press(kb.End)
+	page.eval(`history.back()`)
+	page.expectRun("shortest on maze 01")
+	page.expect(agree, "true,true")
 }

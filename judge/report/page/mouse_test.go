@@ -13,8 +13,11 @@ import (
 
 // mouseContest has one run, in which the mouse draws a true wall, a false one and a text, and crashes.
 func mouseContest() Report {
+	return mousePlaying([]byte("setWall 0 0 e\nmoveForward\nsetWall 2 2 s\nsetText 2 0 <b>\nturnRight45\nclearWall 2 2 s\nturnRight45\nmoveForward 2\n"))
+}
+
+func mousePlaying(answer []byte) Report {
 	const text = "o---o---o---o\n|           |\no   o---o   o\n|     G |   |\no   o---o   o\n| S |       |\no---o---o---o\n"
-	answer := []byte("setWall 0 0 e\nmoveForward\nsetWall 2 2 s\nsetText 2 0 <b>\nturnRight45\nclearWall 2 2 s\nturnRight45\nmoveForward 2\n")
 	m := must(maze.Parse("", []byte(text), maze.Mouse))
 	best := must(solver.Solve(m))
 	board := must(results.Board(score.Facts{
@@ -24,6 +27,21 @@ func mouseContest() Report {
 		Entries: []record.Entry{{ID: 1, Name: "draws", Status: record.Competing, Versions: []record.Version{{ID: 1, Number: 1}}}},
 	}, []record.Run{{ID: 1, VersionID: 1, MazeID: 1, Verdict: record.Accepted, Measures: must(kindOf(maze.Mouse).Open(record.Case{Text: m.Bytes()})).Check(answer).Measures}}))
 	return Report{Board: board, EachOutput: oneByOne(func(int64) record.Output { return record.Output{Answer: answer} })}
+}
+
+// The last reset costs nothing, since no trip follows it.
+func testResets(t *testing.T, page tab) {
+	const fact = `$$("#facts dt").find((e) => e.textContent == "Reset penalty")?.nextSibling.textContent`
+	const trip = "moveForward\nturnRight\nmoveForward\n"
+	for answer, want := range map[string]string{
+		trip + "ackReset\n":                       "undefined",
+		trip + "ackReset\nackReset\n" + trip:      "15 in all",
+		"ackReset\n" + trip + "ackReset\n" + trip: "30 in all, 15 in the best trip",
+	} {
+		page.open(mousePlaying([]byte(answer)))
+		page.view("draws", "01")
+		page.expect(fact, want)
+	}
 }
 
 func testMouseReplay(t *testing.T, page tab) {

@@ -24,6 +24,7 @@ type similarView struct {
 	Warnings []string
 	Policy   string
 	CSS      template.CSS
+	Script   template.JS
 }
 
 type pairView struct {
@@ -39,14 +40,14 @@ type bar struct {
 	Height          float64
 }
 
-// WriteSimilar writes the top pairs of a comparison, each side by side, or all if top is 0. The page has no script.
+// WriteSimilar writes the top pairs of a comparison, each side by side, or all if top is 0.
 func WriteSimilar(w io.Writer, c *similarity.Comparison, top int) error {
 	if top == 0 || top > maxListed {
 		top = maxListed
 	}
 	scores := c.Scores()
-	css := joinAssets("assets/base.css") + joinAssets("assets/similar/*.css")
-	v := similarView{Total: len(scores), Bars: histogram(scores), Warnings: c.Warnings, Policy: policy(css, ""), CSS: template.CSS(css)}
+	css, script := joinAssets("assets/base.css")+joinAssets("assets/similar/*.css"), joinAssets("assets/similar/*.js")
+	v := similarView{Total: len(scores), Bars: histogram(scores), Warnings: c.Warnings, Policy: policy(css, script), CSS: template.CSS(css), Script: template.JS(script)}
 	room := maxBytes
 	for i, pair := range c.Top(top) {
 		v.Median = scores[len(scores)/2]

@@ -35,7 +35,7 @@ func TestSimilarPageInChromium(t *testing.T) {
 	tab := newTab(t, startChromium(t))
 	tab.do(chromedp.Navigate(save(t, similarPage(t, map[string]string{
 		markup:  "// \u202e mine\n" + shared,
-		"far":   strings.Repeat("\n", 500) + strings.ReplaceAll(shared, "row", "y") + "\n" + strings.Repeat("z", 500),
+		"far":   strings.Repeat("\n", 500) + strings.ReplaceAll(shared, "row", "y") + "\n" + strings.Repeat("z", 500) + strings.Repeat("\n", 100),
 		"other": "int main(void) { for (;;); }",
 	}))))
 	tab.expect(`texts("#pair-1 h3")`, markup+",far")
@@ -45,8 +45,13 @@ func TestSimilarPageInChromium(t *testing.T) {
 	tab.expect(`texts(".place")`, "The highest of 3 pairs.,Of 3 pairs, 2 others score as high.,Of 3 pairs, 2 others score as high.")
 	tab.expect(`$$("#pair-1 .pane").map((pane) => pane.offsetTop).reduce((a, b) => a == b)`, true)
 
-	tab.click("#a1-1")
-	tab.expect(`$(":target").closest(".source").scrollTop > 1000`, true)
+	for _, match := range []string{"#a1-1", "#pair-1 mark"} {
+		tab.eval(`($("#pair-1 .panes").scrollIntoView({block: "center"}), $("#b1-1").closest(".source").scrollTop = 0)`)
+		page := tab.eval(`scrollY`)
+		tab.click(match)
+		tab.expect(`$$("#a1-1, #b1-1").map((a) => { const { x, y } = a.getBoundingClientRect(); return document.elementFromPoint(x + 5, y + 5) == a; })`, "true,true")
+		tab.expect(`[scrollY, $("#b1-1").closest(".source").scrollTop > 1000]`, page+",true")
+	}
 
 	tab.do(chromedp.EmulateViewport(360, 700))
 	tab.expect(`document.documentElement.scrollWidth`, 360)

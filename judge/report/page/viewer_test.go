@@ -148,22 +148,56 @@ func testCutWalk(t *testing.T, page tab) {
 	page.expect(inked(faultInk), 0)
 }
 
+func testSmallScreens(t *testing.T, page tab) {
+	page.open(keysContest(t))
+	const scrolled = `$$("dialog, dialog *").some((e) => e.scrollTop > 0)`
+	for _, screen := range [][2]int64{{844, 390}, {667, 375}, {390, 844}} {
+		page.do(chromedp.EmulateViewport(screen[0], screen[1]))
+		page.view("gives-up", "04")
+		page.expect(`$("#canvas").clientHeight >= 290`, true)
+		page.expect(`$$("#canvas, #play, #step").every((e) => e.getBoundingClientRect().bottom <= innerHeight)`, true)
+		page.expect(`$(".panes").scrollWidth <= innerWidth`, true)
+
+		page.eval(`$("#logs").scrollIntoView()`)
+		page.expect(scrolled, true)
+		page.click("#close")
+		page.expectNoRun()
+		page.view("gives-up", "03")
+		page.expect(scrolled, false)
+	}
+}
+
+func testShortRow(t *testing.T, page tab) {
+	r := judged(t, generator.Spec{Kind: maze.Potm}, 1, field()[:1])
+	m, run := must(maze.Parse("", r.Board.Mazes[0].Text, maze.Potm)), &r.Board.Standings[0].Runs[0]
+	answer := slices.Delete(outputOf(r, run.ID).Answer, 3*(m.Cols+1)-3, 3*(m.Cols+1)-1)
+	run.Verdict, run.Length, run.Fault = record.WrongAnswer, nil, string(validator.Check(m, answer, validator.Options{}).Fault)
+	r.EachOutput = oneByOne(func(int64) record.Output { return record.Output{Answer: answer} })
+	page.open(r)
+	page.view("shortest", "01")
+	page.expect(`texts("#remarks p")[0]`, fmt.Sprintf("The fault is at line 3, column %d.", m.Cols-1))
+	page.expect(inked(faultInk)+" > 0", true)
+}
+
 func testCompilerOutput(t *testing.T, page tab) {
-	const name = "a&b #1+é"
-	r := keysContest(t, player{name: name, play: halfway, log: "main.c:1: error"})
+	const name, line = "a&b #1+é", "main.c:1: error\n"
+	r := keysContest(t, player{name: name, play: halfway, log: strings.Repeat(line, 1000)}, player{name: "talks", play: perfect, log: strings.Repeat("three é\n", 1000)})
 	s := &r.Board.Standings[slices.IndexFunc(r.Board.Standings, func(s score.Standing) bool { return s.Entry == name })]
 	for i := range s.Runs {
 		s.Runs[i].Verdict, s.Runs[i].Fault = record.CompileError, ""
 		s.Results[i] = score.ResultOf(&record.Run{Verdict: record.CompileError})
 	}
-	r.Board.Standings[3].Runs[1].Fault = string(validator.EndUnmarked)
-	r.Board.Standings[3].Runs[2].Verdict = record.RuntimeError
+	r.Board.Standings[4].Runs[1].Fault = string(validator.EndUnmarked)
+	r.Board.Standings[4].Runs[2].Verdict = record.RuntimeError
 	page.open(r)
 	page.do(chromedp.SendKeys(chromedp.CSS("#search"), "compile"))
 	page.expect(`texts("#standings .name")`, name)
 	page.click("#standings a")
-	page.expect(`texts("#stage, #remarks *, #logs summary, #logs pre")`, "Compiler output,main.c:1: error")
+	page.expect(`texts("#stage, #remarks *, #logs summary, #logs pre")`, "Compiler output,"+strings.Repeat(line, 1000))
 	page.expect(`$("#logs pre").clientWidth > 1000`, true)
+
+	page.view("talks", "01")
+	page.expect(`[...new Set($("#logs pre").textContent.trim().split("\n"))]`, "three é,[... cut here; mazejudge show prints more ...]")
 
 	page.view("gives-up", "02")
 	page.expect(`texts("#verdict, #logs pre")`, "✗ Wrong answer: did not end at the exit,out of ideas\n")

@@ -12,7 +12,7 @@ function headline({ verdict, fault, length, score }, maze) {
   return `${name}, ${whole(Math.abs(excess))} ${excess > 0 ? "over" : "under"} the ${maze.proven ? "optimum" : "best known"}`;
 }
 
-function factsOf(run, maze) {
+function factsOf(run, maze, game) {
   const { Length, Replayed } = contest.style;
   const best = (maze.solvable === false ? "no path" : whole(maze.figure)) + (Replayed ? ", knowing the map" : "");
   const ran = run.wall_ms > 0;
@@ -22,6 +22,7 @@ function factsOf(run, maze) {
     [maze.proven ? "Optimum" : "Best known"]: !contest.opaque && best,
     "Lower bound": !contest.opaque && !maze.proven && whole(maze.lower_bound),
     "In all": run.distance && `${whole(run.distance)} cells and ${whole(run.turns)} turns`,
+    "Reset penalty": game?.penalty && `${whole(game.penalty)} in all${game.bestPenalty ? `, ${whole(game.bestPenalty)} in the best trip` : ""}`,
     Maze: [!contest.opaque && `${maze.rows}×${maze.cols}`, maze.algorithm].filter(Boolean).join(", "),
     Time: ran && `${duration(run.cpu_ms)} CPU, ${duration(run.wall_ms)} clock`,
     Memory: ran && memory(run.memory_kib),

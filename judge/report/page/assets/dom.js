@@ -44,7 +44,7 @@ function printable(text) {
 
 // chooser returns a labelled list, which calls choose with the index of an option.
 function chooser(label, options, chosen, choose) {
-  const select = html("select", { change: () => choose(select.selectedIndex) }, options.map((o) => html("option", {}, o)));
+  const select = html("select", { autocomplete: "off", change: () => choose(select.selectedIndex) }, options.map((o) => html("option", {}, o)));
   select.selectedIndex = chosen;
   return html("label", {}, `${label} `, select);
 }

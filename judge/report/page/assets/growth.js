@@ -14,7 +14,7 @@ function growthPlot(all) {
 
   const plot = html("div");
   const choices = entries.map((entry) => {
-    const box = html("input", { type: "checkbox", change: () => toggle(entry) });
+    const box = html("input", { type: "checkbox", autocomplete: "off", change: () => toggle(entry) });
     return { entry, box, label: html("label") };
   });
   const toggle = (entry) => {

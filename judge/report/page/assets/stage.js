@@ -32,7 +32,7 @@ class Stage {
       this.checked[name] = box.checked;
       this.restyle();
     };
-    const box = html("input", { type: "checkbox", id: `show-${name}`, change });
+    const box = html("input", { type: "checkbox", autocomplete: "off", id: `show-${name}`, change });
     box.checked = this.checked[name] ?? atFirst;
     return html("label", {}, box, ` ${label}`);
   }

@@ -89,7 +89,7 @@ class Viewer {
     byId("verdict").className = result.kind;
     byId("verdict").textContent = `${result.sign} ${headline(run, maze)}`;
     byId("message").textContent = printable(run.message);
-    setChildren(byId("facts"), factsOf(run, maze));
+    setChildren(byId("facts"), factsOf(run, maze, loaded?.game));
     setChildren(byId("remarks"), remarksOf(run, loaded, (cell, step) => this.pointAt(cell, step)));
     setChildren(byId("logs"), logs);
     this.replay.show(scene);
@@ -99,6 +99,7 @@ class Viewer {
       this.dialog.showModal();
       byId("close").focus();
     }
+    for (const pane of this.dialog.querySelectorAll(".panes, #account")) pane.scrollTop = 0;
     this.stage.draw();
   }
 
