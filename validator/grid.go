@@ -137,7 +137,7 @@ func (g *gridCheck) judgePath() Result {
 	if !m.Grid.Uses("grid") {
 		return g.judgeList(nil)
 	}
-	k := newMarking(m, strconv.QuoteRune([]rune(m.Grid.Spec.Mark)[0]), func(p maze.Point) (line, column int) { return g.place(g.OffsetOf(p)) })
+	k := newMarking(m, strconv.QuoteRune([]rune(m.Grid.Spec.Mark)[0]), func(p maze.Point) (line, column int) { return g.place(g.Grid.OffsetOf(p)) })
 	if r := g.readMarks(&k); r.Fault != "" {
 		return r
 	}
@@ -179,13 +179,13 @@ func (g *gridCheck) readMarks(k *marking) Result {
 	m, f := g.maze, g.maze.Grid
 	symbol := func(c maze.Cell) string { return "'" + f.AnswerSymbol(c) + "'" }
 	shown := func(p maze.Point) string {
-		if r, size := utf8.DecodeRune(g.text[g.OffsetOf(p):]); size > 0 && r != ' ' && r != '\n' {
+		if r, size := utf8.DecodeRune(g.text[g.Grid.OffsetOf(p):]); size > 0 && r != ' ' && r != '\n' {
 			return strconv.QuoteRune(r)
 		}
 		return "a space"
 	}
 	for row := range m.Rows {
-		line, marks := g.Row(row), k.cells[m.Index(maze.Point{Row: row}):]
+		line, marks := g.Grid.Row(row), k.cells[m.Index(maze.Point{Row: row}):]
 		for col, cell := range m.Row(row) {
 			c := line[col]
 			if c == cell {
@@ -276,7 +276,7 @@ func markedGrid(m *maze.Maze, answer []byte) (cells []maze.Point) {
 		cells = append(cells, p)
 	}
 	for row := 0; row < m.Rows && m.Grid.Uses("grid") && !m.Grid.HasList(); row++ {
-		for col, c := range g.Row(row) {
+		for col, c := range g.Grid.Row(row) {
 			if c >= maze.StartSymbol && c <= maze.MarkSymbol {
 				cells = append(cells, maze.Point{Row: row, Col: col})
 			}

@@ -134,7 +134,7 @@ func TestWrongAnswersNameTheirFault(t *testing.T) {
 		"* # *\n":          "size_changed expected 2 rows and 3 columns, found 1 and 3",
 		"* * *\n. . .\n":   "wall_changed cell 1,2: expected '#', as in the maze, found '*'",
 		"* . *\n* * *\n":   "wall_changed cell 1,2: expected '#', as in the maze, found '.'",
-		"* # *\n* ? *\n":   "bad_character line 2, column 3: expected '#', '.', S or E, found '?'",
+		"* # *\n* ? *\n":   "bad_character line 2, column 3: expected one of \"#.*\", found '?'",
 		". # *\n* * *\n":   "start_unmarked cell 1,1: expected '*' at the start",
 		"\n* # *\n* . *\n": "path_broken cell 2,1: the path from the start stops here: expected another '*' next to this one, found none that leads on",
 	} {

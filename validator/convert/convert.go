@@ -223,3 +223,15 @@ func (g *Grid) explainMissing(missing []int) error {
 	}
 	return errors.New(message + g.hint())
 }
+
+// inFile adds a file's name to an error, which may be nil.
+func inFile(name string, err error) error {
+	var syntax *maze.SyntaxError
+	switch {
+	case errors.As(err, &syntax):
+		syntax.File = name
+	case err != nil:
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return err
+}

@@ -47,6 +47,7 @@ func TestAnswersKeepTheirForm(t *testing.T) {
 		want string
 	}{
 		{"S#E\n...\n", convert.Options{}, "S#E\n***\n"},
+		{"3 5\nA#B##\n...##\n#####\n", convert.Options{}, "A#B##\n***##\n#####\n"},
 		{"\ufeff\r\n  a # b \r\n  . . .", convert.Options{}, "  a # b\n  * * *\n"},
 		{"#.##\n#..#\n##.#\n", convert.Options{}, "#*##\n#**#\n##*#\n"},
 		{"####\n#S\n####\n", convert.Options{}, "####\n#S**\n####\n"},
@@ -95,11 +96,11 @@ func TestNothingIsGuessed(t *testing.T) {
 		{"S..S\n####\n...E\n", convert.Options{}, "m:1:4: a second start"},
 		{"S..#\n#.E\n", convert.Options{}, "m:2:4: expected a row of 4 cells"},
 		{"S..#\n\n#..E\n", convert.Options{}, "m:2:1: a blank line"},
-		{"S*.#\n#..E\n", convert.Options{}, "m:1:2: expected '#', '.', S or E, found '*'"},
+		{"S*.#\n#..E\n", convert.Options{}, "m:1:2: expected one of \"#.SE\", found '*': this maze already has a path"},
 		{"0 1;0 0", ends(1, 1, 1, 3), "not all separated alike"},
 		{"0,,1\n0,0\n", ends(1, 1, 2, 2), "not all separated alike"},
 		{"10 10\n1010\n", ends(1, 1, 2, 1), "not all separated alike"},
-		{strings.Repeat(".", maze.MaxSide+1), convert.Options{}, "more than 10001 columns"},
+		{strings.Repeat(".", maze.MaxSide+1), convert.Options{}, "more than 10001 rows or columns"},
 		{arena, convert.Options{}, "or --scen FILE"},
 		{"S#E\n...\n", problem("0 b.map 2 4 0 0 1 1 2"), `is for "b.map", 2 wide and 4 high`},
 		{arena, problem("0 b.map 2 99999 0 0 1 1 2"), "from 1 to 10001"},
@@ -114,6 +115,25 @@ func TestNothingIsGuessed(t *testing.T) {
 	} {
 		if _, err := convert.Read("m", []byte(c.text), c.opts); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.60q: got %v, want %q", c.text, err, c.want)
+		}
+	}
+}
+
+func TestGuess(t *testing.T) {
+	for text, want := range map[string][6]string{
+		"2 3\nA.#\n#.B\n":                {"{rows} {cols}", "#", ".", "A", "B", ""},
+		"3 2\r\nS . #\r\n# . E":          {"{cols} {rows}", "#", ".", "S", "E", " "},
+		"#####\n    #\n# #\n#####\n":     {"", "#", " ", "gap-left", "gap-right", ""},
+		"%%%%%\n%  P%\n%.%%%\n%%%%%\n":   {"", "%", " ", "P", ".", ""},
+		"**X\nX**\n":                     {"", "X", "*", "top-left", "bottom-right", ""},
+		"3\n0, 1, 1\n0, 0, 1\n1, 0, 0\n": {"{size}", "1", "0", "top-left", "bottom-right", ", "},
+		string(must(generator.Generate(generator.Spec{Rows: 101, Cols: 101, AnySize: true})).Bytes()): {"", "X", " ", "gap-top", "gap-bottom", ""},
+		"Dear all, 10 of us are late.": {},
+		"###\n#.#\n###\n":              {},
+	} {
+		s, ok := convert.Guess([]byte(text))
+		if got := [6]string{s.Header, s.Wall, s.Floor, s.Start, s.End, s.Separator}; got != want || ok != (want[1] != "") {
+			t.Errorf("%.60q: got %q, %v; want %q", text, got, ok, want)
 		}
 	}
 }

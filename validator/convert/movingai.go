@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -71,7 +72,7 @@ func scaled(rows [][]byte, height, width int) [][]byte {
 
 // readTerrain returns a map's first line and its rows, which may have stars if it is solved.
 func readTerrain(data []byte, solved bool) (mapType []byte, rows [][]byte, err error) {
-	lines, err := linesOf(data, "", mapHeaderLines+maze.MaxSide)
+	lines, err := linesOf(data, mapHeaderLines+maze.MaxSide)
 	if len(lines) == 0 {
 		return nil, nil, err
 	}
@@ -137,7 +138,7 @@ func ReadScenario(name string, data []byte) ([]Problem, error) {
 }
 
 func readScenario(data []byte) (problems []Problem, err error) {
-	lines, err := linesOf(data, "", maxScenarioLines)
+	lines, err := linesOf(data, maxScenarioLines)
 	if err != nil {
 		return nil, err
 	}
@@ -173,4 +174,40 @@ func parseProblem(fields []string) (p Problem, ok bool) {
 	}
 	p.Map = strings.Join(fields[1:first], " ")
 	return p, true
+}
+
+// A line is one line of a map or a scenario, without its trailing white space.
+type line struct {
+	text   []byte
+	number int // From 1.
+}
+
+// linesOf returns the lines of a file from the first that is not blank to the last.
+func linesOf(data []byte, most int) ([]line, error) {
+	var lines []line
+	number := 0
+	for text := range bytes.Lines(bytes.TrimRight(maze.TidyText(data), " \t\n")) {
+		number++
+		l := line{text: bytes.TrimRight(text, " \t\n"), number: number}
+		if len(lines) == most {
+			return nil, l.errorAt(0, "the file has more than %d lines", most)
+		}
+		if len(l.text) > 0 || lines != nil {
+			lines = append(lines, l)
+		}
+	}
+	return lines, nil
+}
+
+// errorAt returns an error for the character at an offset in l.
+func (l line) errorAt(offset int, format string, args ...any) error {
+	return &maze.SyntaxError{Line: l.number, Column: 1 + utf8.RuneCount(l.text[:offset]), Cause: fmt.Sprintf(format, args...)}
+}
+
+func (l line) unexpected(offset int, expected string) error {
+	r, _ := utf8.DecodeRune(l.text[offset:])
+	if r == star {
+		return l.errorAt(offset, "expected %s, found '*': this maze already has a path in it", expected)
+	}
+	return l.errorAt(offset, "expected %s, found %+q", expected, r)
 }

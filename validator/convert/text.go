@@ -2,11 +2,10 @@ package convert
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
-	"slices"
+	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -52,151 +51,147 @@ func alphabetOf(text []byte) string {
 	return hashesAndDots
 }
 
-// A textReader turns the lines of a grid into a sheet.
-type textReader struct {
-	sheet
-	lines     []line
-	alphabet  string
-	solved    bool   // Stars are allowed.
-	separator string // "" if the cells touch.
-	ignored   string // What may stand between cells.
-	indent    int    // The bytes before the first cell of each line, if spaces are floor.
+// Guess returns the settings under which data is a grid maze, if it finds any. Of the
+// defaults it changes only the header, the symbols, the ends and the separator.
+func Guess(data []byte) (spec maze.GridSpec, ok bool) {
+	text := maze.TidyText(data)
+	for _, wall := range "#%X@█x10" {
+		for _, floor := range ".*-_01 " {
+			if !bytes.ContainsRune(text, wall) {
+				break
+			}
+			// Pacman is P, and goes to the one dot.
+			spec = guessSymbols(text, string(wall), string(floor), startMarks+"PO", endMarks+strings.Trim("C.", string(floor)))
+			if _, err := guessHeader(text, &spec); err == nil && guessEnds(text, &spec) {
+				return spec, true
+			}
+		}
+	}
+	return maze.GridSpec{}, false
 }
 
-func readText(data []byte, opts Options) (sheet, error) {
-	alphabet := alphabetOf(maze.TidyText(data))
-	if alphabet == hashesAndSpaces && opts.solved {
+// guessSymbols returns the settings for a text of two symbols. An end that has no mark is in its corner.
+func guessSymbols(text []byte, wall, floor, starts, ends string) maze.GridSpec {
+	first := func(among string, in []byte) string {
+		if i := strings.IndexFunc(among, func(c rune) bool { return bytes.ContainsRune(in, c) }); i >= 0 {
+			return among[i : i+1]
+		}
+		return ""
+	}
+	spec := maze.DefaultGridSpec()
+	spec.Wall, spec.Floor, spec.Start, spec.End = wall, floor, cmp.Or(first(starts, text), "top-left"), cmp.Or(first(ends, text), "bottom-right")
+	if floor == string(star) {
+		spec.Mark = "o"
+	}
+	if text = bytes.TrimRight(text, separators+"\n"); floor != " " {
+		lastRow := bytes.TrimSpace(text[bytes.LastIndexByte(text, '\n')+1:])
+		if spec.Separator = first(separators, lastRow); spec.Separator == "," && bytes.Contains(lastRow, []byte(", ")) {
+			spec.Separator = ", "
+		}
+	}
+	return spec
+}
+
+// guessHeader sets the first header with which the rows can be read, and returns them. The error is that without a header.
+func guessHeader(text []byte, spec *maze.GridSpec) (rows *maze.PrintedGrid, first error) {
+	for _, spec.Header = range []string{"", "{rows} {cols}", "{cols} {rows}", "{size}"} {
+		f, err := maze.NewGridFormat(*spec)
+		if err != nil {
+			return nil, err
+		}
+		if rows, err = f.ReadRows(text); err == nil {
+			return rows, nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return nil, first
+}
+
+// guessEnds moves the ends that have no mark until the text is a maze, and reports whether it is.
+func guessEnds(text []byte, spec *maze.GridSpec) bool {
+	places := func(end string, gaps ...string) []string {
+		if maze.End(end).IsSymbol() {
+			gaps = nil
+		}
+		return append([]string{end}, gaps...)
+	}
+	ends := places(spec.End, "gap-bottom", "gap-right", "gap-left", "gap-top")
+	for _, spec.Start = range places(spec.Start, "gap-top", "gap-left", "gap-bottom", "gap-right") {
+		for _, spec.End = range ends {
+			if f, err := maze.NewGridFormat(*spec); err == nil {
+				if _, err := f.Parse("", text); err == nil {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func readText(data []byte, opts Options) (s sheet, err error) {
+	text := maze.TidyText(data)
+	alphabet := alphabetOf(text)
+	if alphabet == hashesAndSpaces && opts.solved && !wideGap.Match(text) {
 		// The path may cover all the dots, and leave only the spaces between cells.
-		r, err := readRows(data, hashesAndDots, true)
-		hasWideGap := func(l line) bool { return bytes.Contains(bytes.TrimSpace(l.text), []byte("  ")) }
-		if err == nil && r.separator != "" && !slices.ContainsFunc(r.lines, hasWideGap) {
+		if _, _, err := readRows(text, hashesAndDots, true); err == nil && innerSpace.Match(text) {
 			alphabet = hashesAndDots
 		}
 	}
-	r, err := readRows(data, alphabet, opts.solved)
+	printed, rows, err := readRows(text, alphabet, opts.solved)
 	if err != nil {
-		return sheet{}, err
+		return s, err
 	}
-	r.text, r.readAnswer = r.starred, answerReader(alphabet)
-	r.walls, err = r.wallRule(opts.Wall)
-	return r.sheet, err
+	s = sheet{rows: rows, start: find(rows, startMarks), end: find(rows, endMarks), readAnswer: answerReader(alphabet)}
+	s.text = func(path *maze.Maze) []byte {
+		return printed.Marked(star, func(p maze.Point) bool {
+			keepsMark := (p == path.Start || p == path.End) && strings.IndexByte(startMarks+endMarks, s.at(p)) >= 0
+			return path.At(p) == maze.Floor && !keepsMark
+		})
+	}
+	s.walls, err = s.wallRule(alphabet, opts.Wall)
+	return s, err
+}
+
+var innerSpace, wideGap = regexp.MustCompile(`\S[,; \t]+\S`), regexp.MustCompile(`\S[^\n]*  +\S`)
+
+// readRows reads a text as a grid of guessed settings, in which a star is floor if it is solved.
+func readRows(text []byte, alphabet string, solved bool) (*maze.PrintedGrid, [][]byte, error) {
+	spec := guessSymbols(text, alphabet[:1], alphabet[1:], startMarks, endMarks)
+	if solved {
+		spec.Costs, spec.Mark = map[string]float64{string(star): 1}, "o"
+	}
+	printed, err := guessHeader(text, &spec)
+	if err != nil {
+		return nil, nil, err
+	}
+	return printed, bytes.Split(bytes.TrimSuffix(printed.Bytes(), []byte("\n")), []byte("\n")), nil
 }
 
 func answerReader(alphabet string) func(data []byte) ([][]byte, error) {
-	return func(data []byte) ([][]byte, error) {
-		r, err := readRows(data, alphabet, true)
-		return r.rows, err
+	return func(data []byte) (rows [][]byte, err error) {
+		if text := maze.TidyText(data); len(bytes.TrimSpace(text)) > 0 {
+			_, rows, err = readRows(text, alphabet, true)
+		}
+		return rows, err
 	}
 }
 
-func readRows(data []byte, alphabet string, solved bool) (r *textReader, err error) {
-	r = &textReader{alphabet: alphabet, solved: solved}
-	r.lines, err = linesOf(data, ",;", maze.MaxSide)
-	if len(r.lines) == 0 {
-		return r, err
-	}
-	if alphabet == hashesAndSpaces {
-		r.squareUp()
-	} else {
-		r.ignored = separators + quotes
-		first := bytes.TrimSpace(r.lines[0].text)
-		if i := strings.IndexFunc(separators, func(c rune) bool { return bytes.ContainsRune(first, c) }); i >= 0 {
-			r.separator = separators[i : i+1]
+// find returns the cell that has one of the marks, or nil.
+func find(rows [][]byte, marks string) *maze.Point {
+	for row, symbols := range rows {
+		if col := bytes.IndexAny(symbols, marks); col >= 0 {
+			return &maze.Point{Row: row, Col: col}
 		}
 	}
-	for _, l := range r.lines {
-		if err := r.readRow(l); err != nil {
-			return r, err
-		}
-	}
-	return r, nil
-}
-
-// squareUp tells the spaces that are floor from those that are not. What all the lines
-// begin with is an indent, and a short line has lost its trailing spaces to an editor.
-func (r *textReader) squareUp() {
-	width := 0
-	r.indent = len(r.lines[0].text)
-	for _, l := range r.lines {
-		if len(l.text) > 0 {
-			width, r.indent = max(width, len(l.text)), min(r.indent, len(l.text)-len(bytes.TrimLeft(l.text, " \t")))
-		}
-	}
-	width = min(width, min(r.indent, maze.MaxSide)+maze.MaxSide+1)
-	for i, l := range r.lines {
-		// An empty line is more likely a slip than a row, and as a row it would cut through every wall.
-		if len(l.text)+l.trailing > r.indent {
-			r.lines[i].text = slices.Concat(l.text, bytes.Repeat([]byte(" "), max(0, width-len(l.text))))
-		}
-	}
-}
-
-// isCell reports whether the byte at an offset in l is a cell.
-func (r *textReader) isCell(l line, offset int) bool {
-	return offset >= r.indent && strings.IndexByte(r.ignored, l.text[offset]) < 0
-}
-
-func (r *textReader) readRow(l line) error {
-	var cells []byte
-	previous := -1 // The offset of the last cell.
-	for offset, c := range l.text {
-		if !r.isCell(l, offset) {
-			continue
-		}
-		if err := r.readCell(l, offset, maze.Point{Row: len(r.rows), Col: len(cells)}); err != nil {
-			return err
-		}
-		if previous >= 0 && !r.separates(l.text[previous+1:offset]) {
-			return l.errorAt(offset, "the cells are not all separated alike, with one character each")
-		}
-		if len(cells) == maze.MaxSide {
-			return l.errorAt(offset, "the maze has more than %d columns", maze.MaxSide)
-		}
-		cells, previous = append(cells, c), offset
-	}
-	switch {
-	case len(cells) == 0 && r.alphabet == hashesAndSpaces:
-		return l.errorAt(0, "a blank line inside the maze; remove it, or fill it with spaces if it is a row of floor")
-	case len(cells) == 0:
-		return l.errorAt(0, "a blank line inside the maze")
-	case r.rows != nil && len(cells) != len(r.rows[0]):
-		return l.errorAt(len(l.text), "expected a row of %d cells, like the first, found %d", len(r.rows[0]), len(cells))
-	}
-	r.rows = append(r.rows, cells)
-	return nil
-}
-
-// separates reports whether gap may stand between two cells.
-func (r *textReader) separates(gap []byte) bool {
-	if len(gap) == 0 || r.separator == "" {
-		return len(gap) == len(r.separator)
-	}
-	return string(bytes.Trim(gap, " \t"+quotes)) == strings.TrimSpace(r.separator)
-}
-
-func (r *textReader) readCell(l line, offset int, p maze.Point) error {
-	mark, name := &r.start, "start"
-	switch c := l.text[offset]; {
-	case c == r.alphabet[0] || c == r.alphabet[1] || c == star && r.solved:
-		return nil
-	case strings.IndexByte(endMarks, c) >= 0:
-		mark, name = &r.end, "end"
-	case strings.IndexByte(startMarks, c) < 0:
-		return l.unexpected(offset, "'"+r.alphabet[:1]+"', '"+r.alphabet[1:]+"', S or E")
-	}
-	if *mark != nil {
-		return l.errorAt(offset, "a second %s; a maze has only one", name)
-	}
-	*mark = new(p)
 	return nil
 }
 
 // wallRule returns the walls of the sheet. People write 0 and 1 either way round.
-func (r *textReader) wallRule(wall string) (wallRule, error) {
+func (s sheet) wallRule(alphabet, wall string) (wallRule, error) {
 	switch {
-	case r.alphabet != zerosAndOnes && wall == "":
+	case alphabet != zerosAndOnes && wall == "":
 		return alwaysWall("#"), nil
-	case r.alphabet != zerosAndOnes:
+	case alphabet != zerosAndOnes:
 		return nil, errors.New("--wall does not apply, since # is wall")
 	case wall == "0" || wall == "1":
 		return alwaysWall(wall), nil
@@ -204,81 +199,11 @@ func (r *textReader) wallRule(wall string) (wallRule, error) {
 		return nil, errors.New("--wall must be 0 or 1 for this grid")
 	}
 	return func(start, end *maze.Point) (symbols, note string, err error) {
-		if start == nil || end == nil || r.at(*start) != r.at(*end) || r.at(*start)-'0' > 1 {
+		if start == nil || end == nil || s.at(*start) != s.at(*end) || s.at(*start)-'0' > 1 {
 			return "", "", errors.New("either 0 or 1 could be the wall: say which with --wall 0 or --wall 1")
 		}
-		floor := r.at(*start)
+		floor := s.at(*start)
 		symbols = string(floor ^ 1)
 		return symbols, "both ends are on a " + string(floor) + ", so " + symbols + " is wall", nil
 	}, nil
-}
-
-// starred returns the lines with stars on the floor of path, except on a mark at either end.
-func (r *textReader) starred(path *maze.Maze) (text []byte) {
-	for row, l := range r.lines {
-		p := maze.Point{Row: row}
-		for offset, c := range l.text {
-			if r.isCell(l, offset) {
-				keepsMark := (p == path.Start || p == path.End) && strings.IndexByte(startMarks+endMarks, c) >= 0
-				if path.At(p) == maze.Floor && !keepsMark {
-					c = star
-				}
-				p.Col++
-			}
-			text = append(text, c)
-		}
-		text = append(text, '\n')
-	}
-	return text
-}
-
-// A line is one line of a text, without its trailing white space.
-type line struct {
-	text     []byte
-	number   int // From 1.
-	trailing int // The spaces that came after text.
-}
-
-// linesOf returns the lines of a file from the first that is not blank to the last.
-// A line of nothing but the given padding is blank.
-func linesOf(data []byte, padding string, most int) ([]line, error) {
-	var lines []line
-	number := 0
-	for text := range bytes.Lines(bytes.TrimRight(maze.TidyText(data), " \t\n"+padding)) {
-		number++
-		l := line{text: bytes.TrimRight(text, " \t\n"+padding), number: number}
-		l.trailing = bytes.Count(text[len(l.text):], []byte(" "))
-		if len(lines) == most {
-			return nil, l.errorAt(0, "the file has more than %d lines", most)
-		}
-		if len(l.text) > 0 || lines != nil {
-			lines = append(lines, l)
-		}
-	}
-	return lines, nil
-}
-
-// errorAt returns an error for the character at an offset in l.
-func (l line) errorAt(offset int, format string, args ...any) error {
-	return &maze.SyntaxError{Line: l.number, Column: 1 + utf8.RuneCount(l.text[:offset]), Cause: fmt.Sprintf(format, args...)}
-}
-
-func (l line) unexpected(offset int, expected string) error {
-	r, _ := utf8.DecodeRune(l.text[offset:])
-	if r == star {
-		return l.errorAt(offset, "expected %s, found '*': this maze already has a path in it", expected)
-	}
-	return l.errorAt(offset, "expected %s, found %+q", expected, r)
-}
-
-// inFile adds a file's name to an error, which may be nil.
-func inFile(name string, err error) error {
-	var syntax *maze.SyntaxError
-	switch {
-	case errors.As(err, &syntax):
-		syntax.File = name
-	case err != nil:
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return err
 }

@@ -202,14 +202,14 @@ func (f *GridFormat) setSymbols() (err error) {
 	for i, symbol := range slices.Sorted(maps.Keys(s.Costs)) {
 		symbols = append(symbols, symbolSetting{"costs", symbol, Costly + Cell(i)})
 	}
-	if err := f.inMaze.set(symbols, s.Separator); err != nil || !f.Uses("grid") {
+	if err := f.inMaze.set(symbols, s.Separator, punctuation); err != nil || !f.Uses("grid") {
 		return err
 	}
 	if s.Mark == s.Wall {
 		return badSetting("mark", `"o"`, "%q is the wall too", s.Mark)
 	}
 	symbols = append(symbols[1:], symbolSetting{"answer_wall", cmp.Or(s.AnswerWall, s.Wall), Wall}, symbolSetting{"mark", s.Mark, MarkSymbol})
-	return f.inAnswer.set(symbols, s.Separator)
+	return f.inAnswer.set(symbols, s.Separator, "")
 }
 
 func checkSymbol(s symbolSetting, earlier []symbolSetting, separator string) error {

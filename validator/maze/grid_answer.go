@@ -277,30 +277,11 @@ type Reply struct {
 	Length   float64 // As stated, if the format has {length}.
 	LengthAt int
 
+	Grid PrintedGrid
+
 	maze *Maze
 	text []byte
-	rows []shownRow // Of {grid}, from the top.
 	list span
-}
-
-type shownRow struct {
-	offset int
-	cells  []Cell // Without the spaces at its end.
-}
-
-// Row returns what a row of {grid} shows, which may be values such as MarkSymbol.
-func (r *Reply) Row(row int) []Cell {
-	cells := r.rows[row].cells
-	for space, _ := r.maze.Grid.inAnswer.space(); len(cells) < r.maze.Cols; {
-		cells = append(cells, space)
-	}
-	return cells
-}
-
-// OffsetOf returns where {grid} shows p.
-func (r *Reply) OffsetOf(p Point) int {
-	offset := r.rows[p.Row].offset
-	return offset + r.maze.Grid.inAnswer.offsetOf(r.text[offset:], p.Col)
 }
 
 // AnswerSymbol returns the character for c in {grid}.

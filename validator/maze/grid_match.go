@@ -45,7 +45,8 @@ type matcher struct {
 }
 
 func newMatcher(m *Maze, text []byte, parts []part) *matcher {
-	return &matcher{Reply: Reply{maze: m, text: text}, format: m.Grid, parts: parts, failed: make([]span, len(parts))}
+	grid := PrintedGrid{symbols: &m.Grid.inAnswer, text: text, cols: m.Cols}
+	return &matcher{Reply: Reply{Grid: grid, maze: m, text: text}, format: m.Grid, parts: parts, failed: make([]span, len(parts))}
 }
 
 // matchLines matches all the parts, up to the end of a line.
@@ -54,7 +55,7 @@ func (x *matcher) matchLines(end int) (Reply, bool) {
 		return Reply{}, false
 	}
 	if x.endsWithGrid() {
-		end = x.rows[len(x.rows)-1].offset
+		end = x.Grid.rows[len(x.Grid.rows)-1].offset
 	}
 	x.To = len(x.text)
 	if n := bytes.IndexByte(x.text[end:], '\n'); n >= 0 {
@@ -221,14 +222,14 @@ func (x *matcher) matchGrid(i, end int) bool {
 		return false
 	}
 	// The blank lines that may be its last rows were trimmed away.
-	rows := slices.Repeat([]shownRow{{offset: end}}, x.blankRows()) // From the bottom up.
+	rows := slices.Repeat([]printedRow{{offset: end}}, x.blankRows()) // From the bottom up.
 	slack := len(rows)
 	if i == 0 {
 		slack = min(slack+maxBanner, m.Rows-1) // It must not reach a whole earlier grid.
 	}
 	from := end + 1
 	for from > 0 && (i > 0 || len(rows) < m.Rows+slack) {
-		row := shownRow{offset: lineStart(x.text, from-1)}
+		row := printedRow{offset: lineStart(x.text, from-1)}
 		if row.cells = x.format.inAnswer.read(x.text[row.offset:from-1], m.Cols); !x.isRow(row.cells) {
 			break
 		}
@@ -242,7 +243,7 @@ func (x *matcher) matchGrid(i, end int) bool {
 		}
 	}
 	if i == 0 && len(rows) >= m.Rows {
-		return x.choose(rows) && x.match(-1, x.rows[0].offset)
+		return x.choose(rows) && x.match(-1, x.Grid.rows[0].offset)
 	}
 	x.failed[i] = span{from, end}
 	return false
@@ -284,31 +285,31 @@ func (x *matcher) isRow(cells []Cell) bool {
 
 // choose takes as the grid those of the rows whose walls are most like the maze's, and of equals the lowest.
 // Where a space is a cell any short line is a row, so there half of the walls, or nine cells in ten, must be right.
-func (x *matcher) choose(bottomUp []shownRow) bool {
+func (x *matcher) choose(bottomUp []printedRow) bool {
 	m := x.maze
 	_, spaced := x.format.inAnswer.space()
-	var best []shownRow
+	var best []printedRow
 	least, walls := len(m.Cells), 0
 	for skip := 0; skip+m.Rows <= len(bottomUp) && least > 0; skip++ {
-		x.rows = slices.Clone(bottomUp[skip:][:m.Rows])
-		slices.Reverse(x.rows)
+		x.Grid.rows = slices.Clone(bottomUp[skip:][:m.Rows])
+		slices.Reverse(x.Grid.rows)
 		if len(bottomUp) == m.Rows && !spaced {
 			return true
 		}
 		differences := 0
 		walls = 0
 		for row := range m.Rows {
-			shown := x.Row(row)
+			shown := x.Grid.Row(row)
 			for col, c := range m.Row(row) {
 				differences += int(min(c, 1) ^ min(shown[col], 1))
 				walls += int(1 - min(c, 1))
 			}
 		}
 		if differences < least {
-			best, least = x.rows, differences
+			best, least = x.Grid.rows, differences
 		}
 	}
-	if x.rows = best; spaced && least > max(2, walls/2, m.Rows*m.Cols/10) {
+	if x.Grid.rows = best; spaced && least > max(2, walls/2, m.Rows*m.Cols/10) {
 		x.misses++
 		return false
 	}

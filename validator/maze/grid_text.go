@@ -29,7 +29,7 @@ type symbolTable struct {
 	separator string
 }
 
-func (t *symbolTable) set(symbols []symbolSetting, separator string) error {
+func (t *symbolTable) set(symbols []symbolSetting, separator, ignored string) error {
 	if strings.ContainsFunc(separator, func(r rune) bool { return r < ' ' && r != '\t' }) {
 		return badSetting("separator", `","`, "%q has a control character", separator)
 	}
@@ -46,7 +46,7 @@ func (t *symbolTable) set(symbols []symbolSetting, separator string) error {
 			}
 		}
 	}
-	assign(" \t"+separator, notACell)
+	assign(" \t"+separator+ignored, notACell)
 	for i, s := range symbols {
 		if err := checkSymbol(s, symbols[:i], separator); err != nil {
 			return err
@@ -59,6 +59,10 @@ func (t *symbolTable) set(symbols []symbolSetting, separator string) error {
 
 // space returns the cell that a space stands for, if any. Such a row may have lost its end to an editor.
 func (t *symbolTable) space() (c Cell, ok bool) { return t.ascii[' '], t.ascii[' '] != notACell }
+
+func (t *symbolTable) isBlank(r rune) bool {
+	return r == ' ' || r == '\n' || r < utf8.RuneSelf && t.ascii[r] == notACell
+}
 
 // next reads the character at the beginning of text.
 func (t *symbolTable) next(text []byte) (c Cell, size int) {
@@ -103,6 +107,26 @@ func (t *symbolTable) offsetOf(text []byte, col int) (offset int) {
 		offset += size
 	}
 	return offset
+}
+
+// misplaced returns the offset in a line of the first cell that the separator does not part from the one before, or -1.
+func (t *symbolTable) misplaced(line []byte) int {
+	const padding = " \t\""
+	from, separator := -1, strings.Trim(t.separator, padding) // From the end of the last cell.
+	if _, spaced := t.space(); spaced && t.separator == "" {
+		from = 0
+	}
+	for i := 0; i < len(line); {
+		c, size := t.next(line[i:])
+		if c != notACell {
+			if from >= 0 && string(line[from:i]) != t.separator && (from == i || t.separator == "" || string(bytes.Trim(line[from:i], padding)) != separator) {
+				return i
+			}
+			from = i + size
+		}
+		i += size
+	}
+	return -1
 }
 
 // write appends the rows of m, with the characters of its ends and a mark on the cells of path.
@@ -240,18 +264,49 @@ func (f *GridFormat) Parse(name string, data []byte) (*Maze, error) {
 	return parseFile(name, data, f.parse)
 }
 
+// ReadRows reads a maze as Parse does, but leaves its ends to the caller. The error is a *SyntaxError.
+func (f *GridFormat) ReadRows(data []byte) (*PrintedGrid, error) {
+	r, err := f.readRows(TidyText(data))
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range r.lines {
+		// With no ends to check it against, an empty line is more likely a slip than a row that cuts through every wall.
+		if len(bytes.Trim(r.source[line.from:line.to], "\n"+punctuation)) == 0 {
+			return nil, r.errorAt(lineStart(r.source, line.from), "a blank line inside the maze; remove it, or fill it with spaces if it is a row of floor")
+		}
+	}
+	return &r.grid, nil
+}
+
+// punctuation is what a spreadsheet may put round the cells of a maze file.
+const punctuation = `,;"`
+
 // A formatReader reads one maze of a GridFormat.
 type formatReader struct {
 	source
 	*GridFormat
 	stated map[string]int // By the header.
-	rows   []span
+	lines  []span
+	grid   PrintedGrid
+	ends   [2]landmark
 	maze   *Maze
 }
 
+func (f *GridFormat) readRows(s source) (*formatReader, *SyntaxError) {
+	r := &formatReader{source: s, GridFormat: f, stated: map[string]int{}}
+	if err := r.findLines(); err != nil {
+		return nil, err
+	}
+	return r, r.readCells()
+}
+
 func (f *GridFormat) parse(s source) (*Maze, *SyntaxError) {
-	r := formatReader{source: s, GridFormat: f, stated: map[string]int{}}
-	for _, step := range []func() *SyntaxError{r.findRows, r.readRows, r.checkMargins, r.placeEnds} {
+	r, err := f.readRows(s)
+	if err != nil {
+		return nil, err
+	}
+	for _, step := range []func() *SyntaxError{r.fillMaze, r.checkMargins, r.placeEnds} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -281,7 +336,7 @@ func (r *formatReader) readHeader() (int, *SyntaxError) {
 	return found[1], nil
 }
 
-func (r *formatReader) findRows() *SyntaxError {
+func (r *formatReader) findLines() *SyntaxError {
 	s := r.source
 	offset, err := r.readHeader()
 	if err != nil {
@@ -289,79 +344,103 @@ func (r *formatReader) findRows() *SyntaxError {
 	}
 	want := cmp.Or(r.stated["rows"], r.stated["size"])
 	_, spaced := r.inMaze.space()
-	first, last := s.skipSpace(offset), len(bytes.TrimRight(s, " \t\n"))
+	first, last := len(s)-len(bytes.TrimLeftFunc(s[offset:], r.inMaze.isBlank)), len(bytes.TrimRightFunc(s, r.inMaze.isBlank))
 	hasHeader := offset > 0
 	if !spaced || want == 0 { // Otherwise a blank line may be a row.
 		offset = bytes.LastIndexByte(s[:first], '\n') + 1
 	}
 	indent := MaxSide
 	for line := range bytes.Lines(s[offset:]) {
-		if offset >= last && (!spaced || len(r.rows) >= want) {
+		if offset >= last && (!spaced || len(r.lines) >= want) {
 			break
-		} else if len(r.rows) == MaxSide {
+		} else if len(r.lines) == MaxSide {
 			return s.tooLarge(offset)
 		}
 		if text := bytes.TrimLeft(line, " \t\n"); len(text) > 0 {
 			indent = min(indent, len(line)-len(text))
 		}
-		r.rows, offset = append(r.rows, span{offset, offset + len(line)}), offset+len(line)
+		r.lines, offset = append(r.lines, span{offset, offset + len(line)}), offset+len(line)
 	}
 	if top := s.skipSpace(0); hasHeader {
 		indent = min(indent, top-bytes.LastIndexByte(s[:top], '\n')-1)
 	}
-	for i, row := range r.rows {
-		r.rows[i].from = min(row.from+indent, row.to-1)
+	for i, row := range r.lines {
+		r.lines[i].from = min(row.from+indent, row.to-1)
 	}
 	switch {
-	case want > 0 && len(r.rows) != want:
-		return s.errorAt(last, "expected %d rows, as the header says, found %d", want, len(r.rows))
+	case want > 0 && len(r.lines) != want:
+		return s.errorAt(last, "expected %d rows, as the header says, found %d", want, len(r.lines))
 	case first >= last && (want == 0 || !spaced):
 		return s.errorAt(last, "the file holds no maze")
 	}
 	return nil
 }
 
-func (r *formatReader) readRows() *SyntaxError {
-	s, symbols := r.source, &r.inMaze
-	space, spaced := symbols.space()
-	cols, why := cmp.Or(r.stated["cols"], r.stated["size"]), "as the header says"
-	for i := 0; i < len(r.rows) && r.stated["cols"]+r.stated["size"] == 0 && (spaced || i == 0); i++ {
-		cols, why = max(cols, len(symbols.read(s[r.rows[i].from:r.rows[i].to], MaxSide))), "like the first"
+func (r *formatReader) readCells() *SyntaxError {
+	s, g := r.source, &r.grid
+	*g = PrintedGrid{symbols: &r.inMaze, text: s, cols: cmp.Or(r.stated["cols"], r.stated["size"])}
+	_, spaced := g.symbols.space()
+	why, ragged := "as the header says", g.cols == 0 && spaced
+	for i, e := range r.Ends() {
+		r.ends[i] = landmark{name: fmt.Sprintf("%s (%s)", endKeys[i], e), point: new(Point), found: !e.IsSymbol()}
 	}
-	if cols > MaxSide {
-		return s.tooLarge(r.rows[0].from)
-	} else if cols == 0 {
-		return s.errorAt(r.rows[0].from, "the first row has no cells")
-	}
-	m := r.New(len(r.rows), cols)
-	ends := [2]landmark{{name: fmt.Sprintf("start (%s)", r.Spec.Start), point: &m.Start}, {name: fmt.Sprintf("end (%s)", r.Spec.End), point: &m.End}}
-	for row, line := range r.rows {
-		cells := symbols.read(s[line.from:line.to], cols)
-		offsetOf := func(col int) int { return line.from + symbols.offsetOf(s[line.from:line.to], col) }
+	for row, line := range r.lines {
+		text := bytes.TrimRight(s[line.from:line.to], " \t\n")
+		if r.Spec.Separator == "" {
+			text = bytes.TrimRightFunc(text, g.symbols.isBlank)
+		}
+		cells := g.symbols.read(text, MaxSide)
+		if g.rows = append(g.rows, printedRow{offset: line.from, cells: cells}); g.cols == 0 || ragged {
+			g.cols, why = max(g.cols, len(cells)), "like the first"
+		}
+		offsetOf := func(col int) int { return g.OffsetOf(Point{row, col}) }
 		for col, c := range cells {
 			if c == UnknownSymbol {
-				return s.unexpected(offsetOf(col), "one of "+strconv.Quote(strings.Join(symbols.symbols[:], "")))
+				err := s.unexpected(offsetOf(col), "one of "+strconv.Quote(strings.Join(g.symbols.symbols[:], "")))
+				if bytes.HasPrefix(s[offsetOf(col):], []byte(r.Spec.Mark)) {
+					err.Cause += ": this maze already has a path in it"
+				}
+				return err
 			} else if c >= StartSymbol {
-				cells[col] = Floor
-				if err := ends[c-StartSymbol].note(s, offsetOf(col), Point{row, col}); err != nil {
+				if err := r.ends[c-StartSymbol].note(s, offsetOf(col), Point{row, col}); err != nil {
 					return err
 				}
 			}
 		}
-		if len(cells) > cols {
-			return s.errorAt(offsetOf(cols), "expected a row of %d cells, %s, found a longer one", cols, why)
-		} else if len(cells) < cols && !spaced {
-			return s.errorAt(offsetOf(cols), "expected a row of %d cells, %s, found %d", cols, why, len(cells))
+		if len(text) != len(cells) || r.Spec.Separator != "" {
+			if at := g.symbols.misplaced(text); at >= 0 {
+				return s.errorAt(line.from+at, "the cells are not all separated alike, with one character each and %q between them", r.Spec.Separator)
+			}
 		}
-		for col := copy(m.Row(row), cells); col < cols; col++ {
-			m.Row(row)[col] = space
+		switch {
+		case len(cells) > MaxSide:
+			return s.tooLarge(offsetOf(MaxSide))
+		case len(cells) > g.cols:
+			return s.errorAt(offsetOf(g.cols), "expected a row of %d cells, %s, found a longer one", g.cols, why)
+		case len(cells) == 0 && !spaced:
+			return s.errorAt(line.from, "a blank line inside the maze")
+		case len(cells) < g.cols && !spaced:
+			return s.errorAt(offsetOf(g.cols), "expected a row of %d cells, %s, found %d", g.cols, why, len(cells))
 		}
 	}
-	for i, e := range r.Ends() {
-		ends[i].found = ends[i].found || !e.IsSymbol()
+	if g.cols == 0 {
+		return s.errorAt(r.lines[0].from, "the first row has no cells")
 	}
-	r.maze = m
-	return s.require(r.rows[0].from, ends[:]...)
+	return nil
+}
+
+func (r *formatReader) fillMaze() *SyntaxError {
+	m := r.New(len(r.lines), r.grid.cols)
+	for row := range m.Rows {
+		copy(m.Row(row), r.grid.Row(row))
+	}
+	r.maze, m.Start, m.End = m, *r.ends[0].point, *r.ends[1].point
+	for _, p := range [2]Point{m.Start, m.End} {
+		if m.At(p) >= StartSymbol {
+			m.Set(p, Floor)
+		}
+	}
+	return r.require(r.lines[0].from, r.ends[:]...)
 }
 
 // checkMargins refuses the spaces that were dropped along a whole side, if as floor they would move an
@@ -374,7 +453,7 @@ func (r *formatReader) checkMargins() *SyntaxError {
 	spaceAt := func(line, col int) bool {
 		return bytes.HasPrefix(s[line+r.inMaze.offsetOf(s[line:], col):], []byte(" "))
 	}
-	top, bottom := lineStart(s, r.rows[0].from), r.rows[m.Rows-1]
+	top, bottom := lineStart(s, r.lines[0].from), r.lines[m.Rows-1]
 	above := lineStart(s, max(0, top-1))
 	anyRows, anyCols := r.stated["rows"]+r.stated["size"] == 0, r.stated["cols"]+r.stated["size"] == 0
 	openings := 0
@@ -386,8 +465,8 @@ func (r *formatReader) checkMargins() *SyntaxError {
 	}{
 		{North, "first row", above, anyRows && above < top && s.skipSpace(above) >= top && spaceAt(above, m.Cols-1)},
 		{South, "last row", bottom.to, anyRows && spaceAt(bottom.to, m.Cols-1)},
-		{West, "first column", top, r.rows[0].from > top && s.skipSpace(0) >= top},
-		{East, "last column", r.rows[0].to - 1, anyCols && !slices.ContainsFunc(r.rows, func(row span) bool { return !spaceAt(row.from, m.Cols) })},
+		{West, "first column", top, r.lines[0].from > top && s.skipSpace(0) >= top},
+		{East, "last column", r.lines[0].to - 1, anyCols && !slices.ContainsFunc(r.lines, func(row span) bool { return !spaceAt(row.from, m.Cols) })},
 	} {
 		if !margin.dropped {
 			continue
@@ -410,8 +489,7 @@ func (r *formatReader) checkMargins() *SyntaxError {
 func (r *formatReader) placeEnds() *SyntaxError {
 	m := r.maze
 	errorIn := func(p Point, format string, args ...any) *SyntaxError {
-		line := r.rows[p.Row]
-		return r.errorAt(line.from+r.inMaze.offsetOf(r.source[line.from:line.to], p.Col), format, args...)
+		return r.errorAt(r.grid.OffsetOf(p), format, args...)
 	}
 	for i, p := range [2]*Point{&m.Start, &m.End} {
 		e, key := r.Ends()[i], endKeys[i]
