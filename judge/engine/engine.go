@@ -9,7 +9,6 @@
 package engine
 
 import (
-	"context"
 	"errors"
 	"os"
 	"sync"
@@ -118,6 +117,7 @@ func (e *Engine) Close() error {
 		defer e.lock.Close()
 	}
 	if e.server != nil {
+		e.server.host.dismiss(e.Folder())
 		os.Truncate(e.Folder().Path(commandLock), 0) // Commands ignore a note that stays, as after a crash.
 	}
 	return e.db.Close()
@@ -170,16 +170,6 @@ func (e *Engine) Runner(round record.Round) (schedule.Runner, error) {
 		e.runner = schedule.Runner{DB: e.db, Blobs: blobs, Executor: pool}
 	}
 	return e.runner, err
-}
-
-// MissingTools returns those of some programs that no machine has. That is not known while there is no executor.
-func (e *Engine) MissingTools(ctx context.Context, tools []string) (missing []string, known bool) {
-	e.opening.Lock()
-	defer e.opening.Unlock()
-	if e.runner.Executor == nil {
-		return nil, false
-	}
-	return e.runner.Executor.Missing(ctx, tools), true
 }
 
 func (e *Engine) closeRunner() {

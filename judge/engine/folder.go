@@ -20,7 +20,6 @@ import (
 	"github.com/mazejudge/mazejudge/judge/execute/program"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
 	"github.com/mazejudge/mazejudge/judge/internal/text"
-	"github.com/mazejudge/mazejudge/judge/problem"
 	"github.com/mazejudge/mazejudge/judge/score/course"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -275,52 +274,18 @@ func (f Folder) own(e record.Entry, v record.Version) contest.Entry {
 
 // Candidates returns a function that gives a version the terms on which it is built and run.
 func (f Folder) Candidates(k *kind.Kind) func(record.Entry, record.Version) schedule.Candidate {
-	languages, probes := f.Settings.Languages(k.Languages...), k.Probes()
+	languages, probes, name := f.Settings.Languages(k.Languages...), k.Probes(), opaque(f.Dir)
 	return func(e record.Entry, v record.Version) schedule.Candidate {
 		own, driver := f.own(e, v), f.drivers.For(v.Main)
 		c := schedule.Candidate{Entry: e.Name, Version: v, Driver: driver,
 			CommandsHash: k.CommandsHash(program.CommandsHash(languages, v.Main, own) + driver.Hash),
-			Setup:        execute.Setup{Entry: e.Name, Kind: k.Spec, Languages: languages, BuildCommand: own.Build, RunCommand: own.Run, Probes: probes}}
+			Setup:        execute.Setup{Entry: e.Name, Contest: name, Kind: k.Spec, Languages: languages, BuildCommand: own.Build, RunCommand: own.Run, Probes: probes}}
 		if refusal := k.Refusal(v, languages); refusal != "" {
 			c.Version.Problem, c.CommandsHash = cmp.Or(v.Problem, refusal), k.CommandsHash(program.Digest(nil, refusal))
 		}
 		for _, path := range own.ReadPaths {
-			c.Setup.Grants = append(c.Setup.Grants, grant(path))
+			c.Setup.Grants = append(c.Setup.Grants, opaque(path))
 		}
 		return c
 	}
-}
-
-// grant returns the name under which a task asks for one of an entry's read_paths.
-func grant(path string) string { return string(execute.HashOf([]byte(path))) }
-
-// NewExecutor returns a local executor for a round, whose entries can read nothing of the contest.
-func (f Folder) NewExecutor(round record.Round, blobs execute.Blobs) (*local.Executor, error) {
-	executor, err := local.New(f.localConfig(round, blobs))
-	if err == nil && f.Options.Isolation == "" && executor.Isolation() == "none" {
-		f.Warn("no isolation works here, so the entries of this trusted contest run without any; see `mazejudge doctor`")
-	}
-	return executor, err
-}
-
-func (f Folder) localConfig(round record.Round, blobs execute.Blobs) local.Config {
-	config := local.Config{Blobs: blobs, Isolation: f.Options.Isolation, Trusted: f.Settings.Trusted, CacheSize: f.Options.CacheSize,
-		Slots: cmp.Or(max(0, f.Options.Jobs), local.SlotsFor(round.Limits)), Private: []string{f.Dir}, Grants: map[string]string{}}
-	if home, _ := os.UserHomeDir(); len(home) > 1 {
-		config.Private = append(config.Private, home)
-	}
-	for _, path := range f.Collections {
-		config.Private = append(config.Private, f.Path(path))
-	}
-	for _, name := range []string{DatabaseFile, DatabaseFile + "-wal", DatabaseFile + "-journal", BackupsFolder, contest.FileName, EntriesFolder, problem.Folder, f.Settings.Roster, f.Settings.MarksFile, f.Settings.ExtraMazes, round.Plan.Path} {
-		if name != "" {
-			config.Hide = append(config.Hide, f.Path(name))
-		}
-	}
-	for _, own := range f.Settings.Entries {
-		for _, path := range own.ReadPaths {
-			config.Grants[grant(path)] = f.Path(path)
-		}
-	}
-	return config
 }

@@ -99,20 +99,12 @@ func (e *Engine) keepJudging(ctx context.Context) {
 	for {
 		err := e.catchUp(ctx)
 		if err == nil {
-			err = e.startPlanner()
-		}
-		if err == nil {
-			e.Troubles.Report(trouble.Paused, nil)
 			err = e.judgeServed(ctx)
 		}
 		if ctx.Err() != nil {
 			return
-		} else if err == errExecutorOutdated {
-			e.closeRunner()
-			continue
 		}
 		e.Troubles.Report(trouble.Paused, err)
-		e.startPlanner() // so that no job shows as running; a failure is met again above
 		pause := checkInterval
 		if !errors.Is(err, store.ErrUnwritable) {
 			pause *= 5 // Only trying shows whether this has passed.

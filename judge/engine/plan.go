@@ -102,10 +102,8 @@ func (e *Engine) Judge(ctx context.Context, only ...string) (runs int, err error
 			}
 		}
 		advance := s.Folder.Progress("judging", countRuns(jobs))
-		scheduler := schedule.New(runner, func(_ schedule.Job, stored []store.Result) { advance(len(stored)) })
-		scheduler.Add(jobs...)
 		runs += countRuns(jobs)
-		if err := scheduler.Drain(ctx); err != nil {
+		if err := schedule.Drain(ctx, runner, jobs, func(_ schedule.Job, stored []store.Result) { advance(len(stored)) }); err != nil {
 			return runs, err
 		}
 	}
@@ -120,8 +118,7 @@ func countRuns(jobs []schedule.Job) (runs int) {
 
 // A planner keeps a server's queue equal to the runs that are wanted.
 type planner struct {
-	scheduler   *schedule.Scheduler
-	confinement Folder // the settings that its executor was started with
+	queue *schedule.Client
 
 	planning  sync.Mutex           // guards the next two
 	planned   *State               // that the queue was last made to fit
@@ -129,14 +126,14 @@ type planner struct {
 }
 
 // plan revises the jobs of the entries that have changed.
-func (p *planner) plan(e *Engine) (*State, error) {
+func (p *planner) plan(e *Engine) error {
 	p.planning.Lock()
 	defer p.planning.Unlock()
 	// This comes first, so that the State holds the runs of all the jobs that it names.
-	stale := p.scheduler.TakeFinished(p.confinement.Dir)
+	stale := p.queue.TakeFinished()
 	s, err := e.State()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for entry, due := range p.postponed {
 		if time.Now().After(due) {
@@ -144,9 +141,12 @@ func (p *planner) plan(e *Engine) (*State, error) {
 		}
 	}
 	if s == p.planned && len(stale) == 0 {
-		return s, nil
+		return nil
 	}
 	last := p.planned
+	if last == nil || last.Config != s.Config {
+		e.server.host.admit(s.Config)
+	}
 	allStale := last == nil || last.Config != s.Config || !last.Site.Published.Equal(s.Site.Published)
 	wanted := map[string][]schedule.Job{}
 	for _, entry := range s.Entries {
@@ -159,7 +159,7 @@ func (p *planner) plan(e *Engine) (*State, error) {
 			p.postponed[entry.Name] = due
 		}
 	}
-	p.scheduler.Revise(p.confinement.Dir, wanted)
+	p.queue.Revise(wanted)
 	p.planned = s
-	return s, nil
+	return nil
 }

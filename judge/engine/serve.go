@@ -7,16 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/engine/schedule"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
 	"github.com/mazejudge/mazejudge/judge/score"
@@ -30,6 +25,7 @@ const PollInterval = 100 * time.Millisecond
 
 // A server is what an Engine needs only while it is served.
 type server struct {
+	host       *Host
 	wake       chan struct{}
 	planner    atomic.Pointer[planner]
 	progressed func(entry string) // is set before any task starts
@@ -45,8 +41,8 @@ type server struct {
 }
 
 // Prepare makes the contest ready to be served: it locks the folder, makes the mazes and
-// takes in entries/. It refuses a machine without isolation. Nothing is judged until Serve is called.
-func (e *Engine) Prepare(ctx context.Context) (err error) {
+// takes in entries/. It refuses a machine without isolation. Nothing is judged until it and the host are served.
+func (e *Engine) Prepare(ctx context.Context, host *Host) (err error) {
 	e.folder.served, e.folder.Settings.Trusted = true, false
 	if e.lock, err = e.folder.lock(false); err != nil {
 		return err
@@ -59,7 +55,7 @@ func (e *Engine) Prepare(ctx context.Context) (err error) {
 	if err := e.Create(); err != nil {
 		return err
 	}
-	e.server = &server{wake: make(chan struct{}, 1),
+	e.server = &server{host: host, wake: make(chan struct{}, 1),
 		failures: failures{troubles: e.Troubles, byEntry: map[string]map[attempt]failure{}}, made: tally{runs: map[record.Verdict]int{}}}
 	e.server.faults.Store(new([]string))
 	f := e.folder
@@ -67,45 +63,22 @@ func (e *Engine) Prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err = f.checkIsolation(rounds.final); err == nil {
-		_, err = e.Runner(rounds.final)
-	}
-	if err != nil && !lacksRoom(err) { // Serve tries again, and its executor is never trusted.
+	host.fit(rounds.final.Limits)
+	if err := host.Start(); err != nil {
 		return err
 	}
 	e.retryUpTo, e.state = math.MaxInt64, nil
 	if err := e.takeInOrPostpone(ctx, rounds); err != nil {
 		return err
 	}
-	if err := e.startPlanner(); err != nil && !lacksRoom(err) {
+	if _, err := e.State(); err != nil {
 		return err
 	}
+	e.startPlanner(schedule.New())
 	if err := e.Folder().leaveNote(nil, nil); err != nil { // Commands then wait for one, and go by the saved settings.
 		f.Warn("%v", err)
 	}
 	e.lock.share()
-	return nil
-}
-
-var errNoIsolation = errors.New("serve runs strangers' programs, and never without isolation; `mazejudge doctor` says what this machine lacks")
-
-// checkIsolation refuses to judge without isolation, whatever flags or settings allow that elsewhere.
-func (f Folder) checkIsolation(final record.Round) error {
-	if f.Options.Isolation == "none" {
-		return errNoIsolation
-	} else if f.Options.Executor != nil {
-		return nil // this machine may judge nothing; if it does, it is not trusted
-	}
-	// An executor that may fall back tells what works, without advice to do without.
-	f.Settings.Trusted = true
-	executor, err := f.Quiet().NewExecutor(final, nil)
-	if err != nil {
-		return err
-	}
-	defer executor.Close()
-	if executor.Isolation() == "none" {
-		return errNoIsolation
-	}
 	return nil
 }
 
@@ -237,7 +210,7 @@ func (e *Engine) Handout() []record.File { return *e.server.handout.Load() }
 func (e *Engine) Queue() []schedule.Queued {
 	p := e.server.planner.Load()
 	p.plan(e) // If this fails, Serve says so.
-	return e.server.failures.appendTo(p.scheduler.Queue(p.confinement.Dir))
+	return e.server.failures.appendTo(p.queue.Queue())
 }
 
 // Wake has a server look at once for what has been stored.
@@ -260,66 +233,45 @@ func (e *Engine) Serve(ctx context.Context, progressed func(entry string)) {
 	group.Wait()
 }
 
-var (
-	errExecutorOutdated = errors.New("what entries may read has changed")
-	errNoWorker         = errors.New("--no-local judges nothing here; start a worker with `mazejudge worker join`")
-)
+var errNoWorker = errors.New("--no-local judges nothing here; start a worker with `mazejudge worker join`")
 
-// startPlanner makes an empty queue, for an executor that fits the settings. If none starts, the queue can still be listed.
-func (e *Engine) startPlanner() error {
-	s, err := e.State()
-	if err != nil {
-		return err
-	}
-	runner, err := e.Runner(*s.Round(Final))
-	p := &planner{confinement: s.Folder, postponed: map[string]time.Time{}}
-	p.scheduler = schedule.New(runner, func(job schedule.Job, _ []store.Result) {
+// startPlanner plans afresh, into the host's queue or else into one that is only listed.
+func (e *Engine) startPlanner(scheduler *schedule.Scheduler) *planner {
+	stored := func(job schedule.Job, _ []store.Result) {
 		if job.Round.Set != Final {
 			e.server.progressed(job.Entry)
 		}
 		e.Wake()
-	})
-	p.scheduler.Sift = e.sift
+	}
+	p := &planner{queue: scheduler.Join(schedule.Contest{Name: e.Folder().Dir, DB: e.db, Sift: e.sift, Stored: stored}), postponed: map[string]time.Time{}}
 	e.server.planner.Store(p)
-	return err
+	return p
 }
 
-// judgeServed judges for as long as the executor fits the settings.
+// judgeServed keeps the contest's jobs in the host's queue, until ctx ends or the database fails.
 func (e *Engine) judgeServed(ctx context.Context) error {
-	p := e.server.planner.Load()
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return p.scheduler.Serve(ctx) })
-	group.Go(func() error {
-		var checked *Config
-		for ticks := time.Tick(PollInterval); ; {
-			s, err := p.plan(e)
-			if err != nil {
-				return err
-			} else if s.Config != checked && !s.Folder.confinesLike(p.confinement) {
-				return errExecutorOutdated
-			}
-			checked = s.Config
-			if p.scheduler.LacksSlots() {
-				e.Troubles.Report(trouble.NoWorker, errNoWorker)
-			} else {
-				e.Troubles.Report(trouble.NoWorker, nil)
-			}
-			select {
-			case <-ticks:
-			case <-e.server.wake:
-			case <-ctx.Done():
-				return nil
-			}
+	host := e.server.host
+	p := e.startPlanner(host.scheduler)
+	defer p.queue.Leave()
+	defer e.startPlanner(schedule.New()) // so that the jobs are still listed, and none as running
+	for ticks := time.Tick(PollInterval); p.queue.Err() == nil; {
+		if err := p.plan(e); err != nil {
+			return err
 		}
-	})
-	return group.Wait()
-}
-
-// confinesLike reports whether entries may read the same under both settings.
-func (f Folder) confinesLike(other Folder) bool {
-	round := record.Round{Limits: contest.DefaultLimits()} // A served one never changes.
-	a, b := f.localConfig(round, nil), other.localConfig(round, nil)
-	return slices.Equal(a.Private, b.Private) && slices.Equal(a.Hide, b.Hide) && reflect.DeepEqual(a.Grants, b.Grants)
+		e.Troubles.Report(trouble.Paused, host.Failure())
+		if host.scheduler.LacksSlots() {
+			e.Troubles.Report(trouble.NoWorker, errNoWorker)
+		} else {
+			e.Troubles.Report(trouble.NoWorker, nil)
+		}
+		select {
+		case <-ticks:
+		case <-e.server.wake:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+	return p.queue.Err()
 }
 
 // alone calls work, and again until a server has judged nothing beside it.
@@ -328,9 +280,7 @@ func (e *Engine) alone(ctx context.Context, work func()) {
 		work()
 		return
 	}
-	for last, p := (*planner)(nil), e.server.planner.Load(); p != last; last, p = p, e.server.planner.Load() {
-		p.scheduler.Alone(ctx, work)
-	}
+	e.server.host.scheduler.Alone(ctx, work)
 }
 
 // AskForTiming has a server time the speed bonus although the contest has no deadline that would end it.

@@ -34,6 +34,7 @@ type Pool interface {
 // Setup is how an entry is to be built and run.
 type Setup struct {
 	Entry     string // its name, only to show who is doing what
+	Contest   string // tells apart the contests of a server, whose entries may read different things
 	Kind      contest.KindSpec
 	Languages contest.Languages
 

@@ -10,6 +10,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -36,14 +37,18 @@ type Options struct {
 	engine.Options
 	// Now is the server's clock. If it is nil, that is time.Now.
 	Now func() time.Time
+	// Host is the site's. If it is nil, the contest has its own.
+	Host *engine.Host
 }
 
 // A Contest is a served contest. It is safe for concurrent use.
 type Contest struct {
 	*Registry
-	views   *views
-	signals signals
-	serving bool // or else the contest is only read
+	host     *engine.Host // nil unless it is serving
+	ownsHost bool
+	views    *views
+	signals  signals
+	serving  bool // or else the contest is only read
 
 	telling sync.Mutex
 	told    map[string]int // the places in the queue that entrants know, by the ID of the submission
@@ -69,16 +74,29 @@ func Open(ctx context.Context, dir string, options Options) (*Contest, error) {
 		e.Now = options.Now
 	}
 	e.Troubles = trouble.New(options.Log)
+	host := cmp.Or(options.Host, engine.NewHost(options.Options, e.DB))
 	var c *Contest
-	if err = e.Prepare(ctx); err == nil {
+	if err = e.Prepare(ctx, host); err == nil {
 		c, err = newContest(e, true)
 	}
 	if err != nil {
+		if options.Host == nil {
+			host.Close()
+		}
 		e.Close()
 		return nil, err
 	}
+	c.host, c.ownsHost = host, options.Host == nil
 	c.findTools(ctx)
 	return c, nil
+}
+
+// Close releases the contest. Serve must have returned.
+func (c *Contest) Close() error {
+	if c.ownsHost {
+		c.host.Close()
+	}
+	return c.engine.Close()
 }
 
 // newContest derives the first view. Unless it is serving, it stores nothing.
@@ -114,6 +132,12 @@ func (c *Contest) Serve(ctx context.Context) error {
 		}
 		return nil
 	})
+	if c.ownsHost {
+		group.Go(func() error {
+			c.host.Serve(ctx)
+			return nil
+		})
+	}
 	c.engine.Serve(ctx, c.signals.fireEntry)
 	return group.Wait()
 }
@@ -202,20 +226,20 @@ func (c *Contest) Queue(who Actor) (jobs []Job, err error) {
 	return jobs, nil
 }
 
-// Workers returns the contest's workers, with what each is doing. It is for staff.
+// Workers returns the site's workers, with what each is doing. It is for staff.
 func (c *Contest) Workers(who Actor) ([]record.Worker, error) {
 	if err := c.authorise(who, staff); err != nil {
 		return nil, err
 	}
-	return c.view().workers, nil
+	return c.host.Workers()
 }
 
 // places returns the place in the queue of each system test that has not begun, by the ID of its submission.
 func (c *Contest) places() map[string]int {
 	places := map[string]int{}
 	for _, job := range c.engine.Queue() {
-		if job.Set == Samples && !job.Started {
-			places[SubmissionID(job.Entry, job.Number)] = len(places) + 1
+		if job.Place > 0 {
+			places[SubmissionID(job.Entry, job.Number)] = job.Place
 		}
 	}
 	return places

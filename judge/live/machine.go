@@ -4,17 +4,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/engine"
 	"github.com/mazejudge/mazejudge/judge/trouble"
+	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// watchMachine keeps up with the disk and the toolchains, which change by themselves.
+// watchMachine keeps up with the disk, the toolchains and the workers, which change by themselves.
 func (c *Contest) watchMachine(ctx context.Context) {
+	var known []record.Worker
 	for engine.Sleep(ctx, time.Second) {
+		if workers, err := c.host.Workers(); err == nil && !reflect.DeepEqual(workers, known) {
+			known = workers
+			c.signals.fireEntry("")
+		}
 		c.findTools(ctx)
 		c.checkDisk(0)
 		c.db.DropLogs(c.config().Storage) // The store reports its own trouble, and the next second tries again.
@@ -29,7 +36,7 @@ func (c *Contest) findTools(ctx context.Context) {
 		tools = append(tools, l.tools...)
 	}
 	slices.Sort(tools)
-	missing, known := c.engine.MissingTools(ctx, slices.Compact(tools))
+	missing, known := c.host.MissingTools(ctx, slices.Compact(tools))
 	if !known {
 		return
 	}

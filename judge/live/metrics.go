@@ -83,7 +83,11 @@ func (c *Contest) Metrics(who Actor) (Metrics, error) {
 	if err != nil {
 		return Metrics{}, err
 	}
-	m := Metrics{Queue: map[record.MazeSet]Backlog{}, Runs: c.engine.RunsMade(), Workers: c.view().workers, Free: c.engine.FreeBytes()}
+	workers, err := c.host.Workers()
+	if err != nil {
+		return Metrics{}, err
+	}
+	m := Metrics{Queue: map[record.MazeSet]Backlog{}, Runs: c.engine.RunsMade(), Workers: workers, Free: c.engine.FreeBytes()}
 	for _, job := range jobs {
 		b := m.Queue[job.Set]
 		if b.Runs, b.Oldest = b.Runs+job.Left, max(b.Oldest, c.now().Sub(job.Submission.Received)); job.Running {

@@ -23,7 +23,6 @@ type view struct {
 	entries  map[string]*entryView // by name
 	teams    teamList
 	messages messageList
-	workers  []record.Worker
 	boards   scoreboards
 	size     int // the number of submissions and teams
 
@@ -64,7 +63,7 @@ func (e *entryView) submission(a engine.Audience, number int) *Submission {
 
 // deriveView returns the view of a State at some time, taking from the last view what has not changed.
 func deriveView(last *view, s *engine.State, db *store.Store, now time.Time) (*view, error) {
-	v := &view{state: s, config: last.config, messages: last.messages, workers: last.workers, freeze: s.FrozenSince(now)}
+	v := &view{state: s, config: last.config, messages: last.messages, freeze: s.FrozenSince(now)}
 	if last.state == nil || last.state.Config != s.Config {
 		v.config = newConfig(s)
 	}
@@ -78,13 +77,6 @@ func deriveView(last *view, s *engine.State, db *store.Store, now time.Time) (*v
 			return nil, err
 		}
 		v.messages = listMessages(messages)
-	}
-	if changed(store.WorkersTopic) {
-		workers, err := db.Workers()
-		if err != nil {
-			return nil, err
-		}
-		v.workers = slices.DeleteFunc(workers, func(w record.Worker) bool { return w.Removed })
 	}
 	public, err := s.Public(now)
 	if err != nil {

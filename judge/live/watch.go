@@ -1,7 +1,6 @@
 package live
 
 import (
-	"reflect"
 	"sync"
 
 	"github.com/mazejudge/mazejudge/store/record"
@@ -78,8 +77,7 @@ func (s *signals) fireChanges(last, next *view, fresh []record.Event) {
 		case w.topic == ScoreboardChanges:
 			return next.boards.public != last.boards.public
 		case w.topic == SubmissionChanges:
-			return entries[w.entry] || (w.staff || next.state.Published()) && next.boards.final != last.boards.final ||
-				w.staff && (len(fresh) > 0 || !reflect.DeepEqual(next.workers, last.workers))
+			return entries[w.entry] || (w.staff || next.state.Published()) && next.boards.final != last.boards.final || w.staff && len(fresh) > 0
 		case w.topic == NewsChanges:
 			return next.config != last.config || publicNews || entriesWithNews[w.entry] || w.staff && anyNews
 		}

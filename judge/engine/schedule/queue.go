@@ -151,7 +151,7 @@ func (q *queue) insert(job Job, now time.Time) *queuedJob {
 	return j
 }
 
-// revise implements Scheduler.Revise.
+// revise implements Client.Revise.
 func (q *queue) revise(contest string, wanted map[string][]Job, now time.Time) {
 	jobs := slices.Concat(slices.Collect(maps.Values(wanted))...)
 	priorities := map[jobKey]Priority{}

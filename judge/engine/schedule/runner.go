@@ -80,6 +80,18 @@ func (r Runner) Run(ctx context.Context, c Candidate, b Build, limits record.Lim
 	return r.runSlice(ctx, c, b, limits, []record.Case{m}, 0)
 }
 
+func (r Runner) runStep(ctx context.Context, step *step, c Candidate) ([]execute.Result, error) {
+	j := step.job
+	mazes := make([]record.Case, len(step.mazes))
+	for i, position := range step.mazes {
+		mazes[i] = j.Round.Mazes[position]
+	}
+	if c.Version.Form == record.Answers {
+		return checkAnswers(r.DB, c, mazes)
+	}
+	return r.runSlice(ctx, c, j.build.Build, j.Round.Limits, mazes, step.budget), nil
+}
+
 // runSlice is Run for the first of some mazes, and for as many more as the executor begins within a budget.
 func (r Runner) runSlice(ctx context.Context, c Candidate, b Build, limits record.Limits, mazes []record.Case, budget time.Duration) []execute.Result {
 	if b.Failed != nil {

@@ -8,8 +8,8 @@ import (
 
 func TestWorkAloneIsRepeatedIfAnUrgentStepRanBesideIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, calls, began := New(Runner{}, nil), 0, time.Now()
-		s.Add(jobOf("a", 1, 1, 1, SystemTest))
+		s, calls, began := New(), 0, time.Now()
+		s.queue.add(jobOf("a", 1, 1, 1, SystemTest), began)
 		s.Alone(t.Context(), func() {
 			calls++
 			time.Sleep(7 * time.Second)

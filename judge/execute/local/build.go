@@ -112,25 +112,32 @@ func (e *Executor) readSource(ctx context.Context, t execute.Build, readPaths []
 	return program.Source{Main: source.Main, Files: source.Files, ReadPaths: readPaths, Own: contest.Entry{Build: t.BuildCommand, Run: t.RunCommand}}, nil
 }
 
-// setUp returns the builder for a task's languages, and the paths that it is granted.
+// setUp returns the builder for a task's languages and contest, and the paths that it is granted.
 func (e *Executor) setUp(setup execute.Setup) (builder *program.Builder, readPaths []string, err error) {
+	var own Confinement
+	if e.config.Contests != nil {
+		if own, err = e.config.Contests(setup.Contest); err != nil {
+			return nil, nil, err
+		}
+	}
 	for _, grant := range setup.Grants {
-		path, granted := e.config.Grants[grant]
-		if !granted {
+		path := cmp.Or(own.Grants[grant], e.config.Grants[grant])
+		if path == "" {
 			return nil, nil, errors.New("this machine does not grant the entry's read_paths")
 		}
 		readPaths = append(readPaths, path)
 	}
-	key, err := json.Marshal(setup.Languages)
+	languages, err := json.Marshal(setup.Languages)
 	if err != nil {
 		return nil, nil, err
 	}
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	builder, known := e.builders[string(key)]
-	if !known {
-		builder = program.NewBuilder(e.cache, setup.Languages, e.level, e.config.Private, e.config.Hide...)
-		e.builders[string(key)] = builder
+	key := execute.HashOf(fmt.Appendf(languages, "%q %q", own.Private, own.Hide))
+	if builder, known := e.builders.Get(key); known {
+		return builder, readPaths, nil
+	}
+	builder = program.NewBuilder(e.cache, setup.Languages, e.level, slices.Concat(e.config.Private, own.Private), slices.Concat(e.config.Hide, own.Hide)...)
+	if first, known, _ := e.builders.PeekOrAdd(key, builder); known {
+		builder = first
 	}
 	return builder, readPaths, nil
 }
@@ -152,7 +159,7 @@ func (e *Executor) keep(p *program.Program, source execute.Hash) (execute.Artefa
 func (e *Executor) load(ctx context.Context, box *sandbox.Box, builder *program.Builder, t execute.Run, readPaths []string) (*program.Program, error) {
 	hash := t.Artefact.Hash
 	if mark, known := e.artefacts.Get(hash); known {
-		if p, err := mark.Open(ctx, box, readPaths); err == nil {
+		if p, err := builder.Open(ctx, box, mark, readPaths); err == nil {
 			return p, nil
 		}
 	}

@@ -41,6 +41,13 @@ type Config struct {
 	// CacheSize is the most bytes that it keeps there; 0 means 2 GiB.
 	CacheSize int64
 
+	Confinement // of every task
+	// Contests, if it is set, returns what further holds for the tasks of a Setup.Contest.
+	Contests func(name string) (Confinement, error)
+}
+
+// A Confinement says what entries may read, beyond the system and their toolchains.
+type Confinement struct {
 	Private []string          // folders that entries cannot read, except for a toolchain or grant inside them
 	Hide    []string          // files and folders that they cannot read at all
 	Grants  map[string]string // the absolute path that each of a task's Grants stands for
@@ -72,8 +79,7 @@ type Executor struct {
 	artefacts  *lru.Cache[execute.Hash, program.Bookmark] // those that were used last
 	validating sync.Mutex                                 // held while a package's validator is looked up or built
 
-	mutex    sync.Mutex
-	builders map[string]*program.Builder // by their languages
+	builders *lru.Cache[execute.Hash, *program.Builder] // by their languages and confinement
 }
 
 // New returns an Executor, or says why the isolation that it needs does not work here.
@@ -84,8 +90,9 @@ func New(config Config) (*Executor, error) {
 	}
 	slots := max(1, config.Slots)
 	e := &Executor{config: config, level: level, slots: make(chan struct{}, slots), idle: make(chan *sandbox.Box, slots), seconds: make(chan *sandbox.Box, slots),
-		machine: newMachine(slots), mazes: newMazeCache(), builders: map[string]*program.Builder{}}
+		machine: newMachine(slots), mazes: newMazeCache()}
 	e.artefacts, _ = lru.New[execute.Hash, program.Bookmark](1024) // Only a size below 1 fails.
+	e.builders, _ = lru.NewWithEvict(64, func(_ execute.Hash, b *program.Builder) { b.Close() })
 	if config.Cache == "" {
 		if e.config.Cache, e.removeCache, err = box.ReachableFolder(); err != nil {
 			box.Close()
@@ -116,8 +123,6 @@ func (e *Executor) Missing(ctx context.Context, tools []string) []string {
 
 // Close ends the sandboxes. No task may be under way.
 func (e *Executor) Close() {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
 	var closing sync.WaitGroup
 	defer closing.Wait()
 	for _, idle := range []chan *sandbox.Box{e.idle, e.seconds} {
@@ -126,9 +131,7 @@ func (e *Executor) Close() {
 			closing.Go(func() { box.Close() })
 		}
 	}
-	for _, builder := range e.builders {
-		builder.Close()
-	}
+	e.builders.Purge()
 	e.cache.Close()
 	if e.removeCache != nil {
 		e.removeCache()

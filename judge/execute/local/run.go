@@ -37,7 +37,7 @@ func (e *Executor) Run(ctx context.Context, t execute.Run) (ran execute.Ran, err
 			return execute.Ran{}, err
 		}
 		defer p.Close()
-		host := e.newHost(t.Languages)
+		host := e.newHost(t.Setup)
 		ran, err := e.runSlice(ctx, box, builder, kind.Attempt{Program: p, Limits: t.Limits, Host: host}, t)
 		if lost := errors.Join(p.CheckCache(), host.close()); lost != nil {
 			return execute.Ran{}, lost // Even an accepted answer might have been better.

@@ -17,13 +17,13 @@ import (
 
 // A host is the kind.Host of one task.
 type host struct {
-	executor  *Executor
-	languages contest.Languages
-	opened    map[execute.Hash]*program.Program
+	executor *Executor
+	setup    execute.Setup
+	opened   map[execute.Hash]*program.Program
 }
 
-func (e *Executor) newHost(languages contest.Languages) *host {
-	return &host{e, languages, map[execute.Hash]*program.Program{}}
+func (e *Executor) newHost(setup execute.Setup) *host {
+	return &host{e, setup, map[execute.Hash]*program.Program{}}
 }
 
 func (h *host) Open(ctx context.Context, hash execute.Hash) (io.ReadCloser, error) {
@@ -46,8 +46,12 @@ func (h *host) Validator(ctx context.Context, box *sandbox.Box, hash execute.Has
 	e := h.executor
 	e.validating.Lock() // Other tasks wait for its build, and do not repeat it.
 	defer e.validating.Unlock()
+	builder, _, err := e.setUp(validatorSetup(h.setup))
+	if err != nil {
+		return nil, err
+	}
 	if mark, known := e.artefacts.Get(hash); known {
-		if p, err := mark.Open(ctx, box, nil); err == nil {
+		if p, err := builder.Open(ctx, box, mark, nil); err == nil {
 			h.opened[hash] = p
 			return p, nil
 		}
@@ -56,7 +60,7 @@ func (h *host) Validator(ctx context.Context, box *sandbox.Box, hash execute.Has
 	if err != nil {
 		return nil, fmt.Errorf("load the package's validator: %w", err)
 	}
-	p, err := e.buildValidator(ctx, box, h.languages, blob)
+	p, err := e.buildValidator(ctx, box, h.setup, blob)
 	if err != nil {
 		return nil, fmt.Errorf("the package's validator: %w", err)
 	}
@@ -88,21 +92,25 @@ func (e *Executor) CheckValidator(ctx context.Context, languages contest.Languag
 		return err
 	}
 	defer e.release(box)
-	p, err := e.buildValidator(ctx, box, languages, blob)
+	p, err := e.buildValidator(ctx, box, execute.Setup{Languages: languages}, blob)
 	if err == nil {
 		p.Close()
 	}
 	return err
 }
 
-func (e *Executor) buildValidator(ctx context.Context, box *sandbox.Box, languages contest.Languages, blob []byte) (*program.Program, error) {
-	// What the contest has changed in a language is meant for entries.
-	languages = slices.Concat(contest.Settings{}.Languages(), languages)
-	builder, _, err := e.setUp(execute.Setup{Languages: languages})
+// validatorSetup leaves out what is meant for entries, such as the contest's changes to a language.
+func validatorSetup(entries execute.Setup) execute.Setup {
+	return execute.Setup{Contest: entries.Contest, Languages: slices.Concat(contest.Settings{}.Languages(), entries.Languages)}
+}
+
+func (e *Executor) buildValidator(ctx context.Context, box *sandbox.Box, entries execute.Setup, blob []byte) (*program.Program, error) {
+	setup := validatorSetup(entries)
+	builder, _, err := e.setUp(setup)
 	if err != nil {
 		return nil, err
 	}
-	source, err := kind.ValidatorSource(blob, languages)
+	source, err := kind.ValidatorSource(blob, setup.Languages)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBrokenValidator, err)
 	}

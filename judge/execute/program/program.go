@@ -155,21 +155,21 @@ func (p *Program) Close() { p.files.Close() }
 
 // A Bookmark finds a program in the cache again. It is small, and holds nothing open.
 type Bookmark struct {
-	builder  *Builder
+	cache    *cache.Cache
 	key      string
 	manifest manifest
 }
 
 // Bookmark is for a program that has no Failure.
-func (p *Program) Bookmark() Bookmark { return Bookmark{p.builder, p.files.Key, p.manifest} }
+func (p *Program) Bookmark() Bookmark { return Bookmark{p.builder.cache, p.files.Key, p.manifest} }
 
-// Open returns the program, ready to run, or cache.ErrLost.
-func (m Bookmark) Open(ctx context.Context, box *sandbox.Box, readPaths []string) (*Program, error) {
-	files, err := m.builder.cache.Get(m.key)
+// Open returns a program of any Builder, ready to run as this one confines it, or cache.ErrLost.
+func (b *Builder) Open(ctx context.Context, box *sandbox.Box, m Bookmark, readPaths []string) (*Program, error) {
+	files, err := m.cache.Get(m.key)
 	if err != nil {
 		return nil, err
 	}
-	return m.builder.ready(ctx, box, m.manifest, files, readPaths)
+	return b.ready(ctx, box, m.manifest, files, readPaths)
 }
 
 // ready makes a program of files that were built earlier, or else closes them.
@@ -252,7 +252,7 @@ func (p *Program) Pack(w io.Writer) error { return pack(w, p.manifest, p.files) 
 
 // Pack is that of the Program.
 func (m Bookmark) Pack(w io.Writer) error {
-	files, err := m.builder.cache.Get(m.key)
+	files, err := m.cache.Get(m.key)
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func storeAnswers(b *testing.B, entries, mazes, perTask int) {
 	total := int64(entries * mazes)
 	var stored atomic.Int64
 	var heapMiB [11]float64
-	scheduler := schedule.New(schedule.Runner{DB: f.db, Blobs: blobs, Executor: f.coordinator}, func(_ schedule.Job, results []store.Result) {
+	measure := func(_ schedule.Job, results []store.Result) {
 		runs := len(results)
 		now := stored.Add(int64(runs))
 		if tenth := now * 10 / total; tenth > (now-int64(runs))*10/total {
@@ -72,10 +72,9 @@ func storeAnswers(b *testing.B, entries, mazes, perTask int) {
 			runtime.ReadMemStats(&stats)
 			heapMiB[tenth] = float64(stats.HeapAlloc) / (1 << 20)
 		}
-	})
-	scheduler.Add(jobs...)
+	}
 	began, cpuBefore := time.Now(), cpuTime()
-	check(scheduler.Drain(b.Context()))
+	check(schedule.Drain(b.Context(), schedule.Runner{DB: f.db, Blobs: blobs, Executor: f.coordinator}, jobs, measure))
 	b.ReportMetric(float64(total)/time.Since(began).Seconds(), "runs/s")
 	b.ReportMetric(float64((cpuTime()-cpuBefore).Microseconds())/float64(total), "cpu-µs/run")
 	b.ReportMetric(heapMiB[1], "heap-MiB-at-10%")

@@ -95,7 +95,7 @@ type coordinator struct {
 
 	mutex sync.Mutex // guards the rest
 	fleet
-	tools   []string            // that Missing was last asked about
+	tools   []string            // that Missing has been asked about, for any contest
 	missing map[string][]string // which of those each worker lacked when it was last heard
 	retired map[string]bool     // the processes of workers that have left or were replaced
 }
@@ -125,7 +125,7 @@ func (c *coordinator) Missing(ctx context.Context, tools []string) []string {
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.tools = tools
+	c.tools = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.tools, tools))))
 	if c.local == nil && len(c.missing) == 0 {
 		return nil
 	}

@@ -91,7 +91,7 @@ func (w Worker) destination() (name, url string, options []nats.Option, err erro
 
 func (w Worker) localConfig(c *client, blobs *cache.Cache) local.Config {
 	config := local.Config{Blobs: &downloader{client: c, cache: blobs}, Isolation: w.Isolation, Cache: blobs.Dir, CacheSize: w.CacheSize,
-		Slots: cmp.Or(w.Jobs, runtime.GOMAXPROCS(0)), Private: []string{filepath.Dir(blobs.Dir)}, Hide: absolute(w.JoinFile, w.Cluster.Credentials)}
+		Slots: cmp.Or(w.Jobs, runtime.GOMAXPROCS(0)), Confinement: local.Confinement{Private: []string{filepath.Dir(blobs.Dir)}, Hide: absolute(w.JoinFile, w.Cluster.Credentials)}}
 	if home, _ := os.UserHomeDir(); len(home) > 1 {
 		config.Private = append(config.Private, home)
 	}
