@@ -276,6 +276,10 @@ func aStudentsJourney(t *testing.T, chromium context.Context) {
 	tab.follow("Submit the source")
 	tab.Expect(`$("textarea").value`, "print('my only copy')")
 	tab.inspect("logged-out")
+	tab.fill(nameField, "student", passwordField, student.account.Password)
+	tab.follow("Log in and send it")
+	tab.follow("Source")
+	tab.sees("pre", "my only copy")
 }
 
 func aWalkIsReplayed(t *testing.T, chromium context.Context) {

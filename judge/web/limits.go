@@ -14,7 +14,7 @@ import (
 
 // The limits on a request's body.
 const (
-	maxForm   = 64 << 10
+	maxForm   = smallBody
 	maxUpload = live.MaxUploadBytes * 3 / 2 // room for base64
 	// A body up to this size is never made to wait for others, so an ordinary source file always gets in.
 	smallBody = 256 << 10

@@ -19,7 +19,7 @@ func TestBodiesAreBounded(t *testing.T) {
 	t.Parallel()
 	f := serve(t, small, func(s *Site) { s.API = http.NotFoundHandler() })
 	c := f.member("entrant", live.Entrant)
-	c.post("/questions", "question", strings.Repeat("?", maxForm)).want(http.StatusRequestEntityTooLarge, "64 KiB")
+	c.post("/questions", "question", strings.Repeat("?", maxForm)).want(http.StatusRequestEntityTooLarge, "256 KiB")
 	c.upload("/submit", "files", "big.c", strings.Repeat(" ", live.MaxUploadBytes+1)).want(http.StatusRequestEntityTooLarge, "8 MiB")
 	c.upload("/submit", "files", strings.Fields(strings.Repeat("a.c x ", 1100))...).want(http.StatusRequestEntityTooLarge, "one zip")
 	undeclared := c.form("/questions", "question", strings.Repeat("?", maxForm))

@@ -49,9 +49,13 @@ func (s *Site) beginSession(r *request, session live.Session, err error, next, n
 	if old := s.cookieValue(r, sessionCookie); old != "" {
 		err = s.registry.LogOut(old)
 	}
+	s.keepSession(r, session)
+	return s.done(r, err, next, notice)
+}
+
+func (s *Site) keepSession(r *request, session live.Session) {
 	r.who = session.Actor
 	s.setCookie(r, sessionCookie, session.Secret, max(time.Until(session.Expires), 0))
-	return s.done(r, err, next, notice)
 }
 
 func (s *Site) logOut(r *request) (err error) {

@@ -89,6 +89,7 @@ func (w *response) startClock() { w.control.SetWriteDeadline(time.Now().Add(w.ti
 const (
 	sessionCookie = "session"
 	noticeCookie  = "notice" // says what a form did, on the page that follows
+	sentCookie    = "sent"   // the address of that form, whose draft the page then drops
 )
 
 // readCookie names the cookie with the time of the contest's newest message that was shown.
@@ -126,6 +127,15 @@ func (s *Site) cookieValue(r *request, name string) string {
 	return value
 }
 
+// takeCookie returns the value of a cookie that is meant for one page, and deletes it.
+func (s *Site) takeCookie(r *request, name string) string {
+	value := s.cookieValue(r, name)
+	if value != "" {
+		s.setCookie(r, name, "", 0)
+	}
+	return value
+}
+
 // identify sets who is asking. Someone whose login has ended is a visitor.
 func (s *Site) identify(r *request) (err error) {
 	secret := s.cookieValue(r, sessionCookie)
@@ -147,6 +157,7 @@ func (s *Site) done(r *request, err error, path, notice string) error {
 	if notice != "" {
 		s.setCookie(r, noticeCookie, notice, time.Minute)
 	}
+	s.setCookie(r, sentCookie, r.URL.RequestURI(), time.Minute)
 	redirect(r, path)
 	return nil
 }
@@ -173,6 +184,11 @@ func referringPage(r *request) string {
 		return "/"
 	}
 	return localPath(from.RequestURI())
+}
+
+type problemPage struct {
+	Held heldForm
+	Back string
 }
 
 // titles head the page of a problem.
@@ -211,7 +227,7 @@ func (s *Site) refuseOn(r *request, err error) {
 		redirect(r, "/login?next="+url.QueryEscape(r.URL.RequestURI()))
 	default:
 		err := s.show(r, p, func(r *request) (screen, error) {
-			return screen{Page: "problem", Title: titles[p.Code], Data: referringPage(r)}, nil
+			return screen{Page: "problem", Title: titles[p.Code], Data: problemPage{holdForm(r), referringPage(r)}}, nil
 		})
 		if err != nil {
 			http.Error(r.w, p.Message, p.Code)

@@ -72,7 +72,7 @@ func TestHiddenMazesAndTheFreezeLeakNothing(t *testing.T) {
 		for _, page := range []string{"/", "/scoreboard", "/scoreboard?q=rival", "/questions", "/submissions"} {
 			all += prober.get(page).main() + f.visitor().get(page).main()
 		}
-		return all
+		return hiddenField.ReplaceAllString(all, "") // Each page has its own key.
 	}
 	f.eventually("the freeze", func() bool { return strings.Contains(others(), "Frozen") })
 	before := others()

@@ -1,9 +1,9 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
 	"html/template"
+	"io"
 	"net/http"
 	"net/url"
 	"slices"
@@ -31,6 +31,7 @@ type screen struct {
 	// A screen with topics is live: its template's block "live" is sent again when they change.
 	topics []live.Topic
 	pace   time.Duration // the least time between two updates
+	expiry time.Duration // after which it changes by itself, or 0
 	shared *fragment     // stands for that block, if it is the same for many viewers
 }
 
@@ -46,19 +47,24 @@ type frame struct {
 	Base    string        // begins the address of each of the contest's pages
 	Unread  int           // messages, or for staff unanswered questions
 	Notice  string        // what the last form did
+	Sent    string        // the address of that form
 	Problem refusal.Reply // why this form was refused
 	Form    url.Values    // what was typed into it
-	Typed   string        // the part of that which was in a text area
 	Stream  string        // the address of the updates, or ""
 	Live    template.HTML // the block "live"
+
+	key string // for its forms
 }
+
+// Repeated reports that the Notice is of a form that had been sent before.
+func (f frame) Repeated() bool { return f.Notice == repeatNotice }
 
 func (s *Site) newFrame(r *request, gather maker) (f frame, err error) {
 	r.info, err = r.contest.Info(r.who)
 	if err != nil {
 		return f, err
 	}
-	f = frame{Who: r.who, Info: r.info, Origin: s.origin(r).String(), Base: r.base, Form: r.Form}
+	f = frame{Who: r.who, Info: r.info, Origin: s.origin(r).String(), Base: r.base, Form: r.Form, key: pageKey(r)}
 	f.screen, err = gather(r)
 	return f, err
 }
@@ -70,12 +76,8 @@ func (s *Site) show(r *request, p refusal.Reply, gather maker) error {
 		return err
 	}
 	f.Problem, f.Unread = p, s.unread(r, f.screen)
-	f.Typed = cmp.Or(r.PostForm.Get("source"), r.PostForm.Get("question"), r.PostForm.Get("answer"), r.PostForm.Get("announcement"))
 	if p.Code == 0 {
-		f.Notice = s.cookieValue(r, noticeCookie)
-	}
-	if f.Notice != "" {
-		s.setCookie(r, noticeCookie, "", 0)
+		f.Notice, f.Sent = s.takeCookie(r, noticeCookie), s.takeCookie(r, sentCookie)
 	}
 	if f.topics != nil {
 		block, err := s.liveBlock(f)
@@ -84,16 +86,16 @@ func (s *Site) show(r *request, p refusal.Reply, gather maker) error {
 		}
 		f.Live = block.html
 	}
-	if f.topics != nil && r.Method == http.MethodGet {
-		f.Stream = withQuery(r.URL, "stream", "1")
+	if f.topics != nil && (r.Method == http.MethodGet || r.URL.Path == r.base+f.Tab) { // Other forms' addresses have no page.
+		f.Stream = withQuery(r.URL, "stream", f.key)
 	}
-	var page bytes.Buffer
+	var page strings.Builder
 	if err := s.template(f.Info, f.Page).ExecuteTemplate(&page, "page", f); err != nil {
 		return err
 	}
 	r.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	r.w.WriteHeader(cmp.Or(p.Code, http.StatusOK))
-	page.WriteTo(r.w) // If this fails, nobody is left to tell.
+	io.WriteString(r.w, withKey(page.String(), f.key)) // If this fails, nobody is left to tell.
 	return nil
 }
 

@@ -5,7 +5,7 @@
 // that carry its changing part, rendered by the same handler and template.
 //
 // Package live decides what each account may see and do. The routes say so again,
-// by role, so that a request is refused before its body is read.
+// by role, so that a forgotten check opens nothing.
 package web
 
 import (
@@ -45,6 +45,7 @@ type Site struct {
 	contest  *live.Contest
 	registry *live.Registry
 	limits   limits
+	sent     *sentForms
 	mux      *http.ServeMux
 	origins  *http.CrossOriginProtection
 
@@ -77,7 +78,7 @@ func (s *Site) origin(r *request) *url.URL {
 
 // New returns the site of a contest.
 func New(contest *live.Contest, options Options) (s *Site, err error) {
-	s = &Site{Options: options, contest: contest, registry: contest.Registry, limits: newLimits(), mux: http.NewServeMux(),
+	s = &Site{Options: options, contest: contest, registry: contest.Registry, limits: newLimits(), sent: newSentForms(), mux: http.NewServeMux(),
 		origins: http.NewCrossOriginProtection(), assets: loadAssets(), heartbeat: 25 * time.Second}
 	s.Log = cmp.Or(s.Log, slog.New(slog.DiscardHandler))
 	s.stopping, s.endStreams = context.WithCancel(context.Background())
@@ -144,7 +145,7 @@ func (s *Site) logRequest(r *request, began time.Time) {
 		"ms", time.Since(began).Milliseconds(), "address", r.address, "account", account)
 }
 
-// dispatch finds who is asking, refuses a role that the route does not name, and reads the form.
+// dispatch finds who is asking, reads the form, and refuses a role that the route does not name.
 func (s *Site) dispatch(r *request, route route) error {
 	if route.access.bare {
 		return route.handle(r)
@@ -152,22 +153,11 @@ func (s *Site) dispatch(r *request, route route) error {
 	if err := s.identify(r); err != nil {
 		return err
 	}
-	if !slices.Contains(route.access.roles, r.who.Role()) {
-		// A login can end while someone types, so the refusal gives them their text back.
-		if done, err := s.limits.admitBody(r, smallBody, ""); err == nil {
-			defer done()
-			readForm(r, smallBody) // The refusal stands, whether or not this can be read.
-		}
-		if r.who.Role() == visitor {
-			return refusal.New(live.ErrUnauthenticated, "log in first")
-		}
-		return refusal.New(live.ErrForbidden, "this is only for %s", route.access.name)
-	}
-
 	most := int64(maxForm)
 	if route.pattern == submitRoute || route.pattern == importRoute {
 		most = maxUpload
 	}
+	// A login can end while someone types, so even a form that will be refused is read, to give it back.
 	done, err := s.limits.admitBody(r, most, r.who.Name())
 	if err != nil {
 		return err
@@ -176,7 +166,17 @@ func (s *Site) dispatch(r *request, route route) error {
 	if err := readForm(r, most); err != nil {
 		return refusal.Unreadable(err)
 	}
-	return route.handle(r)
+	return s.once(r, func(r *request) error {
+		switch err := s.logInOnTheWay(r); {
+		case err != nil:
+			return err
+		case slices.Contains(route.access.roles, r.who.Role()):
+			return route.handle(r)
+		case r.who.Role() == visitor:
+			return refusal.New(live.ErrUnauthenticated, "log in first")
+		}
+		return refusal.New(live.ErrForbidden, "this is only for %s", route.access.name)
+	})
 }
 
 // readForm keeps files in memory, since the whole body is bounded.

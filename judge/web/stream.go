@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"html/template"
@@ -18,6 +19,7 @@ type stream struct {
 	r          *request
 	gather     maker
 	live, tabs template.HTML // as they were last sent
+	expired    <-chan time.Time
 }
 
 func (s *Site) stream(r *request, gather maker) error {
@@ -75,12 +77,14 @@ func (s *stream) follow(topics []live.Topic, pace time.Duration) error {
 		case <-changes[1]:
 		case <-news:
 			hasNews = true
+		case <-s.expired:
+			hasNews = true
 		case <-heartbeat.C:
 			if err := s.checkLogin(); err != nil {
 				return err
 			}
 			fmt.Fprint(s.r.w, ":\n\n") // Proxies close a connection that is silent.
-			hasNews = true             // An entry's own deadline passes without any.
+			hasNews = true             // The machine's clock may have been set.
 		case <-s.r.Context().Done():
 			return nil
 		}
@@ -116,6 +120,7 @@ func (s *stream) update(withTabs bool) error {
 		return err
 	}
 	s.send(block, &s.live)
+	s.expired = time.After(untilExpiry(f))
 	if !withTabs {
 		return nil
 	}
@@ -125,6 +130,17 @@ func (s *stream) update(withTabs bool) error {
 		s.send(tabs, &s.tabs)
 	}
 	return err
+}
+
+// untilExpiry returns how long a page stays true if nothing happens. An entry's own deadlines pass without any news.
+func untilExpiry(f frame) time.Duration {
+	wait, info := cmp.Or(f.expiry, time.Hour), f.Info
+	for _, moment := range []time.Time{info.Start, info.Deadline, info.Deadline.Add(info.Late.Grace), info.LastMoment} {
+		if !moment.Before(info.Now) {
+			wait = min(wait, moment.Sub(info.Now))
+		}
+	}
+	return wait
 }
 
 func (s *stream) send(f *fragment, last *template.HTML) {
@@ -144,7 +160,7 @@ type fragment struct {
 func newFragment(page *template.Template, block string, f frame) (*fragment, error) {
 	var html strings.Builder
 	err := page.ExecuteTemplate(&html, block, f)
-	return &fragment{template.HTML(html.String()), event(block, html.String())}, err
+	return &fragment{template.HTML(html.String()), event(block, withKey(html.String(), f.key))}, err
 }
 
 // event writes the text as a JSON string, so that none of its line ends can begin another event.

@@ -5,8 +5,9 @@
  * connections to one server, so tabs in the background must not hold any.
  * @param {string} url
  * @param {(fresh: ParentNode) => void} prepare is given each new content before it is shown
+ * @param {(id: string) => void} shown is told of each part that has been updated
  */
-export function follow(url, prepare) {
+export function follow(url, prepare, shown) {
   /** @type {EventSource | undefined} */
   let stream;
   let retry = 0;
@@ -21,6 +22,7 @@ export function follow(url, prepare) {
     if (region) patch(region, fresh.content);
     failures = 0;
     showOffline("");
+    shown(event.type);
   };
   const close = () => {
     clearTimeout(retry);
@@ -69,7 +71,7 @@ function patch(old, fresh) {
     next = removeUntil(next, match);
     if (match instanceof Element && wanted instanceof Element) {
       copyAttributes(match, wanted);
-      patch(match, wanted);
+      if (!(match instanceof HTMLTextAreaElement)) patch(match, wanted); // Its text may be what a refusal gave back.
     } else if (match.nodeValue !== wanted.nodeValue) {
       match.nodeValue = wanted.nodeValue;
     }

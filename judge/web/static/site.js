@@ -1,5 +1,6 @@
 // What scripts add to the pages, all of which work without them.
 
+import { keepDrafts, restoreDrafts } from "./drafts.js";
 import { follow } from "./live.js";
 import { localise, tick } from "./times.js";
 
@@ -49,10 +50,18 @@ function sendFormsOnce() {
   });
 }
 
+/** @param {string} id of the part of the page that was updated */
+function updated(id) {
+  restoreDrafts();
+  // Messages are read as they arrive, and only the reply to a request can set the cookie that says so.
+  if (id === "live" && document.querySelector("[data-marks-read]")) fetch(location.href, { method: "HEAD" }).catch(() => {});
+}
+
 personalise(document);
 setInterval(() => tick(document), 1000);
 sendFormsOnce();
 for (const input of document.querySelectorAll("input")) {
   if (input.type === "file") acceptDrops(input);
 }
-if (document.body.dataset.stream) follow(document.body.dataset.stream, personalise);
+if (document.body.dataset.stream) follow(document.body.dataset.stream, personalise, updated);
+keepDrafts(); // This is last, since it throws where storage is forbidden.
