@@ -55,11 +55,8 @@ func (f Folder) confinement(round record.Round) local.Confinement {
 			c.Grants[opaque(path)] = f.Path(path)
 		}
 	}
-	given, _ := filepath.Abs(f.given) // It may be a link in a site to a folder elsewhere.
-	for _, site := range slices.Compact([]string{filepath.Dir(given), filepath.Dir(f.Dir)}) {
-		if contest.IsSite(site) {
-			c.Private, c.Hide = append(c.Private, site), append(c.Hide, f.secretsOfSite(site)...)
-		}
+	if site := contest.SiteOf(f.Dir); site != "" {
+		c.Private, c.Hide = append(c.Private, site), append(c.Hide, f.secretsOfSite(site)...)
 	}
 	return c
 }
@@ -79,10 +76,10 @@ func (f Folder) secrets() (paths []string) {
 // secretsOfSite returns the site's own files, its other contests whole, and what those keep outside their folders.
 func (f Folder) secretsOfSite(site string) []string {
 	paths := append(Folder{Dir: site}.secrets(), filepath.Join(site, contest.SiteFileName))
-	children, _ := os.ReadDir(site) // If this fails, the site's folder is still private.
-	for _, child := range children {
-		dir, err := disk.RealPath(filepath.Join(site, child.Name()))
-		if err != nil || dir == f.Dir || !disk.Exists(filepath.Join(dir, contest.FileName)) {
+	folders, _ := contest.FoldersOf(site) // If this fails, the site's folder is still private.
+	for _, folder := range folders {
+		dir, err := disk.RealPath(filepath.Join(site, folder))
+		if err != nil || dir == f.Dir {
 			continue
 		}
 		other := Folder{Dir: dir}

@@ -97,22 +97,20 @@ type Queued struct {
 	Started bool // its build or some of its runs are under way
 	Place   int  // among the system tests of all contests that have not started, from 1; 0 for any other job
 	turn    turn
-	contest string
 }
 
 // Queue returns the contest's jobs in the order of their next turns.
 func (c *Client) Queue() (queue []Queued) {
-	q, own := c.scheduler.queue, 0
+	q := c.scheduler.queue
 	c.scheduler.mutex.Lock()
-	for _, j := range q.jobs {
-		if j.Contest == c.contest.Name {
-			own++
-		}
+	if q.queued[c.contest.Name] == 0 {
+		c.scheduler.mutex.Unlock()
+		return nil
 	}
 	for _, j := range q.jobs {
-		if own > 0 && (j.Contest == c.contest.Name || j.Round.Set == record.SampleMazes) {
+		if j.Contest == c.contest.Name || j.Round.Set == record.SampleMazes {
 			started := q.slots > 0 && (j.build.state == building || len(j.Mazes) < j.unstored)
-			queue = append(queue, Queued{j.Entry, j.Version.Number, j.Round.Set, j.unstored, started, 0, j.turn(), j.Contest})
+			queue = append(queue, Queued{j.Entry, j.Version.Number, j.Round.Set, j.unstored, started, 0, j.turn()})
 		}
 	}
 	c.scheduler.mutex.Unlock()
@@ -124,7 +122,7 @@ func (c *Client) Queue() (queue []Queued) {
 			queue[i].Place = place
 		}
 	}
-	return slices.DeleteFunc(queue, func(job Queued) bool { return job.contest != c.contest.Name })
+	return slices.DeleteFunc(queue, func(job Queued) bool { return job.turn.contest != c.contest.Name })
 }
 
 // carryOut makes a step. What it has not finished when ctx ends leaves no trace but in the entry's account.

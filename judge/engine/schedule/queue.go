@@ -109,16 +109,17 @@ type queue struct {
 	jobs     map[jobKey]*queuedJob
 	builds   map[buildKey]*sharedBuild
 	shares   map[owner]*share
-	running  []*step // oldest first
-	waiting  int     // mazes that are in no step yet
-	arrivals int
+	running  []*step        // oldest first
+	waiting  int            // mazes that are in no step yet
+	queued   map[string]int // jobs, by contest
+	departed int            // jobs, ever
 
 	finished map[jobKey]string // the entry of each job that has left; nil unless someone takes them
 }
 
 func newQueue(slots int) *queue {
 	return &queue{policy: newPolicy(), slots: slots,
-		jobs: map[jobKey]*queuedJob{}, builds: map[buildKey]*sharedBuild{}, shares: map[owner]*share{}}
+		jobs: map[jobKey]*queuedJob{}, builds: map[buildKey]*sharedBuild{}, shares: map[owner]*share{}, queued: map[string]int{}}
 }
 
 // add queues a job, unless the same version is already queued in the same round.
@@ -140,8 +141,10 @@ func (q *queue) insert(job Job, now time.Time) *queuedJob {
 	if b := q.builds[key.buildKey]; b == nil || b.Failed != nil { // A retry or a rejudge is to build again.
 		q.builds[key.buildKey] = new(sharedBuild)
 	}
-	q.arrivals++
-	j := &queuedJob{Job: job, share: q.shares[who], build: q.builds[key.buildKey], arrival: q.arrivals, unstored: len(job.Mazes), slice: maxSlice}
+	// A job arrives behind those of its own contest only, so a crowded contest takes turns with the others.
+	q.queued[job.Contest]++
+	arrival := q.departed + q.queued[job.Contest]
+	j := &queuedJob{Job: job, share: q.shares[who], build: q.builds[key.buildKey], arrival: arrival, unstored: len(job.Mazes), slice: maxSlice}
 	if j.build.jobs++; job.Version.Form == record.Answers {
 		j.build.state = built
 	}
@@ -252,6 +255,8 @@ func (q *queue) stored(j *queuedJob, runs int) {
 		q.finished[key] = j.Entry
 	}
 	delete(q.jobs, key)
+	q.departed++
+	q.queued[j.Contest]--
 	if j.build.jobs--; j.build.jobs == 0 && q.builds[key.buildKey] == j.build {
 		delete(q.builds, key.buildKey)
 	}

@@ -81,6 +81,19 @@ func TestTheOrderOfSteps(t *testing.T) {
 	}
 }
 
+func TestACrowdedContestTakesTurnsWithAnother(t *testing.T) {
+	q := newQueue(1)
+	for i, contest := range []string{"crowded", "crowded", "crowded", "crowded", "quiet"} {
+		job := jobOf(fmt.Sprint(i), int64(i), 1, 1, SystemTest)
+		job.Contest = contest
+		q.add(job, epoch)
+	}
+	if got, want := order(q, 20, 0), "+0 0 +4 4 +1 1 +2 2 +3 3"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	wantEmpty(t, q)
+}
+
 func TestSlicesFollowAJobsPace(t *testing.T) {
 	q := queueOf(1, jobOf("a", 1, 1, 1000, 0))
 	order(q, 1, 0)

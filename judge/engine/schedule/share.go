@@ -84,10 +84,13 @@ type turn struct {
 	load     time.Duration // in whole quanta
 	priority Priority
 	arrival  int
+	contest  string
 }
 
-func (j *queuedJob) turn() turn { return turn{j.load().Truncate(quantum), j.Priority, j.arrival} }
+func (j *queuedJob) turn() turn {
+	return turn{j.load().Truncate(quantum), j.Priority, j.arrival, j.Contest}
+}
 
 func (t turn) compare(other turn) int {
-	return cmp.Or(cmp.Compare(t.load, other.load), int(other.priority-t.priority), t.arrival-other.arrival)
+	return cmp.Or(cmp.Compare(t.load, other.load), int(other.priority-t.priority), t.arrival-other.arrival, cmp.Compare(t.contest, other.contest))
 }

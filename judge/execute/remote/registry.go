@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
@@ -70,8 +71,9 @@ func Remove(dir, name string) error {
 }
 
 // openDatabase reads no settings, so that a worker can be cut off while they are faulty.
+// The workers of a contest in a site are the site's.
 func openDatabase(dir string, create bool) (*store.Store, error) {
-	path, err := contest.DatabasePath(dir)
+	path, err := contest.DatabasePath(cmp.Or(contest.SiteOf(dir), dir))
 	if err != nil {
 		return nil, err
 	}
