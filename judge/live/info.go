@@ -38,6 +38,7 @@ type Info struct {
 
 	Signup             contest.Signup
 	SeesScoreboard     bool // and with it the other teams and their submissions
+	Viewers            contest.Viewers
 	SubmissionsPerHour int
 	Late               contest.LatePolicy
 
@@ -49,6 +50,17 @@ type Info struct {
 	// Troubles are the machine's. They are for staff.
 	Troubles []trouble.Trouble
 }
+
+// GraceEnds returns the last moment at which the entrant's work is on time, or zero if there is no deadline.
+func (i Info) GraceEnds() time.Time {
+	if i.Deadline.IsZero() {
+		return i.Deadline
+	}
+	return i.Deadline.Add(i.Late.Grace)
+}
+
+// EntrantsSeeScoreboard reports whether they see each other's work at all. If not, a freeze hides nothing.
+func (i Info) EntrantsSeeScoreboard() bool { return i.Viewers != contest.StaffViewers }
 
 const defaultName = "Maze contest"
 
@@ -66,7 +78,7 @@ func (c *Contest) Info(who Actor) (Info, error) {
 		MostPoints: max(facts.MostPoints(), s.Scorer(Provisional).MostPoints()),
 		Now:        now, Start: v.config.Start, Freeze: v.config.Freeze, End: settings.Deadline, Zone: facts.Zone(), State: v.config.stages(s, now),
 		Deadline: settings.Deadline, LastMoment: facts.LastMoment(who.entry), Late: settings.Late, Hash: s.Site.Hash,
-		Signup: v.config.Signup, SeesScoreboard: v.config.viewers().granted(who), SubmissionsPerHour: v.config.SubmissionsPerHour}
+		Signup: v.config.Signup, Viewers: v.config.Scoreboard, SeesScoreboard: v.config.viewers().granted(who), SubmissionsPerHour: v.config.SubmissionsPerHour}
 	for _, set := range []record.MazeSet{Samples, Provisional, Final} {
 		info.Mazes[set] = len(s.Round(set).Mazes)
 	}

@@ -75,6 +75,10 @@ func (s *Site) changePassword(r *request) error {
 	return s.beginSession(r, session, err, "/account", "Your password is changed, and your other logins have ended.")
 }
 
+func askForToken(*request) (question, error) {
+	return question{"Make a new token?", "Any older one stops working.", "Make it"}, nil
+}
+
 func (s *Site) newToken(r *request) (screen, error) {
 	token, err := s.registry.NewToken(r.who)
 	return screen{Page: "account", Title: "Your account", Data: token}, err

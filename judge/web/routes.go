@@ -60,12 +60,12 @@ func (s *Site) siteRoutes() []route {
 		{"POST /logout", everyone, s.logOut},
 		{"GET /account", members, s.page(s.account)},
 		{"POST /account", members, s.form(s.changePassword, s.account)},
-		{"POST /account/token", members, s.page(s.newToken)},
+		{"POST /account/token", members, s.confirmed(askForToken, s.page(s.newToken))},
 
 		{"GET /staff/accounts", organisers, s.page(s.accounts)},
 		{"POST /staff/accounts", organisers, s.form(s.page(s.addAccount), s.accounts)},
 		{importRoute, organisers, s.form(s.page(s.importRoster), s.accounts)},
-		{"POST /staff/accounts/reset", organisers, s.page(s.resetAccount)},
+		{"POST /staff/accounts/reset", organisers, s.confirmed(askToReset, s.page(s.resetAccount))},
 		{"POST /staff/accounts/disable", organisers, s.disableAccount},
 	}
 }
@@ -104,15 +104,15 @@ func (s *Site) contestRoutes() []route {
 		{"GET /staff/log", staff, s.page(s.auditLog)},
 		{"POST /staff/announce", staff, s.form(s.announce, s.questions)},
 		{"POST /staff/answer", staff, s.form(s.answer, s.questions)},
-		{"POST /staff/rejudge", staff, s.rejudgeAll},
+		{"POST /staff/rejudge", staff, s.confirmed(askToRejudgeAll, s.rejudgeAll)},
 		{"POST /staff/rejudge/{id}", staff, s.rejudge},
 		{"POST /staff/entries/{team}/disqualify", staff, s.form(s.disqualify, s.entry)},
 		{"POST /staff/entries/{team}/reinstate", staff, s.reinstate},
 
 		{"POST /staff/entries/{team}/extend", organisers, s.form(s.extend, s.entry)},
 		{"GET /staff/contest", organisers, s.page(s.controls)},
-		{"POST /staff/thaw", organisers, s.thaw},
-		{"POST /staff/publish", organisers, s.publish},
+		{"POST /staff/thaw", organisers, s.form(s.confirmed(askToThaw, s.thaw), s.controls)},
+		{"POST /staff/publish", organisers, s.form(s.confirmed(askToPublish, s.publish), s.controls)},
 		{"POST /staff/backup", organisers, s.backup},
 	}
 }

@@ -33,6 +33,7 @@ func TestWhatPeopleWriteStaysText(t *testing.T) {
 		entrant.get("/account"), entrant.get("/submit"), entrant.get("/"), entrant.get("/login?next=" + url.QueryEscape(markup)),
 		entrant.post("/submit", "source", markup), f.visitor().post("/login", "name", markup), f.visitor().get("/scoreboard"),
 		chair.post("/staff/accounts/reset", "name", markup),
+		chair.post("/staff/accounts/reset", "name", markup, "sure", "1"),
 	}
 	chair.post(team+"/disqualify", "reason", markup).want(http.StatusSeeOther)
 	for _, page := range []string{shown, shown + "/source", shown + "/changes", unbuilt, team, "/questions", "/staff/submissions",
@@ -85,7 +86,6 @@ func TestHiddenMazesAndTheFreezeLeakNothing(t *testing.T) {
 	hash := must(f.contest.Info(live.Actor{})).Hash
 	f.visitor().get("/mazes").want(http.StatusOK, hash).lacks(`id="salt"`)
 	f.advance(time.Hour)
-	chair.post("/staff/publish").want(http.StatusBadRequest, "tick the box")
 	f.eventually("publishing", func() bool { return chair.post("/staff/publish", "sure", "on").StatusCode == http.StatusSeeOther })
 	if got := count(prober); got != samples+2 {
 		t.Errorf("after publishing the entrant sees the output of %d runs, want %d", got, samples+2)
@@ -146,7 +146,7 @@ func TestSessions(t *testing.T) {
 	here.post("/account", "old", "first password", "password", "second password").want(http.StatusSeeOther)
 	here.get("/account").want(http.StatusOK, "password is changed")
 	there.get("/account").want(http.StatusSeeOther)
-	here.post("/staff/accounts/reset", "name", "chair").want(http.StatusOK, `class="password"`)
+	here.post("/staff/accounts/reset", "name", "chair", "sure", "1").want(http.StatusOK, `class="password"`)
 
 	f.stop()
 	log := f.log.String()

@@ -74,6 +74,10 @@ func (s *Site) rejudge(r *request) error {
 	return s.done(r, r.contest.Rejudge(r.who, r.PathValue("id")), referringPage(r), rejudging)
 }
 
+func askToRejudgeAll(*request) (question, error) {
+	return question{"Rejudge everything?", "Every submission runs again, and its new results replace the old ones.", "Rejudge every submission"}, nil
+}
+
 func (s *Site) rejudgeAll(r *request) error {
 	return s.done(r, r.contest.Rejudge(r.who, ""), r.base+"/staff/queue", rejudging)
 }
@@ -119,14 +123,20 @@ func (s *Site) controls(r *request) (screen, error) {
 	return sc, err
 }
 
+func askToThaw(*request) (question, error) {
+	return question{"Thaw the scoreboard?", "Entrants then see all that was submitted during the freeze, with its provisional results.", "Thaw it"}, nil
+}
+
 func (s *Site) thaw(r *request) error {
 	return s.done(r, r.contest.Thaw(r.who), r.base+"/staff/contest", "The scoreboard is thawed.")
 }
 
+func askToPublish(r *request) (question, error) {
+	return question{"Publish the results?", "Entrants then see the final mazes and their results on them, and nothing that they submit can count.", "Publish them"},
+		r.contest.MayPublish(r.who)
+}
+
 func (s *Site) publish(r *request) error {
-	if !r.PostForm.Has("sure") {
-		return refusal.New(live.ErrInvalid, "publishing cannot be undone, so tick the box to confirm it")
-	}
 	return s.done(r, r.contest.Publish(r.who), r.base+"/scoreboard", "The final results are published.")
 }
 
@@ -166,6 +176,10 @@ func (s *Site) importRoster(r *request) (screen, error) {
 	}
 	made, kept, err := s.registry.ImportRoster(r.who, files[0].Name, files[0].Data)
 	return credentialsScreen(kept, made...), err
+}
+
+func askToReset(r *request) (question, error) {
+	return question{"Reset the account of " + r.PostFormValue("name") + "?", "Its password and its token stop working, and its logins end. You are shown new ones.", "Reset it"}, nil
 }
 
 func (s *Site) resetAccount(r *request) (screen, error) {

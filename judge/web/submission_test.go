@@ -31,6 +31,6 @@ func TestWhatDidNotBuildIsNotSaidToCount(t *testing.T) {
 	c.get(c.submit("unbuilt.sh", "#!/no/such/interpreter\n")).want(http.StatusOK, "<small>failed").lacks(counts)
 	c.get(c.submit("typo.awk", "BEGIN {")).want(http.StatusOK, "<small>failed", "typo.awk: ").lacks(counts)
 	c.get("/submissions").lacks(counts, "Make it count")
-	c.get("/").want(http.StatusOK, "Counting, on the provisional mazes</dt><dd>–")
+	c.get("/").want(http.StatusOK, "Counting, on the provisional mazes</dt><dd class=\"named\">–")
 	c.get(c.submit("flood.awk", optimal)).want(http.StatusOK, counts)
 }

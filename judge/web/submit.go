@@ -21,8 +21,9 @@ type submitPage struct {
 
 func (s *Site) submitForm(r *request) (screen, error) {
 	p := submitPage{Language: r.PostFormValue("language"), MaxBytes: live.MaxUploadBytes}
+	sc := screen{Page: "submit", Title: "Submit", Tab: "/submit", Data: &p, topics: submissionTopic, pace: steadily}
 	if why, refused := errors.AsType[*live.Refusal](r.contest.MaySubmit(r.who)); refused {
-		p.Refusal = why.Message
+		p.Refusal, sc.expiry = why.Message, why.RetryAfter
 	}
 	history, err := r.contest.History(r.who, live.TeamID(r.who.Entry()))
 	p.Chosen = find(history, func(s live.Submission) bool { return s.Chosen })
@@ -32,7 +33,7 @@ func (s *Site) submitForm(r *request) (screen, error) {
 	if expected := find(r.info.Languages, func(l live.Language) bool { return l.Expected }); expected != nil {
 		p.Language = cmp.Or(p.Language, expected.Name)
 	}
-	return screen{Page: "submit", Title: "Submit", Tab: "/submit", Data: p}, err
+	return sc, err
 }
 
 func (s *Site) submit(r *request) error {
