@@ -63,7 +63,7 @@ func keepInputs(path string) (err error) {
 	// The accounts say whose each entry is. VACUUM leaves no trace of what was deleted.
 	_, err = db.Exec(`PRAGMA foreign_keys = OFF;` + emptying + `
 		UPDATE accounts SET password_hash = '', token_hash = '';
-		UPDATE versions SET compile_error = false, rejudge_up_to = 0, wanted_in = 0, language = NULL, build_notes = '', build_log = NULL;
+		UPDATE versions SET compile_error = false, rejudge_up_to = 0, rejudges = 0, wanted_in = 0, language = NULL, build_notes = '', build_log = NULL;
 		VACUUM`)
 	return err
 }

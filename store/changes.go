@@ -20,13 +20,14 @@ const (
 type Change struct {
 	Topic    Topic
 	Entry    string // its name, for EntryTopic
+	Version  int    // the number of the one version that it concerns, or 0
 	Revision int64  // higher than that of any earlier Change
 }
 
 // ChangesAfter returns the last Change of each part that was written after a revision, oldest first.
 func (s *Store) ChangesAfter(revision int64) ([]Change, error) {
-	return query(s, func(rows *sql.Rows, c *Change) error { return rows.Scan(&c.Topic, &c.Entry, &c.Revision) },
-		`SELECT topic, entry, revision FROM changes WHERE revision > ? ORDER BY revision`, revision)
+	return query(s, func(rows *sql.Rows, c *Change) error { return rows.Scan(&c.Topic, &c.Entry, &c.Version, &c.Revision) },
+		`SELECT topic, entry, version, revision FROM changes WHERE revision > ? ORDER BY revision`, revision)
 }
 
 // A subject is what a write changes.
@@ -35,25 +36,25 @@ type subject interface{ touch(*sql.Tx) error }
 type (
 	entryNamed string
 	entryID    int64
-	versionID  int64    // the entry that has this version
+	versionID  int64
 	unwatched  struct{} // what nobody keeps in memory
 )
 
-func (t Topic) touch(tx *sql.Tx) error      { return touch(tx, t, `''`) }
-func (e entryNamed) touch(tx *sql.Tx) error { return touch(tx, EntryTopic, `?`, e) }
+func (t Topic) touch(tx *sql.Tx) error      { return touch(tx, t, `'', 0`) }
+func (e entryNamed) touch(tx *sql.Tx) error { return touch(tx, EntryTopic, `?, 0`, e) }
 func (unwatched) touch(*sql.Tx) error       { return nil }
 
 func (e entryID) touch(tx *sql.Tx) error {
-	return touch(tx, EntryTopic, `(SELECT name FROM entries WHERE id = ?)`, e)
+	return touch(tx, EntryTopic, `name, 0 FROM entries WHERE id = ?`, e)
 }
 
 func (v versionID) touch(tx *sql.Tx) error {
-	return touch(tx, EntryTopic, `(SELECT name FROM versions v JOIN entries e ON e.id = entry_id WHERE v.id = ?)`, v)
+	return touch(tx, EntryTopic, `name, number FROM versions v JOIN entries e ON e.id = entry_id WHERE v.id = ?`, v)
 }
 
-// touch notes a change of the entry whose name an SQL expression gives.
-func touch(tx *sql.Tx, topic Topic, entry string, args ...any) error {
-	_, err := tx.Exec(`INSERT INTO changes (entry, topic, revision) VALUES (`+entry+`, ?, (SELECT coalesce(max(revision), 0) + 1 FROM changes))
-		ON CONFLICT DO UPDATE SET revision = excluded.revision`, append(args, topic)...)
+// touch notes a change of the entry and version that the rest of a SELECT gives.
+func touch(tx *sql.Tx, topic Topic, rest string, args ...any) error {
+	_, err := tx.Exec(`REPLACE INTO changes (topic, revision, entry, version) SELECT ?, (SELECT coalesce(max(revision), 0) + 1 FROM changes), `+rest,
+		append([]any{topic}, args...)...)
 	return err
 }

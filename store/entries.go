@@ -3,7 +3,9 @@ package store
 import (
 	"cmp"
 	"database/sql"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mazejudge/mazejudge/store/record"
@@ -18,7 +20,7 @@ func readEntries(q querier, where string, args ...any) (entries []record.Entry, 
 		var row record.WorksheetRow
 		err := rows.Scan(&e.ID, &e.Name, &e.Status, &e.Disqualified, &v.ID, &v.Number, &v.Origin, &v.Digest, &v.Form, &v.Main,
 			&v.SourceBytes, &v.Problem, lines{&v.Notes}, moment{&v.Received}, date{&v.Modified}, &v.ModifiedFile, &v.Late,
-			&hasWorksheet, date{&row.Submitted}, &row.LateBy, &v.Corrects, &v.Removed, &v.Pinned, &v.OwnerInDoubt, &v.CompileError, &v.RejudgeUpTo, &v.WantedIn,
+			&hasWorksheet, date{&row.Submitted}, &row.LateBy, &v.Corrects, &v.Removed, &v.Pinned, &v.OwnerInDoubt, &v.CompileError, &v.RejudgeUpTo, &v.Rejudges, &v.WantedIn,
 			&v.Built, &v.Language, lines{&v.BuildNotes})
 		if hasWorksheet {
 			v.Worksheet = new(row)
@@ -31,7 +33,7 @@ func readEntries(q querier, where string, args ...any) (entries []record.Entry, 
 		return err
 	}, `SELECT e.id, name, status, disqualified, v.id, number, origin, digest, form, main,
 			source_bytes, problem, notes, received, modified, modified_file, late,
-			submitted NOTNULL, submitted, late_by, corrects, removed, pinned, owner_in_doubt, compile_error, rejudge_up_to, wanted_in,
+			submitted NOTNULL, submitted, late_by, corrects, removed, pinned, owner_in_doubt, compile_error, rejudge_up_to, rejudges, wanted_in,
 			language NOTNULL, coalesce(language, ''), build_notes
 		FROM entries e JOIN versions v ON entry_id = e.id WHERE `+where+` ORDER BY name, e.id, number`, args...)
 	return entries, err
@@ -48,10 +50,33 @@ func (s *Store) entries(where string, args ...any) ([]record.Entry, error) {
 // Entries returns every entry, whatever its status, in order of name.
 func (s *Store) Entries() ([]record.Entry, error) { return s.entries(`true`) }
 
-// Entry returns the entry of a name that is no guest. If there is none, it returns a new one, whose ID is 0.
-func (s *Store) Entry(name string) (record.Entry, error) {
-	found, err := s.entries(`name = ? AND status != ?`, name, record.Guest)
+// EntryNames returns those of the entries that are no guests.
+func (s *Store) EntryNames() ([]string, error) {
+	return query(s, scanColumn[string], `SELECT name FROM entries WHERE status != ? ORDER BY name`, record.Guest)
+}
+
+// Entry returns the entry of a name that is no guest, with the versions of some numbers, or
+// else with all. If there is none, it returns a new one, whose ID is 0.
+func (s *Store) Entry(name string, numbers ...int) (record.Entry, error) {
+	return s.entry(name, numbered(numbers))
+}
+
+// Newest is Entry with so many of the newest versions.
+func (s *Store) Newest(name string, versions int) (record.Entry, error) {
+	return s.entry(name, `number > (SELECT max(number) FROM versions WHERE entry_id = e.id) - ?`, versions)
+}
+
+func (s *Store) entry(name, where string, args ...any) (record.Entry, error) {
+	found, err := s.entries(where+` AND name = ? AND status != ?`, append(args, name, record.Guest)...)
 	return first(append(found, record.Entry{Name: name, Status: record.Competing}), err)
+}
+
+// numbered returns the condition that a version has one of some numbers, if any are given.
+func numbered(numbers []int) string {
+	if len(numbers) == 0 {
+		return `true`
+	}
+	return `number IN (` + strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ",") + `)`
 }
 
 // AddVersion stores v and its files as the newest version of e, and appends it
@@ -71,11 +96,11 @@ func (s *Store) AddVersion(e *record.Entry, v record.Version, files []record.Fil
 		if err := insertVersion(tx, id, v, files); err != nil {
 			return err
 		}
-		stored, err = first(readEntries(tx, `e.id = ? AND number > ?`, id, len(e.Versions)))
+		stored, err = first(readEntries(tx, `e.id = ? AND number > ?`, id, e.Count()))
 		if err != nil {
 			return err
 		}
-		return entryID(id).touch(tx)
+		return versionID(stored.Versions[len(stored.Versions)-1].ID).touch(tx)
 	})
 	if err == nil {
 		e.ID, e.Versions = id, append(e.Versions, stored.Versions...)
@@ -146,9 +171,10 @@ func (s *Store) SetWorksheetRow(version int64, row record.WorksheetRow) error {
 	return s.updateVersion(version, `submitted = ?, late_by = ?`, date{&row.Submitted}, row.LateBy)
 }
 
-// Rejudge asks for all of a version's runs so far to be made again.
-func (s *Store) Rejudge(version int64) error {
-	return s.updateVersion(version, `rejudge_up_to = (SELECT coalesce(max(id), 0) FROM runs)`)
+// Rejudge asks for all runs so far to be made again, of an entry's versions of some numbers, or else of all.
+func (s *Store) Rejudge(entry int64, numbers ...int) error {
+	return s.exec(entryID(entry), `UPDATE versions SET rejudges = rejudges + 1, rejudge_up_to = (SELECT coalesce(max(id), 0) FROM runs)
+		WHERE entry_id = ? AND `+numbered(numbers), entry)
 }
 
 // SetWantedIn asks for a version to be judged in a round although it cannot count.

@@ -42,6 +42,7 @@ CREATE TABLE versions (
     owner_in_doubt INTEGER NOT NULL DEFAULT 0, -- the number in its origin may be part of a group's name
     compile_error  INTEGER NOT NULL DEFAULT 0, -- the verdict of its newest run
     rejudge_up_to  INTEGER NOT NULL DEFAULT 0, -- its runs up to this one are to be made again
+    rejudges       INTEGER NOT NULL DEFAULT 0, -- how often that was asked for
     wanted_in      INTEGER NOT NULL DEFAULT 0, -- a round in which it is judged although it cannot count
     language       TEXT,                       -- NULL until it has been built
     build_notes    TEXT NOT NULL DEFAULT '',   -- one a line
@@ -248,8 +249,9 @@ CREATE TABLE certificate (
 CREATE TABLE changes (
     topic    TEXT NOT NULL,
     entry    TEXT NOT NULL,
+    version  INTEGER NOT NULL, -- its number; 0 for the entry as a whole
     revision INTEGER NOT NULL,
-    PRIMARY KEY (topic, entry)
+    PRIMARY KEY (topic, entry, version)
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX changes_by_revision ON changes (revision);
@@ -330,3 +332,5 @@ CREATE TABLE events (
     subject     TEXT NOT NULL,
     fingerprint TEXT NOT NULL
 ) STRICT;
+
+CREATE INDEX events_by_subject ON events (subject);

@@ -2,7 +2,7 @@ package store
 
 import (
 	"database/sql"
-	"errors"
+	"encoding/json"
 
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -86,23 +86,27 @@ func (s *Store) AddAuditEntry(a record.AuditEntry) error {
 		moment{&a.Time}, a.Account, a.Action, a.Subject, a.Detail)
 }
 
-// EachEvent calls use, which must not use the Store, for each event after an ID, oldest first, until it returns false.
-func (s *Store) EachEvent(after int64, use func(record.Event) bool) error {
-	err := s.eachRow(func(rows *sql.Rows) error {
-		var e record.Event
-		err := rows.Scan(&e.ID, &e.Public, &e.Type, &e.Subject, &e.Fingerprint)
-		if err == nil && !use(e) {
-			return errEnough
-		}
-		return err
-	}, `SELECT id, public, type, subject, fingerprint FROM events WHERE id > ? ORDER BY id`, after)
-	if errors.Is(err, errEnough) {
-		return nil
-	}
-	return err
+func (s *Store) events(where string, args ...any) ([]record.Event, error) {
+	return query(s, func(rows *sql.Rows, e *record.Event) error {
+		return rows.Scan(&e.ID, &e.Public, &e.Type, &e.Subject, &e.Fingerprint)
+	}, `SELECT id, public, type, subject, fingerprint FROM events WHERE `+where, args...)
 }
 
-var errEnough = errors.New("no more rows are wanted")
+// Events returns the events after one ID and up to another, oldest first.
+func (s *Store) Events(after, upTo int64) ([]record.Event, error) {
+	return s.events(`id > ? AND id <= ? ORDER BY id`, after, upTo)
+}
+
+// EventsAbout returns the events up to an ID that have one of some subjects, oldest first.
+func (s *Store) EventsAbout(subjects []string, upTo int64) ([]record.Event, error) {
+	list, _ := json.Marshal(subjects) // Strings cannot fail.
+	return s.events(`subject IN (SELECT value FROM json_each(?)) AND +id <= ? ORDER BY +id`, string(list), upTo)
+}
+
+// LastEvent returns the ID of the newest event, or 0.
+func (s *Store) LastEvent() (int64, error) {
+	return first(query(s, scanColumn[int64], `SELECT coalesce(max(id), 0) FROM events`))
+}
 
 // AddEvents stores events under the IDs that they have.
 func (s *Store) AddEvents(events []record.Event) error {

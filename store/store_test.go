@@ -222,23 +222,23 @@ func TestEachWriteNamesWhatItChanged(t *testing.T) {
 	defer s.Close()
 	a, b, round := record.Entry{Name: "a"}, record.Entry{Name: "b"}, record.Round{Mazes: []record.Case{{}}}
 	var revision int64
-	want := func(err error, topic Topic, entry string) {
+	want := func(err error, topic Topic, entry string, version int) {
 		t.Helper()
 		check(err)
 		changes := must(s.ChangesAfter(revision))
 		revision = changes[0].Revision
-		if !slices.Equal(changes, []Change{{topic, entry, revision}}) {
-			t.Errorf("got %v, want a change of %s %s", changes, topic, entry)
+		if !slices.Equal(changes, []Change{{topic, entry, version, revision}}) {
+			t.Errorf("got %v, want a change of %s %s@%d", changes, topic, entry, version)
 		}
 	}
-	want(s.AddVersion(&a, record.Version{}, nil), EntryTopic, "a")
-	want(s.AddVersion(&b, record.Version{}, nil), EntryTopic, "b")
-	want(s.SaveRound(&round), ContestTopic, "")
-	want(s.AddRuns(round.ID, []Result{{Run: record.Run{VersionID: 1, MazeID: 1, Verdict: record.Accepted}}}), EntryTopic, "a")
-	want(s.Rejudge(2), EntryTopic, "b")
-	want(s.Disqualify(a.ID, "copied"), EntryTopic, "a")
-	want(s.AddChoice(record.Choice{Entry: "b", Time: time.Now()}), EntryTopic, "b")
-	want(s.SaveExtension(record.Extension{Entry: "c"}), EntryTopic, "c")
-	want(s.SaveAccount(&record.Account{Created: time.Now()}), AccountsTopic, "")
-	want(s.AddMessage(&record.Message{Time: time.Now()}), MessagesTopic, "")
+	want(s.AddVersion(&a, record.Version{}, nil), EntryTopic, "a", 1)
+	want(s.AddVersion(&b, record.Version{}, nil), EntryTopic, "b", 1)
+	want(s.SaveRound(&round), ContestTopic, "", 0)
+	want(s.AddRuns(round.ID, []Result{{Run: record.Run{VersionID: 1, MazeID: 1, Verdict: record.Accepted}}}), EntryTopic, "a", 1)
+	want(s.Rejudge(b.ID), EntryTopic, "b", 0)
+	want(s.Disqualify(a.ID, "copied"), EntryTopic, "a", 0)
+	want(s.AddChoice(record.Choice{Entry: "b", Time: time.Now()}), EntryTopic, "b", 0)
+	want(s.SaveExtension(record.Extension{Entry: "c"}), EntryTopic, "c", 0)
+	want(s.SaveAccount(&record.Account{Created: time.Now()}), AccountsTopic, "", 0)
+	want(s.AddMessage(&record.Message{Time: time.Now()}), MessagesTopic, "", 0)
 }

@@ -35,9 +35,9 @@ func (s *Store) EachSummary(round int64, use func(Summary)) error {
 	return s.eachSummary(use, `round_id = ?`, round)
 }
 
-// EachSummaryOf is EachSummary for the versions of one entry.
-func (s *Store) EachSummaryOf(round, entry int64, use func(Summary)) error {
-	return s.eachSummary(use, `round_id = ? AND version_id IN (SELECT id FROM versions WHERE entry_id = ?)`, round, entry)
+// EachSummaryOf is EachSummary for the versions of one entry that have some numbers, or else for all of them.
+func (s *Store) EachSummaryOf(round, entry int64, use func(Summary), numbers ...int) error {
+	return s.eachSummary(use, `round_id = ? AND version_id IN (SELECT id FROM versions WHERE entry_id = ? AND `+numbered(numbers)+`)`, round, entry)
 }
 
 var errDamagedSummary = errors.New("a summary of runs is damaged")

@@ -94,11 +94,8 @@ func asOf(all score.Facts, freeze time.Time) score.Facts {
 	f := all
 	f.Live, f.Entries, f.Chosen = true, make([]record.Entry, 0, len(all.Entries)), map[string][]record.Choice{}
 	for _, e := range all.Entries {
-		for i := range e.Versions {
-			if score.Passed(freeze, e.Versions[i].Received) {
-				e.Versions = e.Versions[:i]
-				break
-			}
+		if isFrozen := func(v record.Version) bool { return score.Passed(freeze, v.Received) }; slices.ContainsFunc(e.Versions, isFrozen) {
+			e.Versions = slices.DeleteFunc(slices.Clone(e.Versions), isFrozen)
 		}
 		if hasHandedIn(&all, e) {
 			f.Entries = append(f.Entries, e)
@@ -162,7 +159,7 @@ func (p Public) Board(pseudonym func(entry string) string) (score.Board, error) 
 		}
 		// Of lateness, only the outcome is public: which version counts, and whether that was late.
 		choice := private.Choose(e)
-		e.Versions = e.Versions[choice.Version-1 : choice.Version]
+		e.Versions = []record.Version{*e.Version(choice.Version)}
 		e = publicEntry(e, pseudonym)
 		f.Entries, f.Choices[e.Name] = append(f.Entries, e), choice
 	}

@@ -146,9 +146,14 @@ func TestOnlyOneCommandJudgesAndOnlyOneBesideAServer(t *testing.T) {
 // describe returns all that is derived from a State.
 func describe(s *State, now time.Time) string {
 	final, mistake := s.Board()
-	all := []any{must(final.WithRuns()), final.Grades, mistake, must(s.LiveBoard(false).WithRuns()),
+	all := []any{must(s.LiveBoard(true).WithRuns()), must(final.WithRuns()), final.Grades, mistake, must(s.LiveBoard(false).WithRuns()),
 		must(must(must(s.Public(now)).Board(nil)).WithRuns()), s.Closes(), s.AwaitsRuns()}
 	for _, e := range s.Entries {
+		whole := must(s.Recall(e))
+		all = append(all, s.Scorer(Provisional).Choose(e.Entry))
+		for _, v := range whole.Versions {
+			all = append(all, v, whole.resultsOf(v.ID, Final, false).ByCase != nil)
+		}
 		for _, job := range s.wantedRuns(e, true) {
 			all = append(all, fmt.Sprint(job.Version.ID, job.Round.Set, job.Mazes, job.Priority))
 		}
@@ -156,63 +161,82 @@ func describe(s *State, now time.Time) string {
 	return string(must(json.Marshal(all)))
 }
 
+// Most seeds follow a server's State, which forgets versions, and hold it against one that has them all.
 func TestAStateThatFollowsTheChangesEqualsOneReadFromNothing(t *testing.T) {
 	start := time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC)
-	verdicts := []record.Verdict{record.Accepted, record.Accepted, record.WrongAnswer, record.CompileError, record.Cheated, record.JudgeError}
-	for seed := range uint64(6) {
-		random := rand.New(rand.NewPCG(seed, 0))
-		e := inMemory(t, "kind = 'keys'\ndeadline = 2027-03-04T00:00:00Z\n[mazes]\ncount = 3\nrows = 11\ncols = 11\n[live]\nfreeze = 2027-03-03T00:00:00Z\n"+
-			[]string{"", "[late]\npercent_per_day = 10\n[scoring]\npartial = true\n"}[seed%2], sets...)
-		db, site := e.db, record.Site{Opened: start, Secret: []byte{0}}
-		check(db.SaveSite(site))
-		var earlier *State
-		var earlierText string
-		for step := range 120 {
-			now, last := start.Add(time.Duration(step)*time.Hour), must(e.State())
-			entry := must(db.Entry(fmt.Sprint("entry", random.IntN(4))))
-			version := record.Version{}
-			if entry.ID != 0 {
-				version = entry.Versions[random.IntN(len(entry.Versions))]
-			}
-			switch choice := random.IntN(20); {
-			case choice < 3 || entry.ID == 0:
-				check(db.AddVersion(&entry, record.Version{Origin: record.Upload.Origin(""), Received: now, Modified: now}, nil))
-			case choice == 3:
-				check(db.AddChoice(record.Choice{Entry: entry.Name, Version: version.Number, Time: now}))
-			case choice == 4:
-				check(db.SaveExtension(record.Extension{Entry: entry.Name, Deadline: now.Add(50 * time.Hour)}))
-			case choice == 5:
-				check(db.Rejudge(version.ID))
-			case choice == 6:
-				check(db.SetStatus(entry.ID, []record.Status{record.Competing, record.Removed}[random.IntN(2)]))
-			case choice == 7 && step > 100:
-				site.Published = now
-				check(db.SaveSite(site))
-			default:
-				round := last.Round(sets[random.IntN(len(sets))])
+	verdicts := []record.Verdict{record.Accepted, record.Accepted, record.Accepted, record.WrongAnswer, record.CompileError, record.Cheated, record.JudgeError}
+	for seed := range uint64(8) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(seed, 0))
+			e := inMemory(t, "kind = 'keys'\ndeadline = 2027-03-04T00:00:00Z\n[mazes]\ncount = 2\nrows = 11\ncols = 11\n[live]\nfreeze = 2027-03-03T00:00:00Z\n"+
+				[]string{"", "[late]\npercent_per_day = 10\n[scoring]\npartial = true\n", "[late]\npercent_per_day = 100\n"}[seed%3], sets...)
+			whole := e.folder
+			e.folder.served = seed%4 > 0
+			db, site := e.db, record.Site{Opened: start, Secret: []byte{0}}
+			check(db.SaveSite(site))
+			judge := func(v record.Version, round *record.Round, from int) {
 				var runs []store.Result
-				for _, m := range round.Mazes[random.IntN(2):] {
-					run := record.Run{VersionID: version.ID, MazeID: m.ID, Verdict: verdicts[random.IntN(len(verdicts))], Measures: record.Measures{Length: m.Best + random.IntN(3)}}
+				for _, m := range round.Mazes[from:] {
+					run := record.Run{VersionID: v.ID, MazeID: m.ID, Verdict: verdicts[random.IntN(len(verdicts))], Measures: record.Measures{Length: m.Best + random.IntN(3)}}
 					runs = append(runs, store.Result{Run: run, Output: record.Output{Answer: []byte(m.Route[:random.IntN(len(m.Route))])}})
 				}
 				check(db.AddRuns(round.ID, runs))
 			}
+			var earlier *State
+			var earlierText string
+			forgotten := 0
+			for step := range 120 {
+				now, last := start.Add(time.Duration(step)*time.Hour), must(e.State())
+				entry := must(db.Entry(fmt.Sprint("entry", random.IntN(2))))
+				version := record.Version{}
+				if entry.ID != 0 {
+					version = entry.Versions[max(random.IntN(len(entry.Versions)), len(entry.Versions)-1-random.IntN(6))]
+				}
+				switch choice := random.IntN(24); {
+				case choice > 13 || entry.ID == 0:
+					check(db.AddVersion(&entry, record.Version{Origin: record.Upload.Origin(""), Received: now, Modified: now}, nil))
+					for _, set := range sets {
+						if random.IntN(8) > 0 {
+							judge(*entry.Version(entry.Count()), last.Round(set), 0)
+						}
+					}
+				case choice < 2:
+					check(db.SetRemoved(version.ID, !version.Removed))
+				case choice == 3:
+					check(db.AddChoice(record.Choice{Entry: entry.Name, Version: random.IntN(2) * random.IntN(entry.Count()), Time: now}))
+				case choice == 4:
+					check(db.SaveExtension(record.Extension{Entry: entry.Name, Deadline: now.Add(time.Duration(random.IntN(60)-30) * time.Hour)}))
+				case choice == 5:
+					check(db.Rejudge(entry.ID, version.Number))
+				case choice == 6:
+					check(db.SetStatus(entry.ID, []record.Status{record.Competing, record.Competing, record.Removed}[random.IntN(3)]))
+				case choice == 7 && step > 100:
+					site.Published = now.Add(-10 * time.Hour)
+					check(db.SaveSite(site))
+				default:
+					judge(version, last.Round(sets[random.IntN(len(sets))]), random.IntN(2))
+				}
 
-			next := must(e.State())
-			if got, want := describe(next, now), describe(must(readState(db, e.folder, e.retryUpTo)), now); got != want {
-				t.Fatalf("seed %d, step %d:\ngot  %s\nwant %s", seed, step, got, want)
-			}
-			for _, other := range last.Entries {
-				if other.Name != entry.Name && next.Entry(other.Name) != other {
-					t.Fatalf("seed %d, step %d: a change of %s had %s read again", seed, step, entry.Name, other.Name)
+				next := must(e.State())
+				if got, want := describe(next, now), describe(must(readState(db, whole, e.retryUpTo)), now); got != want {
+					t.Fatalf("step %d:\ngot  %s\nwant %s", step, got, want)
+				}
+				for _, other := range last.Entries {
+					forgotten += other.Count() - len(other.Versions)
+					if other.Name != entry.Name && next.Entry(other.Name) != other && next.Site.Published.Equal(last.Site.Published) {
+						t.Fatalf("step %d: a change of %s had %s read again", step, entry.Name, other.Name)
+					}
+				}
+				if step == 40 {
+					earlier, earlierText = next, describe(next, start)
 				}
 			}
-			if step == 40 {
-				earlier, earlierText = next, describe(next, start)
+			if forgotten > 0 != e.folder.served {
+				t.Errorf("%d versions were forgotten", forgotten)
+			} else if !e.folder.served && describe(earlier, start) != earlierText {
+				t.Error("an earlier State has changed")
 			}
-		}
-		if describe(earlier, start) != earlierText {
-			t.Errorf("seed %d: an earlier State has changed", seed)
-		}
+		})
 	}
 }

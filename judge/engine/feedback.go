@@ -19,7 +19,7 @@ func (s *State) EntryReport(ref Ref) (score.EntryReport, error) {
 	sc, e := s.Scorer(Final), ref.Entry
 	board, choice := sc.Board(), sc.Choose(e)
 	d := score.EntryReport{Kind: board.Kind, Mazes: board.Mazes, Void: board.Void, Warnings: board.Warnings}
-	version := *cmp.Or(ref.Version, &e.Versions[choice.Version-1])
+	version := *cmp.Or(ref.Version, e.Version(choice.Version))
 	at := slices.IndexFunc(board.Standings, func(s score.Standing) bool { return s.Entry == e.Name })
 	switch {
 	case at < 0:
@@ -58,7 +58,7 @@ func describeVersion(v record.Version, late score.Lateness, counts bool) score.V
 
 // addFiles adds the compiler's output, and a description of the newest state of each attachment.
 func (s *State) addFiles(d *score.EntryReport, e record.Entry) error {
-	log, err := s.db.BuildLog(e.Versions[d.Version-1].ID)
+	log, err := s.db.BuildLog(e.Version(d.Version).ID)
 	if err != nil {
 		return err
 	}
@@ -150,7 +150,10 @@ func (s *State) private(board score.Board, own score.Statement, hide bool) (scor
 	if err != nil {
 		return score.EntryReport{}, err
 	}
-	e := s.Entry(own.Entry).Entry
+	e, err := s.Recall(s.Entry(own.Entry))
+	if err != nil {
+		return score.EntryReport{}, err
+	}
 	d := score.EntryReport{Private: true, Hidden: hide, Kind: board.Kind, Void: board.Void, Mazes: board.Mazes,
 		Standing: score.Standing{Entry: own.Entry, Version: own.Version, Language: own.Language, SourceBytes: own.SourceBytes, Prebuilt: own.Prebuilt,
 			Solved: own.Solved, Length: own.Length, Score: own.Score, Cost: own.Cost, Points: own.Points, SpeedBonus: own.SpeedBonus, Items: own.Items,
@@ -161,12 +164,12 @@ func (s *State) private(board score.Board, own score.Statement, hide bool) (scor
 		d.Runs = convert(d.Runs, privateHiddenRun)
 		d.Notes = append(d.Notes, "the mazes are hidden, and so is what the program printed on them")
 	}
-	for i, v := range e.Versions {
-		all := describeVersion(v, own.Lateness[i], own.Counts && v.Number == own.Version)
+	for _, v := range e.Versions {
+		all := describeVersion(v, own.Lateness(v), own.Counts && v.Number == own.Version)
 		d.Versions = append(d.Versions, score.VersionInfo{Number: all.Number, Counts: all.Counts, Removed: all.Removed, Corrects: all.Corrects,
 			Late: all.Late, DaysLate: all.DaysLate, TimeFrom: all.TimeFrom, Modified: all.Modified, ModifiedFile: all.ModifiedFile})
 	}
-	return d, s.addFiles(&d, e)
+	return d, s.addFiles(&d, e.Entry)
 }
 
 func privateRun(r score.Run) score.Run {
@@ -236,8 +239,8 @@ func alone(all score.Facts, hidden bool) score.Facts {
 // Alone returns what a version earns by itself on a set of mazes, in some detail, and the number of runs that it still lacks.
 // Where that is not Everything, or if it is asked for, the program is taken to have ended wherever it cheated.
 func (s *State) Alone(e *Entry, v *record.Version, set record.MazeSet, d Detail, asIfStopped bool) (standing score.Standing, missing int) {
-	sc, _ := s.scorers[scorerKey{set, d != Everything}]() // Either one is usable.
-	results := s.resultsOn(set, asIfStopped || d != Everything)(e.ID, v.ID)
+	sc, _ := s.blank.scorers[scorerKey{set, d != Everything}]() // Either one is usable.
+	results := e.resultsOf(v.ID, set, asIfStopped || d != Everything)
 	return sc.Alone(e.Name, *v, results), len(s.missing(set, e, v))
 }
 
@@ -246,10 +249,10 @@ func (s *State) Trial(e *Entry, v record.Version, set record.MazeSet, d Detail) 
 	f := alone(s.Scorer(set).Facts, d != Everything)
 	v.Removed, v.Late, v.Corrects = false, false, 0
 	f.Entries = []record.Entry{{ID: e.ID, Name: e.Name, Status: record.Competing, Versions: []record.Version{v}}}
+	results := e.resultsOf(v.ID, set, d != Everything)
+	f.Results = func(_, _ int64) score.Results { return results }
 	if d != Everything {
-		stopped := s.resultsOn(set, true)
-		f.Entries[0] = publicEntry(f.Entries[0], nil)
-		f.Results = func(entryID, versionID int64) score.Results { return publicResults(stopped(entryID, versionID)) }
+		f.Entries[0], results = publicEntry(f.Entries[0], nil), publicResults(results)
 	}
 	sc, err := score.New(f)
 	if err != nil {

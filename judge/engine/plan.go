@@ -27,7 +27,7 @@ func (s *State) wantedRuns(e *Entry, serving bool) (jobs []schedule.Job) {
 			if len(missing) == 0 {
 				return
 			}
-			if v.RejudgeUpTo > 0 {
+			if v.Rejudges > 0 {
 				priority = min(priority, schedule.Background)
 			} else if !v.IsUpload() {
 				priority = min(priority, schedule.Scoreboard) // Nobody is waiting at a screen.
@@ -36,7 +36,7 @@ func (s *State) wantedRuns(e *Entry, serving bool) (jobs []schedule.Job) {
 		}
 		contends := slices.ContainsFunc(contenders, func(c record.Version) bool { return c.ID == v.ID })
 		if serving {
-			if v.Number == len(e.Versions) {
+			if v.Number == e.Count() {
 				want(Samples, schedule.SystemTest)
 			} else {
 				want(Samples, schedule.Background)
@@ -55,6 +55,13 @@ func (s *State) wantedRuns(e *Entry, serving bool) (jobs []schedule.Job) {
 		}
 	}
 	return jobs
+}
+
+// isAwaited reports whether the result needs a version, or it is the last that its entrant sent.
+func (s *State) isAwaited(e *Entry, v record.Version) bool {
+	facts := s.Facts()
+	return v.Number == e.Count() && !v.Removed || v.WantedIn == facts.Round.ID || s.mayBuildNow(facts, e, &v) ||
+		slices.ContainsFunc(facts.Contenders(e.Entry), func(c record.Version) bool { return c.ID == v.ID })
 }
 
 // mayBuildNow reports whether an upload is passed over for a compile_error that is out of date, as after a rejudge.
@@ -155,7 +162,7 @@ func (p *planner) plan(e *Engine) error {
 		}
 		delete(p.postponed, entry.Name)
 		wanted[entry.Name] = s.wantedRuns(entry, true)
-		if due := e.server.failures.postpone(entry.Name, wanted[entry.Name]); !due.IsZero() {
+		if due := e.server.failures.postpone(s, entry, wanted[entry.Name]); !due.IsZero() {
 			p.postponed[entry.Name] = due
 		}
 	}

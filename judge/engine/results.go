@@ -89,15 +89,19 @@ type results struct {
 // resultsOn returns what the Scorer of a set of mazes reads.
 func (s *State) resultsOn(set record.MazeSet, asIfStopped bool) func(entryID, versionID int64) score.Results {
 	return func(entryID, versionID int64) score.Results {
-		r := s.byID[entryID].results[resultsKey{set, versionID}]
-		switch {
-		case r == nil:
-			return score.Results{}
-		case asIfStopped && r.stopped != nil:
-			return score.Results{ByCase: r.stopped, Reader: &r.reader}
-		}
-		return score.Results{ByCase: r.byCase, Reader: &r.reader}
+		return s.byID[entryID].resultsOf(versionID, set, asIfStopped)
 	}
+}
+
+func (e *Entry) resultsOf(versionID int64, set record.MazeSet, asIfStopped bool) score.Results {
+	r := e.results[resultsKey{set, versionID}]
+	switch {
+	case r == nil:
+		return score.Results{}
+	case asIfStopped && r.stopped != nil:
+		return score.Results{ByCase: r.stopped, Reader: &r.reader}
+	}
+	return score.Results{ByCase: r.byCase, Reader: &r.reader}
 }
 
 // missing returns the positions of the runs that a version lacks on a set of mazes.

@@ -14,6 +14,7 @@ import (
 )
 
 // The pause before a server tries again what ended in judge_error doubles from the first of these to the second.
+// For a version that nobody waits for it doubles without end, and is no trouble: its build may never fit the disk.
 const firstRetry, slowestRetry = time.Second, time.Minute
 
 // failures are a server's jobs that have met a judge_error and are not finished yet. They are safe for concurrent use.
@@ -26,18 +27,20 @@ type failures struct {
 
 // An attempt identifies a job. After a rejudge it is another, which does not wait.
 type attempt struct {
-	roundID, versionID, rejudgeUpTo int64
-	commandsHash                    string
+	roundID, versionID int64
+	rejudges           int
+	commandsHash       string
 }
 
 func attemptAt(job schedule.Job) attempt {
-	return attempt{job.Round.ID, job.Version.ID, job.Version.RejudgeUpTo, job.CommandsHash}
+	return attempt{job.Round.ID, job.Version.ID, job.Version.Rejudges, job.CommandsHash}
 }
 
 type failure struct {
 	waiting schedule.Queued
 	pause   time.Duration
 	due     time.Time
+	minor   bool // nobody waits for its version
 }
 
 // add notes that the judge has failed on a job, and reports whether that is news.
@@ -49,19 +52,24 @@ func (f *failures) add(job schedule.Job, cause error) (isNew bool) {
 	}
 	last, known := f.byEntry[job.Entry][attemptAt(job)]
 	if now := time.Now(); now.After(last.due) { // or else it is a further run of the same attempt
-		last.pause = min(max(firstRetry, 2*last.pause), slowestRetry)
+		if last.pause = max(firstRetry, 2*last.pause); !last.minor {
+			last.pause = min(last.pause, slowestRetry)
+		}
 		last.due = now.Add(last.pause)
 	}
 	f.byEntry[job.Entry][attemptAt(job)] = last
-	f.troubles.Report(trouble.JudgeError, cause)
+	if !last.minor {
+		f.troubles.Report(trouble.JudgeError, cause)
+	}
 	return !known
 }
 
 // postpone takes all that an entry wants. It empties the jobs that must wait, which lets one that is
 // still queued go on, and returns when the first of them is due, or zero. It forgets the finished ones.
-func (f *failures) postpone(entry string, jobs []schedule.Job) (due time.Time) {
+func (f *failures) postpone(s *State, e *Entry, jobs []schedule.Job) (due time.Time) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
+	entry := e.Name
 	last := f.byEntry[entry]
 	if last == nil {
 		return due
@@ -71,6 +79,10 @@ func (f *failures) postpone(entry string, jobs []schedule.Job) (due time.Time) {
 		failed, found := last[attemptAt(job)]
 		if !found {
 			continue
+		}
+		wasMinor := failed.minor
+		if failed.minor = !s.isAwaited(e, job.Version); wasMinor && !failed.minor {
+			failed.due = time.Time{}
 		}
 		failed.waiting = schedule.Queued{Entry: entry, Number: job.Version.Number, Set: job.Round.Set, Left: len(job.Mazes)}
 		if kept[attemptAt(job)] = failed; time.Now().Before(failed.due) {
@@ -82,13 +94,24 @@ func (f *failures) postpone(entry string, jobs []schedule.Job) (due time.Time) {
 	if f.byEntry[entry] = kept; len(kept) == 0 {
 		delete(f.byEntry, entry)
 	}
-	if len(f.byEntry) == 0 {
+	if !f.areTrouble() {
 		f.troubles.Report(trouble.JudgeError, nil)
 	}
 	return due
 }
 
-// appendTo adds to a queue the jobs that have left it to wait for their next attempt.
+func (f *failures) areTrouble() bool {
+	for _, attempts := range f.byEntry {
+		for _, failed := range attempts {
+			if !failed.minor {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// appendTo adds to a queue the jobs that have left it to wait for their next attempt, less the minor ones.
 func (f *failures) appendTo(queue []schedule.Queued) []schedule.Queued {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
@@ -104,7 +127,7 @@ func (f *failures) appendTo(queue []schedule.Queued) []schedule.Queued {
 	}
 	for _, entry := range slices.Sorted(maps.Keys(f.byEntry)) {
 		for _, failed := range slices.SortedFunc(maps.Values(f.byEntry[entry]), func(a, b failure) int { return a.due.Compare(b.due) }) {
-			if failed.waiting.Left > 0 && !queued[place(failed.waiting)] {
+			if failed.waiting.Left > 0 && !failed.minor && !queued[place(failed.waiting)] {
 				queue = append(queue, failed.waiting)
 			}
 		}

@@ -269,13 +269,12 @@ func (s *State) Rejudge(tx *store.Store, refs ...Ref) error {
 		}
 	}
 	for _, ref := range refs {
-		for _, v := range ref.Entry.Versions {
-			if ref.Version != nil && ref.Version.ID != v.ID {
-				continue
-			}
-			if err := tx.Rejudge(v.ID); err != nil {
-				return err
-			}
+		var numbers []int
+		if ref.Version != nil {
+			numbers = []int{ref.Version.Number}
+		}
+		if err := tx.Rejudge(ref.Entry.ID, numbers...); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -37,7 +37,8 @@ type Config struct {
 	marks     []course.Mark
 	warnings  []string // about the marks file
 	candidate func(record.Entry, record.Version) schedule.Candidate
-	retryUpTo int64 // a judge_error in a run up to this one is to be made again
+	retryUpTo int64  // a judge_error in a run up to this one is to be made again
+	blank     *State // without entries, for what a version earns by itself
 }
 
 func readConfig(db, tx *store.Store, f Folder, retryUpTo int64) (*Config, error) {
@@ -70,6 +71,7 @@ func readConfig(db, tx *store.Store, f Folder, retryUpTo int64) (*Config, error)
 	}
 	f.Collections, err = tx.Collections()
 	c.Folder, c.candidate = f, f.Candidates(c.Kind)
+	c.blank = (&State{Config: c}).completed()
 	return c, err
 }
 
@@ -81,12 +83,14 @@ func (c *Config) Round(set record.MazeSet) *record.Round {
 	return nil
 }
 
-// An Entry is all that is stored of one entry. It is replaced when any of that changes, and only then.
+// An Entry is what is stored of one entry, but in a server without the versions that it
+// has forgotten; see Recall. It is replaced when anything of the entry changes, and only then.
 type Entry struct {
 	record.Entry
 	settings contest.Entry
 	choices  []record.Choice
 	results  map[resultsKey]*results
+	standIns map[int]bool // the numbers of the versions that stand for forgotten ones; if one changes, all are read again
 }
 
 // A State is the stored facts at one moment, under one Config. It never changes, and is safe for concurrent use.
@@ -116,7 +120,7 @@ func readState(db *store.Store, f Folder, retryUpTo int64) (s *State, err error)
 			return err
 		}
 		s = &State{Config: config, byID: map[int64]*Entry{}, revisions: map[store.Topic]int64{}}
-		if _, err := s.noteChanges(tx); err != nil {
+		if err := s.noteChanges(tx); err != nil {
 			return err
 		}
 		if err := s.readTopics(tx, func(store.Topic) bool { return true }); err != nil {
@@ -139,36 +143,56 @@ func (s *State) updated() (*State, error) {
 	next := *s
 	next.Entries, next.byID, next.revisions = slices.Clone(s.Entries), maps.Clone(s.byID), maps.Clone(s.revisions)
 	changed := func(topic store.Topic) bool { return next.revisions[topic] != s.revisions[topic] }
+	var allStale bool
 	err = s.db.Snapshot(func(tx *store.Store) error {
-		names, err := next.noteChanges(tx)
-		if err != nil || changed(store.ContestTopic) {
+		if err := next.noteChanges(tx); err != nil {
 			return err
 		}
-		for _, name := range names {
-			if err := next.readEntry(tx, name); err != nil {
+		if err := next.readTopics(tx, changed); err != nil {
+			return err
+		}
+		// What a server may forget depends on when it published.
+		if allStale = changed(store.ContestTopic) || s.Folder.served && !next.Site.Published.Equal(s.Site.Published); allStale {
+			return nil
+		}
+		written, err := s.WrittenSince(tx)
+		for name, numbers := range written {
+			if err := next.updateEntry(tx, name, numbers); err != nil {
 				return err
 			}
 		}
-		return next.readTopics(tx, changed)
+		return err
 	})
 	if err != nil {
 		return nil, err
-	} else if changed(store.ContestTopic) {
+	} else if allStale {
 		return readState(s.db, s.Folder, s.retryUpTo)
 	}
 	return next.completed(), nil
 }
 
-// noteChanges moves to the newest revision, and returns the entries that have changed on the way.
-func (s *State) noteChanges(tx *store.Store) (entries []string, err error) {
+// noteChanges moves to the newest revision.
+func (s *State) noteChanges(tx *store.Store) error {
 	changes, err := tx.ChangesAfter(s.revision)
 	for _, c := range changes {
 		s.revision, s.revisions[c.Topic] = c.Revision, c.Revision
-		if c.Topic == store.EntryTopic {
-			entries = append(entries, c.Entry)
+	}
+	return err
+}
+
+// WrittenSince returns the entries that have changed since the State was read. Each has
+// the numbers of the versions concerned, or nil if the change may concern any of them.
+func (s *State) WrittenSince(db *store.Store) (map[string][]int, error) {
+	changes, err := db.ChangesAfter(s.revision)
+	written := map[string][]int{}
+	for _, c := range changes {
+		if numbers, found := written[c.Entry]; c.Topic == store.EntryTopic && c.Version == 0 {
+			written[c.Entry] = nil
+		} else if c.Topic == store.EntryTopic && (!found || numbers != nil) {
+			written[c.Entry] = append(numbers, c.Version)
 		}
 	}
-	return entries, err
+	return written, err
 }
 
 // Revision returns a number that changes whenever something of a topic is written.
@@ -191,13 +215,20 @@ func (s *State) readTopics(tx *store.Store, changed func(store.Topic) bool) (err
 }
 
 func (s *State) readAllEntries(tx *store.Store) error {
+	if s.Folder.served { // One at a time is slower, but takes the memory of one.
+		names, err := tx.EntryNames()
+		for i := 0; i < len(names) && err == nil; i++ {
+			err = s.updateEntry(tx, names[i], nil)
+		}
+		return err
+	}
 	stored, err := tx.Entries()
 	if err != nil {
 		return err
 	}
 	for _, e := range stored {
 		if e.Status != record.Guest {
-			s.put(e)
+			s.put(s.newEntry(e))
 		}
 	}
 	choices, err := tx.Choices()
@@ -212,28 +243,54 @@ func (s *State) readAllEntries(tx *store.Store) error {
 	return s.readResults(tx, s.Entries, tx.EachSummary)
 }
 
-func (s *State) readEntry(tx *store.Store, name string) error {
-	stored, err := tx.Entry(name)
-	if err != nil || stored.ID == 0 {
-		return err
+// updateEntry reads an entry's versions of some numbers again, or else all.
+func (s *State) updateEntry(tx *store.Store, name string, numbers []int) error {
+	last := s.Entry(name)
+	if last == nil || slices.ContainsFunc(numbers, func(number int) bool { return last.standIns[number] }) {
+		numbers = nil
 	}
-	e := s.put(stored)
-	if e.choices, err = tx.ChoicesOf(name); err != nil {
+	e, err := s.readEntry(tx, name, numbers)
+	switch {
+	case err != nil || e.ID == 0:
 		return err
+	case numbers == nil:
+		e.choices, err = tx.ChoicesOf(name)
+	case slices.ContainsFunc(e.Versions, func(v record.Version) bool { return !isPlainUpload(&v) || v.Removed }):
+		return s.updateEntry(tx, name, nil) // It may bear on the others.
+	default:
+		e = last.with(e, func(int) bool { return true })
 	}
-	return s.readResults(tx, []*Entry{e}, func(round int64, use func(store.Summary)) error { return tx.EachSummaryOf(round, e.ID, use) })
+	if s.Folder.served && len(s.rounds) == len(sets) {
+		e = s.forget(e)
+	}
+	s.put(e)
+	return err
 }
 
-// put adds an entry without results, or replaces the one of its name.
-func (s *State) put(stored record.Entry) *Entry {
-	e := &Entry{Entry: stored, settings: s.Folder.Settings.For(stored), results: map[resultsKey]*results{}}
+// readEntry reads an entry's versions of some numbers, or else all, with their results.
+func (s *State) readEntry(tx *store.Store, name string, numbers []int) (*Entry, error) {
+	stored, err := tx.Entry(name, numbers...)
+	if err != nil {
+		return nil, err
+	}
+	e := s.newEntry(stored)
+	return e, s.readResults(tx, []*Entry{e}, func(round int64, use func(store.Summary)) error {
+		return tx.EachSummaryOf(round, e.ID, use, numbers...)
+	})
+}
+
+func (c *Config) newEntry(stored record.Entry) *Entry {
+	return &Entry{Entry: stored, settings: c.Folder.Settings.For(stored), results: map[resultsKey]*results{}}
+}
+
+// put adds an entry, or replaces the one of its name.
+func (s *State) put(e *Entry) {
 	if i, found := s.search(e.Name); found {
 		s.Entries[i] = e
 	} else {
 		s.Entries = slices.Insert(s.Entries, i, e)
 	}
 	s.byID[e.ID] = e
-	return e
 }
 
 func (s *State) search(name string) (int, bool) {

@@ -293,7 +293,7 @@ func (e *Engine) timeSpeedBonus(ctx context.Context, s *State, board score.Board
 	plan.Round.Mazes = s.Scorer(Final).CountedMazes() // as on the board
 	for _, standing := range board.Standings {
 		entry := s.Entry(standing.Entry).Entry
-		if v := entry.Versions[standing.Version-1]; v.Form != record.Answers {
+		if v := *entry.Version(standing.Version); v.Form != record.Answers {
 			plan.Rivals, solved[entry.Name] = append(plan.Rivals, s.candidate(entry, v)), standing.Results
 		}
 	}

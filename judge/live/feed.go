@@ -7,9 +7,9 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/mazejudge/mazejudge/judge/engine"
@@ -93,25 +93,111 @@ func (f *feed) position(token string) (int64, bool) {
 	return int64(binary.BigEndian.Uint32(block[12:])), [12]byte(block) == [12]byte{}
 }
 
-// logEvents returns the events that lead to the view from the last, or at the start from those that are stored.
-func (v *view) logEvents(last *view, db *store.Store) (fresh []record.Event, err error) {
-	v.feed, v.events = last.feed, last.events
-	logged := map[object]string{}
-	differs := func(name string) bool { return v.entries[name] != last.entries[name] }
-	if last.feed == nil {
-		v.feed = new(feed)
-		if v.feed.cipher, err = aes.NewCipher(v.state.Site.Secret); err != nil {
+// split returns the ID of the last of a view's events that is stored, and the unstored ones.
+func (v *view) split() (stored int64, unstored []record.Event) {
+	v.feed.mutex.Lock()
+	defer v.feed.mutex.Unlock()
+	if unstored = v.feed.unstored; len(unstored) > 0 {
+		return min(v.events, unstored[0].ID-1), unstored
+	}
+	return v.events, nil
+}
+
+// fingerprints are the last that were logged of some objects.
+type fingerprints map[object]string
+
+func (v *view) readFingerprints(db *store.Store, subjects []string) (fingerprints, error) {
+	stored, unstored := v.split()
+	events, err := db.EventsAbout(subjects, stored)
+	for _, e := range unstored {
+		if slices.Contains(subjects, e.Subject) {
+			events = append(events, e)
+		}
+	}
+	logged := fingerprints{}
+	for _, e := range events {
+		logged[object{e.Public, EventType(e.Type), e.Subject}] = e.Fingerprint
+	}
+	return logged, err
+}
+
+// openFeed returns what the stored events say of all but the submissions.
+func (v *view) openFeed(db *store.Store) (_ fingerprints, err error) {
+	v.feed = new(feed)
+	if v.feed.cipher, err = aes.NewCipher(v.state.Site.Secret); err != nil {
+		return nil, err
+	}
+	if v.events, err = db.LastEvent(); err != nil {
+		return nil, err
+	}
+	var subjects []string
+	v.describe(nil, 0, func(o object, _ string) { subjects = append(subjects, o.subject) })
+	return v.readFingerprints(db, subjects)
+}
+
+// changedSubmissions returns those that differ from what is logged of them, by audience.
+// It adds that to logged, as well as what is logged of those that have gone out of view.
+func (v *view) changedSubmissions(last *view, db *store.Store, logged fingerprints) (changed map[engine.Audience][]*Submission, err error) {
+	var written map[string][]int
+	sameTerms := v.config == last.config && v.stages == last.stages
+	if sameTerms {
+		if written, err = last.state.WrittenSince(db); err != nil {
 			return nil, err
 		}
-		err = db.EachEvent(0, func(e record.Event) bool {
-			logged[object{e.Public, EventType(e.Type), e.Subject}], v.events = e.Fingerprint, e.ID
-			return true
-		})
+	}
+	changed = map[engine.Audience][]*Submission{}
+	for _, e := range v.state.Entries {
+		own, before := v.entries[e.Name], last.entries[e.Name]
+		if own == before {
+			continue
+		}
+		// One that both views have forgotten changes only when it is written.
+		numbers, isWritten := written[e.Name]
+		if !sameTerms || before == nil {
+			numbers = nil
+		} else if numbers != nil || !isWritten {
+			for _, version := range before.basis.entry.Versions {
+				numbers = append(numbers, version.Number)
+			}
+		}
+		if own, err = v.recall(own, numbers...); err != nil {
+			return nil, err
+		}
+		var subjects []string
+		for _, s := range own.submissions[engine.ForOwner] {
+			subjects = append(subjects, s.ID)
+		}
+		known, err := v.readFingerprints(db, subjects)
 		if err != nil {
 			return nil, err
 		}
-	} else {
-		last.describe(differs, len(last.messages.all), func(o object, fingerprint string) { logged[o] = fingerprint })
+		for _, a := range logs {
+			for _, s := range own.submissions[a] {
+				same := true
+				if s.describe(a, func(o object, fingerprint string) { same = same && known[o] == fingerprint }); same {
+					s.describe(a, func(o object, _ string) { delete(known, o) })
+				} else {
+					changed[a] = append(changed[a], s)
+				}
+			}
+		}
+		maps.Copy(logged, known)
+	}
+	return changed, nil
+}
+
+// logEvents returns the events that lead to the view from the last, or at the start from those that are stored.
+func (v *view) logEvents(last *view, db *store.Store) (fresh []record.Event, err error) {
+	v.feed, v.events = last.feed, last.events
+	logged := fingerprints{}
+	if last.feed != nil {
+		last.describe(nil, len(last.messages.all), func(o object, fingerprint string) { logged[o] = fingerprint })
+	} else if logged, err = v.openFeed(db); err != nil {
+		return nil, err
+	}
+	changed, err := v.changedSubmissions(last, db, logged)
+	if err != nil {
+		return nil, err
 	}
 	note := func(o object, fingerprint string) {
 		if logged[o] != fingerprint {
@@ -120,7 +206,7 @@ func (v *view) logEvents(last *view, db *store.Store) (fresh []record.Event, err
 		}
 		delete(logged, o)
 	}
-	v.describe(differs, len(last.messages.all), note)
+	v.describe(changed, len(last.messages.all), note)
 	for o := range logged {
 		note(o, gone)
 	}
@@ -130,31 +216,27 @@ func (v *view) logEvents(last *view, db *store.Store) (fresh []record.Event, err
 	return fresh, nil
 }
 
+// logs are the audiences that have one.
+var logs = []engine.Audience{engine.ForPublic, engine.ForOwner}
+
 // describe gives the fingerprint of each object of both logs, in the order of their
-// references. It leaves out the submissions of other entries, and so many messages.
-func (v *view) describe(ofEntry func(name string) bool, oldMessages int, note func(object, string)) {
-	for _, a := range []engine.Audience{engine.ForPublic, engine.ForOwner} {
+// references. It has only the submissions that it is given, and leaves out so many messages.
+func (v *view) describe(submissions map[engine.Audience][]*Submission, oldMessages int, note func(object, string)) {
+	for _, a := range logs {
 		public := a == engine.ForPublic
 		// A start must precede the submissions, and a thaw or publication follow what it reveals.
 		reveals := !v.stages.Thawed.IsZero() || !v.stages.Published.IsZero()
 		if !reveals {
 			note(object{public, StateEvent, ""}, formatState(v.stages))
 		}
-		var submissions []*Submission
 		for _, t := range v.teams.all {
 			if !public || !t.frozen {
 				note(object{public, TeamEvent, t.ID}, strconv.FormatBool(t.Disqualified))
 			}
-			if own := v.entries[t.Name]; own != nil && ofEntry(t.Name) {
-				submissions = append(submissions, own.submissions[a]...)
-			}
 		}
-		slices.SortStableFunc(submissions, byReceipt)
-		for _, s := range submissions {
-			note(object{public, SubmissionEvent, s.ID}, fmt.Sprint(s.Late, s.Practice))
-			if s.isJudged() {
-				note(object{public, JudgementEvent, s.ID}, fmt.Sprint(s.Counts, s.Published, s.Provisional, s.Final))
-			}
+		slices.SortStableFunc(submissions[a], byReceipt)
+		for _, s := range submissions[a] {
+			s.describe(a, note)
 		}
 		for _, m := range v.messages.all[oldMessages:] {
 			if !public || m.From+m.To == "" {
@@ -164,6 +246,13 @@ func (v *view) describe(ofEntry func(name string) bool, oldMessages int, note fu
 		if reveals {
 			note(object{public, StateEvent, ""}, formatState(v.stages))
 		}
+	}
+}
+
+func (s *Submission) describe(a engine.Audience, note func(object, string)) {
+	note(object{a == engine.ForPublic, SubmissionEvent, s.ID}, fmt.Sprint(s.Late, s.Practice))
+	if s.isJudged() {
+		note(object{a == engine.ForPublic, JudgementEvent, s.ID}, fmt.Sprint(s.Counts, s.Published, s.Provisional, s.Final))
 	}
 }
 
@@ -214,34 +303,54 @@ func (c *Contest) Events(who Actor, after string) (events []Event, err error) {
 	if !ok || position > v.events {
 		return nil, refuse(ErrInvalid, "that token is not from this contest's feed")
 	}
-	add := func(stored record.Event) (wantsMore bool) {
-		if stored.ID > v.events || len(events) == maxEvents {
-			return false
-		}
-		// Everyone gets each object from one of the two logs.
-		if inside := audienceOf(who, v.ownerOf(stored)) != engine.ForPublic; inside != stored.Public && stored.ID > position {
-			if e, visible := v.event(who, stored); visible {
-				e.Token, e.Type = v.feed.token(stored.ID), EventType(stored.Type)
-				events = append(events, e)
-			}
-		}
-		return true
-	}
 	if c.serving {
 		c.storeEvents()
-		err = c.db.EachEvent(position, add)
-		return events, err
 	}
 	// A server may go on logging while another process reads, and gives its events the IDs of the unstored ones.
-	stored := v.events - int64(len(v.feed.unstored))
-	err = c.db.EachEvent(position, func(e record.Event) bool { return e.ID <= stored && add(e) })
-	for _, e := range v.feed.unstored {
-		add(e)
+	stored, unstored := v.split()
+	for len(events) < maxEvents {
+		batch, err := c.db.Events(position, min(position+maxEvents, stored))
+		if err != nil {
+			return nil, err
+		} else if position >= stored && !c.serving {
+			batch = unstored[position-stored : min(position+maxEvents, v.events)-stored]
+		}
+		if len(batch) == 0 {
+			break
+		}
+		position = batch[len(batch)-1].ID
+		if events, err = v.appendEvents(events, who, batch); err != nil {
+			return nil, err
+		}
 	}
-	return events, err
+	return events[:min(len(events), maxEvents)], nil
 }
 
-func (v *view) event(who Actor, stored record.Event) (e Event, visible bool) {
+// appendEvents appends those of some logged events that are for an Actor.
+func (v *view) appendEvents(events []Event, who Actor, logged []record.Event) (_ []Event, err error) {
+	// Everyone gets each object from one of the two logs.
+	logged = slices.DeleteFunc(slices.Clone(logged), func(e record.Event) bool { return e.Public != (audienceOf(who, v.ownerOf(e)) == engine.ForPublic) })
+	numbers, recalled := map[string][]int{}, map[string]*entryView{}
+	for _, e := range logged {
+		if number, owner := numberOf(e.Subject), v.ownerOf(e); number > 0 && v.entries[owner] != nil {
+			numbers[owner] = append(numbers[owner], number)
+		}
+	}
+	for name := range numbers {
+		if recalled[name], err = v.recall(v.entries[name], numbers[name]...); err != nil {
+			return nil, err
+		}
+	}
+	for _, stored := range logged {
+		if e, visible := v.event(who, stored, recalled[v.ownerOf(stored)]); visible {
+			e.Token, e.Type = v.feed.token(stored.ID), EventType(stored.Type)
+			events = append(events, e)
+		}
+	}
+	return events, nil
+}
+
+func (v *view) event(who Actor, stored record.Event, owner *entryView) (e Event, visible bool) {
 	permitted := stored.Fingerprint != gone && (!stored.Public || v.config.viewers().granted(who))
 	switch EventType(stored.Type) {
 	case StateEvent:
@@ -262,9 +371,7 @@ func (v *view) event(who Actor, stored record.Event) (e Event, visible bool) {
 	if stored.Public {
 		a = engine.ForPublic
 	}
-	_, digits, _ := strings.Cut(stored.Subject, "-")
-	number, _ := strconv.Atoi(digits)
-	s := v.entries[v.ownerOf(stored)].submission(a, number)
+	s := owner.submission(a, numberOf(stored.Subject))
 	if s == nil || !permitted || EventType(stored.Type) == JudgementEvent && !s.isJudged() {
 		return e, false
 	}

@@ -126,7 +126,7 @@ func (s *served) judged() {
 			competes := v.state.Entry(sub.Entry).Status == record.Competing
 			return competes && (sub.Samples.Verdict == score.Pending || sub.Provisional.Verdict == score.Pending)
 		}
-		return !v.state.AwaitsRuns() && !slices.ContainsFunc(v.submissions[engine.ForStaff](), isPending) && len(s.engine.Queue()) == 0
+		return !v.state.AwaitsRuns() && !slices.ContainsFunc(must(v.submissions(engine.ForStaff)), isPending) && len(s.engine.Queue()) == 0
 	})
 }
 

@@ -60,7 +60,7 @@ func (w *waits) observe(last, next *view, now time.Time) {
 	}
 	for _, e := range next.state.Entries {
 		v := &e.Versions[len(e.Versions)-1]
-		if next.entries[e.Name] == last.entries[e.Name] || !v.IsUpload() || v.RejudgeUpTo > 0 {
+		if next.entries[e.Name] == last.entries[e.Name] || !v.IsUpload() || v.Rejudges > 0 {
 			continue
 		}
 		var before Submission

@@ -61,3 +61,55 @@ func TestAJudgeErrorLeavesACompileErrorAsItWas(t *testing.T) {
 	s.await("the end of the trouble", func() bool { return !s.has(trouble.JudgeError) })
 	want(t, "afterwards", standing(), before)
 }
+
+func TestAFailureOnAVersionThatNobodyAwaitsIsNoTrouble(t *testing.T) {
+	need.Slow(t)
+	t.Parallel()
+	s := newFolder(t, smallMazes)
+	var tooLarge atomic.Pointer[execute.Hash] // the first source
+	s.intercept(func(ctx context.Context, real execute.Executor, run execute.Run) (execute.Ran, error) {
+		if tooLarge.CompareAndSwap(nil, &run.Artefact.Source); *tooLarge.Load() == run.Artefact.Source {
+			return execute.Ran{}, errors.New("the disk is full")
+		}
+		return real.Run(ctx, run)
+	})
+	who := s.open().start().account("a", Entrant)
+	await := func(what string, isTrouble bool) {
+		s.await(what, func() bool {
+			return s.has(trouble.JudgeError) == isTrouble && (isTrouble || len(s.engine.Queue()) == 0)
+		})
+	}
+	first := s.submit(who, idles)
+	await("the trouble", true)
+	s.submit(who, paints)
+	await("its end, once the version is superseded", false)
+	check(s.Choose(who, first))
+	await("its return, once that is chosen", true)
+	check(s.db.SetRemoved(must(s.db.Entry("a")).Version(1).ID, true))
+	await("its end, once that is set aside", false)
+	check(s.Publish(Operator()))
+}
+
+func TestEachRejudgeIsAFreshTryAlthoughNoRunIsStoredBetween(t *testing.T) {
+	need.Slow(t)
+	t.Parallel()
+	s := newFolder(t, smallMazes)
+	var broken atomic.Bool
+	var tried atomic.Int64 // what tells an executor to forget its losses
+	s.intercept(func(ctx context.Context, real execute.Executor, run execute.Run) (execute.Ran, error) {
+		if tried.Store(run.Rejudged); broken.Load() {
+			return execute.Ran{}, errors.New("the worker died")
+		}
+		return real.Run(ctx, run)
+	})
+	id := s.submit(s.open().start().account("a", Entrant), paints)
+	s.judged()
+	broken.Store(true)
+	stored := must(s.db.LastRun())
+	for range 2 {
+		before := tried.Load()
+		check(s.Rejudge(Operator(), id))
+		s.await("a fresh try", func() bool { return tried.Load() != before })
+	}
+	want(t, "the last run", must(s.db.LastRun()), stored)
+}

@@ -119,7 +119,7 @@ func (c *Contest) Submissions(who Actor) (list []*Submission, err error) {
 	}
 	v := c.view()
 	if who.IsStaff() {
-		return v.submissions[engine.ForStaff](), nil
+		return v.submissions(engine.ForStaff)
 	}
 	if who.role == Entrant {
 		own, err := c.History(who, TeamID(who.entry))
@@ -129,7 +129,10 @@ func (c *Contest) Submissions(who Actor) (list []*Submission, err error) {
 		list = shared(own, nil)
 	}
 	if c.config().viewers().granted(who) {
-		others := slices.Clone(v.submissions[engine.ForPublic]())
+		others, err := v.submissions(engine.ForPublic)
+		if err != nil {
+			return nil, err
+		}
 		list = append(list, slices.DeleteFunc(others, func(s *Submission) bool { return who.owns(s.Entry) })...)
 	}
 	slices.SortStableFunc(list, byReceipt)

@@ -27,11 +27,13 @@ func (c *Contest) Rejudge(who Actor, submissionOrTeamID string) error {
 		if submissionOrTeamID == TeamID(e.Name) {
 			refs, subject = append(refs, engine.Ref{Entry: e.Entry}), e.Name
 		}
-		for i := 0; i < len(e.Versions) && teamOf(submissionOrTeamID) == TeamID(e.Name); i++ {
-			if submissionOrTeamID == SubmissionID(e.Name, i+1) {
-				refs, subject = append(refs, engine.Ref{Entry: e.Entry, Version: &e.Versions[i]}), fmt.Sprint(e.Name, "@", i+1)
-			}
+	}
+	if numberOf(submissionOrTeamID) > 0 {
+		o, err := c.openSubmission(who, submissionOrTeamID)
+		if err != nil {
+			return err
 		}
+		refs, subject = []engine.Ref{{Entry: o.entry.Entry, Version: &o.version}}, fmt.Sprint(o.entry.Name, "@", o.version.Number)
 	}
 	if refs == nil && (submissionOrTeamID != "" || len(s.Entries) == 0) {
 		return refuse(ErrNotFound, "there is no such submission to rejudge")

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/engine"
@@ -25,6 +27,13 @@ type Receipt struct {
 
 // SubmissionID returns the ID of an entry's Nth submission.
 func SubmissionID(entry string, number int) string { return fmt.Sprint(TeamID(entry), "-", number) }
+
+// numberOf returns the Number of the submission with some ID, or 0.
+func numberOf(submissionID string) int {
+	_, digits, _ := strings.Cut(submissionID, "-")
+	number, _ := strconv.Atoi(digits)
+	return number
+}
 
 func receiptOf(e record.Entry, v record.Version, language string) Receipt {
 	return Receipt{SubmissionID(e.Name, v.Number), TeamID(e.Name), e.Name, v.Number, v.Received, language, v.SourceBytes}
@@ -59,21 +68,21 @@ type lister struct {
 	freeze time.Time
 }
 
-// list returns what an audience sees of the first versions of an entry, oldest first.
-func (l lister) list(e *engine.Entry, versions int, choice score.Choice, a engine.Audience) (list []Submission) {
+// list returns what an audience sees of the versions of an entry, oldest first.
+func (l lister) list(e *engine.Entry, choice score.Choice, a engine.Audience) (list []Submission) {
 	s, facts := l.state, l.state.Facts()
-	for i := range versions {
+	for i := range e.Versions {
 		v := &e.Versions[i]
-		practice := facts.IsPractice(e.Name, *v)
-		if a == engine.ForPublic && practice {
+		practice, frozen := facts.IsPractice(e.Name, *v), score.Passed(l.freeze, v.Received)
+		if a == engine.ForPublic && (practice || frozen) {
 			continue
 		}
 		sub := Submission{Receipt: receiptOf(e.Entry, *v, cmp.Or(v.Language, l.config.languageOf(v.Main))), Published: s.Published(),
-			Late: facts.CameLate(e.Entry, *v) && !practice, Counts: choice.Counts && v.Number == choice.Version && e.Status == record.Competing}
+			Late: facts.LatenessByClock(e.Entry, *v).IsLate() && !practice, Counts: choice.Counts && v.Number == choice.Version && e.Status == record.Competing}
 		sub.Received = cmp.Or(v.Received, l.config.Start)
 		if a != engine.ForPublic {
 			sub.Chosen, sub.Practice, sub.Removed, sub.Ineligible = sub.Counts && facts.ChosenVersion(e.Name) == v.Number, practice, v.Removed, score.IsIneligible(*v)
-			sub.Frozen = score.Passed(l.freeze, v.Received) && !practice
+			sub.Frozen = frozen && !practice
 		}
 		result := func(set record.MazeSet, asIfStopped bool) Result {
 			if d := s.Detail(a, set); d != engine.Nothing {
@@ -102,11 +111,11 @@ func (c *Contest) ownSubmissions(who Actor, s *engine.State, e *engine.Entry) []
 		statement = c.view().statementFor(who, e.Name)
 	}
 	if statement == nil {
-		return l.list(e, len(e.Versions), s.Scorer(s.Deciding()).Choose(e.Entry), a)
+		return l.list(e, s.Scorer(s.Deciding()).Choose(s.Entry(e.Name).Entry), a)
 	}
-	list := l.list(e, len(e.Versions), score.Choice{Version: statement.Version, Counts: statement.Counts}, a)
-	for i := range min(len(list), len(statement.Lateness)) {
-		list[i].Late = statement.Lateness[i].IsLate() && !list[i].Practice
+	list := l.list(e, score.Choice{Version: statement.Version, Counts: statement.Counts}, a)
+	for i, v := range e.Versions {
+		list[i].Late = statement.Lateness(v).IsLate() && !list[i].Practice
 	}
 	return list
 }
@@ -188,11 +197,13 @@ func (c *Contest) openSubmission(who Actor, id string) (opened, error) {
 	if err != nil {
 		return opened{}, err
 	}
-	i := slices.IndexFunc(e.Versions, func(v record.Version) bool { return SubmissionID(e.Name, v.Number) == id })
-	if i < 0 {
+	number := numberOf(id)
+	if e, err = s.Recall(e, number); err != nil {
+		return opened{}, err
+	} else if e.Version(number) == nil || SubmissionID(e.Name, number) != id {
 		return opened{}, refuse(ErrNotFound, "there is no such submission")
 	}
-	return opened{s, e, e.Versions[i]}, nil
+	return opened{s, e, *e.Version(number)}, nil
 }
 
 // openEntry returns an entry, up to date, for its own accounts or for staff. Its ID is 0 if it has handed in nothing.
@@ -231,11 +242,12 @@ func (c *Contest) Submission(who Actor, id string) (Details, error) {
 	}
 	list := c.ownSubmissions(who, o.state, o.entry)
 	v := o.version
-	d := Details{Submission: list[v.Number-1], Built: v.Built || v.Problem != "", Main: v.Main, Problem: v.Problem, Notes: slices.Concat(v.Notes, v.BuildNotes)}
+	at := slices.IndexFunc(list, func(s Submission) bool { return s.ID == id })
+	d := Details{Submission: list[at], Built: v.Built || v.Problem != "", Main: v.Main, Problem: v.Problem, Notes: slices.Concat(v.Notes, v.BuildNotes)}
 	if v.Number > 1 {
-		d.Previous = list[v.Number-2].ID
+		d.Previous = SubmissionID(o.entry.Name, v.Number-1)
 	}
-	if i := slices.IndexFunc(list[:v.Number-1], func(s Submission) bool { return s.Chosen }); i >= 0 && !d.Practice {
+	if i := slices.IndexFunc(list[:at], func(s Submission) bool { return s.Chosen }); i >= 0 && !d.Practice {
 		d.ChosenInstead = list[i].Number
 	}
 	for _, set := range []record.MazeSet{Samples, Provisional} {
@@ -304,6 +316,9 @@ var errJudge = errors.New("the judge failed, through no fault of the entry; it i
 // History returns one team's submissions, oldest first. It is for that team and for staff.
 func (c *Contest) History(who Actor, teamID string) ([]Submission, error) {
 	s, e, err := c.openEntry(who, teamID)
+	if err == nil {
+		e, err = s.Recall(e)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -133,15 +133,15 @@ func (c *Contest) mayReceive(entry string, at time.Time) error {
 	return c.checkDisk(0)
 }
 
-// admit returns an entry, unless it may not upload now.
+// admit returns an entry with its newest versions, unless it may not upload now.
 func (c *Contest) admit(db *store.Store, name string) (record.Entry, error) {
-	e, err := db.Entry(name)
+	most := c.config().SubmissionsPerHour
+	e, err := db.Newest(name, most)
 	if err != nil {
 		return e, err
 	} else if e.Status != record.Competing {
 		return e, refuse(ErrForbidden, "this entry has been disqualified")
 	}
-	most := c.config().SubmissionsPerHour
 	if len(e.Versions) >= most {
 		wait := e.Versions[len(e.Versions)-most].Received.Add(time.Hour).Sub(c.now())
 		if wait > 0 {

@@ -24,21 +24,20 @@ type view struct {
 	teams    teamList
 	messages messageList
 	boards   scoreboards
-	size     int // the number of submissions and teams
+	size     int // the number of teams, and of the submissions that it holds
 
-	// These are worked out when they are first asked for.
-	submissions [engine.ForStaff + 1]func() []*Submission // in order of receipt, by audience
-	statements  func() map[string][]score.Statement       // of the final board, by entry
+	statements func() map[string][]score.Statement // of the final board, by entry; worked out when first asked for
 
 	feed    *feed
 	events  int64 // the number that lead to this view
 	failure error // why no newer view could be derived, or nil
 }
 
-// An entryView is one entry's submissions. A view keeps those of the last whose basis is the same.
+// An entryView is those of an entry's submissions that the State holds. A view keeps the last one's if its basis is the same.
 type entryView struct {
 	basis       entryBasis
 	submissions [engine.ForStaff + 1][]*Submission // oldest first, by audience
+	whole       atomic.Pointer[entryView]          // with the forgotten ones too, if those have been listed
 }
 
 // An entryBasis is all that an entry's submissions follow from.
@@ -111,24 +110,53 @@ func (v *view) addEntries(last *view, public engine.Public) {
 			}
 		}
 		if own == nil || own.basis != basis {
-			own = &entryView{basis: basis}
-			l := lister{s, v.config, v.freeze}
-			own.submissions[engine.ForPublic] = shared(l.list(e, len(shown.Versions), basis.public, engine.ForPublic), nil)
-			for _, a := range []engine.Audience{engine.ForOwner, engine.ForStaff} {
-				own.submissions[a] = shared(l.list(e, len(e.Versions), basis.choice, a), own.submissions[engine.ForOwner])
-			}
+			own = v.listEntry(e, basis)
 		}
 		v.entries[e.Name] = own
 	}
-	for a := range v.submissions {
-		v.submissions[a] = sync.OnceValue(func() (all []*Submission) {
-			for _, e := range s.Entries {
-				all = append(all, v.entries[e.Name].submissions[a]...)
-			}
-			slices.SortStableFunc(all, byReceipt)
-			return all
-		})
+}
+
+func (v *view) listEntry(e *engine.Entry, basis entryBasis) *entryView {
+	own, l := &entryView{basis: basis}, lister{v.state, v.config, v.freeze}
+	own.submissions[engine.ForPublic] = shared(l.list(e, basis.public, engine.ForPublic), nil)
+	for _, a := range []engine.Audience{engine.ForOwner, engine.ForStaff} {
+		own.submissions[a] = shared(l.list(e, basis.choice, a), own.submissions[engine.ForOwner])
 	}
+	return own
+}
+
+// recall returns an entry's submissions with the forgotten ones of some numbers, or else with all.
+func (v *view) recall(own *entryView, numbers ...int) (*entryView, error) {
+	if whole := own.whole.Load(); whole != nil {
+		return whole, nil
+	}
+	e, err := v.state.Recall(own.basis.entry, numbers...)
+	if err != nil || e == own.basis.entry {
+		return own, err
+	}
+	return v.listEntry(e, own.basis), nil
+}
+
+// maxRecalled is how many forgotten submissions, of about a kilobyte each, are kept from one full list to the next.
+const maxRecalled = 1 << 15
+
+// submissions returns all that an audience sees, in order of receipt.
+func (v *view) submissions(a engine.Audience) (all []*Submission, err error) {
+	recalled := 0
+	for _, e := range v.state.Entries {
+		own := v.entries[e.Name]
+		whole, err := v.recall(own)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, whole.submissions[a]...)
+		if recalled += e.Count() - len(e.Versions); recalled > maxRecalled || whole == own {
+			whole = nil
+		}
+		own.whole.Store(whole)
+	}
+	slices.SortStableFunc(all, byReceipt)
+	return all, nil
 }
 
 const (

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -22,6 +23,59 @@ func addRuns(db *store.Store, s *engine.State, set record.MazeSet, v record.Vers
 	check(db.AddRuns(s.Round(set).ID, runs))
 }
 
+// addJudged stores an upload that has solved every maze.
+func addJudged(db *store.Store, s *engine.State, e *record.Entry, now time.Time, over int) {
+	check(db.AddVersion(e, record.Version{Origin: record.Upload.Origin(""), Received: now, Modified: now}, nil))
+	for _, set := range []record.MazeSet{Samples, Provisional, Final} {
+		addRuns(db, s, set, *e.Version(e.Count()), record.Accepted, over)
+	}
+}
+
+// It measures the whole process, so it is not parallel.
+func TestMemoryDoesNotGrowWithTheUploads(t *testing.T) {
+	for _, settings := range []string{"", "kind = 'digits'\n" + tenDays + "[late]\npercent_per_day = 10\n"} {
+		s := newFolder(t, settings+smallMazes).open()
+		const entries, first = 10, 200
+		uploads := 0
+		heapAfter := func(total int) int {
+			for uploads < total {
+				state := s.views.newest().state
+				check(s.db.Commit(func(tx *store.Store) error {
+					for range 2 * entries {
+						e := must(tx.Newest(fmt.Sprint("entry", uploads%entries), 1))
+						addJudged(tx, state, &e, s.now(), uploads%3)
+						uploads++
+					}
+					return nil
+				}))
+				must(s.views.fresh())
+				s.storeEvents()
+			}
+			runtime.GC()
+			runtime.GC() // The first only ages what pools hold.
+			var stats runtime.MemStats
+			runtime.ReadMemStats(&stats)
+			return int(stats.HeapAlloc)
+		}
+		before := heapAfter(first)
+		if each := (heapAfter(4*first) - before) / (3 * first); each > 200 {
+			t.Errorf("with %q, each upload adds %d bytes", settings, each)
+		}
+		events, _ := s.allEvents(Operator(), "")
+		replayed := map[string]bool{}
+		for _, e := range events {
+			if e.Type == JudgementEvent {
+				replayed[e.Submission.ID] = true
+			}
+		}
+		forgotten := SubmissionID("entry0", 7)
+		want(t, "the submissions that are replayed, listed and in a history, and what a forgotten one solved",
+			[]int{len(replayed), len(must(s.Submissions(Operator()))), len(must(s.History(Operator(), TeamID("entry0")))),
+				must(s.Submission(Operator(), forgotten)).Provisional.Solved, must(s.Trial(Operator(), forgotten, Provisional)).Board.Standings[0].Solved},
+			[]int{uploads, uploads, uploads / entries, 2, 2})
+	}
+}
+
 func TestAViewThatFollowsTheChangesEqualsOneDerivedFromNothing(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(3) {
@@ -30,16 +84,24 @@ func TestAViewThatFollowsTheChangesEqualsOneDerivedFromNothing(t *testing.T) {
 		s := newFolder(t, "kind = 'digits'\ndeadline = 2027-03-04T00:00:00Z\n[late]\npercent_per_day = 50\n[mazes]\ncount = 2\n[live]\nfreeze = 2027-03-03T00:00:00Z\n")
 		s.options.Now = func() time.Time { return now }
 		s.open()
+		// A command's State has every version.
+		command := must(engine.Open(s.dir, engine.Options{}))
+		defer command.Close()
 		for step := range 140 {
 			now = now.Add(time.Hour)
-			last, entry := s.views.newest(), must(s.db.Entry(fmt.Sprint("entry", random.IntN(4))))
-			switch choice := random.IntN(16); {
+			last, entry := s.views.newest(), must(s.db.Entry(fmt.Sprint("entry", random.IntN(3))))
+			switch choice := random.IntN(20); {
 			case step == 125:
 				site := last.state.Site
 				site.Published = now
 				check(s.db.SaveSite(site))
 			case choice < 3 || entry.ID == 0:
 				check(s.db.AddVersion(&entry, record.Version{Origin: record.Upload.Origin(""), Received: now, Modified: now}, nil))
+			case choice > 12:
+				addJudged(s.db, last.state, &entry, now, random.IntN(2))
+			case choice == 7:
+				v := entry.Versions[random.IntN(len(entry.Versions))]
+				check(s.db.SetRemoved(v.ID, !v.Removed))
 			case choice == 3:
 				check(s.db.AddChoice(record.Choice{Entry: entry.Name, Version: random.IntN(len(entry.Versions) + 1), Time: now}))
 			case choice == 4:
@@ -53,14 +115,22 @@ func TestAViewThatFollowsTheChangesEqualsOneDerivedFromNothing(t *testing.T) {
 				addRuns(s.db, last.state, []record.MazeSet{Samples, Provisional, Final}[random.IntN(3)], entry.Versions[random.IntN(len(entry.Versions))], verdict, random.IntN(2))
 			}
 
+			if random.IntN(3) == 0 {
+				continue // A view may skip some States.
+			}
 			v, nothing := must(s.views.fresh()), new(view)
 			s.storeEvents()
-			whole := must(deriveView(nothing, v.state, s.db, now))
-			for a := range v.submissions {
-				want(t, fmt.Sprint("seed ", seed, ", step ", step, ", audience ", a), asJSON(v.submissions[a]()), asJSON(whole.submissions[a]()))
+			whole := must(deriveView(nothing, must(command.State()), s.db, now))
+			for a := range engine.ForStaff + 1 {
+				want(t, fmt.Sprint("seed ", seed, ", step ", step, ", audience ", a), asJSON(must(v.submissions(a))), asJSON(must(whole.submissions(a))))
 			}
 			if unlogged := must(whole.logEvents(nothing, s.db)); len(unlogged) > 0 {
 				t.Fatalf("seed %d, step %d: the feed lacks %v", seed, step, unlogged)
+			}
+			if step > 120 {
+				whole.feed = v.feed
+				events := must(s.db.Events(0, v.events))
+				want(t, "the replay", asJSON(must(s.Events(Operator(), ""))), asJSON(must(whole.appendEvents(nil, Operator(), events))))
 			}
 		}
 	}

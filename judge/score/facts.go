@@ -152,7 +152,7 @@ func versionNumbered(entry record.Entry, number int) record.Version {
 // Original returns the version that v corrects and whose time it keeps, or else v.
 func Original(entry record.Entry, v record.Version) record.Version {
 	for v.Corrects > 0 {
-		v = entry.Versions[v.Corrects-1]
+		v = *entry.Version(v.Corrects)
 	}
 	return v
 }

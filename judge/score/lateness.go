@@ -45,9 +45,9 @@ func (f *Facts) IsPunctual(entry string, row record.WorksheetRow) bool {
 	return !f.fromWorksheet(entry, row).IsLate()
 }
 
-// CameLate reports whether a version came late by the clock alone, whatever the marks file says.
-func (f *Facts) CameLate(entry record.Entry, v record.Version) bool {
-	return f.lateness(entry, v, nil).IsLate()
+// LatenessByClock returns how late a version came, whatever the marks file says.
+func (f *Facts) LatenessByClock(entry record.Entry, v record.Version) Lateness {
+	return f.lateness(entry, v, nil)
 }
 
 // lateness takes the days that the marks file states, if it does, as those of
@@ -86,7 +86,9 @@ func cameAfter(a, b record.Version) bool {
 // withTimes returns the Original of v. Judging an earlier download again repeats a
 // version, so one without a worksheet's row gets that of the same files before it.
 func withTimes(entry record.Entry, v record.Version) record.Version {
-	v = Original(entry, v)
+	if v = Original(entry, v); v.IsUpload() {
+		return v
+	}
 	for _, earlier := range slices.Backward(entry.Versions) {
 		if v.Worksheet == nil && earlier.Number < v.Number && earlier.Origin == v.Origin && earlier.Digest == v.Digest {
 			v.Worksheet = earlier.Worksheet

@@ -212,8 +212,24 @@ func (sc *Scorer) compareWorth(a, b Standing) int {
 		}
 		return s.DaysLate
 	}
-	return cmp.Or(cmp.Compare(worth(a), worth(b)), cmp.Compare(delay(b), delay(a)),
-		cmp.Compare(a.Solved, b.Solved), cmp.Compare(b.cost(), a.cost()), cmp.Compare(a.Version, b.Version))
+	return cmp.Or(cmp.Compare(worth(a), worth(b)), cmp.Compare(delay(b), delay(a)), compareResults(&a, &b))
+}
+
+// Outdoes reports whether one version of an entry is chosen before another that is as late, whatever
+// their penalty, and would earn every speed bonus that the other would. Both are as Alone gives them.
+func (sc *Scorer) Outdoes(a, b *Standing) bool {
+	if sc.Scoring.SpeedBonus > 0 && !sc.Scoring.FastestByTime {
+		for i, r := range b.Results {
+			if r.accepted() && (!a.Results[i].accepted() || a.Results[i].length > r.length) {
+				return false
+			}
+		}
+	}
+	return *a.Points >= *b.Points && a.cheated == b.cheated && compareResults(a, b) > 0
+}
+
+func compareResults(a, b *Standing) int {
+	return cmp.Or(cmp.Compare(a.Solved, b.Solved), cmp.Compare(b.cost(), a.cost()), cmp.Compare(a.Version, b.Version))
 }
 
 // version returns the results of one version, with its lateness and the points that it earns by itself.

@@ -14,10 +14,17 @@ import (
 // A Statement is an entry's result, worked out from its own runs and marks. Of
 // the rivals it knows only the sum of the speed bonus, so it can name none.
 type Statement struct {
-	Standing            // without a rank; without points while they are not decided
-	Member   string     // the one member of a group whom it is for, or ""
-	Counts   bool       // its version does
-	Lateness []Lateness // of each version
+	Standing        // without a rank; without points while they are not decided
+	Member   string // the one member of a group whom it is for, or ""
+	Counts   bool   // its version does
+
+	facts    *Facts
+	daysLate *int // by the marks file
+}
+
+// Lateness returns how late a version of its entry is, for those whom it is for.
+func (s *Statement) Lateness(v record.Version) Lateness {
+	return s.facts.lateness(s.entry, v, s.daysLate)
 }
 
 // Statements returns those of each graded entry, by its name, given the board of
@@ -91,12 +98,9 @@ type speedBonus struct {
 
 // statement leaves out the speed bonus if that is nil.
 func (sc *Scorer) statement(e record.Entry, d decision, bonus *speedBonus) Statement {
-	s := Statement{Standing: sc.standing(e, d.daysLate)}
+	s := Statement{Standing: sc.standing(e, d.daysLate), facts: &sc.Facts, daysLate: d.daysLate}
 	s.Counts = s.excluded == ""
 	s.Reason = cmp.Or(s.excluded, s.failures(), fmt.Sprintf("%d of %d mazes solved", s.Solved, len(s.Results)))
-	for _, v := range e.Versions {
-		s.Lateness = append(s.Lateness, sc.lateness(e, v, d.daysLate))
-	}
 	if !sc.Rules.HasPoints {
 		if len(sc.mazes.void) > 0 {
 			s.Notes = append(s.Notes, DescribeVoid(sc.mazes.void))

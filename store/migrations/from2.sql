@@ -12,7 +12,7 @@ SELECT id, name, status, coalesce(reason, '') FROM old_entries LEFT JOIN old_dis
 INSERT INTO versions
 SELECT id, entry_id, number, place, digest, form, main, source_bytes, problem, v.notes,
     received, modified, coalesce(modified_file, ''), late, submitted, late_by,
-    coalesce(original, 0), removed, false, false, false, coalesce(last_run, 0), 0, language, coalesce(b.notes, ''), compress(log)
+    coalesce(original, 0), removed, false, false, false, coalesce(last_run, 0), last_run NOTNULL, 0, language, coalesce(b.notes, ''), compress(log)
 FROM old_versions v
     LEFT JOIN old_receipts r ON r.version_id = id
     LEFT JOIN old_corrections c ON c.version_id = id

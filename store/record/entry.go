@@ -3,6 +3,7 @@
 package record
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -17,7 +18,8 @@ const (
 	Guest     Status = "guest" // it is there to be benchmarked, and is not part of the contest
 )
 
-// An Entry is one competitor, with every version that it has handed in.
+// An Entry is one competitor, with the versions that it has handed in. A server holds
+// only some of them, so one is found by Version, and not by its position.
 type Entry struct {
 	ID       int64
 	Name     string
@@ -25,6 +27,22 @@ type Entry struct {
 	Versions []Version // oldest first
 
 	Disqualified string // the reason, if it was removed for one; for staff only
+}
+
+// Version returns the version of a number, or nil if that is not among the Versions.
+func (e Entry) Version(number int) *Version {
+	if i, found := slices.BinarySearchFunc(e.Versions, number, func(v Version, n int) int { return v.Number - n }); found {
+		return &e.Versions[i]
+	}
+	return nil
+}
+
+// Count returns the number of the newest of the Versions, or 0.
+func (e Entry) Count() int {
+	if len(e.Versions) == 0 {
+		return 0
+	}
+	return e.Versions[len(e.Versions)-1].Number
 }
 
 // A Form says what a version's files are.
@@ -67,6 +85,7 @@ type Version struct {
 	BuildNotes   []string // what the judge had to adapt
 	CompileError bool     // that is the verdict of its newest run
 	RejudgeUpTo  int64    // its runs up to the one with this ID are to be made again
+	Rejudges     int      // how often that was asked for
 	WantedIn     int64    // the ID of a round in which it is judged although it cannot count, or 0
 }
 

@@ -129,7 +129,7 @@ func (c *Client) Queue() (queue []Queued) {
 func (c *Client) carryOut(ctx context.Context, runner Runner, step *step) error {
 	s, j := c.scheduler, step.job
 	candidate := j.Candidate
-	candidate.Setup.Urgent, candidate.Setup.Rejudged = step.urgent, j.Version.RejudgeUpTo
+	candidate.Setup.Urgent, candidate.Setup.Rejudged = step.urgent, int64(j.Version.Rejudges)
 	runner.DB = c.contest.DB
 	if step.mazes == nil {
 		return c.build(ctx, runner, step, candidate)
