@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
@@ -72,7 +73,7 @@ func (t tab) sees(selector, text string) {
 }
 
 // inspect checks what must hold of every screen: its links and pictures
-// work, its fields have labels, and it fits a desktop and a phone.
+// work, its fields have labels, it fits a desktop and a phone, and axe-core finds nothing serious on either.
 func (t tab) inspect(name string) {
 	t.Helper()
 	t.Expect(`$$("input:not([type=hidden], [hidden]), textarea, select").filter((e) => !e.labels.length && !e.ariaLabel).map((e) => e.name)`, "")
@@ -93,11 +94,25 @@ func (t tab) inspect(name string) {
 		if t.Eval(`document.documentElement.scrollWidth <= innerWidth`) != "true" {
 			t.Errorf("%s is wider than %d pixels", name, device.width)
 		}
+		must(chromedp.Call(t.Ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: device.scheme}}}))
+		if faults := t.Audit(); faults != "" {
+			t.Errorf("axe-core finds on %s at %d pixels:\n%s", name, device.width, faults)
+		}
 		if *screenshots != "" {
-			must(chromedp.Call(t.Ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: device.scheme}}}))
 			picture := must(chromedp.Run(t.Ctx, chromedp.FullScreenshot(100)))
 			check(os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s-%d.png", name, device.width)), picture, 0o600))
 		}
+	}
+}
+
+// The journeys run without axe-core too, but then check less.
+func TestAxeFindsAFault(t *testing.T) {
+	browser.NeedAxe(t)
+	tab := serveWithoutJudging(t, small).openTab(browser.Start(t))
+	tab.open("/login")
+	tab.Eval(`$("main button").textContent = ""`)
+	if faults := tab.Audit(); !strings.Contains(faults, "button-name") {
+		t.Errorf("a button without a name gives %q", faults)
 	}
 }
