@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
@@ -42,6 +43,12 @@ func findingOf(f local.Finding) Finding {
 // Doctor really tries the database, each level of isolation and each language
 // of the contest in dir, and its package if it has one. It changes nothing there, and needs no contest.
 func Doctor(ctx context.Context, dir string, options Options) (d Diagnosis, err error) {
+	if contest.IsSite(dir) { // The machine is then tried as for no contest.
+		if dir, err = os.MkdirTemp("", "mazejudge-doctor-"); err != nil {
+			return d, err
+		}
+		defer os.Remove(dir)
+	}
 	f, err := engine.LoadFolder(dir, options)
 	if err != nil {
 		return d, err

@@ -176,42 +176,6 @@ func settingsOf(f engine.Folder, round record.Round) contest.Settings {
 	return s
 }
 
-// nextEdition writes into dir the contest.toml of the edition that follows the
-// one in old, on the terms of a round that has a new seed. It returns what the organiser must know.
-func nextEdition(dir string, old engine.Folder, round record.Round) (notes []string, err error) {
-	s := settingsOf(old, round)
-	for _, path := range []*string{&s.Plan.Path, &s.ExtraMazes} {
-		if *path != "" {
-			*path = old.Path(*path)
-			notes = append(notes, fmt.Sprintf("It still uses the mazes in %s, which the last edition's entrants may know.", *path))
-		}
-	}
-	if !s.Deadline.IsZero() || s.Roster != "" || s.MarksFile != "" || len(s.Entries)+len(s.Adjustments) > 0 {
-		notes = append(notes, "The dates, the roster, the marks and the settings of single entries were left out; set the new ones in "+contest.FileName+".")
-	}
-	k, err := old.Kind(round.Kind)
-	if err != nil {
-		return nil, err
-	}
-	for _, w := range k.Scoring.Weights {
-		if w.Weight == 0 {
-			notes = append(notes, fmt.Sprintf("Maze %s is still void; take it out of scoring.weights if it should count.", w.Maze))
-		}
-	}
-	text, err := s.ForNextEdition()
-	if err != nil {
-		return nil, err
-	}
-	out, err := disk.NewWriter(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer out.Close()
-	out.Write("", record.File{Name: contest.FileName, Data: append([]byte("# Keep this file private: its seed gives away the mazes.\n"), text...)}, disk.Private)
-	writeInclude(out, old)
-	return notes, out.Err
-}
-
 func writeInclude(out *disk.Writer, f engine.Folder) {
 	for _, file := range f.Include.Files() {
 		out.Write("", file, disk.Shared)

@@ -21,6 +21,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/bounded"
 	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/judge/problem"
+	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -87,8 +88,11 @@ func Load(dir string) (Settings, error) {
 	return Parse(dir, data)
 }
 
-// Read returns the file of settings in dir, or nil if there is none.
+// Read returns the file of settings in dir, or nil if there is none. It refuses a site's own folder.
 func Read(dir string) ([]byte, error) {
+	if err := refuseSite(dir); err != nil {
+		return nil, err
+	}
 	data, err := bounded.ReadFile(filepath.Join(dir, FileName), maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -181,7 +185,7 @@ func (d document) settings() (Settings, error) {
 	return s, c.err
 }
 
-// inForce returns contest.toml with the Choices written in, wherever they came from. The Limits must all be set.
+// inForce returns contest.toml with the Choices written in, wherever they came from. The Limits must all be set, or none.
 func (s Settings) inForce() document {
 	d, p := s.written, s.Plan
 	count := func(n int) *int {
@@ -197,8 +201,10 @@ func (s Settings) inForce() document {
 	if p.Seed != nil {
 		d.Mazes.Seed = &scalar{fmt.Sprint(*p.Seed)}
 	}
-	d.Limits.Time, d.Limits.Processes = &scalar{s.Limits.Time.String()}, &s.Limits.Processes
-	d.Limits.Memory, d.Limits.Output = &scalar{FormatSize(s.Limits.Memory)}, &scalar{FormatSize(s.Limits.Output)}
+	if s.Limits != (record.Limits{}) {
+		d.Limits.Time, d.Limits.Processes = &scalar{s.Limits.Time.String()}, &s.Limits.Processes
+		d.Limits.Memory, d.Limits.Output = &scalar{FormatSize(s.Limits.Memory)}, &scalar{FormatSize(s.Limits.Output)}
+	}
 	return d
 }
 
@@ -219,15 +225,23 @@ func (s Settings) ForEntrants() ([]byte, error) {
 }
 
 // ForNextEdition returns a contest.toml with the same rules, but none of the
-// dates, people or secrets other than the seed in s. The Limits must all be set.
+// name, dates, people or secrets other than the seed in s.
 func (s Settings) ForNextEdition() ([]byte, error) {
 	d := s.inForce().withoutPeople()
-	d.Deadline, d.Live.Start, d.Live.Freeze = nil, nil, nil
+	d.Name, d.Deadline, d.Live.Start, d.Live.Freeze = "", nil, nil, nil
 	d.Timezone = cmp.Or(d.Timezone, MachineTimezone())
 	if d.Live.SignupCode != "" {
 		d.Live.SignupCode = rand.Text()[:8]
 	}
 	return toml.Marshal(d)
+}
+
+// WithoutTask returns the settings that hold for a contest of any kind: none of its mazes, limits or scoring,
+// nor who may see results, which may be grades there.
+func (s Settings) WithoutTask() Settings {
+	d := s.written
+	d.Live.Scoreboard, d.Live.ShowSources = "", false
+	return Settings{written: document{Timezone: d.Timezone, Trusted: d.Trusted, Encoding: d.Encoding, Live: d.Live, Late: d.Late, Language: d.Language}}
 }
 
 // ForArchive returns a contest.toml with everything in s. The Limits must all be set.

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"github.com/mazejudge/mazejudge/judge/bounded"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
 )
@@ -61,6 +63,16 @@ func LoadSite(dir string) (Site, error) {
 	return site, nil
 }
 
+// NewSiteFile returns the site.toml of a new site.
+func NewSiteFile(name string) []byte {
+	line, _ := toml.Marshal(map[string]string{"name": name}) // A string always can be.
+	return fmt.Appendf(nil, `# This site's settings. Each folder beside this file that has a contest.toml is one of its contests.
+
+%ssignup = "closed"   # or "open", or "code" with signup_code
+signup_code = ""
+`, line)
+}
+
 // FoldersOf returns the names of the contests of the site in dir, in order. A name that begins with a dot is left out.
 func FoldersOf(dir string) (names []string, err error) {
 	files, err := os.ReadDir(dir)
@@ -72,8 +84,8 @@ func FoldersOf(dir string) (names []string, err error) {
 	return names, err
 }
 
-// RefuseSite fails if dir is a site's own folder, where a contest's is needed.
-func RefuseSite(dir string) error {
+// refuseSite fails if dir is a site's own folder, where a contest's is needed.
+func refuseSite(dir string) error {
 	if !IsSite(dir) {
 		return nil
 	}

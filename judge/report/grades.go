@@ -3,9 +3,11 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"html/template"
 	"slices"
 	"strconv"
 
+	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/judge/score"
 )
 
@@ -43,12 +45,22 @@ func (p *Printer) Season(season score.Season) {
 	if p.json(season) {
 		return
 	}
-	rows := season.Standings
+	p.Line("Season of %s%s", count(len(season.Contests), "contest"), when(!season.Complete, " (INCOMPLETE)"))
+	p.Line("")
+	p.table(SeasonTable(season, season.Standings))
+	p.Line("")
+	p.Line("%s", season.Rule)
+}
+
+// SeasonTable returns some rows of a season.
+func SeasonTable(season score.Season, rows []score.SeasonStanding) *Table {
 	t := &Table{rows: len(rows), columns: []column{
-		{title: "Rank", key: "rank", figure: true, value: func(i int) string { return number(rows[i].Rank) },
+		{title: "Rank", key: "rank", figure: true, class: "rank", value: func(i int) string { return number(rows[i].Rank) },
+			html: func(i int) template.HTML { return medal(score.Standing{Rank: rows[i].Rank, Solved: rows[i].Points}) },
 			text: func(i int) string { return cmp.Or(number(rows[i].Rank), "-") }},
-		{title: "Entry", key: "entry", text: func(i int) string { return rows[i].Entry }},
-		{title: "Points", key: "points", figure: true, text: func(i int) string { return strconv.Itoa(rows[i].Points) }},
+		{title: "Entry", key: "entry", header: true, text: func(i int) string { return rows[i].Entry },
+			html: func(i int) template.HTML { return markup("<bdi>%s</bdi>", rows[i].Entry) }},
+		{title: "Points", key: "points", figure: true, class: "points", text: func(i int) string { return strconv.Itoa(rows[i].Points) }},
 		{title: "Wins", key: "wins", figure: true, text: func(i int) string { return strconv.Itoa(rows[i].Wins) }},
 	}}
 	for n, contest := range season.Contests {
@@ -68,9 +80,6 @@ func (p *Printer) Season(season score.Season) {
 				}},
 			column{key: contest.Name + " rank", text: func(i int) string { return number(rows[i].Results[n].Rank) }})
 	}
-	p.Line("Season of %s%s", count(len(season.Contests), "contest"), when(!season.Complete, " (INCOMPLETE)"))
-	p.Line("")
-	p.table(t)
-	p.Line("")
-	p.Line("%s", season.Rule)
+	t.mark = func(i int) (id, entry string) { return "team-" + live.TeamID(rows[i].Entry), rows[i].Entry }
+	return t
 }
