@@ -23,6 +23,16 @@ type Mark struct {
 	Source         string   // the file and the line
 }
 
+// For returns the name of the student, or else of the entry.
+func (m Mark) For() string { return cmp.Or(m.Student, m.Entry) }
+
+func (m Mark) isBlank() bool {
+	return m.Points == 0 && m.Reason == "" && m.DaysLate == nil && m.Grade == nil
+}
+
+// MaxReason is the most characters of a reason that are read.
+const MaxReason = 2000
+
 const (
 	maxMark     = 1_000_000
 	maxDaysLate = 3650
@@ -31,23 +41,35 @@ const (
 // markColumns are the indexes of a marks file's columns, with -1 for those that it lacks.
 type markColumns struct{ student, entry, points, reason, daysLate, grade int }
 
+func (c markColumns) all() []int {
+	return []int{c.student, c.entry, c.points, c.reason, c.daysLate, c.grade}
+}
+
 func markColumnsOf(h header) markColumns {
 	return markColumns{h.column(studentTitles...), h.column(entryTitles...), h.column("points"), h.column("reason"), h.column("dayslate"), h.column("grade")}
+}
+
+func isMarksHeader(h header) bool {
+	c := markColumnsOf(h)
+	return max(c.student, c.entry) >= 0 && max(c.points, c.reason, c.daysLate, c.grade) >= 0
+}
+
+// isHeader reports whether r is the header, which comes again where two files were joined.
+func (c markColumns) isHeader(r row) bool { return markColumnsOf(headerOf(r)) == c }
+
+func readMarksSheet(name string, data []byte) (*sheet, error) {
+	return readSheet(name, data, isMarksHeader, "a marks file has the column student or entry, and any of points, reason, days_late and grade")
 }
 
 // ReadMarks reads a CSV file with the column student or entry, and any of points,
 // reason, days_late and grade. It skips the rows that hold only a name.
 func ReadMarks(name string, data []byte) (marks []Mark, warnings []string, err error) {
-	isHeader := func(h header) bool {
-		c := markColumnsOf(h)
-		return max(c.student, c.entry) >= 0 && max(c.points, c.reason, c.daysLate, c.grade) >= 0
-	}
-	s, err := readSheet(name, data, isHeader, "a marks file has the column student or entry, and any of points, reason, days_late and grade")
+	s, err := readMarksSheet(name, data)
 	if err != nil {
 		return nil, nil, err
 	}
 	c := markColumnsOf(s.header)
-	known := []int{c.student, c.entry, c.points, c.reason, c.daysLate, c.grade}
+	known := c.all()
 	if err := s.checkUnique(name, known...); err != nil {
 		return nil, nil, err
 	}
@@ -66,15 +88,15 @@ func ReadMarks(name string, data []byte) (marks []Mark, warnings []string, err e
 		if isSummary(who) {
 			warnings = append(warnings, fmt.Sprintf("%s:%d: the row of %s is taken to sum up the others, and is skipped", name, r.line, quote(who)))
 			continue
-		} else if isHeader(headerOf(r)) && markColumnsOf(headerOf(r)) == c {
-			continue // The header comes again where two files were joined.
+		} else if c.isHeader(r) {
+			continue
 		}
 		m, err := c.read(r, s.delimiter)
 		m.Source = fmt.Sprintf("%s:%d", name, r.line)
 		switch {
 		case err != nil:
 			return nil, nil, fmt.Errorf("%s: %w", m.Source, err)
-		case m.Points == 0 && m.Reason == "" && m.DaysLate == nil && m.Grade == nil:
+		case m.isBlank():
 			continue
 		case who == "":
 			return nil, nil, fmt.Errorf("%s: the row names no student or entry; add the name, or remove the row", m.Source)
@@ -93,10 +115,9 @@ var (
 )
 
 func (c markColumns) read(r row, delimiter byte) (Mark, error) {
-	const maxReason = 2000
 	// A column of numbers with gaps in it comes back from some programs as 101.0.
 	name := func(column int) string { return numberName.ReplaceAllString(unescapeFormula(r.value(column)), "$1") }
-	m := Mark{Student: name(c.student), Entry: name(c.entry), Reason: unescapeFormula(tidy(shorten(r.cell(c.reason), maxReason)))}
+	m := Mark{Student: name(c.student), Entry: name(c.entry), Reason: unescapeFormula(tidy(shorten(r.cell(c.reason), MaxReason)))}
 	var errs []error
 	number := func(title string, column int, least, most float64) *float64 {
 		value := r.value(column)

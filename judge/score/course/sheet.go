@@ -4,12 +4,14 @@ package course
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -151,11 +153,11 @@ func (s *sheet) rows() iter.Seq[row] {
 	}
 }
 
-// replace returns the text with the new values that edit gives for each row, by column.
+// replace returns the text with the new values that edit gives for the header and each row, by column.
 func (s *sheet) replace(edit func(row) map[int]string) []byte {
 	out := bytes.NewBufferString(s.mark)
 	copied := 0
-	for r := range s.rows() {
+	for r := range parseRows(s.parsable, s.start, s.delimiter) {
 		values, width := edit(r), len(r.cells)
 		for _, column := range slices.Sorted(maps.Keys(values)) {
 			old := r.spans[min(column, len(r.spans)-1)]
@@ -166,16 +168,32 @@ func (s *sheet) replace(edit func(row) map[int]string) []byte {
 			for ; width <= column; width++ {
 				out.WriteByte(s.delimiter)
 			}
-			value := values[column]
-			if strings.HasPrefix(s.text[old.start:old.end], `"`) || strings.ContainsAny(value, "\" ;\r\n"+string(s.delimiter)) {
-				value = `"` + strings.ReplaceAll(value, `"`, `""`) + `"`
-			}
-			out.WriteString(value)
+			out.WriteString(s.cellOf(values[column], strings.HasPrefix(s.text[old.start:old.end], `"`)))
 			copied = old.end
 		}
 	}
 	out.WriteString(s.text[copied:])
 	return out.Bytes()
+}
+
+// cellOf returns a value as it is written, which is in quotes if it needs them or had them.
+func (s *sheet) cellOf(value string, quoted bool) string {
+	if quoted || strings.ContainsAny(value, "\" ;\r\n"+string(s.delimiter)) {
+		return `"` + strings.ReplaceAll(value, `"`, `""`) + `"`
+	}
+	return value
+}
+
+var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+
+// withRow returns the text with a row after the last. Its values are given by column.
+func (s *sheet) withRow(values map[int]string) []byte {
+	cells := make([]string, len(s.header.titles))
+	for column, value := range values {
+		cells[column] = s.cellOf(value, false)
+	}
+	end := len(s.parsable)
+	return []byte(s.mark + s.text[:end] + cmp.Or(lineEnd.FindString(s.text), "\n") + strings.Join(cells, string(s.delimiter)) + s.text[end:])
 }
 
 // maxColumns bounds the memory of encoding/csv, which takes 40 bytes for each cell of a row.
