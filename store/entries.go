@@ -47,8 +47,8 @@ func (s *Store) entries(where string, args ...any) ([]record.Entry, error) {
 	return readEntries(q, where, args...)
 }
 
-// Entries returns every entry, whatever its status, in order of name.
-func (s *Store) Entries() ([]record.Entry, error) { return s.entries(`true`) }
+// Entries returns every entry but that of the trials, in order of name.
+func (s *Store) Entries() ([]record.Entry, error) { return s.entries(`status != ?`, record.Trial) }
 
 // EntryNames returns those of the entries that are no guests.
 func (s *Store) EntryNames() ([]string, error) {

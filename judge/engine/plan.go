@@ -15,7 +15,7 @@ import (
 // wantedRuns returns the runs that an entry lacks, as a job for each version and set of mazes.
 // The result needs those on the final mazes. Only a server wants the others.
 func (s *State) wantedRuns(e *Entry, serving bool) (jobs []schedule.Job) {
-	if e.Status != record.Competing {
+	if e.Status == record.Removed {
 		return nil
 	}
 	facts := s.Facts()
@@ -34,6 +34,12 @@ func (s *State) wantedRuns(e *Entry, serving bool) (jobs []schedule.Job) {
 			}
 			jobs = append(jobs, schedule.Job{Candidate: s.candidate(e.Entry, *v), Contest: s.Folder.Dir, Round: s.Round(set), Mazes: missing, Priority: priority})
 		}
+		if e.Status == record.Trial && v.Number == e.Count() { // Staff are waiting for all three.
+			want(Samples, schedule.SystemTest)
+			want(Provisional, schedule.Scoreboard)
+			want(Final, schedule.Scoreboard)
+			continue
+		}
 		contends := slices.ContainsFunc(contenders, func(c record.Version) bool { return c.ID == v.ID })
 		if serving {
 			if v.Number == e.Count() {
@@ -50,7 +56,7 @@ func (s *State) wantedRuns(e *Entry, serving bool) (jobs []schedule.Job) {
 				want(Provisional, schedule.Spare)
 			}
 		}
-		if contends || v.WantedIn == facts.Round.ID || s.mayBuildNow(facts, e, v) {
+		if contends || e.Status == record.Trial || v.WantedIn == facts.Round.ID || s.mayBuildNow(facts, e, v) {
 			want(Final, schedule.Background)
 		}
 	}
@@ -156,7 +162,7 @@ func (p *planner) plan(e *Engine) error {
 	}
 	allStale := last == nil || last.Config != s.Config || !last.Site.Published.Equal(s.Site.Published)
 	wanted := map[string][]schedule.Job{}
-	for _, entry := range s.Entries {
+	for _, entry := range append(slices.Clip(s.Entries), s.TrialSolutions()) {
 		if !allStale && last.byID[entry.ID] == entry && !stale[entry.Name] {
 			continue
 		}

@@ -223,7 +223,7 @@ func (e *Engine) Wake() {
 
 // Serve judges, adopts the settings as they are saved, and keeps backups, until ctx ends. It outlasts the
 // machine's troubles, and returns once the finished runs are stored. It calls progressed, from any
-// goroutine, whenever an entry has a new build or new runs on other mazes than the final ones.
+// goroutine, whenever an entry has a new build or new runs on other mazes than the final ones, and a trial solution on any.
 func (e *Engine) Serve(ctx context.Context, progressed func(entry string)) {
 	e.server.progressed = progressed
 	var group sync.WaitGroup
@@ -238,7 +238,7 @@ var errNoWorker = errors.New("--no-local judges nothing here; start a worker wit
 // startPlanner plans afresh, into the host's queue or else into one that is only listed.
 func (e *Engine) startPlanner(scheduler *schedule.Scheduler) *planner {
 	stored := func(job schedule.Job, _ []store.Result) {
-		if job.Round.Set != Final {
+		if job.Round.Set != Final || job.Entry == TrialEntry {
 			e.server.progressed(job.Entry)
 		}
 		e.Wake()

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -100,6 +101,7 @@ type State struct {
 	Accounts []record.Account
 	Entries  []*Entry // in order of name, without the guests of benchmarks
 
+	trials     *Entry // is among no facts; nil unless it is served, and staff have tried a solution
 	byID       map[int64]*Entry
 	extensions []record.Extension
 	timing     record.Bench
@@ -260,7 +262,7 @@ func (s *State) updateEntry(tx *store.Store, name string, numbers []int) error {
 	default:
 		e = last.with(e, func(int) bool { return true })
 	}
-	if s.Folder.served && len(s.rounds) == len(sets) {
+	if s.Folder.served && len(s.rounds) == len(sets) && e.Status != record.Trial {
 		e = s.forget(e)
 	}
 	s.put(e)
@@ -285,7 +287,9 @@ func (c *Config) newEntry(stored record.Entry) *Entry {
 
 // put adds an entry, or replaces the one of its name.
 func (s *State) put(e *Entry) {
-	if i, found := s.search(e.Name); found {
+	if e.Status == record.Trial {
+		s.trials = e
+	} else if i, found := s.search(e.Name); found {
 		s.Entries[i] = e
 	} else {
 		s.Entries = slices.Insert(s.Entries, i, e)
@@ -303,6 +307,14 @@ func (s *State) Entry(name string) *Entry {
 		return s.Entries[i]
 	}
 	return nil
+}
+
+// TrialEntry is the name of the entry of the trial solutions. Its space is a no-break one, which no account's entry can have.
+const TrialEntry = "Trial\u00a0solutions"
+
+// TrialSolutions returns the entry that staff's trial solutions are the versions of. Its ID is 0 if there are none.
+func (s *State) TrialSolutions() *Entry {
+	return cmp.Or(s.trials, &Entry{Entry: record.Entry{Name: TrialEntry, Status: record.Trial}})
 }
 
 // A scorerKey names one way to look at the facts.

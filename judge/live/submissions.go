@@ -104,6 +104,8 @@ func (l lister) list(e *engine.Entry, choice score.Choice, a engine.Audience) (l
 func (c *Contest) ownSubmissions(who Actor, s *engine.State, e *engine.Entry) []Submission {
 	if e.ID == 0 {
 		return nil
+	} else if e.Status == record.Trial {
+		return c.listTrials(s, e)
 	}
 	l, a := lister{s, c.config(), s.FrozenSince(c.now())}, audienceOf(who, e.Name)
 	var statement *score.Statement
@@ -193,7 +195,7 @@ type opened struct {
 }
 
 func (c *Contest) openSubmission(who Actor, id string) (opened, error) {
-	s, e, err := c.openEntry(who, teamOf(id))
+	s, e, err := c.openEntryOrTrials(who, teamOf(id))
 	if err != nil {
 		return opened{}, err
 	}
@@ -315,7 +317,7 @@ var errJudge = errors.New("the judge failed, through no fault of the entry; it i
 
 // History returns one team's submissions, oldest first. It is for that team and for staff.
 func (c *Contest) History(who Actor, teamID string) ([]Submission, error) {
-	s, e, err := c.openEntry(who, teamID)
+	s, e, err := c.openEntryOrTrials(who, teamID)
 	if err == nil {
 		e, err = s.Recall(e)
 	}

@@ -45,7 +45,7 @@ func (c *Contest) receive(ctx context.Context, who Actor, files []record.File, p
 	c.receiving.RLock()
 	defer c.receiving.RUnlock()
 	received := c.now()
-	if err := c.authorise(who, entrants); err != nil {
+	if err := c.authorise(who, submitters); err != nil {
 		return Receipt{}, err
 	}
 	done, err := c.uploading.await(ctx, who.entry)
@@ -83,6 +83,11 @@ func (c *Contest) receive(ctx context.Context, who Actor, files []record.File, p
 		if _, err := tx.Attach(e.ID, upload.Attachments); err != nil {
 			return err
 		}
+		if e.Status == record.Trial {
+			if err := c.log(tx, who, "try solution", fmt.Sprint("trial ", e.Count()), ""); err != nil {
+				return err
+			}
+		}
 		return tx.Charge(e.Versions[len(e.Versions)-1].ID, size)
 	})
 	if err != nil {
@@ -114,14 +119,14 @@ func (c *Contest) unpack(ctx context.Context, who Actor, files []record.File, re
 
 // MaySubmit refuses an Actor whom Submit would refuse whatever the files, so that those need not be read.
 func (c *Contest) MaySubmit(who Actor) error {
-	if err := c.authorise(who, entrants); err != nil {
+	if err := c.authorise(who, submitters); err != nil {
 		return err
 	}
 	return c.mayReceive(who.entry, c.now())
 }
 
 func (c *Contest) mayReceive(entry string, at time.Time) error {
-	if at.Before(c.config().Start) {
+	if at.Before(c.config().Start) && entry != engine.TrialEntry {
 		return errNotStarted
 	}
 	if _, err := c.admit(c.db, entry); err != nil {
@@ -139,6 +144,8 @@ func (c *Contest) admit(db *store.Store, name string) (record.Entry, error) {
 	e, err := db.Newest(name, most)
 	if err != nil {
 		return e, err
+	} else if name == engine.TrialEntry {
+		return admitTrial(e)
 	} else if e.Status != record.Competing {
 		return e, refuse(ErrForbidden, "this entry has been disqualified")
 	}

@@ -16,6 +16,7 @@ const (
 	Competing Status = "competing"
 	Removed   Status = "removed"
 	Guest     Status = "guest" // it is there to be benchmarked, and is not part of the contest
+	Trial     Status = "trial" // its versions are the solutions that staff try on a server; nor is it part of the contest
 )
 
 // An Entry is one competitor, with the versions that it has handed in. A server holds
