@@ -75,14 +75,14 @@ func (w workshop) judge(flags string, runs int) cost {
 func BenchmarkWholeRunAgainstBubblewrap(b *testing.B) {
 	const mazes = 2000
 	w := newWorkshop(b, "cc", "bwrap")
-	w.write("entries/solver.c", must(os.ReadFile(testdata+"/potm/entries/breadth-first.c")))
-	w.run("cc -O2 -o solver entries/solver.c")
-	for _, level := range []string{"namespaces", "landlock"} {
-		b.Run(level, func(b *testing.B) {
+	w.write("source.c", must(os.ReadFile(testdata+"/potm/entries/breadth-first.c")))
+	w.run("cc -O2 -o solver source.c")
+	for _, flags := range []string{"namespaces source.c", "namespaces solver", "landlock source.c"} {
+		b.Run(flags, func(b *testing.B) {
 			var ours, peer float64
 			for b.Loop() {
 				check(os.RemoveAll(w.dir + "/cache"))
-				ours += w.judge(fmt.Sprintf("--jobs 1 --rows 21 --cols 39 --count %d --isolation %s", mazes, level), mazes).seconds
+				ours += w.judge(fmt.Sprintf("--jobs 1 --rows 21 --cols 39 --count %d --isolation %s", mazes, flags), mazes).seconds
 				began := time.Now()
 				for range mazes {
 					// Without a maze the solver exits at once, with status 1, so this is its start alone.
@@ -114,15 +114,55 @@ func BenchmarkJavaClassAgainstPlainLoop(b *testing.B) {
 		javac -d . $entry/Homework2.java || exit
 		for maze in ../drawn/*; do cp $maze in.txt && java Homework2 >out.txt || exit; done
 	done`))
+	w.againstLoop(students * 10)
+}
+
+func BenchmarkCppClassAgainstPlainLoop(b *testing.B) {
+	const students = 100
+	w := newWorkshop(b, "c++")
+	for i := range students {
+		w.write(fmt.Sprintf("entries/%d.cpp", i), fmt.Appendf(nil, "// Student %d\n%s", i, contestStyleSolver))
+	}
+	w.run("./mazejudge generate --seed 1 --count 10 --out drawn")
+	w.write("loop.sh", []byte(`for entry in entries/*; do
+		c++ -O2 -o solver $entry || exit
+		for maze in drawn/*; do cp $maze maze && ./solver maze || exit; done
+	done`))
+	w.againstLoop(students * 10)
+}
+
+const contestStyleSolver = `#include <bits/stdc++.h>
+using namespace std;
+int main(int, char **argv) {
+	vector<string> maze;
+	ifstream in(argv[1]);
+	for (string row; getline(in, row);) maze.push_back(row);
+	using Cell = pair<int, int>;
+	Cell start(0, maze[0].find(' ')), at;
+	map<Cell, Cell> from{{start, start}};
+	queue<Cell> next;
+	for (next.push(start); (at = next.front()).first + 1 < (int)maze.size(); next.pop())
+		for (auto [dr, dc] : {Cell(1, 0), Cell(0, 1), Cell(-1, 0), Cell(0, -1)}) {
+			Cell to(at.first + dr, at.second + dc);
+			if (to.first >= 0 && maze[to.first][to.second] == ' ' && from.emplace(to, at).second) next.push(to);
+		}
+	for (; maze[at.first][at.second] == ' '; at = from[at]) maze[at.first][at.second] = '*';
+	ofstream out(argv[1]);
+	for (auto &row : maze) out << row << '\n';
+}
+`
+
+// againstLoop judges entries/ with a cold cache, and compares that with loop.sh.
+func (w workshop) againstLoop(runs int) {
 	var ours, peer float64
-	for b.Loop() {
+	for w.Loop() {
 		check(os.RemoveAll(w.dir + "/cache"))
-		ours += w.judge("", students*10).seconds
+		ours += w.judge("", runs).seconds
 		peer += w.run("sh loop.sh").seconds
 	}
-	b.ReportMetric(ours/float64(b.N), "judge-s")
-	b.ReportMetric(peer/float64(b.N), "loop-s")
-	b.ReportMetric(peer/ours, "times-faster")
+	w.ReportMetric(ours/float64(w.N), "judge-s")
+	w.ReportMetric(peer/float64(w.N), "loop-s")
+	w.ReportMetric(peer/ours, "times-faster")
 }
 
 // BenchmarkLargeClass judges 300 entries on ten mazes, and then ten times as

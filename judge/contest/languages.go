@@ -39,6 +39,12 @@ type Language struct {
 	// Warm builds Sample once to fill {warm}, which every Build then starts from and Run may read.
 	Warm string `toml:"warm"`
 
+	// Static says that Build is a C compiler's, which may be able to link statically.
+	Static bool `toml:"static"`
+	// Precompile fills {warm} with a Header that is slow to read, and its compiled form.
+	Header     string `toml:"header"`
+	Precompile string `toml:"precompile"`
+
 	Shebang     bool     `toml:"shebang"`       // a #! line overrules Run
 	DeepStack   bool     `toml:"deep_stack"`    // the stack may grow to the memory limit
 	OutOfMemory []string `toml:"out_of_memory"` // what its runtime prints when memory runs out
@@ -103,7 +109,7 @@ func (s Settings) Languages(extra ...Language) Languages {
 // With returns the language with whichever of its commands are given replaced.
 func (l Language) With(build, run string) Language {
 	if build != "" {
-		l.Build, l.Fallbacks, l.ProjectFiles = build, nil, nil
+		l.Build, l.Fallbacks, l.ProjectFiles, l.Header = build, nil, nil, ""
 		if !strings.Contains(build, "{sources}") && !strings.Contains(build, "{main}") {
 			l.Sample = "" // a command such as make cannot be expected to build it
 		}
@@ -112,7 +118,7 @@ func (l Language) With(build, run string) Language {
 		l.Run, l.Shebang = run, false
 	}
 	if build+run != "" {
-		l.SyntaxCheck = ""
+		l.SyntaxCheck, l.Static = "", false
 		l.Changes += fmt.Sprintf("%q %q\n", build, run)
 	}
 	if !strings.Contains(l.Build+l.Run, "{warm}") {

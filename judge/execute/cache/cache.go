@@ -165,6 +165,9 @@ func (c *Cache) grow(added int64) {
 	ledger.WriteAt(binary.BigEndian.AppendUint64(nil, uint64(size)), 0)
 }
 
+// Limit returns the most bytes that the cache can be sure to keep.
+func (c *Cache) Limit() int64 { return c.limitAt(0) }
+
 // limitAt returns the limit for a cache that now has some size. It leaves others half of the room that the disk has.
 func (c *Cache) limitAt(size int64) int64 { return min(c.limit, size/2+disk.Free(c.Dir)/2) }
 

@@ -28,9 +28,10 @@ type Builder struct {
 	hide      []string
 	cache     *cache.Cache
 
-	warm    memo[cache.Item]
-	healthy memo[struct{}]
-	javac   *compileServer
+	warm        memo[cache.Item]
+	healthy     memo[struct{}]
+	javac       *compileServer
+	precompiler precompiler
 }
 
 // NewBuilder returns a Builder that keeps builds in a cache. In the private folders its programs
@@ -50,7 +51,10 @@ func NewBuilder(builds *cache.Cache, languages contest.Languages, level sandbox.
 }
 
 // Close ends the compilers that stay up between builds.
-func (b *Builder) Close() { b.javac.close() }
+func (b *Builder) Close() {
+	b.javac.close()
+	b.precompiler.close()
+}
 
 // Build prepares src for running. Even with an error the Program names its language, and is to be closed.
 func (b *Builder) Build(ctx context.Context, box *sandbox.Box, src Source) (*Program, error) {
@@ -94,12 +98,15 @@ func (p *Program) build(ctx context.Context, box *sandbox.Box, src Source) error
 	}
 
 	key := Digest(files, string(b.level), fmt.Sprintf("%#v", p.manifest), p.tools.identity)
+	if p.static = src.ManyRuns && p.Language.Static; p.static {
+		key = Digest(nil, key, "static")
+	}
 	if len(src.ReadPaths) > 0 && p.Language.Build != "" {
 		key = Digest(nil, key, time.Now().String()) // what the compiler reads there may have changed
 	}
 	if cached, err := b.cache.Get(key); err == nil {
 		p.files, p.Log = cached, cached.Note
-	} else if err := p.compileAndCache(ctx, box, key, files); err != nil || p.Failure != "" {
+	} else if err := p.compileAndCache(ctx, box, key, files, src.Urgent); err != nil || p.Failure != "" {
 		return err
 	}
 	var err error
@@ -107,9 +114,9 @@ func (p *Program) build(ctx context.Context, box *sandbox.Box, src Source) error
 	return err
 }
 
-func (p *Program) compileAndCache(ctx context.Context, box *sandbox.Box, key string, files []record.File) (err error) {
+func (p *Program) compileAndCache(ctx context.Context, box *sandbox.Box, key string, files []record.File, urgent bool) (err error) {
 	if p.Language.Build != "" {
-		built, err := p.compile(ctx, box, files)
+		built, err := p.compile(ctx, box, files, urgent)
 		if err := cmp.Or(p.CheckCache(), err); err != nil {
 			return err
 		}

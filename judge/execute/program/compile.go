@@ -28,8 +28,10 @@ const (
 )
 
 // compile returns the first attempt that succeeds, or else the most telling failure.
-func (p *Program) compile(ctx context.Context, box *sandbox.Box, files []record.File) (attempt, error) {
+func (p *Program) compile(ctx context.Context, box *sandbox.Box, files []record.File, urgent bool) (attempt, error) {
 	if built, ok := p.compileOnServer(ctx, files); ok {
+		return built, nil
+	} else if built, ok := p.compileByShortcut(ctx, box, files, urgent); ok {
 		return built, nil
 	}
 	best, err := p.tryCommands(ctx, box, files)
