@@ -78,6 +78,9 @@ func (c *Contest) Bench(ctx context.Context, request BenchRequest) (none score.B
 	if i := slices.IndexFunc(measured.Samples, func(s record.Sample) bool { return s.Verdict == record.JudgeError }); i >= 0 {
 		failure = fmt.Errorf("%w every entry: %s", ErrJudge, measured.Samples[i].Message)
 	}
+	if gate != nil && !slices.ContainsFunc(measured.Samples, func(s record.Sample) bool { return s.Case != record.StartUp && s.Verdict != record.Accepted }) {
+		result.Comparison = new(score.CompareSamples(k.Rules, measured, plan.Rivals[0].Entry, plan.Rivals[0].Version.ID, plan.Rivals[1].Version.ID))
+	}
 	return result, failure
 }
 

@@ -90,7 +90,8 @@ func (c *Contest) Leaderboard() (score.Board, error) {
 	if err != nil {
 		return score.Board{}, err
 	}
-	return s.Board()
+	board, err := s.Board()
+	return board.WithCloseCalls(), err
 }
 
 // PublicLeaderboard returns the standings as they may be published: without

@@ -1,7 +1,10 @@
 package judge
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,10 +18,14 @@ import (
 // A TryRequest says what Try does.
 type TryRequest struct {
 	Entries  []string // each PATH or NAME=PATH
+	Against  string   // a baseline, which is given like them and tried last; there are then ComparedMazes, unless the Options say otherwise
 	Shrink   bool     // reduce a failing maze of each entry to a small one on which it fails in the same way
 	Optimal  bool     // for that, a valid answer that is not optimal is a failure
 	Weighted bool     // the weights apply, if the Options give the path of the mazes
 }
+
+// ComparedMazes is how many mazes a comparison has by default. The few samples could show only a gross difference.
+const ComparedMazes = 100
 
 // Try judges entries on the same mazes, and stores nothing. Their ranks are among each
 // other. It plays under the contest's rules, but never on its mazes: it takes those that
@@ -29,9 +36,14 @@ func (c *Contest) Try(ctx context.Context, request TryRequest) ([]Trial, error) 
 		return nil, err
 	}
 	f := withoutCourse(c.engine.Folder())
+	if request.Against != "" {
+		request.Entries = append(slices.Clip(request.Entries), request.Against)
+	}
 	t := trial{samples: f.SampleRound(ctx, last, request.Entries)}
 	if isPackage := t.samples.Kind == string(contest.Package); isPackage && (request.Shrink || request.Optimal) {
 		return nil, kind.NotForPackages("--shrink or --optimal")
+	} else if request.Against != "" {
+		t.samples.Plan.Count = cmp.Or(f.Options.Plan.Count, ComparedMazes)
 	} else if !isPackage && f.Options.Plan == (record.Plan{}) && !disk.IsEmpty(f.Path(engine.SamplesFolder)) {
 		t.samples.Plan.Path = engine.SamplesFolder
 	}
@@ -94,6 +106,9 @@ func (t *trial) addEntries(ctx context.Context, f engine.Folder, paths []string)
 		f.WarnOfUnusedRules(paths[i])
 		if namesakes[a.Read.Name] > 1 {
 			a.Read.Name = paths[i]
+		}
+		if slices.Contains(names, a.Read.Name) { // An entry that plays at random can be compared with itself.
+			a.Read.Name = fmt.Sprintf("%s (%d)", a.Read.Name, i+1)
 		}
 		a.Read.Named = true
 		ref, err := registry.AddOne(a)

@@ -28,7 +28,8 @@ func (s *session) benchCommand() *cli.Command {
 		Name: "bench", ArgsUsage: "[ENTRY...]", Usage: "time entries against each other",
 		Description: "Runs are interleaved, one at a time, and every answer is validated. Entries that cannot\n" +
 			"be told apart share a rank. An entry is also timed against its previous version.\n" +
-			"With --against, the exit status is 1 if ENTRY fails a maze or is shown to be too slow.\n\n" + examples(
+			"With --against, the exit status is 1 if ENTRY fails a maze or is shown to be too slow,\n" +
+			"and there is a warning if its answers are worse.\n\n" + examples(
 			"mazejudge bench",
 			"mazejudge bench bfs.c astar.c --sizes 101,301,1001",
 			"mazejudge bench --algorithm all --sizes 301",
@@ -68,6 +69,10 @@ func (s *session) benchCommand() *cli.Command {
 				for _, warning := range e.Warnings {
 					s.warn(e.Entry + ": " + warning)
 				}
+			}
+			if c := bench.Comparison; c != nil && c.SeemsWorse() {
+				s.warn(fmt.Sprintf("the answers of %s are %s worse than the baseline's on these mazes; this gate tests only time, and `mazejudge try NEW --against OLD` tests answers",
+					c.Entry, score.Percent(*c.Ratio-1)))
 			}
 			return s.gateStatus(bench.Gate, err)
 		}),

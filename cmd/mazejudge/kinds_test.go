@@ -57,6 +57,10 @@ func TestEveryKindGoesFromSeedToPicture(t *testing.T) {
 			if kind != contest.Package { // whose validator chooses the format
 				mazejudge("PNG", "show", first.Entry, "maze", "--format", "png")
 			}
+			best := must(filepath.Glob(dir + "/entries/" + first.Entry + "*"))[0]
+			compare := []string{"try", best, "--against", best, "--count", "2", "--fail-above", "0%"}
+			mazejudge("on every maze.\nGate passed", compare...)
+			mazejudge(`id="scatter"`, append(compare, "--format", "html")...)
 			mazejudge("", "report", "--out", "report.html")
 			mazejudge("", "feedback", "--out", "feedback")
 			mazejudge("", "similar")

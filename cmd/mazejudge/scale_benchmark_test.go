@@ -111,7 +111,12 @@ func (w workshop) measure(dir, line string) cost {
 	command.Stderr = &stderr
 	lines := bufio.NewScanner(must(command.StdoutPipe()))
 	check(command.Start())
+	inCloseCalls := false // which the release did not have
 	for lines.Buffer(nil, 1<<20); lines.Scan(); {
+		if line := lines.Text(); inCloseCalls || line == "" || line == `  "close_calls": [` || strings.HasPrefix(line, "The mazes cannot tell") {
+			inCloseCalls = line != "" && line != "  ],"
+			continue
+		}
 		// The item that caps an entry's points has been reworded since the release.
 		if !bytes.Contains(lines.Bytes(), []byte("capped at")) && !bytes.Contains(lines.Bytes(), []byte("the maximum before extra credit")) {
 			digest.Write(lines.Bytes())

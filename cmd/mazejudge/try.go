@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -18,6 +19,8 @@ import (
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/execute/kind"
 	"github.com/mazejudge/mazejudge/judge/report"
+	"github.com/mazejudge/mazejudge/judge/report/page"
+	"github.com/mazejudge/mazejudge/judge/score"
 )
 
 func (s *session) tryCommand() *cli.Command {
@@ -25,38 +28,56 @@ func (s *session) tryCommand() *cli.Command {
 	var view report.TrialView
 	var saveDir string
 	var watching bool
+	var failAbove *float64
 	try := func(ctx context.Context, contest *judge.Contest) error {
 		trials, err := contest.Try(ctx, request)
 		if err != nil {
 			return err
+		} else if request.Against != "" {
+			return s.reportComparison(report.Compare(trials[0], trials[1], failAbove), saveDir)
 		}
 		return s.reportTrials(trials, view, saveDir)
 	}
 	return &cli.Command{
 		Name: "try", ArgsUsage: "ENTRY...", Usage: "try entries on sample mazes; stores nothing",
 		Description: "The mazes are those in samples/, or else generated ones, and never the contest's own.\n" +
-			"Several entries are compared maze by maze. The exit status is 1 if any fails on a maze.\n\n" + examples(
+			"Several entries are compared maze by maze. The exit status is 1 if any fails on a maze.\n" +
+			"With --against, ENTRY and OLD play 100 mazes, and one screen says which is better. The exit\n" +
+			"status is then 1 if ENTRY fails a maze that OLD solves, or is shown to be past --fail-above.\n\n" + examples(
 			"mazejudge try starter",
 			"mazejudge try solver.py --count 200 --algorithm all --failures --save failing",
 			"mazejudge try solver.c --shrink",
 			"mazejudge try old.c new.c --optimal --watch",
+			"mazejudge try new.c --against old.c --fail-above 2% --out comparison.html",
 			"mazejudge try /autograder/submission --format gradescope --out results.json"),
 		Flags: s.judgingFlags(
+			textFlag(s, "against", "say whether one entry answers better than the one at the path `OLD`", &request.Against),
+			valueFlag(s, "fail-above", "how much worse than OLD it may be, as a `PERCENTAGE` such as 2%", &failAbove, optional(parsePercent)),
 			switchFlag("optimal", "count an answer that is not optimal as a failure", &view.Optimal),
 			switchFlag("failures", "list only the mazes that fail", &view.OnlyFailures),
 			switchFlag("show-output", "show what the entry printed on each maze that is listed", &view.Output),
-			textFlag(s, "save", "keep the failing mazes in the folder `DIR`, for --mazes", &saveDir),
+			textFlag(s, "save", "keep the failing mazes, or with --against the worst regressions, in the folder `DIR`, for --mazes", &saveDir),
 			switchFlag("shrink", "reduce a failing maze to a small one on which the entry fails in the same way", &request.Shrink),
 			switchFlag("watch", "try again whenever a file of an entry changes, until interrupted", &watching),
-			s.mainFlag(), s.tableFormatFlag(report.Gradescope), s.outFlag(), s.algorithmFlag()),
+			s.mainFlag(), s.tableFormatFlag(report.Gradescope, report.HTML), s.outFlag(), s.algorithmFlag()),
 		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
 			request.Entries, request.Optimal, request.Weighted = c.Args().Slice(), view.Optimal, s.format == report.Gradescope
-			if s.format == report.Gradescope && c.NArg() > 1 {
+			compared, watched := request.Against != "", request.Entries
+			switch {
+			case s.format == report.Gradescope && (c.NArg() > 1 || compared):
 				return usageError(c, "Gradescope takes the results of one entry")
-			} else if !watching {
+			case !compared && (failAbove != nil || s.format == report.HTML):
+				return usageError(c, "--fail-above and an HTML page need --against OLD")
+			case compared && c.NArg() > 1:
+				return usageError(c, "--against compares one entry: mazejudge try NEW --against OLD")
+			case compared && (request.Shrink || view != report.TrialView{}):
+				return usageError(c, "--optimal, --failures, --show-output and --shrink do not go with --against; keep its mazes with --save DIR, and try them with --mazes DIR")
+			case !watching:
 				return try(c.Context, contest)
+			case compared:
+				watched = []string{request.Entries[0], request.Against}
 			}
-			return s.watch(c.Context, request.Entries, []string{s.out, saveDir}, func() error { return try(c.Context, contest) })
+			return s.watch(c.Context, watched, []string{s.out, saveDir}, func() error { return try(c.Context, contest) })
 		}),
 	}
 }
@@ -83,27 +104,59 @@ func (s *session) reportTrials(trials []judge.Trial, view report.TrialView, save
 }
 
 func (s *session) saveFailures(trials []judge.Trial, view report.TrialView, dir string) error {
-	if trials[0].Board.Kind.Opaque {
+	var mazes []score.Maze
+	for i := 0; i < len(trials); i++ {
+		t := trials[i]
+		if t.Shrunk != nil {
+			trials = append(slices.Clip(trials), *t.Shrunk)
+		}
+		for _, position := range view.Failures(t) {
+			mazes = append(mazes, t.Board.Mazes[position])
+		}
+	}
+	return s.saveMazes(trials[0].Board.Kind, "failing mazes", mazes, dir)
+}
+
+func (s *session) reportComparison(c report.Comparison, saveDir string) error {
+	problems := slices.Concat(c.New.Problems, c.Old.Problems)
+	if s.format == report.HTML {
+		s.clearProgress()
+		problems = append(problems, s.write(func(w io.Writer) error { return page.WriteComparison(w, c) }))
+	} else {
+		problems = append(problems, s.print(func(p *report.Printer) { p.Comparison(c) }))
+	}
+	if s.out != "" || s.format == report.CSV { // Someone who watches would otherwise see no conclusion.
+		s.notify(strings.Join(c.Conclusion(), "\n"))
+	}
+	if saveDir != "" && len(c.Regressions) > 0 {
+		var mazes []score.Maze
+		for _, r := range c.Regressions {
+			mazes = append(mazes, c.New.Board.Mazes[r.Position])
+		}
+		problems = append(problems, s.saveMazes(c.New.Board.Kind, "regressions", mazes, saveDir))
+	}
+	err := errors.Join(problems...)
+	if err == nil && (c.NewlyFailed > 0 || c.Gate == score.GateFailed) {
+		return status(statusWrong)
+	}
+	return err
+}
+
+func (s *session) saveMazes(rules score.Rules, what string, mazes []score.Maze, dir string) error {
+	if rules.Opaque {
 		return kind.NotForPackages("--save")
 	} else if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
 	saved := map[string]bool{}
-	for i := 0; i < len(trials); i++ {
-		t := trials[i]
-		if t.Shrunk != nil {
-			trials = append(trials[:len(trials):len(trials)], *t.Shrunk)
+	for _, m := range mazes {
+		path, err := saveBeside(filepath.Join(dir, m.Name), m.Text)
+		if err != nil {
+			return err
 		}
-		for _, position := range view.Failures(t) {
-			m := t.Board.Mazes[position]
-			path, err := saveBeside(filepath.Join(dir, m.Name), m.Text)
-			if err != nil {
-				return err
-			}
-			saved[path] = true
-		}
+		saved[path] = true
 	}
-	s.notify(fmt.Sprintf("failing mazes saved: %d; try them again with --mazes %s", len(saved), shellWord(dir)))
+	s.notify(fmt.Sprintf("%s saved: %d; try them again with --mazes %s", what, len(saved), shellWord(dir)))
 	return nil
 }
 

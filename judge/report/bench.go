@@ -32,6 +32,11 @@ func (p *Printer) Bench(b score.Bench) {
 		if b.Ladder {
 			p.Line("Time grows as the number of cells to the power of the exponent, net of start-up.")
 		}
+		if b.Comparison != nil {
+			p.Line("")
+			p.Line("Answers: %s.", b.Comparison.Message)
+			p.difference(b.Kind, *b.Comparison)
+		}
 		if b.Gate != nil {
 			p.Line("")
 			p.Line("Gate %s: %s.", b.Gate.Result, b.Gate.Message)

@@ -71,6 +71,7 @@ func (p *Printer) Board(b score.Board) {
 	if _, proven := b.Best(); !proven && !b.Hidden && !b.Kind.Opaque {
 		p.Line("A length after ~ is the best known, not a proven optimum.")
 	}
+	p.closeCalls(b.CloseCalls)
 }
 
 // boardColumns are the columns of a leaderboard, from which each format takes those that suit it.

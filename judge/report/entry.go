@@ -108,6 +108,8 @@ func runsTable(rules score.Rules, mazes []score.Maze, runs []score.Run, hidden b
 		{key: "rows", text: func(i int) string { return strconv.Itoa(mazes[i].Rows) }},
 		{key: "cols", text: func(i int) string { return strconv.Itoa(mazes[i].Cols) }},
 		verdict, result,
+		{title: when(slices.ContainsFunc(runs, func(r score.Run) bool { return r.Comparable() != nil }), "Best trip"), figure: true,
+			text: func(i int) string { return points(runs[i].Comparable()) }},
 		{title: capitalise(measure.Optimum), key: optimumColumn(measure), figure: true,
 			text:  func(i int) string { return optimumOf(mazes[i]) },
 			value: func(i int) string { return when(mazes[i].Proven, score.FormatPoints(mazes[i].Metric())) },

@@ -19,16 +19,18 @@ func (p *Printer) Trials(trials []judge.Trial, view TrialView) {
 	case p.format == Gradescope:
 		p.json(gradescope(trials[0]))
 	case p.format == JSON:
-		p.json(trialsJSON(trials))
+		data := trialsJSON(trials)
+		data.Comparisons = againstFirst(trials)
+		p.json(data)
 	case len(trials) == 1:
 		p.trial(trials[0], view)
 	default:
-		p.comparison(trials, view)
+		p.severalTrials(trials, view)
 	}
 }
 
-// comparison has a row for each maze and a column for each entry, and then explains each entry.
-func (p *Printer) comparison(trials []judge.Trial, view TrialView) {
+// mazeByMaze has a row for each maze and a column for each entry.
+func mazeByMaze(trials []judge.Trial, view TrialView) *Table {
 	board := trials[0].Board
 	t := new(Table).left("Maze", "Size").right(capitalise(board.Kind.Measure.Optimum))
 	for _, trial := range trials {
@@ -38,12 +40,16 @@ func (p *Printer) comparison(trials []judge.Trial, view TrialView) {
 		m := board.Mazes[i]
 		row := []string{m.Name, m.Size("x"), optimumOf(m)}
 		for _, trial := range trials {
-			run := trial.Board.Standings[0].Runs[i]
-			row = append(row, cmp.Or(points(run.Metric()), string(run.Verdict)))
+			row = append(row, resultOn(trial, i))
 		}
 		t.add(row...)
 	}
-	p.table(t.fitted(board.Kind))
+	return t.fitted(board.Kind)
+}
+
+// severalTrials explains each entry, and ends by comparing the others with the first.
+func (p *Printer) severalTrials(trials []judge.Trial, view TrialView) {
+	p.table(mazeByMaze(trials, view))
 	if p.format == CSV {
 		return
 	}
@@ -52,12 +58,15 @@ func (p *Printer) comparison(trials []judge.Trial, view TrialView) {
 		p.Line("%s:", headline(trial.Board.Standings[0]))
 		p.explainTrial(trial, view, 1)
 	}
+	p.Line("")
+	p.againstFirst(trials[0].Board, againstFirst(trials))
 }
 
 // trialsData is the board of all the entries that were tried, with the mazes that were shrunk.
 type trialsData struct {
 	score.Board
-	Shrunk []shrunkData `json:"shrunk,omitempty"`
+	Shrunk      []shrunkData       `json:"shrunk,omitempty"`
+	Comparisons []score.Comparison `json:"comparisons,omitempty"` // of the others with the first
 }
 
 type shrunkData struct {
@@ -171,11 +180,19 @@ func (p *Printer) explainTrial(t judge.Trial, view TrialView, failures int) {
 
 func (p *Printer) trialSummary(t judge.Trial, view TrialView) {
 	s, total, measure := t.Board.Standings[0], len(t.Board.Mazes), t.Board.Kind.Measure
-	if s.Solved == total && !t.Board.Kind.Opaque {
+	trips := 0.0
+	for _, run := range s.Runs {
+		trips += *cmp.Or(run.Comparable(), new(0.0))
+	}
+	switch {
+	case s.Solved < total || t.Board.Kind.Opaque:
+		p.Line("Solved %d of %d.", s.Solved, total)
+	case trips > 0: // A score also counts the exploring, which the optimal trip does not.
+		p.Line("Solved %d of %d, with a total %s of %s. Its best trips cost %s, and the optimal trips %s.",
+			s.Solved, total, measure.Name, points(new(s.Metric())), points(&trips), best(t.Board.Metric()))
+	default:
 		p.Line("Solved %d of %d, with a total %s of %s against the %s's %s.",
 			s.Solved, total, measure.Name, points(new(s.Metric())), measure.Optimum, best(t.Board.Metric()))
-	} else {
-		p.Line("Solved %d of %d.", s.Solved, total)
 	}
 	longer := len(view.Failures(t)) - (total - s.Solved)
 	if longer > 0 {
@@ -194,9 +211,14 @@ func (p *Printer) failure(t judge.Trial, i int) {
 
 func (p *Printer) longAnswer(t judge.Trial, i int, what string) {
 	run, m, measure := t.Board.Standings[0].Runs[i], t.Board.Mazes[i], t.Board.Kind.Measure
-	p.Line("Maze %s %s: %s %s, where the %s is %s.", run.Maze, what, measure.Name, points(run.Metric()), measure.Optimum, optimumOf(m))
+	p.Line("Maze %s %s: %s, where the %s is %s.", run.Maze, what, measured(measure, run), measure.Optimum, optimumOf(m))
 	p.Line("")
 	p.answer(t.Board.Kind, m, run, t.Outputs[i])
+}
+
+// measured names an accepted run's metric, and ends with the figure that is like the optimum.
+func measured(measure score.Measure, run score.Run) string {
+	return measure.Name + " " + points(run.Metric()) + when(run.Comparable() != nil, " with a best trip of "+points(run.Comparable()))
 }
 
 func (p *Printer) shrunk(t judge.Trial) {
@@ -271,8 +293,8 @@ func gradescope(t judge.Trial) gradescopeResults {
 			test.Score, test.Status, test.Output = worth, "passed", plain(run.Message)
 		case run.Verdict == record.Accepted:
 			test.Score, test.Status = worth, "passed"
-			test.Output = strings.TrimSpace(fmt.Sprintf("%s %s; the %s is %s. %s",
-				capitalise(measure.Name), points(run.Metric()), measure.Optimum, optimumOf(m), plain(run.Message)))
+			test.Output = strings.TrimSpace(fmt.Sprintf("%s; the %s is %s. %s",
+				capitalise(measured(measure, run)), measure.Optimum, optimumOf(m), plain(run.Message)))
 		case run.Wall > 0:
 			test.Output = asText(func(p *Printer) { p.failure(t, i) })
 		default:

@@ -12,14 +12,15 @@ import (
 
 // A Bench is what one benchmark shows.
 type Bench struct {
-	Kind      Rules        `json:"kind"`
-	Machine   string       `json:"machine"`
-	Isolation string       `json:"isolation"`
-	Started   time.Time    `json:"started"`
-	Ladder    bool         `json:"ladder"`         // the mazes grow, and entries have exponents
-	Entries   []BenchEntry `json:"entries"`        // fastest first
-	Gate      *Gate        `json:"gate,omitempty"` // if one entry was tested against a baseline
-	Warnings  []string     `json:"warnings,omitempty"`
+	Kind       Rules        `json:"kind"`
+	Machine    string       `json:"machine"`
+	Isolation  string       `json:"isolation"`
+	Started    time.Time    `json:"started"`
+	Ladder     bool         `json:"ladder"`               // the mazes grow, and entries have exponents
+	Entries    []BenchEntry `json:"entries"`              // fastest first
+	Gate       *Gate        `json:"gate,omitempty"`       // if one entry was tested against a baseline
+	Comparison *Comparison  `json:"comparison,omitempty"` // of their answers, unless one failed
+	Warnings   []string     `json:"warnings,omitempty"`
 }
 
 // A Gate says whether an entry is slower than its baseline by more than a limit.

@@ -18,14 +18,15 @@ import (
 
 // A Board is the standings of a contest.
 type Board struct {
-	Kind      Rules      `json:"kind"`
-	Name      string     `json:"name,omitempty"`
-	Isolation string     `json:"isolation"` // the weakest level of any run
-	Complete  bool       `json:"complete"`  // no result is missing
-	Rule      string     `json:"rule"`      // how entries are ranked, in words
-	Mazes     []Maze     `json:"mazes"`
-	Standings []Standing `json:"standings"` // best first
-	Warnings  []string   `json:"warnings,omitempty"`
+	Kind       Rules       `json:"kind"`
+	Name       string      `json:"name,omitempty"`
+	Isolation  string      `json:"isolation"` // the weakest level of any run
+	Complete   bool        `json:"complete"`  // no result is missing
+	Rule       string      `json:"rule"`      // how entries are ranked, in words
+	Mazes      []Maze      `json:"mazes"`
+	CloseCalls []CloseCall `json:"close_calls,omitempty"` // for staff; see WithCloseCalls
+	Standings  []Standing  `json:"standings"`             // best first
+	Warnings   []string    `json:"warnings,omitempty"`
 
 	Void         []string           `json:"void,omitempty"` // the names of mazes that are left out of Mazes
 	Disqualified []Disqualification `json:"disqualified,omitempty"`

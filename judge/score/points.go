@@ -171,11 +171,18 @@ func DescribeVoid(mazes []string) string {
 }
 
 func listMazes(names []string) string {
-	last := len(names) - 1
-	if last == 0 {
+	if len(names) == 1 {
 		return "maze " + names[0]
 	}
-	return "mazes " + strings.Join(names[:last], ", ") + " and " + names[last]
+	return "mazes " + listOf(names)
+}
+
+func listOf(names []string) string {
+	last := len(names) - 1
+	if last == 0 {
+		return names[0]
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
 }
 
 // finishPoints takes the penalty for lateness from what s has earned, and applies a

@@ -121,13 +121,17 @@ func (r Result) accepted() bool { return r.Verdict() == record.Accepted }
 
 // Metric is that of the Run.
 func (r Result) Metric() *float64 {
-	switch {
-	case r.scored:
-		return &r.value
-	case r.accepted():
-		return new(float64(r.length))
+	if !r.accepted() {
+		return nil
 	}
-	return nil
+	return new(r.metric())
+}
+
+func (r Result) metric() float64 {
+	if r.scored {
+		return r.value
+	}
+	return float64(r.length)
 }
 
 // Results are those of one version in one round. The zero value has none.

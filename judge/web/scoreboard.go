@@ -23,6 +23,16 @@ func (p scoreboardPage) Table() *report.Table {
 	return report.SiteTable(p.Board, p.Rows, p.Staff, p.base)
 }
 
+// Neighbours tells staff which entries in the rows the final mazes cannot tell from the next.
+func (p scoreboardPage) Neighbours() []string {
+	if !p.Staff || !p.Final {
+		return nil
+	}
+	return score.DescribeCloseCalls(slices.DeleteFunc(p.WithCloseCalls().CloseCalls, func(c score.CloseCall) bool {
+		return !slices.ContainsFunc(p.Rows, func(s score.Standing) bool { return s.Entry == c.Above || s.Entry == c.Below })
+	}))
+}
+
 func (s *Site) scoreboard(r *request) (screen, error) {
 	board, err := r.contest.Scoreboard(r.who)
 	if err != nil {

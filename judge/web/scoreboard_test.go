@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/mazejudge/mazejudge/judge/live"
@@ -33,6 +34,21 @@ func TestAScoreboardIsRenderedOnceForEachChange(t *testing.T) {
 	}
 	first.get("/scoreboard?q=nobody").want(http.StatusOK, "Nothing matches")
 	first.get("/scoreboard").want(http.StatusOK, "<bdi>second</bdi>")
+}
+
+func TestOnlyStaffAreToldWhomTheFinalMazesCannotTellApart(t *testing.T) {
+	t.Parallel()
+	f := serve(t, small)
+	first, staff := f.member("first", live.Entrant), f.member("helper", live.Staff)
+	watcher := staff.watch("/staff/final")
+	first.submit("flood.awk", optimal)
+	f.member("second", live.Entrant).submit("flood.awk", optimal)
+	watcher.until("live", "first and second: the same result on every maze")
+	for _, c := range []*client{first, f.visitor()} {
+		if page := c.get("/scoreboard").want(http.StatusOK, "<bdi>first</bdi>"); strings.Contains(page.body, "close-calls") {
+			t.Error("the public scoreboard has the close calls")
+		}
+	}
 }
 
 func TestPaging(t *testing.T) {

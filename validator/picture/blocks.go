@@ -122,6 +122,8 @@ func (s *blocks) at(p maze.Point) trace {
 	return s.traces[s.Maze.Index(p)]
 }
 
+func (s *blocks) visits(p maze.Point) int { return s.at(p).visits() }
+
 // beneath names what stands in a cell, since a terminal shows only the fault there.
 func (s *blocks) beneath(p maze.Point) string {
 	switch {

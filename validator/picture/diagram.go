@@ -25,6 +25,7 @@ type diagram struct {
 type plot interface {
 	layers() []layer            // of an image, from back to front
 	symbolAt(maze.Point) symbol // in a terminal, where no landmark stands
+	visits(maze.Point) int      // how often the entry was there
 	remarks() []string          // the places that the picture is meant to point out, in words
 
 	// A terminal's rulers. A column's label is "" if it has none.

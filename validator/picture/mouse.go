@@ -25,12 +25,12 @@ type thinWalls struct {
 
 // A trail is the points that a walk passed, and the half steps between them, each once.
 type trail struct {
-	points map[maze.Point]bool
+	points map[maze.Point]int // how often
 	steps  []stroke
 }
 
 func newTrail(m *maze.Maze, steps []mouse.Step) trail {
-	t, drawn := trail{points: map[maze.Point]bool{}}, map[stroke]bool{}
+	t, drawn := trail{points: map[maze.Point]int{}}, map[stroke]bool{}
 	at := m.Start
 	for _, step := range steps {
 		for !step.Reset && at != step.At {
@@ -38,7 +38,8 @@ func newTrail(m *maze.Maze, steps []mouse.Step) trail {
 			if !drawn[stroke{at, next}] && !drawn[stroke{next, at}] {
 				t.steps = append(t.steps, stroke{at, next})
 			}
-			drawn[stroke{at, next}], t.points[next], at = true, true, next
+			drawn[stroke{at, next}], at = true, next
+			t.points[next]++
 		}
 		at = step.At
 	}
@@ -81,6 +82,8 @@ func (s *thinWalls) isWall(p maze.Point) bool {
 	return s.Maze.Contains(p) && s.Maze.At(p) == maze.Wall
 }
 
+func (s *thinWalls) visits(p maze.Point) int { return s.walk.points[p] }
+
 func (s *thinWalls) layers() []layer {
 	joins := func(d maze.Direction) func(int) bool {
 		return func(i int) bool { return s.isWall(s.Maze.Point(i)) && s.isWall(s.Maze.Point(i).Step(d)) }
@@ -101,7 +104,7 @@ func (s *thinWalls) layers() []layer {
 var postShapes = []rune("·╵╶└╷│┌├╴┘─┴┐┤┬┼")
 
 func (s *thinWalls) symbolAt(p maze.Point) symbol {
-	switch trip, optimal := s.trip.points[p], s.optimum.points[p]; {
+	switch trip, optimal := s.trip.points[p] > 0, s.optimum.points[p] > 0; {
 	case s.isWall(p):
 		return s.wallSymbol(p)
 	case trip && !optimal && len(s.Route) > 0:
@@ -112,7 +115,7 @@ func (s *thinWalls) symbolAt(p maze.Point) symbol {
 		return symbol{text: "*", colour: green, legend: "optimal trip", order: 3}
 	case optimal:
 		return symbol{text: "+", colour: cyan, legend: "optimal trip only", order: 5}
-	case s.walk.points[p]:
+	case s.visits(p) > 0:
 		return symbol{text: ".", colour: faint, legend: "walked", order: 6}
 	}
 	return symbol{text: " "}

@@ -30,8 +30,12 @@ func Terminal(w io.Writer, s Scene, win Window) error {
 	if err := s.check(); err != nil {
 		return err
 	}
+	return newDiagram(s).writeText(w, win)
+}
+
+func (s *diagram) writeText(w io.Writer, win Window) error {
 	win.Columns, win.Rows = max(leastColumns, cmp.Or(win.Columns, 80)), cmp.Or(win.Rows, 100)
-	t := terminal{diagram: newDiagram(s), Window: win, landmarkAt: map[maze.Point]landmark{}}
+	t := terminal{diagram: s, Window: win, landmarkAt: map[maze.Point]landmark{}}
 	for _, l := range t.shown() {
 		for _, p := range t.landmarks[l] {
 			t.landmarkAt[p] = l

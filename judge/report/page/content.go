@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mazejudge/mazejudge/judge/execute/kind"
+	"github.com/mazejudge/mazejudge/judge/report"
 	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -34,6 +35,8 @@ type Report struct {
 
 	// Public says that Board and Benches are the public ones, which hold no mazes or runs to draw.
 	Public bool
+
+	comparison *report.Comparison // of the two entries of Board, if that is the page
 }
 
 // content is a report with the bulky parts that were chosen for its page.

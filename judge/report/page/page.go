@@ -21,6 +21,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/execute/kind"
 	"github.com/mazejudge/mazejudge/judge/report"
+	"github.com/mazejudge/mazejudge/judge/score"
 )
 
 // maxBytes is the size that a page stays under, by leaving out the largest pictures and logs.
@@ -65,9 +66,11 @@ var assets embed.FS
 type view struct {
 	Report
 	kind.Style
-	Title     string
-	Proven    bool // the optimum of every maze
-	Omissions []omission
+	Title      string
+	Proven     bool // the optimum of every maze
+	Omissions  []omission
+	CloseCalls []string
+	Comparison *report.Comparison
 
 	Policy string
 	CSS    template.CSS
@@ -89,16 +92,20 @@ func (c *content) render() ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The scripts share one scope. They only declare, until main is called.
-	css, script := joinAssets("assets/*.css"), joinAssets("assets/*.js")+"main();\n"
-	v := view{Report: c.Report, Style: c.kind.Style, Omissions: c.omissions(),
+	name, start := "page.html", "main();\n"
+	if c.comparison != nil {
+		name, start = "comparison.html", "showComparison();\n"
+	}
+	// The scripts share one scope. They only declare, until they are started.
+	css, script := joinAssets("assets/*.css"), joinAssets("assets/*.js")+start
+	v := view{Report: c.Report, Comparison: c.comparison, CloseCalls: score.DescribeCloseCalls(c.Board.CloseCalls), Style: c.kind.Style, Omissions: c.omissions(),
 		Title:  cmp.Or(c.Board.Name, "Maze contest"),
 		Policy: policy(css, script), CSS: template.CSS(css), Script: template.JS(script)}
 	_, v.Proven = c.Board.Metric()
 	var page bytes.Buffer
-	err = templates().Execute(&page, v)
+	err = templates().ExecuteTemplate(&page, name, v)
 	all := insertAfter(page.Bytes(), dataElement, data)
-	if len(c.Board.Standings) == 0 {
+	if len(c.Board.Standings) == 0 || c.comparison != nil {
 		return all, err
 	}
 	var table pieces

@@ -9,8 +9,8 @@ function showAlone() {
   const back = /** @type {HTMLAnchorElement} */ (byId("back"));
   viewer.onClose = () => location.assign(back.href);
   byId("next-entry")?.parentElement?.toggleAttribute("hidden", true);
-  viewer.stage.restyle();
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => viewer.stage.restyle());
+  viewer.pane.stage.restyle();
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => viewer.pane.stage.restyle());
   addEventListener("pageshow", (event) => event.persisted && viewer.followAddress());
   viewer.followAddress();
 }

@@ -7,7 +7,7 @@ function main() {
   const grid = new Grid(leaderboard, viewer);
   leaderboard.onChange = () => grid.render();
   leaderboard.onChoose = (entry) => viewer.open(entry, firstMazeToShow(entry));
-  startTheme(() => viewer.stage.restyle());
+  startTheme(() => viewer.pane.stage.restyle());
   viewer.followAddress();
   for (const bench of contest.benches ?? []) showBench(bench);
 }

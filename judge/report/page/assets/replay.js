@@ -10,12 +10,13 @@ const leastDefaultSpeed = 12;
 class Replay {
   constructor(stage) {
     this.stage = stage;
-    this.slider = byId("step");
-    byId("play").addEventListener("click", () => (this.frame ? this.pause() : this.play()));
+    this.byId = stage.byId;
+    this.slider = this.byId("step");
+    this.byId("play").addEventListener("click", () => (this.frame ? this.pause() : this.play()));
     this.slider.addEventListener("input", () => this.jump(this.slider.valueAsNumber));
-    byId("step-back").addEventListener("click", () => this.jump(Math.max(0, this.scene.step - 1)));
-    byId("step-forward").addEventListener("click", () => this.jump(Math.min(this.scene.steps, this.scene.step + 1)));
-    this.speed = fill(byId("speed"), { change: () => (this.speedChosen = true) },
+    this.byId("step-back").addEventListener("click", () => this.jump(Math.max(0, this.scene.step - 1)));
+    this.byId("step-forward").addEventListener("click", () => this.jump(Math.min(this.scene.steps, this.scene.step + 1)));
+    this.speed = fill(this.byId("speed"), { change: () => (this.speedChosen = true) },
       speeds.map((value) => html("option", { value }, `${whole(value)} ${value === 1 ? "step" : "steps"}/s`)));
   }
 
@@ -23,7 +24,7 @@ class Replay {
   show(scene) {
     this.pause();
     this.scene = scene;
-    byId("replay").hidden = !scene?.walk;
+    this.byId("replay").hidden = !scene?.walk;
     if (!scene?.walk) return;
     this.slider.max = scene.steps;
     const wanted = clamp(scene.steps / replaySeconds, leastDefaultSpeed, speeds.at(-1));
@@ -43,14 +44,14 @@ class Replay {
       if (scene.step < scene.steps) this.frame = requestAnimationFrame(advance);
       else this.pause();
     };
-    byId("play").textContent = "Pause";
+    this.byId("play").textContent = "Pause";
     this.frame = requestAnimationFrame(advance);
   }
 
   pause() {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
-    byId("play").textContent = "Play";
+    this.byId("play").textContent = "Play";
   }
 
   jump(step) {
@@ -69,8 +70,8 @@ class Replay {
     const text = this.scene.progress().filter(Boolean).join(" · ");
     this.slider.value = this.scene.step;
     this.slider.setAttribute("aria-valuetext", text);
-    byId("progress").textContent = text;
-    byId("step-back").setAttribute("aria-disabled", this.scene.step === 0);
-    byId("step-forward").setAttribute("aria-disabled", this.scene.step === this.scene.steps);
+    this.byId("progress").textContent = text;
+    this.byId("step-back").setAttribute("aria-disabled", this.scene.step === 0);
+    this.byId("step-forward").setAttribute("aria-disabled", this.scene.step === this.scene.steps);
   }
 }

@@ -4,12 +4,13 @@ class Stage {
   zoom = 1; // 1 fits the whole maze
   checked = {}; // by name, the check boxes that the reader has changed
 
-  constructor() {
-    this.canvas = byId("canvas");
+  constructor(byId) {
+    this.byId = byId;
+    this.canvas = this.byId("canvas");
     new ResizeObserver(() => this.draw()).observe(this.canvas);
-    byId("zoom-in").addEventListener("click", () => this.zoomBy(2));
-    byId("zoom-out").addEventListener("click", () => this.zoomBy(1 / 2));
-    byId("zoom-fit").addEventListener("click", () => this.zoomBy(0));
+    this.byId("zoom-in").addEventListener("click", () => this.zoomBy(2));
+    this.byId("zoom-out").addEventListener("click", () => this.zoomBy(1 / 2));
+    this.byId("zoom-fit").addEventListener("click", () => this.zoomBy(0));
     this.canvas.addEventListener("keydown", (event) => this.press(event));
     this.canvas.addEventListener("pointerdown", (event) => this.grab(event));
     this.canvas.addEventListener("pointermove", (event) => this.drag(event));
@@ -22,8 +23,8 @@ class Stage {
       this.centre = { x: scene.maze.layout.cols / 2, y: scene.maze.layout.rows / 2 };
     }
     this.scene = scene;
-    byId("stage").hidden = !scene;
-    setChildren(byId("switches"), scene?.switches().map((args) => this.checkBox(...args)));
+    this.byId("stage").hidden = !scene;
+    setChildren(this.byId("switches"), scene?.switches().map((args) => this.checkBox(...args)));
     this.restyle();
   }
 
@@ -40,11 +41,11 @@ class Stage {
   // restyle reads the theme and the check boxes again.
   restyle() {
     const { scene } = this;
-    if (!scene) return void setChildren(byId("legend"));
-    this.shown = Object.fromEntries(scene.switches().map(([name]) => [name, byId(`show-${name}`).checked]));
+    if (!scene) return void setChildren(this.byId("legend"));
+    this.shown = Object.fromEntries(scene.switches().map(([name]) => [name, this.byId(`show-${name}`).checked]));
     this.inks = readInks();
     if (this.shown.heat) this.inks.best = this.inks.text; // Its own colour is among those of the heat.
-    setChildren(byId("legend"), scene.legend(this.inks, this.shown));
+    setChildren(this.byId("legend"), scene.legend(this.inks, this.shown));
     this.draw();
   }
 

@@ -12,8 +12,7 @@ class Viewer {
     this.leaderboard = leaderboard;
     this.defaultEntry = defaultEntry;
     this.dialog = byId("viewer");
-    this.stage = new Stage();
-    this.replay = new Replay(this.stage);
+    this.pane = new Pane(document);
     this.neighbours = {};
     for (const id of ["previous-entry", "next-entry", "previous-maze", "next-maze"]) {
       byId(id).addEventListener("click", () => this.neighbours[id] && this.open(...this.neighbours[id]));
@@ -65,7 +64,7 @@ class Viewer {
   hide() {
     this.request++;
     this.showing = false;
-    this.replay.pause();
+    this.pane.replay.pause();
     this.dialog.close();
     document.title = this.pageTitle;
   }
@@ -78,29 +77,18 @@ class Viewer {
     this.complain("");
     document.title = `${entry.name} on maze ${maze.name} · ${this.pageTitle}`;
     this.findNeighbours(entryIndex, mazeIndex);
-    const run = (await unpackJSON(entry.runs))[mazeIndex];
-    const loaded = maze.layout && (await loadScene(maze, run.drawing || undefined));
-    const scene = onlyLogsMatter(run, loaded) ? null : loaded;
-    const logs = await logsOf(run, maze);
+    const run = await loadRun(entryIndex, mazeIndex);
     if (request !== this.request) return;
 
     setChildren(byId("viewer-title"), html("bdi", {}, breakable(entry.name)), html("span", {}, " on maze ", html("bdi", {}, maze.name)));
-    const result = outcome(entryIndex, mazeIndex);
-    byId("verdict").className = result.kind;
-    byId("verdict").textContent = `${result.sign} ${headline(run, maze)}`;
-    byId("message").textContent = printable(run.message);
-    setChildren(byId("facts"), factsOf(run, maze, loaded?.game));
-    setChildren(byId("remarks"), remarksOf(run, loaded, (cell, step) => this.pointAt(cell, step)));
-    setChildren(byId("logs"), logs);
-    this.replay.show(scene);
-    this.stage.show(scene);
+    this.pane.show(run);
     this.showing = true;
     if (!this.dialog.open) {
       this.dialog.showModal();
       byId("close").focus();
     }
     for (const pane of this.dialog.querySelectorAll(".panes, #account")) pane.scrollTop = 0;
-    this.stage.draw();
+    this.pane.stage.draw();
   }
 
   findNeighbours(entry, maze) {
@@ -113,6 +101,35 @@ class Viewer {
     };
     // A button that was truly disabled would drop the keyboard's focus.
     for (const [id, target] of Object.entries(this.neighbours)) byId(id).setAttribute("aria-disabled", !target);
+  }
+}
+
+async function loadRun(entryIndex, mazeIndex) {
+  const maze = contest.mazes[mazeIndex];
+  const run = (await unpackJSON(contest.entries[entryIndex].runs))[mazeIndex];
+  const loaded = maze.layout && (await loadScene(maze, run.drawing || undefined));
+  const scene = onlyLogsMatter(run, loaded) ? null : loaded;
+  const logs = await logsOf(run, maze);
+  return { run, maze, loaded, scene, logs, result: outcome(entryIndex, mazeIndex) };
+}
+
+// A Pane shows what loadRun returned. Its parts are in root, which is the document or a shadow tree.
+class Pane {
+  constructor(root) {
+    this.byId = (id) => root.getElementById(id);
+    this.stage = new Stage(this.byId);
+    this.replay = new Replay(this.stage);
+  }
+
+  show({ run, maze, loaded, scene, logs, result }) {
+    this.byId("verdict").className = result.kind;
+    this.byId("verdict").textContent = `${result.sign} ${headline(run, maze)}`;
+    this.byId("message").textContent = printable(run.message);
+    setChildren(this.byId("facts"), factsOf(run, maze, loaded?.game));
+    setChildren(this.byId("remarks"), remarksOf(run, loaded, (cell, step) => this.pointAt(cell, step)));
+    setChildren(this.byId("logs"), logs);
+    this.replay.show(scene);
+    this.stage.show(scene);
   }
 
   pointAt(cell, step) {
