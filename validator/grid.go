@@ -6,7 +6,6 @@ import (
 	"math"
 	"regexp"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 	"github.com/mazejudge/mazejudge/validator/solver"
@@ -57,6 +56,12 @@ func checkReply(m *maze.Maze, output []byte, opts Options, saved bool) Result {
 		g.origin = g.From
 	}
 	r := g.judge()
+	if other := *g; !r.Valid && g.Other != nil {
+		other.Reply = *g.Other
+		if second := other.judge(); second.Valid {
+			r = second
+		}
+	}
 	if r.Answer = g.text[g.From:g.To]; 2*len(r.Answer) < cap(g.text) {
 		r.Answer = bytes.Clone(r.Answer) // It must not keep a huge output alive.
 	}
@@ -138,7 +143,7 @@ func (g *gridCheck) judgePath() Result {
 		return g.judgeList(nil)
 	}
 	k := newMarking(m, strconv.QuoteRune([]rune(m.Grid.Spec.Mark)[0]), func(p maze.Point) (line, column int) { return g.place(g.Grid.OffsetOf(p)) })
-	if r := g.readMarks(&k); r.Fault != "" {
+	if r := k.read(&g.Grid); r.Fault != "" {
 		return r
 	}
 	switch {
@@ -172,45 +177,6 @@ func (k *marking) costIfAll(h maze.Heading) float64 {
 		}
 	}
 	return tally.Cost()
-}
-
-// readMarks fills k from {grid}, and returns the first fault, if there is one.
-func (g *gridCheck) readMarks(k *marking) Result {
-	m, f := g.maze, g.maze.Grid
-	symbol := func(c maze.Cell) string { return "'" + f.AnswerSymbol(c) + "'" }
-	shown := func(p maze.Point) string {
-		if r, size := utf8.DecodeRune(g.text[g.Grid.OffsetOf(p):]); size > 0 && r != ' ' && r != '\n' {
-			return strconv.QuoteRune(r)
-		}
-		return "a space"
-	}
-	for row := range m.Rows {
-		line, marks := g.Grid.Row(row), k.cells[m.Index(maze.Point{Row: row}):]
-		for col, cell := range m.Row(row) {
-			c := line[col]
-			if c == cell {
-				continue
-			}
-			switch p := (maze.Point{Row: row, Col: col}); {
-			case cell == maze.Wall:
-				return k.faultIn(p, WallChanged, "expected the wall %s, found %s", symbol(maze.Wall), shown(p))
-			case c == maze.MarkSymbol || c == maze.StartSymbol && p == m.Start || c == maze.EndSymbol && p == m.End:
-				marks[col] = marked
-				k.count++
-			case c == maze.Wall:
-				return k.faultIn(p, WallChanged, "expected %s or the path's %s, found a new wall", symbol(cell), k.mark)
-			default:
-				return k.faultIn(p, BadCharacter, "expected %s or the path's %s, found %s", symbol(cell), k.mark, shown(p))
-			}
-		}
-	}
-	switch {
-	case k.cells[m.Index(m.Start)] == unmarked:
-		return k.faultIn(m.Start, StartUnmarked, "expected %s at the start, found %s", k.mark, shown(m.Start))
-	case k.cells[m.Index(m.End)] == unmarked:
-		return k.faultIn(m.End, EndUnmarked, "expected %s at the end, found %s", k.mark, shown(m.End))
-	}
-	return Result{}
 }
 
 // maxMoves bounds a walk, since a few counts in {turns} can ask for billions of moves.

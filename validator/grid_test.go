@@ -146,7 +146,7 @@ func (m plainMaze) write(r *rand.Rand, path []maze.Point, length float64) string
 	for i, p := range path {
 		cells = append(cells, strings.NewReplacer("{row}", fmt.Sprint(p.Row+m.First), "{col}", fmt.Sprint(p.Col+m.First)).Replace(m.Cell))
 		if way := slices.IndexFunc(around, func(way maze.Point) bool { return i > 0 && plus(path[i-1], way) == p }); way >= 0 {
-			moves, turns = append(moves, m.Letters[way*m.Moves/8]), append(turns, [4]string{"F", "RF", "2L1F", "3RF"}[(way-facing+8)%8/2])
+			moves, turns = append(moves, m.Letters[way*m.Moves/8]), append(turns, [4]string{"F", "RF", "2 L1F", "3RF"}[(way-facing+8)%8/2])
 			facing = way
 		}
 	}
@@ -223,6 +223,9 @@ func TestGridsAreJudgedAsAPlainCheckJudgesThem(t *testing.T) {
 		}
 		check("the reference", reference, optimum)
 		check("between banners", "Reading it...\n"+reference+"Done in 3 ms, bye.\n\n", optimum)
+		if f.Uses("grid") {
+			check("double-spaced", strings.ReplaceAll(reference, "\n", "\n\n"), optimum)
+		}
 		if f.AllowsNoPath() {
 			check("then no path", reference+m.NoPath+"\n", wrong)
 			check("after no path", m.NoPath+"\n"+reference, optimum)
@@ -309,6 +312,17 @@ func TestWhatCountsAsAGridsAnswer(t *testing.T) {
 		{"{grid}", "S**\n..E\n", validator.WallChanged},
 		{"{grid}", ".**\n.#E\n", validator.StartUnmarked},
 		{"{grid}", "S**\n", validator.NoAnswer},
+		{"{grid}", "S..\n\n.#E\n\nS**\n\n.#E\n\n", ""},
+		{"{grid}", "S**\n\n.#E\n\nS..\n\n.#E\n\n", validator.PathBroken},
+		{"{cells}\n{grid}", "0 0 0 1 0 2 1 2\n2 3\nS**\n.#E\n", ""},
+		{"{turns}", "2 F 1 R F\n", ""},
+		{"{turns}", "3 F R F\n", validator.BlockedMove},
+		{"{length}\n{turns}", "3\n2 F R F\n", ""},
+		{"{length}\n{turns}", "3 F F R F\n", ""},
+		{"{length} {turns}", "7\n3 F F R F\n", ""},
+		{"{length} {turns}", "3 2 F R F\n", ""},
+		{"{cells}", "1 1\n0 0\n0 1\n0 2\n1 2\n", ""},
+		{"{cells}", "0 0\n1 1\n0 0\n0 1\n0 2\n1 2\n", validator.PathBroken},
 		{"Found:\n{grid}", "FOUND :\n2 3\nS**\n.#E\n", ""},
 		{"Found:\n{grid}", "S**\n.#E\n", validator.NoAnswer},
 		{"{grid}\n{moves}", "S**\n*#E\nRRD\n", validator.NotAPath},
@@ -338,6 +352,17 @@ func TestWhatCountsAsAGridsAnswer(t *testing.T) {
 		m := gridMaze(t, "2 3\nS..\n.#E\n", func(s *maze.GridSpec) { s.Answer, s.NoPath = test.answer, "NO" })
 		if got := validator.Check(m, []byte(test.output), validator.Options{}); got.Fault != test.want {
 			t.Errorf("%.60q as %q: got %q (%s), want %q", test.output, test.answer, got.Fault, got.Message, test.want)
+		}
+	}
+}
+
+func TestALengthIsToldFromAHeader(t *testing.T) {
+	m := gridMaze(t, "3\nS..\n.#E\n...\n", func(s *maze.GridSpec) { s.Header, s.Answer = "{size}", "{length}\n{grid}" })
+	const short, long = "S**\n.#E\n...\n", "S..\n*#E\n***\n"
+	for output, valid := range map[string]bool{"3\n" + short: true, "3\n3\n" + short: true, "9\n3\n" + short: true, "3\n9\n" + short: false,
+		"5\n" + long: true, "5\n3\n" + long: true, "3\n5\n" + long: true, "3\n" + long: false, "4\n3\n" + long: false} {
+		if got := validator.Check(m, []byte(output), validator.Options{}); got.Valid != valid {
+			t.Errorf("%q: got %+v", output, got)
 		}
 	}
 }

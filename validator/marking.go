@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -43,6 +44,50 @@ func (k *marking) brokenAt(p maze.Point) Result {
 
 func (k *marking) notAPath(cell int, found string) Result {
 	return k.faultIn(k.maze.Point(cell), NotAPath, "expected one path from the start to the end, found %s", found)
+}
+
+// read takes the marks from a grid, and returns the first fault, if there is one.
+func (k *marking) read(g *maze.PrintedGrid) Result {
+	m := k.maze
+	shown := func(p maze.Point) string {
+		if r := g.Shown(p); r != ' ' {
+			return strconv.QuoteRune(r)
+		}
+		return "a space"
+	}
+	for row := range m.Rows {
+		line, marks := g.Row(row), k.cells[m.Index(maze.Point{Row: row}):]
+		for col, cell := range m.Row(row) {
+			c := line[col]
+			if c == cell {
+				continue
+			}
+			switch p := (maze.Point{Row: row, Col: col}); {
+			case cell == maze.Wall:
+				return k.faultIn(p, WallChanged, "expected the wall '%s', found %s", g.Symbol(cell), shown(p))
+			case c == maze.MarkSymbol || c == maze.StartSymbol && p == m.Start || c == maze.EndSymbol && p == m.End:
+				marks[col] = marked
+				k.count++
+			case c == maze.Wall:
+				if want := g.Unmarked(m, p); want != maze.MarkSymbol {
+					cell = want
+				}
+				return k.faultIn(p, WallChanged, "expected '%s' or the path's %s, found a new wall %s", g.Symbol(cell), k.mark, shown(p))
+			case p != m.Start && p != m.End:
+				return k.faultIn(p, BadCharacter, "expected '%s' or the path's %s, found %s", g.Symbol(cell), k.mark, shown(p))
+			}
+		}
+	}
+	switch {
+	case k.cells[m.Index(m.Start)] == unmarked:
+		return k.faultIn(m.Start, StartUnmarked, "expected %s at the start, found %s", k.mark, shown(m.Start))
+	case k.cells[m.Index(m.End)] != unmarked:
+		return Result{}
+	case k.count == 1 && g.Row(m.End.Row)[m.End.Col] == g.Unmarked(m, m.End):
+		return k.faultIn(m.End, EndUnmarked, "the maze came back unsolved: expected %s at the end, found %s, and no path of %ss in the last whole grid",
+			k.mark, shown(m.End), g.Symbol(maze.MarkSymbol))
+	}
+	return k.faultIn(m.End, EndUnmarked, "expected %s at the end, found %s", k.mark, shown(m.End))
 }
 
 // join spreads from the start over marked cells, breadth first, until it meets

@@ -21,6 +21,7 @@ type answerTemplate struct {
 	parts, noPath []part // As they are matched.
 	fillers       string // What may stand between the items of the list.
 	isFiller      [utf8.RuneSelf]bool
+	afterNumber   bool // A number may stand before the list on its line, and look like a count.
 	runTogether   bool // The names of moves can be told apart with nothing between them.
 }
 
@@ -77,17 +78,13 @@ func (f *GridFormat) setAnswer() (err error) {
 		}
 		if i < len(a.names) && a.names[i] == a.list {
 			literal = strings.TrimRight(literal, a.fillers)
+			a.afterNumber = i > 0 && literal == ""
 		}
 		if p := literalPart(literal); p.literal != "" {
 			a.parts = append(a.parts, p)
 		}
 		if i < len(a.names) {
 			a.parts = append(a.parts, part{name: a.names[i]})
-		}
-	}
-	if i := slices.Index(a.parts, part{name: "grid"}); i > 0 && f.header.names != nil && strings.Trim(strings.Join(f.header.literals, ""), a.fillers+"\n") == "" {
-		if before := a.parts[i-1].name; before == "cells" || before == "length" && len(f.header.names) == 1 {
-			return badSetting("answer", `"{grid}\n{`+before+`}"`, "{%s} cannot be told from a header before the grid", before)
 		}
 	}
 	if s.NoPath != "" {
@@ -279,13 +276,13 @@ type Reply struct {
 
 	Grid PrintedGrid
 
+	// Other is a second reading, if the grid's header could be the end of the part before it, or the blank lines between its rows could be rows.
+	Other *Reply
+
 	maze *Maze
 	text []byte
 	list span
 }
-
-// AnswerSymbol returns the character for c in {grid}.
-func (f *GridFormat) AnswerSymbol(c Cell) string { return f.inAnswer.symbols[c] }
 
 // HasList reports whether the answer has {moves}, {turns} or {cells}.
 func (f *GridFormat) HasList() bool { return f.answer.list != "" }
@@ -311,22 +308,14 @@ func (r *Reply) Cells() iter.Seq2[int, Point] {
 			return
 		}
 		for offset := r.list.from; offset < len(text); {
-			word := text[offset:]
-			word = word[:len(word)-len(bytes.TrimLeftFunc(word, f.answer.inWord))]
-			if len(word) == 0 {
-				_, size := utf8.DecodeRune(text[offset:])
-				offset += size
-			}
-			for len(word) > 0 {
-				var steps, size int
-				h, steps, size = f.nextMove(word, h)
-				for range steps {
-					if at = at.Toward(h); !yield(offset, at) {
-						return
-					}
+			var steps, size int
+			h, steps, size = f.nextMove(text[offset:], h)
+			for range steps {
+				if at = at.Toward(h); !yield(offset, at) {
+					return
 				}
-				word, offset = word[size:], offset+size
 			}
+			offset += max(1, size)
 		}
 	}
 }
@@ -340,22 +329,26 @@ func (a *answerTemplate) filler(r rune) bool {
 
 func (a *answerTemplate) inWord(r rune) bool { return r != '\n' && !a.filler(r) }
 
-// nextMove reads the item of {moves} or {turns} that word begins with. Its size is 0 if there is none.
-func (f *GridFormat) nextMove(word []byte, facing Heading) (h Heading, steps, size int) {
+// nextMove reads the item of {moves} or {turns} that text begins with. Its size is 0 if there is none.
+func (f *GridFormat) nextMove(text []byte, facing Heading) (h Heading, steps, size int) {
 	if f.answer.list == "moves" {
 		for i, name := range f.Spec.Letters {
-			if (f.answer.runTogether || len(word) == len(name)) && hasPrefixFold(word, name) {
+			if !hasPrefixFold(text, name) {
+				continue
+			} else if next, size := utf8.DecodeRune(text[len(name):]); f.answer.runTogether || size == 0 || !f.answer.inWord(next) {
 				return Heading(i * Headings / f.Spec.Moves), 1, len(name)
 			}
 		}
 		return facing, 0, 0
 	}
-	count, digits := leadingNumber(word)
+	count, digits := leadingNumber(text)
 	if digits == 0 {
 		count = 1
+	} else {
+		digits = len(text) - len(bytes.TrimLeft(text[digits:], " \t"))
 	}
-	if digits < len(word) && count < math.MaxInt32 {
-		switch word[digits] | 0x20 {
+	if digits < len(text) && count < math.MaxInt32 {
+		switch text[digits] | 0x20 {
 		case 'f':
 			return facing, count, digits + 1
 		case 'l':

@@ -36,23 +36,40 @@ func lineStart(text []byte, end int) int { return bytes.LastIndexByte(text[:end]
 // A matcher matches the parts of a template backwards, since the last answer counts.
 type matcher struct {
 	Reply
+	finder *finder
 	format *GridFormat
 	parts  []part
 
-	// failed holds, by part, the stretch in which a list or a grid is known not to end. It keeps the search linear.
-	failed []span
+	spacings       []int // The blank lines between the rows of a grid, in the order in which they are tried.
+	literal, chose bool  // It may take no header, nor a possible row for spacing; it has done so.
+
+	// failed holds, by part and spacing, the stretch in which a list or a grid is known not to end. It keeps the search linear.
+	failed [][2]span
 	misses int // The grids of the right size that were not the maze.
 }
 
 func newMatcher(m *Maze, text []byte, parts []part) *matcher {
-	grid := PrintedGrid{symbols: &m.Grid.inAnswer, text: text, cols: m.Cols}
-	return &matcher{Reply: Reply{Grid: grid, maze: m, text: text}, format: m.Grid, parts: parts, failed: make([]span, len(parts))}
+	x := &matcher{Reply: Reply{maze: m, text: text}, finder: newFinder(m, &m.Grid.inAnswer, text), format: m.Grid, parts: parts,
+		spacings: []int{anyBlanks}, failed: make([][2]span, len(parts))}
+	for row := range m.Rows {
+		if x.isBlank(row) { // So a blank line may be a row, though all may yet be double-spaced.
+			x.spacings = []int{1, 0}
+		}
+	}
+	return x
 }
 
 // matchLines matches all the parts, up to the end of a line.
 func (x *matcher) matchLines(end int) (Reply, bool) {
 	if len(x.parts) == 0 || !x.match(len(x.parts)-1, end) {
 		return Reply{}, false
+	}
+	if x.Grid = x.finder.PrintedGrid; x.chose {
+		literal := newMatcher(x.maze, x.text, x.parts)
+		literal.literal = true
+		if other, ok := literal.matchLines(end); ok {
+			x.Other = &other
+		}
 	}
 	if x.endsWithGrid() {
 		end = x.Grid.rows[len(x.Grid.rows)-1].offset
@@ -72,8 +89,7 @@ func (x *matcher) match(i, end int) bool {
 		x.From = len(bytes.TrimRight(x.text[:end], " \t"))
 		return x.From == 0 || x.text[x.From-1] == '\n'
 	}
-	end = trimSpace(x.text, end)
-	if end == 0 || x.failed[i].from < end && end <= x.failed[i].to {
+	if end = trimSpace(x.text, end); end == 0 {
 		return false
 	}
 	switch p := x.parts[i]; p.name {
@@ -83,10 +99,18 @@ func (x *matcher) match(i, end int) bool {
 	case "length":
 		return x.matchLength(i, end)
 	case "grid":
-		return x.matchGrid(i, end)
+		for way, blanks := range x.spacings {
+			if failed := &x.failed[i][way]; !failed.has(end-1) && !(x.literal && blanks == 1) && x.matchGrid(i, end, blanks, failed) {
+				x.chose = x.chose || blanks == 1
+				return true
+			}
+		}
+		return false
 	}
-	return x.matchList(i, end)
+	return !x.failed[i][0].has(end-1) && x.matchList(i, end)
 }
+
+func (p span) has(offset int) bool { return p.from <= offset && offset < p.to }
 
 // literalBefore returns where a literal that ends at end begins, whatever its letter case and spaces.
 func literalBefore(text []byte, end int, literal string) (from int, ok bool) {
@@ -125,13 +149,22 @@ func (x *matcher) matchList(i, end int) bool {
 	x.list.to = end
 	for total := 0; ; {
 		from, items := x.itemsBefore(end)
-		if total += items; items > 0 && x.match(i-1, from) && (i > 0 || !x.continues(from, end, items)) {
-			x.list.from = from
-			return true
+		starts := []int{from}
+		if _, digits := leadingNumber(x.text[from:end]); x.format.Uses("turns") && digits > 0 && items > 0 && x.text[from+digits] <= ' ' {
+			// A number before the first turn may be its count, or end the part before.
+			if starts = append(starts, from+digits); x.format.answer.afterNumber {
+				slices.Reverse(starts)
+			}
+		}
+		total += items
+		for _, x.list.from = range starts {
+			if items > 0 && x.match(i-1, x.list.from) && (i > 0 || !x.continues(from, end, items)) {
+				return true
+			}
 		}
 		// A closing bracket may have a line to itself, but a line without items never ends an answer.
 		if from == 0 || x.text[from-1] != '\n' || total == 0 && i == len(x.parts)-1 {
-			x.failed[i] = span{from, x.list.to}
+			x.failed[i][0] = span{from, x.list.to}
 			return false
 		}
 		end = trimSpace(x.text, from)
@@ -149,7 +182,7 @@ func (x *matcher) continues(from, end, items int) bool {
 	}
 	cells := x.format.answer.list == "cells"
 	midway := cells && firstCell(from, end) != x.maze.Start
-	for from > 0 {
+	for beside := false; from > 0; {
 		above, itemsAbove := x.itemsBefore(from - 1)
 		switch {
 		case above > 0 && x.text[above-1] != '\n':
@@ -161,8 +194,12 @@ func (x *matcher) continues(from, end, items int) bool {
 		case items != 1 || itemsAbove != 1:
 			return false
 		case cells:
-			_, cameBack := firstCell(above, from).HeadingTo(x.maze.Start)
-			return cameBack
+			// The path came back to the start only if it also began there. Otherwise the lines above are such as an echo of the size.
+			cell := firstCell(above, from)
+			if _, adjacent := cell.HeadingTo(x.maze.Start); !beside && !adjacent || cell == x.maze.Start {
+				return beside
+			}
+			from, beside = above, true
 		default:
 			return true
 		}
@@ -187,6 +224,11 @@ func (x *matcher) itemsBefore(end int) (from, items int) {
 			numbers++
 		} else {
 			word := x.text[len(bytes.TrimRightFunc(x.text[:from], a.inWord)):from]
+			if before := bytes.TrimRight(x.text[:from-len(word)], " \t"); a.list == "turns" && len(word) > 0 && !isDigit(word[0]) {
+				if count := len(bytes.TrimRight(before, "0123456789")); count < len(before) && bytes.IndexByte(word, ':') < 0 {
+					word = x.text[count:from]
+				}
+			}
 			n, cut := x.movesIn(word)
 			if items += n; n == 0 || cut > 0 {
 				return from - min(n, 1)*(len(word)-cut), items
@@ -216,21 +258,24 @@ func (x *matcher) movesIn(word []byte) (moves, cut int) {
 const maxBanner = 8
 
 // matchGrid reads the run of rows that ends at end.
-func (x *matcher) matchGrid(i, end int) bool {
+func (x *matcher) matchGrid(i, end, blanks int, failed *span) bool {
 	m := x.maze
 	if x.misses > max(64, 1<<24/len(m.Cells)) {
 		return false
 	}
 	// The blank lines that may be its last rows were trimmed away.
-	rows := slices.Repeat([]printedRow{{offset: end}}, x.blankRows()) // From the bottom up.
+	var rows []printedRow // From the bottom up.
+	for len(rows) < m.Rows-1 && x.isBlank(m.Rows-1-len(rows)) {
+		rows = append(rows, printedRow{offset: end})
+	}
 	slack := len(rows)
 	if i == 0 {
 		slack = min(slack+maxBanner, m.Rows-1) // It must not reach a whole earlier grid.
 	}
-	from := end + 1
+	from := end
 	for from > 0 && (i > 0 || len(rows) < m.Rows+slack) {
-		row := printedRow{offset: lineStart(x.text, from-1)}
-		if row.cells = x.format.inAnswer.read(x.text[row.offset:from-1], m.Cols); !x.isRow(row.cells) {
+		row := x.finder.lineAbove(from, blanks, m.Cols)
+		if !x.isRow(row.cells) || blanks == 1 && from < end && !bytes.HasSuffix(x.text[:from], []byte("\n\n")) {
 			break
 		}
 		rows, from = append(rows, row), row.offset
@@ -243,25 +288,23 @@ func (x *matcher) matchGrid(i, end int) bool {
 		}
 	}
 	if i == 0 && len(rows) >= m.Rows {
-		return x.choose(rows) && x.match(-1, x.Grid.rows[0].offset)
+		return x.choose(rows) && x.match(-1, x.finder.rows[0].offset)
 	}
-	x.failed[i] = span{from, end}
+	*failed = span{from, end}
 	return false
 }
 
 // matchHeader matches the parts before a grid, which may have its header.
 func (x *matcher) matchHeader(i, end int) bool {
 	from, found := literalBefore(x.text, end, literalPart(string(x.format.HeaderOf(x.maze))).literal)
-	return found && x.match(-1, from) && x.match(i-1, from) || x.match(i-1, end)
+	x.chose = found && !x.literal && from < end && x.match(-1, from) && x.match(i-1, from)
+	return x.chose || x.match(i-1, end)
 }
 
-// blankRows counts the last rows of the maze that are all spaces.
-func (x *matcher) blankRows() (n int) {
+// isBlank reports whether a row of the maze is all spaces.
+func (x *matcher) isBlank(row int) bool {
 	space, _ := x.format.inAnswer.space()
-	for n < x.maze.Rows-1 && !slices.ContainsFunc(x.maze.Row(x.maze.Rows-1-n), func(c Cell) bool { return c != space }) {
-		n++
-	}
-	return n
+	return !slices.ContainsFunc(x.maze.Row(row), func(c Cell) bool { return c != space })
 }
 
 // isRow reports whether a line has the length of a row, and at least half of what it shows is symbols.
@@ -288,30 +331,27 @@ func (x *matcher) isRow(cells []Cell) bool {
 func (x *matcher) choose(bottomUp []printedRow) bool {
 	m := x.maze
 	_, spaced := x.format.inAnswer.space()
-	var best []printedRow
-	least, walls := len(m.Cells), 0
+	if x.finder.take(bottomUp); len(bottomUp) == m.Rows && !spaced {
+		return true
+	}
+	best, least := 0, len(m.Cells)
 	for skip := 0; skip+m.Rows <= len(bottomUp) && least > 0; skip++ {
-		x.Grid.rows = slices.Clone(bottomUp[skip:][:m.Rows])
-		slices.Reverse(x.Grid.rows)
-		if len(bottomUp) == m.Rows && !spaced {
-			return true
-		}
-		differences := 0
-		walls = 0
-		for row := range m.Rows {
-			shown := x.Grid.Row(row)
-			for col, c := range m.Row(row) {
-				differences += int(min(c, 1) ^ min(shown[col], 1))
-				walls += int(1 - min(c, 1))
-			}
-		}
-		if differences < least {
-			best, least = x.Grid.rows, differences
+		x.finder.take(bottomUp[skip:])
+		if moved := x.finder.compare(least).movedWalls; moved < least {
+			best, least = skip, moved
 		}
 	}
-	if x.Grid.rows = best; spaced && least > max(2, walls/2, m.Rows*m.Cols/10) {
+	if x.finder.take(bottomUp[best:]); spaced && least > max(2, m.Rows*m.Cols/10) && least > m.countWalls()/2 {
 		x.misses++
 		return false
 	}
 	return true
+}
+
+func (m *Maze) countWalls() int {
+	walls := m.Rows * m.Cols
+	for _, c := range m.Cells {
+		walls -= int(min(c, 1))
+	}
+	return walls
 }

@@ -27,6 +27,7 @@ type symbolTable struct {
 	ascii     [256]Cell
 	others    map[rune]Cell
 	separator string
+	ends      [2]Cell // What the start and the end show; Wall for one that has no character.
 }
 
 func (t *symbolTable) set(symbols []symbolSetting, separator, ignored string) error {
@@ -52,7 +53,9 @@ func (t *symbolTable) set(symbols []symbolSetting, separator, ignored string) er
 			return err
 		}
 		assign(s.text, s.cell)
-		t.symbols[s.cell] = s.text
+		if t.symbols[s.cell] = s.text; s.cell == StartSymbol || s.cell == EndSymbol {
+			t.ends[s.cell-StartSymbol] = s.cell
+		}
 	}
 	return nil
 }
@@ -137,23 +140,27 @@ func (t *symbolTable) write(text []byte, m *Maze, path []Point) []byte {
 		shown.Set(p, MarkSymbol)
 	}
 	for i, p := range [2]Point{m.Start, m.End} {
-		if symbol := StartSymbol + Cell(i); t.symbols[symbol] != "" {
-			shown.Set(p, symbol)
+		if t.ends[i] != Wall {
+			shown.Set(p, t.ends[i])
 		}
 	}
 	text = slices.Grow(text, m.Rows*(m.Cols*(1+len(t.separator))+1))
 	for row := range m.Rows {
-		for col, c := range shown.Row(row) {
-			if col > 0 && t.separator != "" {
-				text = append(text, t.separator...)
-			}
-			if symbol := t.symbols[min(c, MarkSymbol)]; len(symbol) == 1 {
-				text = append(text, symbol[0])
-			} else {
-				text = append(text, symbol...)
-			}
+		text = append(t.append(text, shown.Row(row), t.separator), '\n')
+	}
+	return text
+}
+
+func (t *symbolTable) append(text []byte, row []Cell, separator string) []byte {
+	for col, c := range row {
+		if separator != "" && col > 0 {
+			text = append(text, separator...)
 		}
-		text = append(text, '\n')
+		if symbol := t.symbols[min(c, MarkSymbol)]; len(symbol) == 1 {
+			text = append(text, symbol[0])
+		} else {
+			text = append(text, symbol...)
+		}
 	}
 	return text
 }
