@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -32,7 +33,10 @@ import (
 //	sources/ENTRY/          the version that counts; others are in ENTRY@N
 //	answers/ENTRY/MAZE.txt  right or wrong
 //	attachments/ENTRY/      files that are not source; designs.txt judges the mazes among them
-func (c *Contest) Export(dir string) error {
+func (c *Contest) Export(dir string) error { return c.ExportThrough(context.Background(), dir, nil) }
+
+// ExportThrough is Export until ctx ends. Unless divert is nil, that takes all but the few files that are written bit by bit.
+func (c *Contest) ExportThrough(ctx context.Context, dir string, divert disk.Diversion) error {
 	s, err := c.state()
 	if err != nil {
 		return err
@@ -44,11 +48,12 @@ func (c *Contest) Export(dir string) error {
 		return err
 	}
 	defer out.Close()
+	out.Divert = divert
 	db, sc := c.engine.DB(), s.Scorer(engine.Final)
 	if s.Kind.Problem == nil {
 		err = exportMazes(out, s.Kind, sc.Round)
 	} else if err = s.Folder.CheckUnchanged(sc.Round); err == nil {
-		err = copyPackage(context.Background(), s.Folder.Path(problem.Folder), dir)
+		err = copyPackage(ctx, s.Folder.Path(problem.Folder), dir)
 	}
 	if err != nil {
 		return err
@@ -56,7 +61,7 @@ func (c *Contest) Export(dir string) error {
 	if err := exportContest(out, s.Folder, sc.Round, sc.Board()); err != nil {
 		return err
 	}
-	if err := db.CopyInputs(filepath.Join(dir, engine.DatabaseFile)); err != nil {
+	if err := db.CopyInputs(ctx, filepath.Join(dir, engine.DatabaseFile)); err != nil {
 		return err
 	}
 	var designs []byte
@@ -68,6 +73,9 @@ func (c *Contest) Export(dir string) error {
 		designs = append(designs, exportAttachments(out, s.Kind, e, attachments)...)
 		counting := sc.Choose(e).Version
 		for _, v := range e.Versions {
+			if err := cmp.Or(out.Err, ctx.Err()); err != nil {
+				return err
+			}
 			name := fileName(e.Name)
 			if v.Number != counting {
 				name += fmt.Sprint("@", v.Number)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,15 +11,17 @@ import (
 // Backup copies the database, as it is at one moment and in the format that it has,
 // to a new file that only its owner can read. Others may go on writing meanwhile.
 func (s *Store) Backup(path string) error {
-	return s.copyTo(path, func(string) error { return nil })
+	return s.copyTo(context.Background(), path, func(string) error { return nil })
 }
 
 // CopyInputs writes a new database at path that has the same entries and cases,
 // and no results or passwords, so that judging it starts afresh.
-func (s *Store) CopyInputs(path string) error { return s.copyTo(path, keepInputs) }
+func (s *Store) CopyInputs(ctx context.Context, path string) error {
+	return s.copyTo(ctx, path, keepInputs)
+}
 
 // copyTo makes a copy, has edit change it, and only then gives it its name.
-func (s *Store) copyTo(path string, edit func(path string) error) error {
+func (s *Store) copyTo(ctx context.Context, path string, edit func(path string) error) error {
 	partial, err := os.CreateTemp(filepath.Dir(path), ".backup-*")
 	if err != nil {
 		return err
@@ -27,7 +30,7 @@ func (s *Store) copyTo(path string, edit func(path string) error) error {
 	defer partial.Close()
 	absolute, err := filepath.Abs(partial.Name())
 	if err == nil {
-		_, err = s.file.db.Exec("VACUUM INTO ?", absolute)
+		_, err = s.file.db.ExecContext(ctx, "VACUUM INTO ?", absolute)
 	}
 	if err == nil {
 		err = edit(absolute)

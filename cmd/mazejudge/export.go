@@ -1,18 +1,12 @@
 package main
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/deliver"
 	"github.com/mazejudge/mazejudge/judge/live"
-	"github.com/mazejudge/mazejudge/judge/web/clics"
 )
-
-const feedFile = "event-feed.ndjson"
 
 func (s *session) exportCommand() *cli.Command {
 	var dir string
@@ -25,29 +19,18 @@ func (s *session) exportCommand() *cli.Command {
 				return usageError(c, "--out DIR is missing")
 			}
 			// One after the other, since a process may not have the database open twice.
-			err := s.withContest(func(_ *cli.Context, contest *judge.Contest) error { return contest.Export(dir) })(c)
-			if err == nil {
-				err = s.exportFeed(filepath.Join(dir, feedFile))
-			}
+			feed, err := live.ReadArchive(s.contestDir(), live.Options{Options: s.options})
 			if err != nil {
 				return err
 			}
-			return s.say("Exported the contest to %s. It holds the mazes and each entrant's work under their name, so keep it private.", dir)
+			return s.withContest(func(c *cli.Context, contest *judge.Contest) error {
+				export := deliver.NewExport(contest, feed)
+				if err := export.Save(c.Context, dir); err != nil {
+					return err
+				}
+				s.tell(export.Notes)
+				return s.say("Exported the contest to %s. It holds the mazes and each entrant's work under their name, so keep it private.", dir)
+			})(c)
 		},
 	}
-}
-
-func (s *session) exportFeed(path string) error {
-	archive, err := live.ReadArchive(s.contestDir(), live.Options{Options: s.options})
-	if err != nil {
-		return err
-	}
-	if archive.Info.Published.IsZero() {
-		s.warn(feedFile + " is not finalized: the results are not published, or not complete")
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	return errors.Join(clics.WriteFeed(file, archive), file.Close())
 }

@@ -15,14 +15,12 @@ import (
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/bounded"
 	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/deliver"
 	"github.com/mazejudge/mazejudge/judge/execute/kind"
 	"github.com/mazejudge/mazejudge/judge/report"
 	"github.com/mazejudge/mazejudge/validator/convert"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
-
-// pseudonymsFile maps entries to their pseudonyms. Those are random, so only this file can reverse them.
-const pseudonymsFile = "pseudonyms.json"
 
 // A session is one run of the program: its streams, and the flags that commands share.
 type session struct {
@@ -70,7 +68,7 @@ func collectEarly() { debug.SetGCPercent(40) }
 
 // checkOut refuses an --out that is a part of the contest in dir.
 func (s *session) checkOut(contest *judge.Contest, dir string) error {
-	if contest.Holds(s.out) || sameFile(s.out, filepath.Join(dir, pseudonymsFile)) {
+	if contest.Holds(s.out) || sameFile(s.out, filepath.Join(dir, deliver.PseudonymsFile)) {
 		return fmt.Errorf("--out %s would overwrite a part of the contest; choose another name", s.out)
 	}
 	return nil
@@ -95,6 +93,17 @@ func (s *session) judgeOptions() judge.Options {
 func (s *session) print(do func(*report.Printer)) error {
 	s.clearProgress()
 	return s.render(do)
+}
+
+// tell writes notes to standard error.
+func (s *session) tell(notes deliver.Notes) {
+	for _, note := range notes {
+		if note.Warning {
+			s.warn(note.Text)
+		} else {
+			s.notify(note.Text)
+		}
+	}
 }
 
 // say prints one line.

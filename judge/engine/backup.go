@@ -68,8 +68,24 @@ func (b backups) rolling() (names []string) {
 	return names
 }
 
+// WithScratch calls use with an empty folder that no entry can read, if the disk has room for a copy of the database. It is for one caller at a time.
+func (e *Engine) WithScratch(use func(dir string) error) error {
+	return e.backups().withFolder(".scratch", use)
+}
+
 // add has copyTo write a backup, which replaces one of that name.
 func (b backups) add(name string, copyTo func(path string) error) error {
+	return b.withFolder(".unfinished", func(unfinished string) error {
+		if err := copyTo(filepath.Join(unfinished, name)); err != nil {
+			return err
+		}
+		return os.Rename(filepath.Join(unfinished, name), b.path(name))
+	})
+}
+
+func (b backups) withFolder(name string, use func(dir string) error) error {
+	dir := b.path(name)
+	os.RemoveAll(dir) // from a crash
 	var size int64
 	for _, file := range []string{DatabaseFile, DatabaseFile + "-wal"} {
 		if info, err := os.Stat(b.contest.Path(file)); err == nil {
@@ -79,16 +95,11 @@ func (b backups) add(name string, copyTo func(path string) error) error {
 	if short := b.makeRoom(size); short > 0 {
 		return fmt.Errorf("a copy of the database would leave the disk nearly full; free %s", contest.FormatSize((short>>20+1)<<20))
 	}
-	unfinished := b.path(".unfinished")
-	os.RemoveAll(unfinished) // from a crash
-	defer os.RemoveAll(unfinished)
-	if err := os.MkdirAll(unfinished, 0o700); err != nil {
+	defer os.RemoveAll(dir)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	if err := copyTo(filepath.Join(unfinished, name)); err != nil {
-		return err
-	}
-	return os.Rename(filepath.Join(unfinished, name), b.path(name))
+	return use(dir)
 }
 
 // makeRoom deletes rolling backups but the newest, oldest first, until so many

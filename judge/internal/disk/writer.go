@@ -2,10 +2,12 @@ package disk
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -21,7 +23,11 @@ type Writer struct {
 	root       *os.Root
 	Made, Kept []string // the files written, and those left alone because they existed
 	Err        error
+	Divert     Diversion // may be nil
 }
+
+// A Diversion takes the files of Write in place of the folder. It returns fs.ErrExist for a name that it has had.
+type Diversion = func(name string, data []byte, mode fs.FileMode) error
 
 // NewWriter returns a Writer below dir, which it makes if need be.
 func NewWriter(dir string) (*Writer, error) {
@@ -37,7 +43,14 @@ func (f *Writer) Write(prefix string, file record.File, mode fs.FileMode) {
 	if file.Executable {
 		mode = searchable(mode)
 	}
-	f.Stream(prefix+file.Name, mode, func(w io.Writer) error { _, err := w.Write(file.Data); return err })
+	name := prefix + file.Name
+	if f.Divert == nil {
+		f.Stream(name, mode, func(w io.Writer) error { _, err := w.Write(file.Data); return err })
+	} else if f.Err == nil && !filepath.IsLocal(name) {
+		f.Err = fmt.Errorf("%q lies outside the folder", name)
+	} else if f.Err == nil {
+		f.note(name, f.Divert(name, file.Data, mode))
+	}
 }
 
 func searchable(mode fs.FileMode) fs.FileMode { return mode | mode&0o444>>2 }
@@ -51,13 +64,16 @@ func (f *Writer) Stream(name string, mode fs.FileMode, write func(io.Writer) err
 		return
 	}
 	out, err := f.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	switch {
-	case errors.Is(err, fs.ErrExist):
+	if err == nil {
+		err = errors.Join(write(out), out.Close())
+	}
+	f.note(name, err)
+}
+
+func (f *Writer) note(name string, err error) {
+	if errors.Is(err, fs.ErrExist) {
 		f.Kept = append(f.Kept, name)
-	case err != nil:
-		f.Err = err
-	default:
-		f.Err = errors.Join(write(out), out.Close())
+	} else if f.Err = err; err == nil {
 		f.Made = append(f.Made, name)
 	}
 }

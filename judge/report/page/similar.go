@@ -42,12 +42,31 @@ type bar struct {
 
 // WriteSimilar writes the top pairs of a comparison, each side by side, or all if top is 0.
 func WriteSimilar(w io.Writer, c *similarity.Comparison, top int) error {
+	css, script := SimilarAssets()
+	css = joinAssets("assets/base.css") + "body { max-width: 96rem; }\n" + css
+	v := newSimilarView(c, top)
+	v.Policy, v.CSS, v.Script = policy(css, script), template.CSS(css), template.JS(script)
+	return similarTemplate().Execute(w, v)
+}
+
+// SimilarAssets returns the style sheet and the module that a page with SimilarPairs must load.
+func SimilarAssets() (css, script string) {
+	return joinAssets("assets/similar/*.css"), joinAssets("assets/similar/*.js")
+}
+
+// SimilarPairs returns what WriteSimilar shows, as markup for another page.
+func SimilarPairs(c *similarity.Comparison, top int) (template.HTML, error) {
+	var markup strings.Builder
+	err := similarTemplate().ExecuteTemplate(&markup, "pairs", newSimilarView(c, top))
+	return template.HTML(markup.String()), err
+}
+
+func newSimilarView(c *similarity.Comparison, top int) similarView {
 	if top == 0 || top > maxListed {
 		top = maxListed
 	}
 	scores := c.Scores()
-	css, script := joinAssets("assets/base.css")+joinAssets("assets/similar/*.css"), joinAssets("assets/similar/*.js")
-	v := similarView{Total: len(scores), Bars: histogram(scores), Warnings: c.Warnings, Policy: policy(css, script), CSS: template.CSS(css), Script: template.JS(script)}
+	v := similarView{Total: len(scores), Bars: histogram(scores), Warnings: c.Warnings}
 	room := maxBytes
 	for i, pair := range c.Top(top) {
 		v.Median = scores[len(scores)/2]
@@ -60,11 +79,15 @@ func WriteSimilar(w io.Writer, c *similarity.Comparison, top int) error {
 		}
 		v.Pairs = append(v.Pairs, p)
 	}
+	return v
+}
+
+func similarTemplate() *template.Template {
 	return template.Must(template.New("page.html").Funcs(report.Functions).Funcs(template.FuncMap{
 		"join":    strings.Join,
 		"score":   func(x float64) string { return fmt.Sprintf("%.2f", x) },
 		"percent": func(x float64) string { return fmt.Sprintf("%.1f", 100*x) },
-	}).ParseFS(assets, "assets/similar/*.html")).Execute(w, v)
+	}).ParseFS(assets, "assets/similar/*.html"))
 }
 
 // histogram has a logarithmic height, so that one pair shows beside thousands.
