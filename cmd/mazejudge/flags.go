@@ -103,11 +103,11 @@ func (s *session) outFlag() cli.Flag {
 }
 
 func (s *session) kindFlag() cli.Flag {
-	return choiceFlag(s, "kind", "the `KIND` of contest", &s.options.Kind, contest.Kinds()...)
+	return choiceFlag(s, "kind", "the `KIND` of contest, which is potm unless the folder says otherwise", &s.options.Kind, contest.Kinds()...)
 }
 
 func (s *session) marksFlag() cli.Flag {
-	return choiceFlag(s, "marks", "the `TEST` of a potm answer's stars", &s.options.Marks, validator.AnyMarks, validator.PathMarks)
+	return choiceFlag(s, "marks", "the `TEST` of a potm answer: whether it may have stars off its path", &s.options.Marks, validator.AnyMarks, validator.PathMarks)
 }
 
 func (s *session) rosterFlag() cli.Flag {
@@ -115,7 +115,7 @@ func (s *session) rosterFlag() cli.Flag {
 }
 
 func (s *session) isolationFlag() cli.Flag {
-	return choiceFlag(s, "isolation", "the `LEVEL` (default: the strongest that works)", &s.options.Isolation, "namespaces", "landlock", "none")
+	return choiceFlag(s, "isolation", "the sandbox's `LEVEL` (default: the strongest that works)", &s.options.Isolation, "namespaces", "landlock", "none")
 }
 
 // resultFlags are those of a command that reads the standings.
@@ -128,7 +128,7 @@ func (s *session) shapeFlags() []cli.Flag {
 	plan := &s.options.Plan
 	return []cli.Flag{
 		s.kindFlag(),
-		valueFlag(s, "seed", "the `NUMBER` that the mazes follow from", &plan.Seed, optional(contest.ParseSeed)),
+		valueFlag(s, "seed", "the `NUMBER` that picks the random mazes; the same one gives the same mazes", &plan.Seed, optional(contest.ParseSeed)),
 		valueFlag(s, "count", "the `NUMBER` of mazes", &plan.Count, between(1, contest.MaxMazes)),
 		valueFlag(s, "rows", "the `NUMBER` of rows", &plan.Rows, between(1, maze.MaxSide)),
 		valueFlag(s, "cols", "the `NUMBER` of columns", &plan.Cols, between(1, maze.MaxSide)),
@@ -185,7 +185,7 @@ func (s *session) chooseFormat(c *cli.Context) error {
 	case s.format == "":
 		return usageError(c, "--out %s: %s does not write %s, only %s", s.out, c.Command.Name, implied, strings.Join(flag.choices, ", "))
 	default:
-		s.warn(fmt.Sprintf("%s will hold %s, not %s", s.out, s.format, implied))
+		s.warn(fmt.Sprintf("%s will hold %s, not %s, since --format says so", s.out, s.format, implied))
 	}
 	return nil
 }

@@ -29,8 +29,8 @@ func (s *session) generateCommand() *cli.Command {
 	g := generation{session: s}
 	return &cli.Command{
 		Name: "generate", Usage: "make mazes",
-		Description: "Prints one maze, or with --count writes several into a folder. It reports a seed that it\n" +
-			"drew, never takes the one in contest.toml, and overwrites nothing.\n\n" + examples(
+		Description: "Prints one maze, or with --count writes several into a folder. It overwrites nothing. Without\n" +
+			"--seed it picks one at random and reports it, and never takes the one in contest.toml.\n\n" + examples(
 			"mazejudge generate --rows 21 --cols 39 --seed 1",
 			"mazejudge generate --kind keys --algorithm caves --keys 5 --stats",
 			"mazejudge generate --count 10 --out mazes",
@@ -46,19 +46,26 @@ func (s *session) generateCommand() *cli.Command {
 			}
 			count := s.options.Plan.Count
 			if count > 1 && s.out == "" {
-				return usageError(c, "--count needs --out DIR")
+				return usageError(c, "several mazes need a folder; add --out mazes")
 			}
 			if err := g.fillSpec(); err != nil {
 				return err
 			}
 			var err error
+			made := fmt.Sprintf("made a %s maze", g.spec.Kind)
 			if s.out == "" || count == 0 && slices.Contains([]string{".txt", ".json", ".svg", ".png"}, filepath.Ext(s.out)) {
 				err = g.writeMazes([]string{s.out}, func(int) (*maze.Maze, error) { return generator.Generate(g.spec) })
 			} else {
 				err = g.writeFolder(count)
+				if count > 1 {
+					made = fmt.Sprintf("made %d %s mazes", count, g.spec.Kind)
+				}
+			}
+			if s.out != "" {
+				made += " in " + s.out
 			}
 			if err == nil && s.options.Plan.Seed == nil {
-				s.notify(fmt.Sprintf("seed %d", g.spec.Seed))
+				s.notify(fmt.Sprintf("%s; --seed %d gives the same again", made, g.spec.Seed))
 			}
 			return err
 		},
@@ -111,7 +118,7 @@ func (g *generation) writeFolder(count int) error {
 func (g *generation) writeMazes(paths []string, source func(i int) (*maze.Maze, error)) error {
 	for _, path := range paths {
 		if _, err := os.Lstat(path); err == nil {
-			return fmt.Errorf("%s exists, and generate overwrites nothing", path)
+			return fmt.Errorf("%s exists, and generate overwrites nothing; delete it, or choose another --out", path)
 		}
 	}
 	for i, path := range paths {

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/urfave/cli/v2"
-	"github.com/xrash/smetrics"
 )
 
 func main() {
@@ -78,22 +77,28 @@ func (s *session) app() *cli.App {
 		Name:    "mazejudge",
 		Usage:   "judge and benchmark maze solvers",
 		Version: version(),
-		Description: "A contest is a folder. `mazejudge help init` lists its kinds.\n\n" + examples(
-			"mazejudge init spring --kind potm", "mazejudge run --dir spring", "mazejudge help run"),
+		Description: "To generate mazes, judge some solver programs on them and print a leaderboard, type the\n" +
+			"first two examples. The third says what a solver reads and writes.\n\n" + examples(
+			"mazejudge generate --count 5 --out mazes", "mazejudge run solvers/*", "mazejudge help run"),
 		UsageText: "mazejudge COMMAND [options] [arguments]",
-		Commands: []*cli.Command{
-			s.initCommand(), s.withWorkers(s.runCommand()), s.leaderboardCommand(), s.seasonCommand(), s.showCommand(), s.gradesCommand(), s.feedbackCommand(), s.reportCommand(),
-			s.similarCommand(), s.benchCommand(), s.removeCommand(), s.exportCommand(), s.tryCommand(), s.submitCommand(),
-			s.generateCommand(), s.solveCommand(), s.convertCommand(), s.validateCommand(),
-			s.withWorkers(s.serveCommand()),
-			s.workerAddCommand(), s.workerJoinCommand(), s.workerListCommand(), s.workerRemoveCommand(),
-			s.accountAddCommand(), s.accountImportCommand(), s.accountListCommand(), s.accountResetCommand(), s.accountDisableCommand(), s.backupCommand(),
-			s.doctorCommand(), s.completionCommand(), s.manCommand(),
-		},
-		Reader: s.stdin, Writer: s.stdout, ErrWriter: s.stderr,
+		Commands: slices.Concat(
+			forUsers("To begin", s.generateCommand(), s.withWorkers(s.runCommand()), s.leaderboardCommand(), s.showCommand()),
+			forUsers("For entrants and authors of solvers", s.tryCommand(), s.benchCommand(), s.submitCommand()),
+			forUsers("For organisers", s.initCommand(), s.reportCommand(), s.removeCommand(), s.exportCommand(), s.seasonCommand()),
+			forUsers("For teachers", s.gradesCommand(), s.feedbackCommand(), s.similarCommand()),
+			forUsers("For authors of mazes", s.solveCommand(), s.validateCommand(), s.convertCommand()),
+			forUsers("For those who run the web site", s.withWorkers(s.serveCommand()),
+				s.accountAddCommand(), s.accountImportCommand(), s.accountListCommand(), s.accountResetCommand(), s.accountDisableCommand(), s.backupCommand()),
+			forUsers("For those who judge on several machines", s.workerAddCommand(), s.workerJoinCommand(), s.workerListCommand(), s.workerRemoveCommand()),
+			forUsers("For those who install it", s.doctorCommand(), s.completionCommand(), s.manCommand())),
+		CustomAppHelpTemplate: overview,
+		Reader:                s.stdin, Writer: s.stdout, ErrWriter: s.stderr,
 		ExitErrHandler: func(*cli.Context, error) {},
 	}
 	for _, command := range app.Commands {
+		if command.Name == "run" || command.Name == "try" {
+			command.Description = strings.Replace(command.Description, "Examples:", conventions+"\n\nExamples:", 1)
+		}
 		command.HideHelpCommand = true // an entry may be called "help"
 		command.UsageText = strings.TrimSpace("mazejudge " + command.Name + " [options] " + command.ArgsUsage)
 		command.Before = func(c *cli.Context) error {
@@ -116,7 +121,7 @@ func (s *session) checkArguments(c *cli.Context) error {
 	switch {
 	case s.checker != "": // the other judge defines the arguments
 	case c.NArg() < most-strings.Count(usage, "["):
-		return usageError(c, "an argument is missing")
+		return usageError(c, "an argument is missing: %s", strings.TrimSuffix(strings.Fields(usage)[c.NArg()], "..."))
 	case c.NArg() > most && !strings.Contains(usage, "..."):
 		return usageError(c, "unexpected argument %q", c.Args().Get(most))
 	}
@@ -135,8 +140,6 @@ const (
 type status int
 
 func (s status) Error() string { return fmt.Sprint("exit status ", int(s)) }
-
-func examples(lines ...string) string { return "Examples:\n  " + strings.Join(lines, "\n  ") }
 
 func usageError(c *cli.Context, format string, args ...any) error {
 	return fmt.Errorf("%s\nusage: %s (see `mazejudge help %s`)", fmt.Sprintf(format, args...), c.Command.UsageText, c.Command.Name)
@@ -157,10 +160,8 @@ func version() string {
 // reorder rewrites a command line as COMMAND FLAGS -- ARGUMENTS. The cli
 // package would take a flag that follows an argument for another argument.
 func reorder(app *cli.App, args []string) ([]string, error) {
-	var commands []string
 	takesValue := map[string]bool{}
 	for _, command := range app.Commands {
-		commands = append(commands, firstWord(command.Name))
 		for _, o := range optionsOf(command) {
 			takesValue[o.Name] = o.Value != ""
 		}
@@ -208,7 +209,7 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 	case group != nil:
 		return nil, fmt.Errorf("%s needs one of these after it: %s", words[0], strings.Join(group, ", "))
 	case command == nil:
-		return nil, fmt.Errorf("unknown command %q; %s", words[0], suggest(words[0], commands, "", "`mazejudge help` lists them"))
+		return nil, fmt.Errorf("unknown command %q; %s", words[0], suggestCommand(app, words[0]))
 	}
 	if help {
 		return []string{command.Name, "--help"}, nil
@@ -219,23 +220,8 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("%s has no flag --%s; %s", command.Name, name, suggest(name, known, "--", "see `mazejudge help "+command.Name+"`"))
+			return nil, fmt.Errorf("%s has no flag --%s; %s", command.Name, name, suggestFlag(command.Name, known, name))
 		}
 	}
 	return slices.Concat(words[:1], flags, []string{"--"}, words[1:]), nil
-}
-
-// suggest offers the candidate of which word is a likely misspelling, or else the fallback.
-func suggest(word string, candidates []string, prefix, fallback string) string {
-	nearest := 3 // two edits, such as a pair of swapped letters, and no more
-	for _, candidate := range candidates {
-		edits := smetrics.WagnerFischer(strings.ToLower(word), candidate, 1, 1, 2)
-		if len(word) >= 3 && strings.HasPrefix(candidate, word) {
-			edits = 1
-		}
-		if edits < nearest {
-			nearest, fallback = edits, "did you mean "+prefix+candidate+"?"
-		}
-	}
-	return fallback
 }

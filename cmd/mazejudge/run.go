@@ -3,20 +3,27 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/report"
+	"github.com/mazejudge/mazejudge/judge/score"
 )
 
 func (s *session) runCommand() *cli.Command {
 	var request judge.Request
 	return &cli.Command{
-		Name: "run", ArgsUsage: "[ENTRY...]", Usage: "judge whatever has no result yet, and print the leaderboard",
-		Description: "An ENTRY is a PATH, NAME=PATH, or a stored NAME or NAME@N. With none, the entries\n" +
-			"are those in entries/. Kind, mazes and limits are remembered for the next run.\n\n" + examples(
-			"mazejudge run",
+		Name: "run", ArgsUsage: "[ENTRY...]", Usage: "judge solver programs, and print the leaderboard",
+		Description: "An ENTRY is one program: a source file, a folder or an archive, as PATH or NAME=PATH, or\n" +
+			"else a stored NAME or NAME@N. With none, the entries are those in entries/. The mazes are\n" +
+			"those in mazes/, or else generated ones. The file mazejudge.db keeps the entries, results,\n" +
+			"kind, mazes and limits, so the next run judges only what is new.\n\n" + examples(
+			"mazejudge run solvers/*",
 			"mazejudge run --entries submissions.zip",
 			"mazejudge run bfs.c golf=other/bfs.c --seed 7",
 			"mazejudge run --time-limit 2s --rejudge",
@@ -42,9 +49,18 @@ func (s *session) runCommand() *cli.Command {
 			for _, l := range outcome.Lowered {
 				outcome.Warnings = append(outcome.Warnings, fmt.Sprintf("%s: new work lowered the %s from %s to %s; `mazejudge remove ENTRY@N` sets a version aside", l.Entry, l.What, l.Before, l.After))
 			}
+			if outcome.Judged > 0 && !s.isUnderWay(outcome.Board) {
+				defer s.explainConvention(outcome.Kind.Spec, outcome.Standings...)
+			}
 			defer s.warn(outcome.Warnings...)
 			err = s.print(func(p *report.Printer) { p.Outcome(outcome) })
 			return errors.Join(append(outcome.Problems, err)...)
 		}),
 	}
+}
+
+// isUnderWay reports whether the organiser has set the contest up and seen it work, so that a failure is the entrant's.
+func (s *session) isUnderWay(board score.Board) bool {
+	_, err := os.Stat(filepath.Join(s.contestDir(), contest.FileName))
+	return err == nil && slices.ContainsFunc(board.Standings, func(s score.Standing) bool { return s.Solved > 0 })
 }

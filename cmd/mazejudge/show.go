@@ -24,7 +24,7 @@ func (s *session) showCommand() *cli.Command {
 			switchFlag("private", "show only what the entrant may see, as feedback does", &private)),
 		Action: s.withResults(func(c *cli.Context, contest *judge.Contest) error {
 			if s.format.IsPicture() && c.NArg() == 1 {
-				return usageError(c, "a picture needs a MAZE")
+				return usageError(c, "a picture shows one run, so name its maze too, as in `mazejudge show %s 01`", shellWord(c.Args().First()))
 			}
 			show := contest.Explain
 			if private {
@@ -35,6 +35,9 @@ func (s *session) showCommand() *cli.Command {
 				return err
 			}
 			defer s.warn(entry.Warnings...)
+			if !private {
+				defer s.explainConvention(entry.Kind.Spec, entry.Standing)
+			}
 			if c.NArg() == 1 {
 				return s.print(func(p *report.Printer) { p.EntryReport(entry, contest.Output) })
 			}
@@ -42,7 +45,7 @@ func (s *session) showCommand() *cli.Command {
 				return errors.New("the mazes are hidden from entrants while anyone's work can still count; leave out --private to see one yourself")
 			}
 			if slices.Contains(entry.Void, c.Args().Get(1)) {
-				return fmt.Errorf("maze %s is void; give it a weight above 0 in contest.toml to see its runs", c.Args().Get(1))
+				return fmt.Errorf("maze %s has the weight 0 in contest.toml, so it does not count; give it a higher one to see its runs", c.Args().Get(1))
 			}
 			position, err := findMaze(entry.Mazes, c.Args().Get(1))
 			if err != nil {

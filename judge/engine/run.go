@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -117,7 +118,7 @@ func (e *Engine) check(ctx context.Context, request Request, served bool) (*chec
 	case r.Answers != "" && (len(r.Entries) != 1 || strings.TrimSpace(r.Entries[0]) == "" || r.From != ""):
 		return nil, errors.New("--answers needs one name to store the answers under: mazejudge run --answers DIR NAME")
 	case r.From != "" && !disk.Exists(r.From):
-		return nil, fmt.Errorf("there is no folder or zip %s", r.From)
+		return nil, fmt.Errorf("--entries: there is no folder or zip %s", r.From)
 	case r.From == "" && len(r.Entries) == 0 && disk.Exists(f.Path(EntriesFolder)):
 		r.From = f.Path(EntriesFolder)
 	}
@@ -177,6 +178,7 @@ func (e *Engine) check(ctx context.Context, request Request, served bool) (*chec
 // store keeps all that a request asks for, so that any process can carry it out.
 // It returns an error for each entry that was left out because its name is taken.
 func (e *Engine) store(ctx context.Context, r *checkedRequest) (clashes []error, err error) {
+	isFirst := !e.onDisk
 	if err := e.Create(); err != nil {
 		return nil, err
 	}
@@ -189,6 +191,7 @@ func (e *Engine) store(ctx context.Context, r *checkedRequest) (clashes []error,
 		if named[i], err = registry.AddOne(a); err != nil {
 			return nil, err
 		}
+		e.folder.noteName(a, named[i].Entry)
 	}
 	f := e.folder
 	if r.From != "" {
@@ -211,9 +214,7 @@ func (e *Engine) store(ctx context.Context, r *checkedRequest) (clashes []error,
 			return nil, err
 		}
 	}
-	if seed := r.next.Plan.Seed; seed != nil && f.Settings.Plan.Seed == nil && r.last.Plan.Seed == nil {
-		f.Notify("drew the seed %d, which the contest keeps; it reveals the mazes", *seed)
-	}
+	f.noteStart(r, isFirst)
 	s, err := e.State()
 	switch {
 	case err != nil:
@@ -224,6 +225,37 @@ func (e *Engine) store(ctx context.Context, r *checkedRequest) (clashes []error,
 		return nil, s.Mistake()
 	}
 	return clashes, e.storeNamed(s, r, named)
+}
+
+// noteName tells of a new entry that is not named as its file is.
+func (f Folder) noteName(a Argument, e record.Entry) {
+	if a.Read == nil || a.Read.Named || len(e.Versions) > 1 {
+		return
+	}
+	if file := path.Base(string(a.Read.Version.Origin)); file == a.Read.Version.Main && disk.Stem(file) != e.Name {
+		f.Notify("%s is entered as %s, the name of its folder; NAME=%[1]s gives an entry another", file, e.Name)
+	}
+}
+
+// noteStart says what the first run outside a contest has created, and which seed was picked for a contest that has none.
+func (f Folder) noteStart(r *checkedRequest, isFirst bool) {
+	plan := r.next.Plan
+	mazes := fmt.Sprintf("%d %s mazes", len(r.next.Mazes), r.next.Kind)
+	if len(r.next.Mazes) == 1 {
+		mazes = r.next.Kind + " maze"
+	}
+	if plan.Path != "" {
+		mazes += " from " + plan.Path
+	} else if plan.Seed != nil {
+		mazes += fmt.Sprint(" that it generated from the seed ", *plan.Seed)
+	}
+	switch {
+	case isFirst && !disk.Exists(f.Path(contest.FileName)):
+		f.Notify("created %s, which keeps the entries, their results and the %s.\n"+
+			"The next run here adds to it; delete it to start afresh.", f.Path(DatabaseFile), mazes)
+	case plan.Path == "" && f.Settings.Plan.Seed == nil && r.last.Plan.Seed == nil:
+		f.Notify("%s keeps the %s; anyone who knows that number can make them too", f.Path(DatabaseFile), mazes)
+	}
 }
 
 // storeNamed asks for the rejudging, and for the named versions that cannot count.

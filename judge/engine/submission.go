@@ -19,6 +19,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/execute/kind"
 	"github.com/mazejudge/mazejudge/judge/execute/program"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
+	"github.com/mazejudge/mazejudge/judge/internal/shell"
 	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -53,9 +54,10 @@ type Reader struct {
 	folder Folder
 	kind   *kind.Kind
 	rules  entry.Rules
+	stored map[record.Origin]bool // nil unless what is read will be stored; see Remembering
 }
 
-// NewReader returns a Reader for a contest of the given kind.
+// NewReader returns a Reader for what an entrant tries or uploads in a contest of the given kind.
 func NewReader(f Folder, k *kind.Kind) Reader {
 	own := func(name, origin string) contest.Entry {
 		v := record.Version{Origin: record.Origin(origin)}
@@ -63,20 +65,22 @@ func NewReader(f Folder, k *kind.Kind) Reader {
 	}
 	rules := entry.Rules{Expected: k.Expected, Sole: k.Sole, Drivers: f.drivers, IsStarter: kind.IsStarter, Encoding: f.Settings.Encoding,
 		Own: own, Languages: slices.DeleteFunc(f.Settings.Languages(), func(l contest.Language) bool { return l.Name == contest.HeaderLanguage }),
-		DaysLate: func(name, origin string) func(time.Time) int { return daysLate(f.Settings, name, origin) }, Timezone: f.Settings.Timezone}
+		DaysLate: func(name, origin string) func(time.Time) int { return daysLate(f.Settings, name, origin) }, Timezone: f.Settings.Timezone, ForEntrant: true}
 	rules.Main = func(name, origin string) entry.Pick { return entry.Pick{File: own(name, origin).Main, Required: true} }
-	return Reader{f, k, rules}
+	return Reader{folder: f, kind: k, rules: rules}
 }
 
 // pickedNote begins the note of a version whose main file was picked on the command line. The file's path follows.
 const pickedNote = "--main picked "
 
-// Remembering returns a Reader that goes on with what --main picked for the stored
-// entries, so that reading the same origin again does not switch to another program.
+// Remembering returns a Reader for what the organiser stores. It goes on with what --main picked for
+// the stored entries, so that reading the same origin again does not switch to another program.
 func (r Reader) Remembering(stored []record.Entry) Reader {
 	picked := map[record.Origin]string{} // by origin
+	r.stored, r.rules.ForEntrant = map[record.Origin]bool{}, false
 	for _, e := range stored {
 		for _, v := range e.Versions {
+			r.stored[v.Origin] = r.stored[v.Origin] || v.Problem == ""
 			for _, note := range v.Notes {
 				if file, ok := strings.CutPrefix(note, pickedNote); ok && !v.Removed {
 					picked[v.Origin] = file
@@ -97,6 +101,10 @@ func (r Reader) Remembering(stored []record.Entry) Reader {
 // Arguments resolves each PATH, NAME=PATH, or ENTRY or ENTRY@N among the stored entries.
 func (r Reader) Arguments(ctx context.Context, args []string, stored []record.Entry) (arguments []Argument, err error) {
 	for _, arg := range args {
+		if r.stored != nil && isBystander(arg, args) {
+			r.folder.Notify("%s is not an entry, and is left out", arg)
+			continue
+		}
 		a, err := r.argument(ctx, arg, stored)
 		if err != nil {
 			return nil, err
@@ -104,6 +112,42 @@ func (r Reader) Arguments(ctx context.Context, args []string, stored []record.En
 		arguments = append(arguments, a)
 	}
 	return arguments, r.checkMainFlag(arguments)
+}
+
+// isBystander reports whether arg is a file that a pattern such as solvers/* brought along with the entries beside it.
+func isBystander(arg string, args []string) bool {
+	info, err := os.Stat(arg)
+	return err == nil && !info.IsDir() && entry.IsNoEntry(info.Name()) && slices.ContainsFunc(args, func(other string) bool {
+		return filepath.Dir(other) == filepath.Dir(arg) && !entry.IsNoEntry(filepath.Base(other))
+	})
+}
+
+// checkIsEntry refuses a path that holds mazes, or several programs, since one entry that fails would be stored for it.
+// It lets pass what was given a name, and what has been an entry before.
+func (r Reader) checkIsEntry(path string, read entry.Submission) error {
+	if read.Named || r.folder.Options.Main != "" || r.stored[r.storedOrigin(read.Place)] {
+		return nil
+	} else if read.OnlyAttachments && kind.HoldsMazes(path) {
+		return fmt.Errorf("%s is not a program; to judge entries on your own mazes, write --mazes %s", path, shell.Quote(path))
+	} else if read.Several == nil {
+		return nil
+	}
+	s, folder := read.Several, path
+	if !entry.IsArchive(path) && disk.Exists(filepath.Join(path, s.Folder)) {
+		folder = filepath.Join(path, s.Folder)
+	}
+	found := fmt.Sprintf("%s holds %d programs, such as %s and %s", path, len(s.Programs), s.Programs[0], s.Programs[1])
+	switch {
+	case r.stored == nil && !entry.IsArchive(path):
+		r.folder.Warn("%s, and is taken as one entry; to try each, write %s/*", found, shell.Quote(filepath.Clean(folder)))
+	case r.stored == nil:
+	case !s.Evident:
+		r.folder.Warn("%s, and only %s is judged; `mazejudge run --entries %s` makes an entry of each", found, read.Main, shell.Quote(folder))
+	default:
+		return fmt.Errorf("%s, so nothing was stored.\nTo judge each as an entry of its own: mazejudge run --entries %s\n"+
+			"If they are one entry, add the file that starts it: --main %s", found, shell.Quote(folder), shell.Quote(s.Programs[0]))
+	}
+	return nil
 }
 
 // checkMainFlag refuses a --main that picked nothing.
@@ -126,7 +170,7 @@ func (r Reader) argument(ctx context.Context, arg string, stored []record.Entry)
 	}
 	path, _ := disk.RealPath(arg)
 	if path == r.folder.Path(EntriesFolder) {
-		return Argument{}, fmt.Errorf("%s is the folder of all entries, not one entry; leave it out", arg)
+		return Argument{}, fmt.Errorf("%s is the folder of all entries, not one entry; `mazejudge run` alone judges them", arg)
 	}
 	if main := r.folder.Options.Main; main != "" {
 		rules := r.rules
@@ -143,7 +187,7 @@ func (r Reader) argument(ctx context.Context, arg string, stored []record.Entry)
 	if err != nil {
 		return Argument{}, err
 	}
-	return Argument{Read: r.submission(read)}, nil
+	return Argument{Read: r.submission(read)}, r.checkIsEntry(arg, read)
 }
 
 // Upload reads the files that were sent for an entry at some time.
@@ -274,7 +318,7 @@ func (r Reader) answers(dir, name string, mazes []record.Case) (*Submission, err
 			i = slices.IndexFunc(mazes, func(m record.Case) bool { return strings.HasPrefix(base, m.Name+".") })
 		}
 		if i < 0 {
-			r.folder.Warn("%s is named for no maze, and is left out", path)
+			r.folder.Warn("%s is left out, since no maze has that name; name each answer for its maze, as in %s.txt", path, mazes[0].Name)
 			continue
 		}
 		m := mazes[i]

@@ -40,7 +40,7 @@ func (d *draft) pick() error {
 	case f.role == roleSource || d.language(f.name) != nil:
 		d.makeSource(f, f.name)
 	default:
-		return fmt.Errorf("its main file is set to %s%s", excerpt(f.path), describe(f.name))
+		return fmt.Errorf("its main file is set to %s%s", excerpt(f.path), d.describe(f.name))
 	}
 	return nil
 }
@@ -177,10 +177,17 @@ func (d *draft) chooseAmong(candidates []*file) (*file, error) {
 		}
 	}
 	named = prefer(least(named, depth), func(f *file) bool { return !strings.HasPrefix(f.name, "test") })
+	if len(named) > 1 && named[0].role == roleSource && !needsMain(named[0]) && !d.Drivers.drives(named[0]) {
+		imported := d.imported(named) // A module may have a start of its own, which tests it.
+		named = prefer(named, func(f *file) bool { return !imported[stem(f.name)] })
+	}
 	isRival := func(f *file) bool { return f.language != named[0].language || needsMain(f) && d.hasMain(f) }
 	if len(named) > 1 && (!d.Drivers.drives(named[0]) || slices.ContainsFunc(named, isRival)) {
-		return nil, fmt.Errorf("it is not clear which file starts the program: %s; name that one, and no other, main%s, "+
-			"or pick it with --main FILE, or with main = \"FILE\" under [entry.NAME] in contest.toml", paths(named), extension(named[0].name))
+		pick := `, or pick it with --main FILE, or with main = "FILE" under [entry.NAME] in contest.toml`
+		if d.ForEntrant && d.Main == nil {
+			pick = ", or hand in only that program"
+		}
+		return nil, fmt.Errorf("it is not clear which file starts the program: %s; name that one, and no other, main%s%s", paths(named), extension(named[0].name), pick)
 	}
 	return named[0], nil
 }
@@ -223,6 +230,17 @@ func (d *draft) unreferenced(scripts []*file) []*file {
 	return prefer(scripts, func(f *file) bool { return !referenced[stem(f.name)] })
 }
 
+// imported returns the names that some sources import, other than their own.
+func (d *draft) imported(sources []*file) map[string]bool {
+	names := map[string]bool{}
+	for _, f := range sources {
+		for name := range d.imports(f) {
+			names[name] = names[name] || name != stem(f.name)
+		}
+	}
+	return names
+}
+
 // A noProgram is the error of an entry whose files could all be listed, and hold no program.
 type noProgram struct{ error }
 
@@ -234,25 +252,29 @@ func (d *draft) nothingUsable() error {
 	found := paths(d.files)
 	notable := where(d.files, func(f *file) bool { return buildProduct(f.name) || archive(f.name) })
 	if len(d.files) == 1 {
-		found += describe(d.files[0].name)
+		found += d.describe(d.files[0].name)
 	} else if notable != nil {
-		found += "; among them " + excerpt(notable[0].name) + describe(notable[0].name)
+		found += "; among them " + excerpt(notable[0].name) + d.describe(notable[0].name)
 	}
 	return noProgram{fmt.Errorf("no %s was handed in, only %s", cmp.Or(d.Expected, "program"), found)}
 }
 
-func describe(name string) string {
+func (r Rules) describe(name string) string {
+	ask := "ask for"
+	if r.ForEntrant {
+		ask = "hand in"
+	}
 	switch ext := extension(name); {
 	case ext == ".exe":
-		return ", a Windows program, which cannot run here; ask for the source"
+		return ", a Windows program, which cannot run here; " + ask + " the source"
 	case ext == ".class" || ext == ".jar":
-		return ", compiled Java; ask for the .java files"
+		return ", compiled Java; " + ask + " the .java files"
 	case buildProduct(name):
-		return ", a product of a build; ask for the source"
+		return ", a product of a build; " + ask + " the source"
 	case archive(name):
-		return ", an archive that is not a zip or a .tar.gz; unpack it, or ask for a zip"
+		return ", an archive that is not a zip or a .tar.gz; unpack it, or " + ask + " a zip"
 	case document(name):
-		return ", a document or picture; ask for the source as plain text"
+		return ", a document or picture; " + ask + " the source as plain text"
 	}
 	return ", which has neither the extension of a known language nor a #! line"
 }

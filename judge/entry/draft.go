@@ -16,7 +16,8 @@ import (
 )
 
 // A draft is one entry while it is assembled. Its errors are that entry's
-// Problem, and are worded for a teacher.
+// Problem, and are worded for a teacher unless the Rules say otherwise. A Problem is part of a
+// version's digest, so new words for it would make stored work look as if it were handed in again.
 type draft struct {
 	reader
 	name, place string
@@ -25,6 +26,7 @@ type draft struct {
 
 	files           []*file
 	picked          *file // the one that Rules.Main names, or nil
+	main            *file // the one that was chosen, or nil
 	notes, warnings []string
 
 	listed   int   // files and folders met
@@ -214,6 +216,9 @@ func (r reader) submission(name, place string, nodes []node) Submission {
 	if d.picked != nil {
 		s.Picked = d.picked.path
 	}
+	if r.single && d.failure == nil {
+		s.Several = d.several(err)
+	}
 	s.Attachments, s.Latecomers = d.attachments(s.Files), d.latecomers()
 	s.OnlyAttachments = len(s.Attachments) > 0 && d.holdsOnlyAttachments(err)
 	s.Name, s.Place, s.Notes, s.Warnings = cmp.Or(strings.TrimSpace(name), "unnamed"), place, d.notes, d.warnings
@@ -237,6 +242,7 @@ func (d *draft) assemble(nodes []node) (Submission, error) {
 	if err != nil {
 		return Submission{}, cmp.Or(d.failure, err)
 	}
+	d.main = main
 	kept := d.withoutLatecomers(main, d.companions(main))
 	d.noteOmissions(main)
 	root := commonFolder(kept)

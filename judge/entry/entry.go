@@ -16,12 +16,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/internal/shell"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -62,6 +64,8 @@ type Rules struct {
 	DaysLate func(name, place string) func(time.Time) int
 	// Timezone is that of the times in a zip that have none, or nil for the machine's.
 	Timezone *time.Location
+	// ForEntrant words a Problem for the person who handed the entry in.
+	ForEntrant bool
 }
 
 // A Pick names the file that starts an entry. The zero value leaves that to the usual rules.
@@ -96,6 +100,9 @@ type Submission struct {
 	// CanvasPrefix is what Canvas put before the name of the student's newest file, or "".
 	CanvasPrefix string
 
+	// Several is set by Open, if what it was given may be more than one entry.
+	Several *Several
+
 	Problem  string    // why nothing can be judged, or ""; with a Problem there are no Files
 	Notes    []string  // what was renamed, chosen or left out
 	Warnings []string  // what the organiser should look at
@@ -108,7 +115,8 @@ type Submission struct {
 // A reader is one call of Open, Scan, FromFiles or GuessExpected.
 type reader struct {
 	Rules
-	ctx context.Context
+	ctx    context.Context
+	single bool // one entry is expected, so it matters if there are several
 }
 
 // Open reads the one entry that arg names: PATH or NAME=PATH, where PATH is a
@@ -119,11 +127,13 @@ func Open(ctx context.Context, arg string, rules Rules) (Submission, error) {
 		return Submission{}, err
 	}
 	n, err := locate(path)
-	if err != nil {
-		return Submission{}, fmt.Errorf("reading entry: %w", err)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Submission{}, fmt.Errorf("there is no file or folder %s", path)
+	} else if err != nil {
+		return Submission{}, fmt.Errorf("read the entry: %w", err)
 	}
 
-	r := reader{rules, ctx}
+	r := reader{Rules: rules, ctx: ctx}
 	u := r.newUnpacker()
 	defer u.close()
 	students, _ := splitCourse([]node{n})
@@ -133,7 +143,7 @@ func Open(ctx context.Context, arg string, rules Rules) (Submission, error) {
 			var rest []node
 			students, rest = splitCourse(slices.DeleteFunc(nodes, isNoEntry))
 			if len(students)+len(rest) > 1 {
-				return Submission{}, fmt.Errorf("%s holds %d entries, not one; pass it to run --entries", n.name, len(students)+len(rest))
+				return Submission{}, fmt.Errorf("%s holds %d entries, not one; judge them with `mazejudge run --entries %s`", path, len(students)+len(rest), shell.Quote(path))
 			}
 		}
 	}
@@ -142,6 +152,7 @@ func Open(ctx context.Context, arg string, rules Rules) (Submission, error) {
 		first := students[0][0]
 		s = r.newestProgram(cmp.Or(name, first.student), first.place, r.versions(students[0]))
 	} else {
+		r.single = true
 		s = r.fromNode(cmp.Or(name, entryName(n)), n)
 	}
 	s.Named = name != ""
@@ -170,6 +181,6 @@ func FromFiles(ctx context.Context, name string, files []record.File, rules Rule
 	for _, f := range files {
 		members = append(members, newMember(f.Name, node{size: int64(len(f.Data)), executable: f.Executable, open: inMemory(f.Data)}))
 	}
-	s := reader{rules, ctx}.fromNode(printable(name), folderOf(members, ""))
+	s := reader{Rules: rules, ctx: ctx}.fromNode(printable(name), folderOf(members, ""))
 	return s, ctx.Err()
 }

@@ -18,7 +18,7 @@ import (
 // scanBytes scans an archive in memory, which keeps fuzzing fast, and checks
 // what the judge relies on in every submission.
 func scanBytes(t *testing.T, archive []byte, rules Rules) []Submission {
-	r := reader{rules, t.Context()}
+	r := reader{Rules: rules, ctx: t.Context()}
 	u := r.newUnpacker()
 	root, err := u.unpack(node{name: "all.zip", place: "/all.zip", size: int64(len(archive)), open: inMemory(archive), packed: true})
 	if err != nil {

@@ -210,3 +210,6 @@ func stem(name string) string {
 	}
 	return name
 }
+
+// IsNoEntry reports whether a file of this name, lying among entries, is not one of them, as a README or a Makefile is not.
+func IsNoEntry(name string) bool { return isNoEntry(node{name: name}) }

@@ -41,7 +41,7 @@ func TestOpenErrors(t *testing.T) {
 	download := writeFile(t, "all.zip", tree{"one_101_5001_a.c": cMain, "two_102_5002_a.c": cMain}.zip(t))
 	for arg, want := range map[string]string{
 		"":               "empty",
-		"missing.c":      "no such file",
+		"missing.c":      "there is no file or folder",
 		"name=missing.c": "missing.c",
 		"=" + download:   "NAME=PATH",
 		"name=":          "NAME=PATH",

@@ -17,12 +17,12 @@ import (
 // whatever is wrong with one entry is its Problem.
 func Scan(ctx context.Context, path string, rules Rules) iter.Seq2[Submission, error] {
 	return func(yield func(Submission, error) bool) {
-		r := reader{rules, ctx}
+		r := reader{Rules: rules, ctx: ctx}
 		u := r.newUnpacker()
 		defer u.close()
 		nodes, err := topLevel(path, u)
 		if err != nil {
-			yield(Submission{}, fmt.Errorf("reading entries: %w", err))
+			yield(Submission{}, fmt.Errorf("read the entries: %w", err))
 			return
 		}
 		r.scan(nodes, true, func(s Submission) bool {

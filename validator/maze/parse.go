@@ -109,6 +109,22 @@ func resemblesMaze(s source) bool {
 	return foreign <= 1 || 4*foreign <= count(head, "Xx*01234")
 }
 
+// Resembles tells a mouse or keys maze with a mistake in it from prose, or from a table of other numbers.
+func (k Kind) Resembles(data []byte) bool {
+	const leastLines = 5
+	s := source(TidyText(data))
+	isMostly := func(symbols string) bool { return 4*(len(s)-count(s, symbols+" \t\n")) < count(s, symbols) }
+	switch {
+	case bytes.Count(s, []byte("\n")) < leastLines:
+		return false
+	case isMostly("#X%|+-o."): // It is drawn, if not as the kind is.
+		return true
+	case k == Mouse:
+		return claimsMouse(s)
+	}
+	return isMostly("01") && count(s, "234") > 0
+}
+
 // A SyntaxError says why a file is not a maze.
 type SyntaxError struct {
 	File         string

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"github.com/mazejudge/mazejudge/generator"
@@ -29,38 +28,22 @@ func newDigits(spec contest.KindSpec) *Kind {
 		defaults: contest.ScoringTable{PerMaze: new(10.0), Maximum: new(math.Inf(1)), CheatPenalty: new(50.0), ShortestBonus: new(10.0), Partial: new(false)}}
 }
 
-const (
-	digitsFile   = "in.txt"
-	digitsWindow = 1 << 20 // the end of the output, in which the answer is looked for
-)
-
-var (
-	fileNotFound = regexp.MustCompile(`(?i)FileNotFound|NoSuchFile|no such file|file.{0,40}(not found|not exist)|(find|open|read) (the )?file`)
-	endOfInput   = regexp.MustCompile(`NoSuchElementException|EOFError`)
-)
+// digitsWindow is the end of the output, in which the answer is looked for.
+const digitsWindow = 1 << 20
 
 func playDigits(ctx context.Context, box *sandbox.Box, a Attempt, c *mazeCase) (Outcome, error) {
-	b := a.batch(contest.IO{Input: digitsFile}, c.stored.Text)
+	b := a.batch(ioOf(contest.KindSpec{Name: maze.Digits}), c.stored.Text)
 	b.job.KeepStdout = digitsWindow
 	o, answer, err := b.run(ctx, box)
 	if err != nil {
 		return o, err
 	}
-	o.Answer = c.checkOutput(answer)
-	if o.Answer.Valid() {
-		return o, nil
+	if o.Answer = c.checkOutput(answer); o.Answer.Fault == string(validator.NoAnswer) {
+		o.Hint = misdirected(b.io, o)
 	}
-
 	// Students often catch the exception and print it, or words of their own.
-	log := slices.Concat(o.StderrLog, o.StdoutLog)
-	switch {
-	case fileNotFound.Match(log) && !bytes.Contains(log, []byte("Read-only")) && (o.Answer.Fault == string(validator.NoAnswer) || o.ExitCode != 0):
-		o.Hint = "the maze is the file " + digitsFile + " in the working folder"
-		if o.ExitCode == 0 {
-			o.Hint = fmt.Sprintf("it said %q; %s", program.TellingLine(bytes.TrimSpace(log), fileNotFound), o.Hint)
-		}
-	case endOfInput.Match(log):
-		o.Hint = "it read past the end of its input; nothing is typed at the keyboard, and the maze is the file " + digitsFile
+	if log := slices.Concat(o.StderrLog, o.StdoutLog); o.Hint != "" && o.ExitCode == 0 && fileNotFound.Match(log) {
+		o.Hint = fmt.Sprintf("it said %q; %s", program.TellingLine(bytes.TrimSpace(log), fileNotFound), o.Hint)
 	}
 	return o, nil
 }

@@ -84,36 +84,14 @@ func (p gridPlayer) play(ctx context.Context, box *sandbox.Box, a Attempt, c *ma
 	if o.Answer.Valid() {
 		return o, nil
 	}
-	unanswered, log := o.Answer.Fault == string(validator.NoAnswer), slices.Concat(o.StderrLog, o.StdoutLog)
 	switch {
 	case io.OutputFile() != "" && validator.Check(c.maze, o.StdoutLog, c.options()).Valid:
 		o.Hint = "a right answer was printed, but it belongs in " + outputInWords(io)
-	case (unanswered || o.ExitCode != 0) && (fileNotFound.Match(log) || endOfInput.Match(log)):
-		o.Hint = "the maze is " + inputInWords(io)
+	case o.Answer.Fault == string(validator.NoAnswer) && (io.OutputFile() != "" || o.StdoutSize == 0 || o.ExitCode != 0 || fileNotFound.Match(answer) || noInput.Match(answer)),
+		bytes.Equal(answer, c.stored.Text) && io.OutputFile() != "":
+		o.Hint = misdirected(io, o)
 	}
 	return o, nil
-}
-
-func inputInWords(io contest.IO) string {
-	switch {
-	case io.InputFile() == "":
-		return "on standard input"
-	case io.Words() == "{maze}":
-		return "the file whose path is the program's one argument"
-	case strings.Contains(io.Words(), "{maze}"):
-		return "the file whose path stands for {maze} in the arguments `" + io.Words() + "`"
-	}
-	return "the file `" + io.InputFile() + "` in the working folder"
-}
-
-func outputInWords(io contest.IO) string {
-	switch io.OutputFile() {
-	case "":
-		return "standard output"
-	case io.InputFile():
-		return "the maze's own file"
-	}
-	return "the file `" + io.OutputFile() + "` in the working folder"
 }
 
 // gridTemplates write the parts of a handout that follow from the settings.

@@ -88,6 +88,9 @@ func playKeys(ctx context.Context, box *sandbox.Box, a Attempt, c *mazeCase) (o 
 			o.Hint = "flush the output after each line of moves"
 		}
 	}
+	if overLines && len(game.Route) == 0 && o.Refused == 0 {
+		o.Hint = strings.TrimPrefix(o.Hint+"; "+Convention(contest.KindSpec{Name: maze.Keys}), "; ")
+	}
 	return o, nil
 }
 

@@ -1,11 +1,11 @@
 package kind
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"reflect"
@@ -21,6 +21,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/execute/program"
 	"github.com/mazejudge/mazejudge/judge/execute/sandbox"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
+	"github.com/mazejudge/mazejudge/judge/internal/shell"
 	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
@@ -201,11 +202,15 @@ func (s *mazeSource) Smallest() (record.Case, error) {
 // out if the round has skipped it before, or if that is asked for; the round then remembers it.
 func (s *mazeSource) read(r *record.Round, path string, request Request) ([]record.Case, error) {
 	files, err := disk.List(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) && !disk.Exists(path) {
+		return nil, fmt.Errorf("there is no file or folder of mazes %s", path)
+	} else if err != nil {
 		return nil, fmt.Errorf("read the mazes: %w", err)
 	}
-	if len(files) == 0 || len(files) > contest.MaxMazes {
-		return nil, fmt.Errorf("%s holds %d mazes; a contest needs 1 to %d", path, len(files), contest.MaxMazes)
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s holds no mazes; `mazejudge generate --count 5 --out %s` makes some", path, shell.Quote(path))
+	} else if len(files) > contest.MaxMazes {
+		return nil, fmt.Errorf("%s holds %d mazes, and a contest may have %d", path, len(files), contest.MaxMazes)
 	}
 	stems := map[string]int{}
 	for _, file := range files {
@@ -239,7 +244,7 @@ func (s *mazeSource) read(r *record.Round, path string, request Request) ([]reco
 		case err == nil:
 			usable = append(usable, mazes[i])
 		case !errors.Is(err, solver.ErrUnsolvable):
-			return nil, err
+			return nil, fmt.Errorf("%w%s", err, s.remedy(files[i], files))
 		default:
 			unsolvable = append(unsolvable, err)
 			if !before && request.SkipUnsolvable {
@@ -283,9 +288,11 @@ func (s *mazeSource) checkSize(m *maze.Maze, anySize bool) error {
 	return nil
 }
 
+// maxMazeFile leaves room for the largest maze in UTF-16.
+const maxMazeFile = 256 << 20
+
 func (s *mazeSource) readMaze(path string) (*maze.Maze, error) {
-	const most = 256 << 20 // room for the largest maze in UTF-16
-	data, err := bounded.ReadFile(path, most)
+	data, err := bounded.ReadFile(path, maxMazeFile)
 	if err != nil {
 		return nil, err
 	}
@@ -326,7 +333,7 @@ func (s *mazeSource) solve(m record.Case, grid *maze.Maze, solved map[string]rec
 	}
 	solution, err := solver.Solve(grid)
 	if err != nil && s.grid != nil {
-		return m, fmt.Errorf("maze %s: %w (no_path under [grid] allows such mazes)", m.Name, err)
+		return m, fmt.Errorf(`maze %s: %w; to allow such mazes, give their answer under [grid], such as no_path = "NO"`, m.Name, err)
 	} else if err != nil {
 		return m, fmt.Errorf("maze %s: %w", m.Name, err)
 	}
@@ -345,7 +352,7 @@ func (s *mazeSource) Design(file record.File) *score.Design {
 		return nil
 	}
 	m, err := maze.Parse(file.Name, file.Data, s.kind)
-	if err != nil && !isGrid(maze.TidyText(file.Data)) {
+	if err != nil && !s.kind.Resembles(file.Data) {
 		return nil
 	}
 	if err == nil {
@@ -362,19 +369,4 @@ func (s *mazeSource) Design(file record.File) *score.Design {
 	}
 	problems := validator.CheckDesign(m)
 	return &score.Design{Qualifies: len(problems) == 0, Problems: problems}
-}
-
-// isGrid tells a maze with a mistake in it from prose, which has more different characters.
-func isGrid(text []byte) bool {
-	const leastLines, mostCharacters = 5, 20
-	var seen []byte
-	for _, c := range text {
-		if !slices.Contains(seen, c) {
-			seen = append(seen, c)
-		}
-		if len(seen) > mostCharacters {
-			return false
-		}
-	}
-	return bytes.Count(text, []byte("\n")) >= leastLines
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/execute/program"
 	"github.com/mazejudge/mazejudge/judge/execute/referee"
 	"github.com/mazejudge/mazejudge/judge/execute/sandbox"
@@ -64,6 +65,9 @@ func playMouse(ctx context.Context, box *sandbox.Box, a Attempt, c *mazeCase) (o
 		o.Hint = "flush the output after each command, and wait for no reply to one that draws; " + o.Answer.Message
 	case o.Ending != sandbox.NotStarted && (o.Ending != sandbox.Exited || o.ExitCode != 0 && len(o.StderrLog) > 0):
 		o.Hint = o.Answer.Message // The verdict speaks only of the program's own failure.
+	}
+	if !result.Valid && result.Cell == nil { // It never moved.
+		o.Hint = strings.TrimPrefix(o.Hint+"; "+Convention(contest.KindSpec{Name: maze.Mouse}), "; ")
 	}
 	return o, err
 }

@@ -46,6 +46,9 @@ func (c *packageCase) Play(ctx context.Context, box *sandbox.Box, a Attempt) (o 
 	}
 
 	o, output, err := a.batch(c.spec.IO, input).run(ctx, box)
+	if len(output) == 0 {
+		o.Hint = misdirected(c.spec.IO, o)
+	}
 	switch {
 	case err != nil || o.Ending != sandbox.Exited || o.CPU > a.Limits.Time || o.Answer.Verdict != "":
 		return o, err

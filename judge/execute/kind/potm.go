@@ -14,11 +14,14 @@ import (
 )
 
 // In potm an entry marks its path in the maze's file.
-type potm struct{ onStdout bool }
+type potm struct {
+	io       contest.IO
+	onStdout bool
+}
 
 func newPotm(spec contest.KindSpec) *Kind {
 	k := &Kind{Rules: score.LengthRules(), defaults: contest.ScoringTable{Marks: "any", Answer: "file"}, protocolKey: "scoring.answer",
-		Source:       &mazeSource{kind: maze.Potm, maxSide: maze.MaxSide, play: potm{spec.AnswerOnStdout}.play, strict: spec.Marks == validator.PathMarks},
+		Source:       &mazeSource{kind: maze.Potm, maxSide: maze.MaxSide, play: potm{ioOf(spec), spec.AnswerOnStdout}.play, strict: spec.Marks == validator.PathMarks},
 		AnswerInMaze: true, Handout: newHandout(maze.Potm, generator.All), Style: marksStyle}
 	if spec.AnswerOnStdout {
 		starter := &k.Handout.Starter[0]
@@ -31,11 +34,7 @@ func newPotm(spec contest.KindSpec) *Kind {
 var marksStyle = Style{Length: "Length", Optimum: "the shortest paths", Picture: "picture", Scene: "blocks"}
 
 func (p potm) play(ctx context.Context, box *sandbox.Box, a Attempt, c *mazeCase) (Outcome, error) {
-	io := contest.IO{Input: "argument", Output: "maze"}
-	if p.onStdout {
-		io.Output = "stdout"
-	}
-	b := a.batch(io, c.stored.Text)
+	b := a.batch(p.io, c.stored.Text)
 	b.job.KeepStdout = min(b.job.KeepStdout, c.maxAnswer())
 	o, answer, err := b.run(ctx, box)
 	switch {
@@ -45,10 +44,8 @@ func (p potm) play(ctx context.Context, box *sandbox.Box, a Attempt, c *mazeCase
 			Message: fmt.Sprintf("expected the maze's %d characters, found %d", len(c.stored.Text), o.StdoutSize)})
 	default:
 		o.Answer = c.checkOutput(answer)
-		if p.onStdout && o.StdoutSize == 0 {
-			o.Hint = "in this contest the answer is printed, not written to the file"
-		} else if !p.onStdout && !o.Answer.Valid() && bytes.Equal(answer, c.stored.Text) && bytes.Contains(o.StdoutLog, []byte("XXXX")) {
-			o.Hint = "the file is unchanged and a maze was printed: write the answer back to the file"
+		if p.onStdout && !bytes.Contains(answer, []byte("XXX")) || !p.onStdout && bytes.Equal(answer, c.stored.Text) {
+			o.Hint = misdirected(p.io, o)
 		}
 	}
 	return o, err

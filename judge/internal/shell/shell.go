@@ -163,3 +163,11 @@ func quote(words []string) string {
 	}
 	return strings.Join(quoted, " ")
 }
+
+// Quote returns a word as it must be typed into a shell.
+func Quote(word string) string {
+	if strings.ContainsAny(word, " \t\n'\"\\$`!&|;<>()[]{}*?#~") {
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return word
+}
