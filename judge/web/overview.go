@@ -172,9 +172,13 @@ func (s *Site) backup(r *request) error {
 }
 
 func sendFile(r *request, name, contentType string, content io.ReadSeeker) {
+	describeFile(r, name, contentType)
+	http.ServeContent(r.w, r.Request, name, time.Time{}, content)
+}
+
+func describeFile(r *request, name, contentType string) {
 	r.w.Header().Set("Content-Type", contentType)
 	r.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-	http.ServeContent(r.w, r.Request, name, time.Time{}, content)
 }
 
 // A thread is a question with its answers, or an announcement.

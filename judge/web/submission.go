@@ -67,7 +67,9 @@ func (s *Site) submissionScreen(r *request, name string, fill func(*submissionPa
 	}
 	p := &submissionPage{Details: details}
 	sc := screen{Page: name, Title: fmt.Sprint("Submission ", p.Number), Tab: "/submissions", Data: p}
-	if r.who.IsStaff() {
+	if p.IsTrial() {
+		sc.Title, sc.Tab = fmt.Sprint("Trial ", p.Number), "/staff/trials"
+	} else if r.who.IsStaff() {
 		sc.Title, sc.Tab = sc.Title+" of "+p.Entry, "/staff/submissions"
 	}
 	return sc, fill(p)
@@ -146,22 +148,25 @@ func (s *Site) changes(r *request) (screen, error) {
 		if p.Previous == "" {
 			return nil
 		}
-		done, err := r.contest.AwaitTurn(r.Context(), r.who.Name())
-		if err != nil {
-			return err
-		}
-		defer done()
-		before, err := r.contest.Source(r.who, p.Previous)
-		if err != nil {
-			return err
-		}
-		after, err := r.contest.Source(r.who, p.ID)
-		if err != nil {
-			return err
-		}
-		p.Listings = listChanges(before, after)
-		return nil
+		var err error
+		p.Listings, err = changesBetween(r, p.Previous, p.ID)
+		return err
 	})
+}
+
+// changesBetween lists how the source of one submission differs from that of another.
+func changesBetween(r *request, firstID, secondID string) ([]listing, error) {
+	done, err := r.contest.AwaitTurn(r.Context(), r.who.Name())
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	before, err := r.contest.Source(r.who, firstID)
+	if err != nil {
+		return nil, err
+	}
+	after, err := r.contest.Source(r.who, secondID)
+	return listChanges(before, after), err
 }
 
 // openTrial returns the runs that an address names, unless their mazes are hidden from the viewer.

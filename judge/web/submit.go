@@ -17,15 +17,25 @@ type submitPage struct {
 	Chosen   *live.Submission // counts instead of whatever is submitted now
 	Language string           // to offer first for pasted source
 	MaxBytes int64
+	listPage[live.Submission]
 }
 
 func (s *Site) submitForm(r *request) (screen, error) {
-	p := submitPage{Language: r.PostFormValue("language"), MaxBytes: live.MaxUploadBytes}
-	sc := screen{Page: "submit", Title: "Submit", Tab: "/submit", Data: &p, topics: submissionTopic, pace: steadily}
-	if why, refused := errors.AsType[*live.Refusal](r.contest.MaySubmit(r.who)); refused {
+	return submitScreen(r, screen{Page: "submit", Title: "Submit", Tab: "/submit"})
+}
+
+func (s *Site) trials(r *request) (screen, error) {
+	return submitScreen(r, screen{Page: "trials", Title: "Trial solutions", Tab: "/staff/trials"})
+}
+
+func submitScreen(r *request, sc screen) (screen, error) {
+	p, who := submitPage{Language: r.PostFormValue("language"), MaxBytes: live.MaxUploadBytes}, r.who.Trying()
+	sc.Data, sc.topics, sc.pace = &p, submissionTopic, steadily
+	if why, refused := errors.AsType[*live.Refusal](r.contest.MaySubmit(who)); refused {
 		p.Refusal, sc.expiry = why.Message, why.RetryAfter
 	}
-	history, err := r.contest.History(r.who, live.TeamID(r.who.Entry()))
+	history, err := r.contest.History(who, live.TeamID(who.Entry()))
+	p.listPage = paginate(r, newestFirst(history), func(s live.Submission) string { return s.Language })
 	p.Chosen = find(history, func(s live.Submission) bool { return s.Chosen })
 	if len(history) > 0 {
 		p.Language = cmp.Or(p.Language, history[len(history)-1].Language)
@@ -36,18 +46,19 @@ func (s *Site) submitForm(r *request) (screen, error) {
 	return sc, err
 }
 
+// submit takes an entrant's submission, or from staff a trial solution.
 func (s *Site) submit(r *request) error {
 	files, err := uploadedFiles(r, "files")
 	var receipt live.Receipt
 	switch source := r.PostFormValue("source"); {
 	case err != nil:
 	case source == "":
-		receipt, err = r.contest.Submit(r.Context(), r.who, files)
+		receipt, err = r.contest.Submit(r.Context(), r.who.Trying(), files)
 	case len(files) > 0:
 		err = refusal.New(live.ErrInvalid, "send files or pasted source, not both")
 	default:
 		// A browser sends every line end as CRLF, which would add to the size that breaks ties.
-		receipt, err = r.contest.Paste(r.Context(), r.who, r.PostFormValue("language"), strings.ReplaceAll(source, "\r\n", "\n"))
+		receipt, err = r.contest.Paste(r.Context(), r.who.Trying(), r.PostFormValue("language"), strings.ReplaceAll(source, "\r\n", "\n"))
 	}
 	return s.done(r, err, r.base+"/submissions/"+receipt.ID, "")
 }

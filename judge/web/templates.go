@@ -110,9 +110,10 @@ var contentTypes = map[string]string{".css": "text/css; charset=utf-8", ".js": "
 
 func loadAssets() assets {
 	css, script := page.ViewerAssets()
-	files := map[string][]byte{"viewer.css": []byte(css), "viewer.js": []byte(script)}
+	pairsCSS, pairsScript := page.SimilarAssets()
+	files := map[string][]byte{"viewer.css": []byte(css), "viewer.js": []byte(script), "similar.css": []byte(pairsCSS), "similar.js": []byte(pairsScript)}
 	hash := sha256.New()
-	fmt.Fprint(hash, css, script)
+	fmt.Fprint(hash, css, script, pairsCSS, pairsScript)
 	names, _ := fs.Glob(embedded, "static/*") // Reading embedded files cannot fail.
 	for _, name := range names {
 		data, _ := embedded.ReadFile(name)
