@@ -171,6 +171,11 @@ func TestAStateThatFollowsTheChangesEqualsOneReadFromNothing(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			e := inMemory(t, "kind = 'keys'\ndeadline = 2027-03-04T00:00:00Z\n[mazes]\ncount = 2\nrows = 11\ncols = 11\n[live]\nfreeze = 2027-03-03T00:00:00Z\n"+
 				[]string{"", "[late]\npercent_per_day = 10\n[scoring]\npartial = true\n", "[late]\npercent_per_day = 100\n"}[seed%3], sets...)
+			if seed >= 5 {
+				e.folder.Settings.Adjustments = []contest.Adjustment{{Entry: "entry0", Cheated: true}}
+				e.folder.Settings.Marks = "marks.csv"
+				check(os.WriteFile(e.folder.Path("marks.csv"), []byte("entry,days_late\nentry1,1\n"), 0o600))
+			}
 			whole := e.folder
 			e.folder.served = seed%4 > 0
 			db, site := e.db, record.Site{Opened: start, Secret: []byte{0}}
@@ -201,6 +206,9 @@ func TestAStateThatFollowsTheChangesEqualsOneReadFromNothing(t *testing.T) {
 							judge(*entry.Version(entry.Count()), last.Round(set), 0)
 						}
 					}
+				case choice == 2:
+					check(db.AddVersion(&entry, record.Version{Origin: "entries/", Received: now, Modified: now}, nil))
+					check(db.SetCorrects(entry.Version(entry.Count()).ID, random.IntN(entry.Count())))
 				case choice < 2:
 					check(db.SetRemoved(version.ID, !version.Removed))
 				case choice == 3:

@@ -2,14 +2,19 @@ package remote
 
 import (
 	"context"
+	"errors"
+	"os"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/execute"
+	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 // startMortal starts a worker that dies of some orders, and is started again at once. It counts the deaths.
@@ -170,6 +175,40 @@ func TestWorkThatNobodyCanTakeIsExplainedAndBlocksNothing(t *testing.T) {
 
 	f.startMember("equipped", acceptAll)
 	f.wantVerdicts(f.runOf(rust, 1), "accepted")
+}
+
+func TestAWorkerWithAFullDiskPassesTasksOnUntilThereIsRoom(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	need.OnSmallDisk(t, 16, func(dir string) {
+		os.Setenv("XDG_CACHE_HOME", dir) // The process is this test's own.
+		f := newFixture(t, 3*time.Second)
+		name, _ := f.startWorker(Worker{Isolation: "landlock"})
+		free := need.Fill(t, dir, 0)
+		build := f.buildOf("a.sh", paint)
+		if built, err := f.Build(t.Context(), build); !errors.Is(err, syscall.ENOSPC) || !strings.Contains(err.Error(), name+": ") {
+			t.Errorf("with no other worker: %+v, %v", built, err)
+		}
+		free()
+		f.eventually("another try", func() bool {
+			_, err := f.Build(t.Context(), build)
+			return err == nil
+		})
+		f.wantVerdicts(f.runOf(build, 2), "accepted accepted")
+
+		defer need.Fill(t, dir, 0)()
+		tooLarge := f.buildOf("b.sh", paint, record.File{Name: "table", Data: make([]byte, 1<<20)})
+		ended := make(chan error)
+		go func() {
+			_, err := f.Build(t.Context(), tooLarge)
+			ended <- err
+		}()
+		f.waitFor("no machine can judge b.sh")
+		f.startMember("roomy", acceptAll)
+		if err := <-ended; err != nil {
+			t.Errorf("with another worker: %v", err)
+		}
+	})
 }
 
 func TestAMissingInterpreterIsTheEntrysFaultOnlyIfTheCoordinatorLacksItToo(t *testing.T) {
