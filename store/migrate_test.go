@@ -65,6 +65,7 @@ var oldTables = map[string]string{
 	"sample_scores":       `bench_id, number, ` + oldDetails + ` FROM samples WHERE score NOTNULL`,
 	"workers":             `name, secret_hash, removed, platform, isolation, slots, speed, runs, doing, coalesce(seen / 1000000000, 0) FROM workers`,
 	"acts":                `* FROM audit_log`,
+	"accounts":            `id, name, folded_name, role, entry, password_hash, token_hash, signed_up, disabled, generation, created FROM accounts WHERE NOT unused`,
 }
 
 // dump returns the rows of a query as sorted text, in which no bytes are the same as NULL.

@@ -274,13 +274,16 @@ CREATE TABLE accounts (
     name          TEXT NOT NULL,
     folded_name   TEXT NOT NULL UNIQUE,
     role          TEXT NOT NULL,
-    entry         TEXT NOT NULL,    -- '' for staff
+    entry         TEXT NOT NULL,    -- its own, which a roster overrules; '' if it has never been an entrant
     password_hash TEXT NOT NULL,
     token_hash    TEXT NOT NULL,
     signed_up     INTEGER NOT NULL, -- its holder chose the name
     disabled      INTEGER NOT NULL,
     generation    INTEGER NOT NULL, -- counts the times that its logins were ended
-    created       INTEGER NOT NULL
+    created       INTEGER NOT NULL,
+    unused        INTEGER NOT NULL, -- it is known never to have logged in or used its token
+    keeps_entry   INTEGER NOT NULL, -- its entry is from format 2, and holds even against the roster
+    former        TEXT              -- its name and entry before each edit, as JSON
 ) STRICT;
 
 CREATE TABLE sessions (

@@ -88,7 +88,7 @@ func (sv *server) run(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	key, err := contest.SetupKey()
+	key, err := contest.Registry().SetupKey()
 	if err != nil {
 		return err
 	}

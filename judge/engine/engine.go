@@ -48,6 +48,8 @@ type Engine struct {
 	folder    Folder
 	retryUpTo int64  // as in Config
 	state     *State // the last that was read, or nil
+	// Of these, one is opened when it is first needed, unless the Options give the accounts.
+	ownAccounts, siteAccounts *Accounts
 
 	opening sync.Mutex
 	runner  schedule.Runner // its Executor is nil until one is needed
@@ -120,6 +122,9 @@ func (e *Engine) Close() error {
 		e.server.host.dismiss(e.Folder())
 		os.Truncate(e.Folder().Path(commandLock), 0) // Commands ignore a note that stays, as after a crash.
 	}
+	if e.siteAccounts != nil {
+		e.siteAccounts.DB.Close()
+	}
 	return e.db.Close()
 }
 
@@ -130,9 +135,15 @@ func (e *Engine) State() (*State, error) {
 	var s *State
 	var err error
 	if e.state == nil {
+		if e.folder.accounts, err = e.openAccounts(); err != nil {
+			return nil, err
+		}
 		s, err = readState(e.db, e.folder, e.retryUpTo)
 	} else {
 		s, err = e.state.updated()
+	}
+	if err == nil {
+		s, err = s.seated()
 	}
 	if err != nil {
 		return nil, err
@@ -142,7 +153,16 @@ func (e *Engine) State() (*State, error) {
 }
 
 // StateUnder returns the facts under other settings than those in force.
-func (e *Engine) StateUnder(f Folder) (*State, error) { return readState(e.db, f, 0) }
+func (e *Engine) StateUnder(f Folder) (_ *State, err error) {
+	if f.accounts, err = e.Accounts(); err != nil {
+		return nil, err
+	}
+	s, err := readState(e.db, f, 0)
+	if err != nil {
+		return nil, err
+	}
+	return s.seated()
+}
 
 // retryFailures has each judge_error that is stored so far tried once more.
 func (e *Engine) retryFailures() (err error) {

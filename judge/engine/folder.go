@@ -50,6 +50,8 @@ type Options struct {
 	// Executor, if set, makes the contest's runs, as remote.Config.Open does on other machines. It is
 	// given the limits, and the way to run entries on this machine. Timing stays here.
 	Executor func(*store.Store, record.Limits, local.Config) (execute.Pool, error)
+	// Accounts are those of the contest's site, if this process has them open already.
+	Accounts *Accounts
 	// Pseudonym replaces entries' names in public results. It may be nil.
 	Pseudonym func(entry string) string
 	// Log hears what the user should know along the way. It may be nil.
@@ -68,6 +70,7 @@ type Folder struct {
 	Collections []string
 	AnySize     bool // mazes that are read may be as large as their format allows
 
+	accounts   *Accounts         // set in the folder of a State
 	given      string            // Dir as the user wrote it
 	served     bool              // so no setting lets an entry run without isolation
 	refusal    error             // see ServersRefusal

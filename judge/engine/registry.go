@@ -53,12 +53,16 @@ func (e *Engine) Registry() (*Registry, error) {
 			}
 		}
 	}
-	accounts, err := db.Accounts()
+	accounts, err := e.Accounts()
+	if err != nil {
+		return nil, err
+	}
+	list, err := accounts.Read()
 	if err != nil {
 		return nil, err
 	}
 	r.signedUp = map[string]bool{}
-	for _, a := range accounts {
+	for _, a := range list.All {
 		r.signedUp[a.Entry] = r.signedUp[a.Entry] || a.SignedUp
 	}
 	return r, nil

@@ -185,7 +185,11 @@ func (f Folder) edited(edits []edit) (Folder, error) {
 
 // under reads the facts under other settings, unless those have a mistake that is new.
 func (s *State) under(f Folder) (*State, error) {
+	f.accounts = s.Folder.accounts
 	next, err := readState(s.db, f, s.retryUpTo)
+	if err == nil {
+		next, err = next.seated()
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/engine/schedule"
 	"github.com/mazejudge/mazejudge/judge/execute/kind"
-	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/judge/score/course"
 	"github.com/mazejudge/mazejudge/store"
@@ -97,9 +96,9 @@ type Entry struct {
 // A State is the stored facts at one moment, under one Config. It never changes, and is safe for concurrent use.
 type State struct {
 	*Config
-	Site     record.Site
-	Accounts []record.Account
-	Entries  []*Entry // in order of name, without the guests of benchmarks
+	Site    record.Site
+	Seating *Seating
+	Entries []*Entry // in order of name, without the guests of benchmarks
 
 	trials     *Entry // is among no facts; nil unless it is served, and staff have tried a solution
 	byID       map[int64]*Entry
@@ -203,9 +202,6 @@ func (s *State) Revision(topic store.Topic) int64 { return s.revisions[topic] }
 func (s *State) readTopics(tx *store.Store, changed func(store.Topic) bool) (err error) {
 	if changed(store.SiteTopic) {
 		s.Site, err = tx.Site()
-	}
-	if err == nil && changed(store.AccountsTopic) {
-		s.Accounts, err = tx.Accounts()
 	}
 	if err == nil && changed(store.EntryTopic) {
 		s.extensions, err = tx.Extensions()
@@ -406,31 +402,6 @@ func (s *State) Mistake() error {
 	return err
 }
 
-// pairedRoster gives each student of the roster the entry of their account, or
-// none if that has uploaded nothing. An entry that the roster finds by itself stays.
-func (s *State) pairedRoster() []course.Member {
-	if s.roster == nil || s.Site.Opened.IsZero() {
-		return s.roster
-	}
-	entryOf := map[string]string{}
-	for _, a := range s.Accounts {
-		if !a.SignedUp {
-			entryOf[a.FoldedName] = a.Entry
-		}
-	}
-	roster := slices.Clone(s.roster)
-	for i, m := range roster {
-		own := entryOf[identity.Fold(m.Student)]
-		switch exists := s.Entry(own) != nil; {
-		case m.Entry == "" && exists:
-			roster[i].Entry = own
-		case identity.Fold(m.Entry) == identity.Fold(own) && !exists:
-			roster[i].Entry = ""
-		}
-	}
-	return roster
-}
-
 // Published reports whether a served contest has shown its final mazes.
 func (s *State) Published() bool { return !s.Site.Published.IsZero() }
 
@@ -444,7 +415,7 @@ func (s *State) Closes() time.Time {
 	for name := range f.Deadlines {
 		e := s.Entry(name)
 		competes := e != nil && e.Status == record.Competing ||
-			e == nil && slices.ContainsFunc(s.Accounts, func(a record.Account) bool { return a.Entry == name })
+			e == nil && slices.ContainsFunc(s.Seating.Members, func(m Member) bool { return m.Entry == name })
 		if own := f.AwaitedUntil(name); competes && own.After(last) {
 			last = own
 		}

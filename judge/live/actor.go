@@ -19,31 +19,44 @@ const (
 	Organiser Role = "organiser"
 )
 
-// An Actor is on whose behalf a call is made. The zero value is an anonymous
-// visitor; others come from BySession, ByToken and Operator. An Actor that is
-// kept, as by a stream, stops working once its account is disabled or reset.
+// An Actor is on whose behalf a call is made. The zero value is an anonymous visitor;
+// others come from BySession, ByToken and Operator. An entrant's is for calls of a
+// contest once that has let it Enter. An Actor that is kept, as by a stream, stops
+// working once its account is disabled, reset, edited or moved to another entry.
 type Actor struct {
-	id          int64
-	generation  int
-	name, entry string
-	role        Role
-	signedUp    bool
+	id      int64
+	account *record.Account // nil for a visitor and the Operator
+	name    string
+	role    Role
+
+	entry, student string // in the contest that it has entered
 }
 
 // Operator is whoever runs a command in the contest's folder, with an organiser's rights.
 func Operator() Actor { return Actor{role: Organiser} }
 
 func actorOf(a record.Account) Actor {
-	return Actor{id: a.ID, generation: a.Generation, name: a.Name, entry: a.Entry, role: Role(a.Role), signedUp: a.SignedUp}
+	return Actor{id: a.ID, account: &a, name: a.Name, role: Role(a.Role)}
 }
 
 // Name returns the account's name, or "" for a visitor.
 func (a Actor) Name() string { return a.name }
 
-// Role returns the account's role, or "" for a visitor.
+// Is reports whether two Actors are of one account.
+func (a Actor) Is(other Actor) bool { return a.id != 0 && a.id == other.id }
+
+// HasToken reports whether a token was the account's when the Actor was made.
+func (a Actor) HasToken(token string) bool {
+	return a.account != nil && sameSecret(hashToken(token), a.account.TokenHash)
+}
+
+// IsOutsider reports whether the account has entered a contest that is not for it. There it may do what a visitor may.
+func (a Actor) IsOutsider() bool { return a.account != nil && a.role == "" }
+
+// Role returns the account's role, or "" for a visitor and an outsider.
 func (a Actor) Role() Role { return a.role }
 
-// Entry returns the name of an entrant's entry, or "" for anyone else.
+// Entry returns the name of an entrant's entry in the contest that it has entered, or "" for anyone else.
 func (a Actor) Entry() string { return a.entry }
 
 // IsStaff reports whether the account is staff or an organiser.
@@ -110,6 +123,9 @@ func tooOften(what string, wait time.Duration) error {
 	wait = wait.Truncate(time.Second) + time.Second
 	return &Refusal{ErrTooOften, fmt.Sprintf("%s; try again in %s", what, wait), wait}
 }
+
+// ErrOutsider refuses an account that a contest is not for.
+var ErrOutsider = refuse(ErrForbidden, "this contest is not for your account; if it should be, ask the organiser to put you on its roster")
 
 var (
 	errNotStarted  = refuse(ErrForbidden, "the contest has not started yet")

@@ -2,6 +2,7 @@ package live
 
 import (
 	"errors"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -17,7 +18,8 @@ func TestEveryCallAgainstEveryRole(t *testing.T) {
 	owner, revoked := s.account("owner", Entrant), s.account("revoked", Organiser)
 	actors := map[string]Actor{"visitor": {}, "owner": owner, "other": s.account("other", Entrant),
 		"staff": s.account("staff", Staff), "organiser": s.account("organiser", Organiser), "revoked": revoked}
-	check(s.DisableAccount(Operator(), "revoked"))
+	check(s.Registry().DisableAccount(Operator(), "revoked"))
+	must(s.registry.AddAccount(Operator(), "spare", Staff, ""))
 	id, team, question := s.submit(owner, paints), TeamID("owner"), must(s.Ask(owner, "?")).ID
 
 	const (
@@ -40,20 +42,30 @@ func TestEveryCallAgainstEveryRole(t *testing.T) {
 		"FinalScoreboard": {staffOnly, nil}, "StoppedScoreboard": {accounts, nil}, "FinalMazes": {staffOnly, nil}, "Queue": {staffOnly, nil}, "Metrics": {staffOnly, nil}, "Workers": {staffOnly, nil}, "AuditLog": {staffOnly, nil},
 		"Answer": {staffOnly, []any{question, "!", false}}, "Announce": {staffOnly, []any{"!"}}, "Rejudge": {staffOnly, []any{id}},
 		"Disqualify": {staffOnly, []any{team, ""}}, "Reinstate": {staffOnly, []any{team}},
-		"Accounts": {"organiser", nil}, "AddAccount": {"organiser", []any{"new", Entrant, ""}}, "ImportRoster": {"organiser", []any{"r.csv", []byte("")}},
-		"ResetAccount": {"organiser", []any{"revoked"}}, "DisableAccount": {"organiser", []any{"revoked"}},
+		"Accounts": {"organiser", nil}, "AddAccount": {"organiser", []any{"new", Entrant, ""}}, "ImportRoster": {"organiser", []any{Roster{}, ""}},
+		"PreviewRoster": {"organiser", []any{Roster{}}}, "Account": {"organiser", []any{"owner"}}, "EditAccount": {"organiser", []any{"owner", Edit{}}},
+		"ResetUnused": {"organiser", nil}, "StillValid": {"organiser", []any{[]Credentials{}}}, "EnableAccount": {"organiser", []any{"owner"}},
+		"ResetAccount": {"organiser", []any{"revoked"}}, "DisableAccount": {"organiser", []any{"spare"}},
 		"Extend": {"organiser", []any{team, day(11)}}, "Thaw": {"organiser", nil}, "MayPublish": {"organiser", nil}, "Publish": {"organiser", nil},
 		"Backup": {"organiser", []any{filepath.Join(t.TempDir(), "copy")}},
 	}
-	for method, call := range reflect.ValueOf(s.Contest).Methods() {
+	methods := map[string]reflect.Value{}
+	for _, receiver := range []any{s.Contest, s.registry} {
+		for method, call := range reflect.ValueOf(receiver).Methods() {
+			methods[method.Name+" of "+method.Type.In(0).String()] = call
+		}
+	}
+	for _, method := range slices.Sorted(maps.Keys(methods)) {
+		call := methods[method]
+		method, _, _ := strings.Cut(method, " ")
 		inputs := slices.Collect(call.Type().Ins())
 		at := slices.Index(inputs, reflect.TypeFor[Actor]())
-		if at < 0 || method.Name == "Changes" { // which tells nothing
+		if at < 0 || method == "Changes" || method == "Enter" { // which tell nothing
 			continue
 		}
-		wanted, listed := calls[method.Name]
+		wanted, listed := calls[method]
 		if !listed {
-			t.Errorf("%s is not listed", method.Name)
+			t.Errorf("%s is not listed", method)
 			continue
 		}
 		for name, who := range actors {
@@ -65,9 +77,9 @@ func TestEveryCallAgainstEveryRole(t *testing.T) {
 			err, _ := results[len(results)-1].Interface().(error)
 			denied := errors.Is(err, ErrUnauthenticated) || errors.Is(err, ErrForbidden) || errors.Is(err, ErrNotFound)
 			if denied == slices.Contains(strings.Fields(wanted.allowed), name) {
-				t.Errorf("%s by %s: %v", method.Name, name, err)
+				t.Errorf("%s by %s: %v", method, name, err)
 			} else if denied && len(results) > 1 && !results[0].IsZero() {
-				t.Errorf("%s by %s was denied, yet returned %v", method.Name, name, results[0])
+				t.Errorf("%s by %s was denied, yet returned %v", method, name, results[0])
 			}
 		}
 	}
@@ -80,5 +92,5 @@ func TestEveryCallAgainstEveryRole(t *testing.T) {
 			logged = append(logged, act.Action)
 		}
 	}
-	want(t, "the organiser's acts", logged, []string{"add account", "announce", "answer", "disable account", "extend", "reinstate", "rejudge", "reset account"})
+	want(t, "the organiser's acts", logged, []string{"add account", "announce", "answer", "disable account", "extend", "reinstate", "rejudge", "reset account", "reset unused accounts"})
 }

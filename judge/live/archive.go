@@ -34,7 +34,7 @@ func ReadArchive(dir string, options Options) (a Archive, err error) {
 	} else if site.Opened.IsZero() {
 		return readUnserved(e)
 	}
-	c, err := newContest(e, false)
+	c, err := newContest(e, nil, false)
 	if err != nil {
 		return a, err
 	}

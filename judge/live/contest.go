@@ -12,12 +12,14 @@ package live
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/engine"
 	"github.com/mazejudge/mazejudge/judge/execute/kind"
 	"github.com/mazejudge/mazejudge/judge/trouble"
@@ -39,16 +41,23 @@ type Options struct {
 	Now func() time.Time
 	// Host is the site's. If it is nil, the contest has its own.
 	Host *engine.Host
+	// Registry is the site's. If it is nil, the contest opens that of the site which it lies in, or else its own.
+	Registry *Registry
 }
 
 // A Contest is a served contest. It is safe for concurrent use.
 type Contest struct {
-	*Registry
-	host     *engine.Host // nil unless it is serving
-	ownsHost bool
-	views    *views
-	signals  signals
-	serving  bool // or else the contest is only read
+	engine       *engine.Engine
+	db           *store.Store
+	now          func() time.Time
+	registry     *Registry
+	ownsRegistry bool
+	folder       *folder      // by which the Registry reaches it
+	host         *engine.Host // nil unless it is serving
+	ownsHost     bool
+	views        *views
+	signals      signals
+	serving      bool // or else the contest is only read
 
 	telling sync.Mutex
 	told    map[string]int // the places in the queue that entrants know, by the ID of the submission
@@ -65,7 +74,27 @@ type Contest struct {
 }
 
 // Open makes the contest in dir ready to be served, as engine.Engine.Prepare does.
-func Open(ctx context.Context, dir string, options Options) (*Contest, error) {
+func Open(ctx context.Context, dir string, options Options) (c *Contest, err error) {
+	registry := options.Registry
+	if registry == nil && contest.SiteOf(dir) != "" {
+		if registry, err = OpenRegistry(dir, options.Options, true); err != nil {
+			return nil, err
+		}
+		if options.Now != nil {
+			registry.now = options.Now
+		}
+		defer func() {
+			if err != nil {
+				registry.Close()
+			}
+		}()
+	}
+	if registry != nil {
+		f := registry.folder(dir)
+		f.mutex.Lock()
+		defer f.mutex.Unlock()
+		options.Accounts = registry.accounts
+	}
 	e, err := engine.Open(dir, options.Options)
 	if err != nil {
 		return nil, err
@@ -75,9 +104,8 @@ func Open(ctx context.Context, dir string, options Options) (*Contest, error) {
 	}
 	e.Troubles = trouble.New(options.Log)
 	host := cmp.Or(options.Host, engine.NewHost(options.Options, e.DB))
-	var c *Contest
 	if err = e.Prepare(ctx, host); err == nil {
-		c, err = newContest(e, true)
+		c, err = newContest(e, registry, true)
 	}
 	if err != nil {
 		if options.Host == nil {
@@ -86,7 +114,9 @@ func Open(ctx context.Context, dir string, options Options) (*Contest, error) {
 		e.Close()
 		return nil, err
 	}
-	c.host, c.ownsHost = host, options.Host == nil
+	c.host, c.ownsHost, c.ownsRegistry = host, options.Host == nil, options.Registry == nil
+	c.folder = c.registry.folder(dir)
+	c.folder.engine, c.folder.contest = e, c
 	c.findTools(ctx)
 	return c, nil
 }
@@ -96,17 +126,30 @@ func (c *Contest) Close() error {
 	if c.ownsHost {
 		c.host.Close()
 	}
+	if c.ownsRegistry {
+		defer c.registry.Close()
+	}
+	c.folder.mutex.Lock()
+	defer c.folder.mutex.Unlock()
+	c.folder.engine, c.folder.contest = nil, nil
 	return c.engine.Close()
 }
 
-// newContest derives the first view. Unless it is serving, it stores nothing.
-func newContest(e *engine.Engine, serving bool) (*Contest, error) {
-	c := &Contest{Registry: newRegistry(e), serving: serving, unpacking: make(chan struct{}, 2), requests: newLimiter(20, time.Minute, "too many requests from this entry")}
-	c.views = &views{registry: c.Registry, signals: &c.signals}
-	if _, err := c.views.fresh(); err != nil {
-		return nil, err
+// newContest derives the first view. Unless it is serving, it stores nothing. With a nil Registry it uses the engine's accounts.
+func newContest(e *engine.Engine, registry *Registry, serving bool) (_ *Contest, err error) {
+	if registry == nil {
+		if registry, err = loneRegistry(e); err != nil {
+			return nil, err
+		}
 	}
-	return c, nil
+	c := &Contest{engine: e, db: e.DB(), now: e.Now, registry: registry, serving: serving,
+		unpacking: make(chan struct{}, 2), requests: newLimiter(20, time.Minute, "too many requests from this entry")}
+	c.views = &views{engine: e, signals: &c.signals}
+	v, err := c.views.fresh()
+	if err == nil && serving {
+		err = c.releaseEntries(v.state.Seating)
+	}
+	return c, err
 }
 
 // Serve judges, and keeps watchers informed, until ctx ends. It then returns nil,
@@ -117,7 +160,9 @@ func (c *Contest) Serve(ctx context.Context) error {
 		for going := true; going; {
 			going = engine.Sleep(ctx, engine.PollInterval)
 			c.storeEvents()
-			c.sessions.store()
+			if c.ownsRegistry {
+				c.registry.keepUp()
+			}
 		}
 		return nil
 	})
@@ -265,4 +310,29 @@ func (c *Contest) signalPlaces() {
 		c.signals.fire(func(w watch) bool { return w.topic == SubmissionChanges && (w.staff || moved[TeamID(w.entry)]) })
 	}
 	c.told = places
+}
+
+// AuditLog returns the log of what staff did to the contest and to accounts, oldest first. It is for staff.
+func (c *Contest) AuditLog(who Actor) ([]AuditEntry, error) {
+	log, err := c.registry.AuditLog(who)
+	if err != nil || c.registry.db == c.db {
+		return log, err
+	}
+	own, err := c.db.AuditLog()
+	log = append(log, own...)
+	slices.SortStableFunc(log, func(a, b AuditEntry) int { return a.Time.Compare(b.Time) })
+	return log, err
+}
+
+// log records an act, in the transaction that carries it out.
+func (c *Contest) log(tx *store.Store, who Actor, action, subject, detail string) error {
+	return c.registry.log(tx, who, action, subject, detail)
+}
+
+// Backup copies the database to a new file, while the contest goes on. It is for organisers.
+func (c *Contest) Backup(who Actor, path string) error {
+	if err := c.authorise(who, organisers); err != nil {
+		return err
+	}
+	return c.db.Backup(path)
 }

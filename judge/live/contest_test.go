@@ -345,7 +345,7 @@ func TestItRefusesToServeWithoutIsolation(t *testing.T) {
 func TestABackupWhileServingIsAWholeContest(t *testing.T) {
 	t.Parallel()
 	s, restored := serve(t, smallMazes), newFolder(t, smallMazes)
-	token := must(s.AddAccount(Operator(), "a", Entrant, "")).Token
+	token := must(s.Registry().AddAccount(Operator(), "a", Entrant, "")).Token
 	id := s.submit(must(s.ByToken("a", token, "")), paints)
 	path := filepath.Join(restored.dir, "mazejudge.db")
 	check(s.Backup(Operator(), path))

@@ -106,7 +106,7 @@ func (s *served) batch() *judge.Contest {
 }
 
 func (s *served) account(name string, role Role) Actor {
-	return must(s.ByToken(name, must(s.AddAccount(Operator(), name, role, "")).Token, ""))
+	return must(s.ByToken(name, must(s.Registry().AddAccount(Operator(), name, role, "")).Token, ""))
 }
 
 func program(source string) []record.File {

@@ -2,19 +2,14 @@ package live
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/mazejudge/mazejudge/judge/engine"
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/judge/internal/text"
-	"github.com/mazejudge/mazejudge/judge/score"
-	"github.com/mazejudge/mazejudge/judge/score/course"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -22,58 +17,31 @@ import (
 // maxName is the most characters in a name that someone signs up with.
 const maxName = 40
 
-// names holds every name that means something in a contest.
+// reserved are the names that the judge shows as its own.
+var reserved = []string{"Optimum", "Best known", "mazejudge", "Judge", "The judge", "Jury", "Staff", "Organiser", "Organizer", "Admin", "Administrator", "Everyone", "You"}
+
+// names indexes the accounts by every name that they have a claim to.
 type names struct {
-	entries   []record.Entry
-	directory score.Directory
-	accounts  map[string]record.Account // by folded name
-	holders   map[string]record.Account // an account of each entry, by the entry's folded name
-	roster    map[string]course.Member  // by the student's folded name
-	settings  []string                  // the entries that contest.toml mentions
+	accounts map[string]record.Account // by their present and former names, folded
+	holders  map[string]record.Account // an account of each entry that is its own, by the entry's folded name
 }
 
-func readNames(f engine.Folder, db *store.Store) (*names, error) {
-	settings := f.Settings
-	n := &names{accounts: map[string]record.Account{}, holders: map[string]record.Account{}, settings: slices.Collect(maps.Keys(settings.Entries))}
-	for _, adjustment := range settings.Adjustments {
-		n.settings = append(n.settings, adjustment.Entry)
-	}
-	entries, err := db.Entries()
-	if err != nil {
-		return nil, err
-	}
-	n.entries = slices.DeleteFunc(entries, func(e record.Entry) bool { return e.Status == record.Guest })
-	n.directory = score.NewDirectory(n.entries)
+func readNames(db *store.Store) (*names, error) {
 	accounts, err := db.Accounts()
-	if err != nil {
-		return nil, err
-	}
+	n := &names{map[string]record.Account{}, map[string]record.Account{}}
 	for _, account := range accounts {
-		n.addAccount(account)
+		n.add(account)
 	}
-	students, err := f.Roster()
-	n.setRoster(students)
 	return n, err
 }
 
-func (n *names) addAccount(a record.Account) {
-	n.accounts[a.FoldedName] = a
-	if key := identity.Fold(a.Entry); !n.holders[key].SignedUp {
+func (n *names) add(a record.Account) {
+	for _, name := range a.Names() {
+		n.accounts[loginName(name)] = a
+	}
+	if key := identity.Fold(a.Entry); key != "" && !n.holders[key].SignedUp {
 		n.holders[key] = a
 	}
-}
-
-func (n *names) setRoster(students []course.Member) {
-	n.roster = map[string]course.Member{}
-	for _, s := range students {
-		n.roster[loginName(s.Student)] = s
-	}
-}
-
-// hasAccount reports whether an organiser has made the account that a roster asks for.
-func (n *names) hasAccount(s course.Member) bool {
-	a, found := n.accounts[loginName(s.Student)]
-	return found && !a.SignedUp && Role(a.Role) == roleOf(s) && (s.Entry == "" || a.Entry == n.entryNamed(s.Entry))
 }
 
 // tidyName returns a name as it is stored, unless it could not be shown or typed.
@@ -89,7 +57,9 @@ func tidyName(name string) (string, error) {
 	return name, nil
 }
 
-func (n *names) newAccountName(name string) (string, error) {
+// accountName returns a name that the account of an ID, or with 0 a new one, may be given.
+// A former name stays its account's, since rosters and marks may still use it.
+func (n *names) accountName(name string, id int64) (string, error) {
 	name, err := tidyName(name)
 	other, taken := n.accounts[identity.Fold(name)]
 	switch {
@@ -97,40 +67,31 @@ func (n *names) newAccountName(name string) (string, error) {
 		return "", err
 	case strings.Contains(name, ":"):
 		return "", refuse(ErrInvalid, "an account's name cannot hold a colon, which ends the name in the API's credentials")
-	case taken && other.Entry != "":
-		return "", refuse(ErrConflict, "there is already an account named %q, for the entry %q", other.Name, other.Entry)
-	case taken:
-		return "", refuse(ErrConflict, "there is already an account named %q", other.Name)
+	case !taken || other.ID == id && id != 0:
+		return name, nil
+	case other.FoldedName != identity.Fold(name):
+		return "", refuse(ErrConflict, "%q is the former name of the account %q, and rosters may still use it; choose another", name, other.Name)
 	}
-	return name, nil
+	return "", refuse(ErrConflict, "there is already an account named %q", other.Name)
 }
 
-// entryFor returns the entry of an account that an organiser makes. Unless it is
-// asked for outright, that is never an entry whose name a stranger chose.
-func (n *names) entryFor(account, asked string) (string, error) {
-	entry, err := tidyName(cmp.Or(asked, n.roster[identity.Fold(account)].Entry, account))
-	if err != nil {
-		return "", err
-	}
-	entry = n.entryNamed(entry)
-	if holder := n.holders[identity.Fold(entry)]; holder.SignedUp && asked == "" {
-		return "", refuse(ErrConflict, "the entry %q belongs to someone who signed up on the site; choose another name for it", entry)
-	}
-	return entry, nil
+// entryName returns the name of an entry as accounts already spell it.
+func (n *names) entryName(entry string) (string, error) {
+	entry, err := tidyName(entry)
+	return cmp.Or(n.holders[identity.Fold(entry)].Entry, entry), err
 }
 
-// entryNamed returns the existing entry that a name or a student's number stands for, or else the name.
-func (n *names) entryNamed(name string) string {
-	e, err := n.directory.Find(name)
-	if err == nil {
-		return e.Name
+// checkNoStrangers refuses an entry whose name someone chose by signing up. Only an organiser who asks for it outright may share that.
+func (n *names) checkNoStrangers(entry string) error {
+	if n.holders[identity.Fold(entry)].SignedUp {
+		return refuse(ErrConflict, "the entry %q belongs to someone who signed up on the site; choose another name for it", entry)
 	}
-	return cmp.Or(n.holders[identity.Fold(name)].Entry, name)
+	return nil
 }
 
-// signupName returns a name that a stranger may have: one that no lookup, however
-// loose, could take for an account, an entry, a student or a table of contest.toml.
-func (n *names) signupName(name string) (string, error) {
+// signupName returns a name that a stranger may have: one that no lookup, however loose, and
+// no reader could take for an account's, the judge's, or one of those that the contests use.
+func (n *names) signupName(name string, used map[string]bool) (string, error) {
 	name, err := tidyName(name)
 	allowed := func(r rune) bool {
 		return unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) || strings.ContainsRune(" ._-'", r)
@@ -139,25 +100,22 @@ func (n *names) signupName(name string) (string, error) {
 	if err != nil || utf8.RuneCountInString(name) > maxName || !unicode.IsLetter(first) || strings.TrimFunc(name, allowed) != "" {
 		return "", refuse(ErrInvalid, "a name begins with a letter, and has at most %d letters, digits, spaces and the signs . _ - '", maxName)
 	}
-	letters := identity.Letters(name)
-	if slices.ContainsFunc(n.all(), func(used string) bool { return identity.Letters(used) == letters || identity.AlikeInASCII(used, name) }) {
-		return "", refuse(ErrConflict, "the name %q is taken, or too like one that is; choose another", name)
-	}
-	return name, nil
-}
-
-func (n *names) all() []string {
-	all := slices.Clone(n.settings)
-	for _, e := range n.entries {
-		all = append(all, e.Name)
+	for _, own := range reserved {
+		used[own] = true
 	}
 	for _, a := range n.accounts {
-		all = append(all, a.Name, a.Entry)
+		used[a.Name], used[a.Entry] = true, true
+		for _, former := range a.Former {
+			used[former.Name], used[former.Entry] = true, true
+		}
 	}
-	for _, s := range n.roster {
-		all = append(all, s.Student, s.Entry)
+	looks := identity.LooksOf(name)
+	for other := range used {
+		if looks.Resemble(other) || identity.AlikeInASCII(other, name) {
+			return "", refuse(ErrConflict, "the name %q is taken, or too like one that is; choose another", name)
+		}
 	}
-	return all
+	return name, nil
 }
 
 // loginName returns the form in which accounts' names are compared.

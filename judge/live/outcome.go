@@ -3,7 +3,6 @@ package live
 import (
 	"slices"
 
-	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -56,15 +55,14 @@ func (c *Contest) Feedback(who Actor) (score.Sheet, func(runID int64) (record.Ou
 }
 
 // gradeOf returns the grade of the student of the roster whose account this is, or nil.
-// Someone who signed up chose their own name, so it proves nothing.
 func (v *view) gradeOf(who Actor) *score.Grade {
-	if who.role != Entrant || who.signedUp {
+	if who.student == "" {
 		return nil
 	}
 	// The grades begin with those of the roster, in its order.
-	grades, name := v.boards.final.Grades, identity.Fold(who.name)
+	grades := v.boards.final.Grades
 	for i, g := range grades[:min(len(grades), len(v.state.Scorer(Final).Roster))] {
-		if identity.Fold(g.Student) == name {
+		if g.Student == who.student {
 			return &grades[i]
 		}
 	}

@@ -177,7 +177,7 @@ func listTeams(s *engine.State, freeze time.Time) teamList {
 	for _, e := range facts.Entries {
 		teams[e.Name] = Team{Disqualified: e.Status == record.Removed, Reason: e.Disqualified, frozen: score.Passed(freeze, e.Versions[0].Received)}
 	}
-	for _, a := range s.Accounts {
+	for _, a := range s.Seating.Members {
 		if t := teams[a.Entry]; Role(a.Role) == Entrant {
 			t.Members, t.frozen = append(t.Members, a.Name), false
 			teams[a.Entry] = t

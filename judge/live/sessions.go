@@ -21,7 +21,7 @@ type sessions struct {
 
 // A session that has been ended is zero.
 type session struct {
-	account        record.Account
+	account        *record.Account
 	began, expires time.Time
 }
 
@@ -49,10 +49,10 @@ func (s *sessions) set(hash string, to session) error {
 }
 
 func (s *sessions) write(hash string, to session) error {
-	if to.account.ID == 0 {
+	if to.account == nil {
 		return s.db.RemoveSession(hash)
 	}
-	return s.db.AddSession(hash, to.account, to.began, to.expires)
+	return s.db.AddSession(hash, *to.account, to.began, to.expires)
 }
 
 // store writes what is only in memory, as far as it can. It is for one goroutine.
@@ -79,10 +79,24 @@ func (s *sessions) account(hash string, now time.Time) (record.Account, error) {
 	s.mutex.Unlock()
 	if !waits {
 		return s.db.SessionAccount(hash, now)
+	} else if kept.account == nil {
+		return record.Account{}, nil
 	}
 	account, err := s.db.Account(kept.account.FoldedName)
-	if !now.Before(kept.expires) || account.Generation != kept.account.Generation {
+	if !now.Before(kept.expires) || account.ID != kept.account.ID || account.Generation != kept.account.Generation {
 		return record.Account{}, err
 	}
 	return account, err
+}
+
+// holds reports whether an account has a login that is not stored yet.
+func (s *sessions) holds(accountID int64) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, kept := range s.unstored {
+		if kept.account != nil && kept.account.ID == accountID {
+			return true
+		}
+	}
+	return false
 }

@@ -40,7 +40,7 @@ func TestATrialSolutionIsJudgedAndStandsNowhere(t *testing.T) {
 
 	wantRefusal(t, "an entrant's look", errorOf(s.Source(who, id)), ErrNotFound)
 	wantRefusal(t, "making it compete", s.Reinstate(helper, Trials.ID), ErrNotFound)
-	want(t, "an account for that name", must(s.AddAccount(Operator(), "b", Entrant, Trials.Name)).Entry == Trials.Name, false)
+	want(t, "an account for that name", must(s.Registry().AddAccount(Operator(), "b", Entrant, Trials.Name)).Entry == Trials.Name, false)
 
 	c := must(judge.Open(s.dir, engine.Options{}))
 	defer c.Close()

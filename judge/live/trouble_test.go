@@ -88,8 +88,8 @@ func TestALockedDatabasePausesTheServerWhichCanStartMeanwhile(t *testing.T) {
 	need.Slow(t)
 	t.Parallel()
 	s := newFolder(t, tenDays+smallMazes+"freeze = 2030-01-05T00:00:00Z\n").open()
-	account := must(s.AddAccount(Operator(), "a", Entrant, ""))
-	logIn := func() Session { return must(s.LogIn(t.Context(), account.Name, account.Password, "")) }
+	account := must(s.Registry().AddAccount(Operator(), "a", Entrant, ""))
+	logIn := func() Session { return must(s.Registry().LogIn(t.Context(), account.Name, account.Password, "")) }
 	early := logIn()
 	s.submit(early.Actor, paints)
 	stored, token := s.allEvents(Actor{}, "")
@@ -101,11 +101,11 @@ func TestALockedDatabasePausesTheServerWhichCanStartMeanwhile(t *testing.T) {
 	s.await("the pause", func() bool { return s.has(trouble.Database) && s.has(trouble.Paused) })
 	wantRefusal(t, "an upload", errorOf(s.Submit(t.Context(), early.Actor, program(idles))), store.ErrUnwritable)
 	late, brief := logIn(), logIn()
-	check(errors.Join(s.LogOut(early.Secret), s.LogOut(brief.Secret)))
+	check(errors.Join(s.Registry().LogOut(early.Secret), s.Registry().LogOut(brief.Secret)))
 	wantSessions := func(when string) {
-		want(t, "the login "+when, must(s.BySession(late.Secret)).Name(), "a")
-		wantRefusal(t, "a stored login that has ended, "+when, errorOf(s.BySession(early.Secret)), ErrUnauthenticated)
-		wantRefusal(t, "an unstored one, "+when, errorOf(s.BySession(brief.Secret)), ErrUnauthenticated)
+		want(t, "the login "+when, must(s.Registry().BySession(late.Secret)).Name(), "a")
+		wantRefusal(t, "a stored login that has ended, "+when, errorOf(s.Registry().BySession(early.Secret)), ErrUnauthenticated)
+		wantRefusal(t, "an unstored one, "+when, errorOf(s.Registry().BySession(brief.Secret)), ErrUnauthenticated)
 	}
 	wantSessions("during the lock")
 	s.setClock(day(6))

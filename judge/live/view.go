@@ -169,10 +169,10 @@ const (
 
 // views keeps the newest view. With each new one it logs the events and tells the watchers.
 type views struct {
-	registry *Registry
-	signals  *signals
-	current  atomic.Pointer[view]
-	waits    waits
+	engine  *engine.Engine
+	signals *signals
+	current atomic.Pointer[view]
+	waits   waits
 
 	mutex  sync.Mutex // is held while a view is derived
 	notYet time.Time  // before this, deriving another would take more than its share of the time
@@ -216,7 +216,7 @@ func (v *views) update() {
 	}
 	next, err := v.next(last)
 	ended := time.Now()
-	v.registry.engine.Troubles.Report(trouble.Unreadable, err)
+	v.engine.Troubles.Report(trouble.Unreadable, err)
 	if err != nil {
 		kept := *last
 		kept.failure, v.notYet = err, ended.Add(time.Second)
@@ -233,17 +233,14 @@ func (v *views) update() {
 
 // next puts the next view in the place of the last, unless that is still true.
 func (v *views) next(last *view) (*view, error) {
-	s, err := v.registry.engine.State()
+	s, err := v.engine.State()
 	if err != nil {
 		return nil, err
 	}
 	// The clock is read last, so that the freeze has begun if anything in the State came after it.
-	now, db := v.registry.now(), v.registry.db
+	now, db := v.engine.Now(), v.engine.DB()
 	if s == last.state && last.failure == nil && last.config.stages(s, now) == last.stages {
 		return last, nil
-	}
-	if last.state == nil || last.state.Revision(store.AccountsTopic) != s.Revision(store.AccountsTopic) {
-		v.registry.noteGenerations(s.Accounts...)
 	}
 	next, err := deriveView(last, s, db, now)
 	if err != nil {

@@ -20,18 +20,64 @@ func (p *Printer) Credentials(c live.Credentials) {
 }
 
 // Imported writes the secrets of the accounts that a roster gave, and says how many it had given before.
-func (p *Printer) Imported(made []live.Credentials, kept int) {
+func (p *Printer) Imported(made []live.Credentials, changes live.Changes) {
+	changes.Moved, changes.Dropped, changes.Notes = append([]live.Move{}, changes.Moved...), append([]live.Move{}, changes.Dropped...), append([]string{}, changes.Notes...)
 	if p.json(struct {
 		Accounts []live.Credentials `json:"accounts"`
-		Kept     int                `json:"kept"`
-	}{append([]live.Credentials{}, made...), kept}) {
+		live.Changes
+	}{append([]live.Credentials{}, made...), changes}) {
 		return
 	}
 	if len(made) > 0 || p.format == CSV {
 		p.credentials(made...)
 	}
-	if kept > 0 {
-		p.Line("Kept %s that existed already.", count(kept, "account"))
+	if changes.Kept > 0 {
+		p.Line("Kept %s that existed already.", count(changes.Kept, "account"))
+	}
+}
+
+// RosterChanges says what an import would change, a sentence for each change.
+func RosterChanges(c live.Changes) (lines []string) {
+	for _, m := range c.Moved {
+		lines = append(lines, fmt.Sprintf("%s moves from %s to %s.", m.Name, m.From, m.To))
+	}
+	for _, m := range c.Dropped {
+		lines = append(lines, m.Name+" will not be on the roster.")
+	}
+	return append(append(lines, c.Notes...), fmt.Sprintf("The list gives %s.", count(len(c.Added), "new account")))
+}
+
+// TakenOver writes the accounts that came from another contest.
+func (p *Printer) TakenOver(t live.Takeover) {
+	t.Accounts, t.Notes = append([]live.Account{}, t.Accounts...), append([]string{}, t.Notes...)
+	if p.json(t) {
+		return
+	}
+	if len(t.Accounts) > 0 || p.format == CSV {
+		p.Accounts(t.Accounts)
+		p.Line("")
+	}
+	p.Line("Took over %s, with their passwords and tokens, and kept %d that existed already.", count(len(t.Accounts), "account"), t.Kept)
+}
+
+// Reissued writes the new secrets of the accounts that were never used.
+func (p *Printer) Reissued(made []live.Credentials) {
+	if p.json(struct {
+		Accounts []live.Credentials `json:"accounts"`
+	}{append([]live.Credentials{}, made...)}) {
+		return
+	}
+	if len(made) > 0 || p.format == CSV {
+		p.credentials(made...)
+	} else {
+		p.Line("No enabled account is known never to have logged in, so none was reset.")
+	}
+}
+
+// Account writes one account as it is now.
+func (p *Printer) Account(a live.Account) {
+	if !p.json(a) {
+		p.Accounts([]live.Account{a})
 	}
 }
 
@@ -63,13 +109,18 @@ func (p *Printer) Accounts(accounts []live.Account) {
 	p.table(t)
 }
 
-// Disabled confirms that an account is disabled.
-func (p *Printer) Disabled(name string) {
-	if !p.json(struct {
+// Disabled confirms that an account is disabled, or that it is not.
+func (p *Printer) Disabled(name string, disabled bool) {
+	if p.json(struct {
 		Name     string `json:"name"`
 		Disabled bool   `json:"disabled"`
-	}{name, true}) {
-		p.Line("Disabled %s. `mazejudge account reset` enables it again.", name)
+	}{name, disabled}) {
+		return
+	}
+	if disabled {
+		p.Line("Disabled %s. `mazejudge account enable` undoes that.", name)
+	} else {
+		p.Line("Enabled %s. Its password and token work again.", name)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
+	"github.com/mazejudge/mazejudge/judge/score/course"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -15,13 +16,14 @@ type Directory struct {
 	folded  []string // the entries' names
 	exact   map[string]int
 	loose   map[string][]int // by folded name, and by number in the course system
+	garbled bool             // some entry's name is
 }
 
 // NewDirectory indexes entries.
 func NewDirectory(entries []record.Entry) Directory {
 	d := Directory{entries: entries, exact: map[string]int{}, loose: map[string][]int{}}
 	for i, entry := range entries {
-		d.exact[entry.Name] = i
+		d.exact[entry.Name], d.garbled = i, d.garbled || identity.Garbled(entry.Name)
 		d.folded = append(d.folded, identity.Fold(entry.Name))
 		d.addAliases(entry.Name, entry.Name, identity.NumberOf(entry))
 	}
@@ -37,23 +39,41 @@ func (d Directory) addAliases(entry string, aliases ...string) {
 	}
 }
 
-// Find returns the entry with the given name. Failing that, it takes the only
+// Lookup returns the entry with the given name. Failing that, it takes the only
 // one whose name differs in letter case or in garbled letters, or whose student
 // has that number.
-func (d Directory) Find(name string) (record.Entry, error) {
-	if i, ok := d.exact[name]; ok {
-		return d.entries[i], nil
+func (d Directory) Lookup(name string) (_ record.Entry, found bool) {
+	if matches := d.matches(name); len(matches) == 1 {
+		return d.entries[matches[0]], true
 	}
-	folded := identity.Fold(name)
-	matches := d.loose[folded]
+	return record.Entry{}, false
+}
+
+func (d Directory) matches(name string) []int {
+	if i, ok := d.exact[name]; ok {
+		return []int{i}
+	}
+	matches := d.loose[identity.Fold(name)]
+	if matches != nil || !d.garbled && !identity.Garbled(name) {
+		return matches
+	}
+	for i, entry := range d.entries {
+		if identity.AlikeInASCII(name, entry.Name) {
+			matches = append(matches, i)
+		}
+	}
+	return matches
+}
+
+// Find is Lookup with an error that suggests other names.
+func (d Directory) Find(name string) (record.Entry, error) {
+	matches := d.matches(name)
 	if len(matches) == 1 {
 		return d.entries[matches[0]], nil
 	}
+	folded := identity.Fold(name)
 	var all, alike []string
 	for i, entry := range d.entries {
-		if d.loose[folded] == nil && identity.AlikeInASCII(name, entry.Name) {
-			matches = append(matches, i)
-		}
 		all = append(all, entry.Name)
 		if strings.Contains(d.folded[i], folded) || slices.Contains(matches, i) {
 			alike = append(alike, entry.Name)
@@ -62,8 +82,6 @@ func (d Directory) Find(name string) (record.Entry, error) {
 	const few = 8
 	advice := "`mazejudge leaderboard` lists them"
 	switch {
-	case len(matches) == 1:
-		return d.entries[matches[0]], nil
 	case len(alike) > 0 && len(alike) <= few:
 		advice = "did you mean " + strings.Join(alike, " or ") + "?"
 	case len(all) > 0 && len(all) <= few:
@@ -88,6 +106,39 @@ func personOf(entry string, origin record.Origin) string {
 		return strings.TrimSuffix(entry, "-"+number)
 	}
 	return entry
+}
+
+// Owners returns, for each student, the entry that has their number in Canvas, or else that only their
+// name fits, or "". It also reports whether some entry is left without a student.
+func Owners(entries []record.Entry, class []course.Member) (owned []string, unclaimed bool) {
+	people, byOrigin := make([]identity.Person, len(class)), map[record.Origin][]int{}
+	for i, m := range class {
+		people[i] = identity.Person{Name: m.Student, Logins: []string{m.Student}}
+		if m.Origin != "" {
+			byOrigin[m.Origin] = []int{i}
+		}
+	}
+	var names []string
+	for _, e := range entries {
+		names = append(names, personOf(e.Name, courseOrigin(e)))
+	}
+	byName, claims := identity.Match(names, people), make([][]string, len(class))
+	for i, e := range entries {
+		fitting := byName[names[i]]
+		if _, inCanvas := courseOrigin(e).ID(record.Canvas); inCanvas && len(byOrigin) > 0 {
+			fitting = byOrigin[courseOrigin(e)]
+		}
+		if len(fitting) == 1 {
+			claims[fitting[0]] = append(claims[fitting[0]], e.Name)
+		}
+	}
+	owned, left := make([]string, len(class)), len(entries)
+	for i, claimed := range claims {
+		if len(claimed) == 1 {
+			owned[i], left = claimed[0], left-1
+		}
+	}
+	return owned, left > 0
 }
 
 // directory indexes the entries, and returns the readings of ambiguous origins that

@@ -149,7 +149,7 @@ func (f *fixture) visitor() *client {
 
 // member makes an account and logs it in.
 func (f *fixture) member(name string, role live.Role) *client {
-	return f.loggedIn(must(f.contest.AddAccount(live.Operator(), name, role, "")))
+	return f.loggedIn(must(f.contest.Registry().AddAccount(live.Operator(), name, role, "")))
 }
 
 func (f *fixture) loggedIn(account live.Credentials) *client {

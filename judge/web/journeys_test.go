@@ -145,7 +145,7 @@ func anEntrantsJourney(t *testing.T, chromium context.Context) {
 
 func anOrganisersJourney(t *testing.T, chromium context.Context) {
 	f := serve(t, spring)
-	tab, link := f.openTab(chromium), SetupPath(must(f.contest.SetupKey()))
+	tab, link := f.openTab(chromium), SetupPath(must(f.contest.Registry().SetupKey()))
 	tab.open(link)
 	tab.inspect("setup")
 	tab.fill("name", "chair", "password", "long enough")
@@ -205,8 +205,9 @@ func anOrganisersJourney(t *testing.T, chromium context.Context) {
 	tab.sees("#extension", "own deadline")
 	tab.inspect("entry")
 	tab.follow("Accounts")
-	tab.Eval(`$("tbody tr:last-child details").open = true`)
 	tab.inspect("accounts")
+	tab.open("/staff/accounts/edit?account=third")
+	tab.inspect("edit")
 	tab.follow("Disable")
 	third.get("/submissions").want(http.StatusSeeOther)
 

@@ -66,8 +66,12 @@ func (s *Site) logOut(r *request) (err error) {
 	return s.done(r, err, "/", "You have logged out.")
 }
 
-func (s *Site) account(*request) (screen, error) {
-	return screen{Page: "account", Title: "Your account"}, nil
+func (s *Site) account(r *request) (screen, error) {
+	token, _ := s.shelves.tokens.get(r.who, r.URL.Query().Get("made"))
+	if !r.who.HasToken(token) { // It has been replaced since.
+		token = ""
+	}
+	return screen{Page: "account", Title: "Your account", Data: token}, nil
 }
 
 func (s *Site) changePassword(r *request) error {
@@ -79,7 +83,10 @@ func askForToken(*request) (question, error) {
 	return question{"Make a new token?", "Any older one stops working.", "Make it"}, nil
 }
 
-func (s *Site) newToken(r *request) (screen, error) {
+func (s *Site) newToken(r *request) error {
 	token, err := s.registry.NewToken(r.who)
-	return screen{Page: "account", Title: "Your account", Data: token}, err
+	if err != nil {
+		return err
+	}
+	return s.done(r, nil, "/account?made="+s.shelves.tokens.put(r.who, token), "")
 }

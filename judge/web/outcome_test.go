@@ -68,8 +68,8 @@ func TestTheSiteGivesEachStudentTheirGrade(t *testing.T) {
 			f := serveCourse(t, fmt.Sprintf("%s[scoring]\npartial = %t\n%s[mazes]\ncount = 3\nseed = %d\n[live]\nprovisional = 1\n",
 				[]string{"[late]\npercent_per_day = 10\nmost_days = 2\n", ""}[seed/3], seed != 1,
 				pick("", "weights = { '01' = 2, '03' = 0 }\n", "maximum = 40\n"), seed+1), roster)
-			accounts, _, err := f.contest.ImportRoster(live.Operator(), "roster.csv", []byte(roster))
-			check(err)
+			registry, list := f.contest.Registry(), live.Roster{Data: []byte(roster)}
+			accounts := must(registry.ImportRoster(t.Context(), live.Operator(), list, must(registry.PreviewRoster(live.Operator(), list)).Digest()))
 			students := map[string]*client{}
 			for _, account := range accounts {
 				students[account.Name] = f.loggedIn(account)

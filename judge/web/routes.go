@@ -60,12 +60,19 @@ func (s *Site) siteRoutes() []route {
 		{"POST /logout", everyone, s.logOut},
 		{"GET /account", members, s.page(s.account)},
 		{"POST /account", members, s.form(s.changePassword, s.account)},
-		{"POST /account/token", members, s.confirmed(askForToken, s.page(s.newToken))},
+		{"POST /account/token", members, s.confirmed(askForToken, s.newToken)},
 
 		{"GET /staff/accounts", organisers, s.page(s.accounts)},
-		{"POST /staff/accounts", organisers, s.form(s.page(s.addAccount), s.accounts)},
-		{importRoute, organisers, s.form(s.page(s.importRoster), s.accounts)},
-		{"POST /staff/accounts/reset", organisers, s.confirmed(askToReset, s.page(s.resetAccount))},
+		{"POST /staff/accounts", organisers, s.form(s.addAccount, s.accounts)},
+		{"GET /staff/accounts/credentials/{id}", organisers, s.page(s.credentials)},
+		{"GET /staff/accounts/edit", organisers, s.page(s.editForm)},
+		{"POST /staff/accounts/edit", organisers, s.form(s.editAccount, s.editForm)},
+		{importRoute, organisers, s.form(s.importRoster, s.accounts)},
+		{"GET /staff/accounts/import/{id}", organisers, s.page(s.importForm)},
+		{"POST /staff/accounts/import/{id}", organisers, s.form(s.confirmImport, s.importForm)},
+		{"POST /staff/accounts/reset", organisers, s.confirmed(s.askToReset, s.resetAccount)},
+		{"POST /staff/accounts/reset-unused", organisers, s.confirmed(s.askToResetUnused, s.resetUnused)},
+		{"POST /staff/accounts/enable", organisers, s.enableAccount},
 		{"POST /staff/accounts/disable", organisers, s.disableAccount},
 	}
 }

@@ -58,7 +58,7 @@ var accessRows = []struct {
 	{"POST /setup", "", "name usurper password long-enough", missing},
 	{"GET /account", "", "", statuses{303, 200, 200, 200, 200}},
 	{"POST /account", "", "old wrong password long-enough", statuses{401, 400, 400, 400, 400}},
-	{"POST /account/token", "", "sure 1", statuses{401, 200, 200, 200, 200}},
+	{"POST /account/token", "", "sure 1", statuses{401, 303, 303, 303, 303}},
 
 	{"GET /submit", "", "", entrantsPage},
 	{"POST /submit", "", "language awk source BEGIN{}", entrantsForm},
@@ -94,10 +94,17 @@ var accessRows = []struct {
 
 	{"POST /staff/entries/{team}/extend", "", "withdraw 1", organisersForm},
 	{"GET /staff/accounts", "", "", organisersPage},
-	{"POST /staff/accounts", "", "name added role organiser", organisersResult},
+	{"POST /staff/accounts", "", "name added role organiser", organisersForm},
+	{"GET /staff/accounts/credentials/{id}", "", "", statuses{303, 403, 403, 403, 404}},
+	{"GET /staff/accounts/edit", "", "", statuses{303, 403, 403, 403, 404}},
+	{"POST /staff/accounts/edit", "/staff/accounts/edit?account=added", "role staff", organisersForm},
+	{"GET /staff/accounts/import/{id}", "", "", statuses{303, 403, 403, 403, 404}},
+	{"POST /staff/accounts/import/{id}", "", "", statuses{401, 403, 403, 403, 404}},
+	{"POST /staff/accounts/reset-unused", "", "sure 1", organisersForm},
 	{"POST /staff/accounts/import", "", "", statuses{401, 403, 403, 403, 400}},
-	{"POST /staff/accounts/reset", "", "name spare sure 1", organisersResult},
+	{"POST /staff/accounts/reset", "", "name spare sure 1", organisersForm},
 	{"POST /staff/accounts/disable", "", "name spare", organisersForm},
+	{"POST /staff/accounts/enable", "", "name spare", organisersForm},
 	{"GET /staff/contest", "", "", organisersPage},
 	{"POST /staff/thaw", "", "sure 1", statuses{401, 403, 403, 403, 409}},
 	{"POST /staff/publish", "", "sure 1", statuses{401, 403, 403, 403, 409}},
@@ -114,7 +121,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 	owner, disabled := f.member("owner", live.Entrant), f.member("disabled", live.Organiser)
 	clients := []*client{f.visitor(), owner, f.member("other", live.Entrant), f.member("helper", live.Staff), f.member("chair", live.Organiser)}
 	f.member("spare", live.Entrant)
-	check(f.contest.DisableAccount(live.Operator(), "disabled"))
+	check(f.contest.Registry().DisableAccount(live.Operator(), "disabled"))
 	owner.submit("first.awk", optimal)
 	id := path.Base(owner.submit("second.sh", wrong+"echo "+secret+" >&2\n"))
 	owner.post("/questions", "question", secret).want(http.StatusSeeOther)
@@ -143,6 +150,10 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 			got := c.do(newRequest(c))
 			if got.StatusCode != want {
 				t.Errorf("%s by %q: status %d, want %d\n%s", target, c.account.Name, got.StatusCode, want, got.main())
+			}
+			// A reload would repeat an act that ended in a page. A download leaves the browser where it was.
+			if isForm && got.StatusCode == http.StatusOK && got.Header.Get("Content-Disposition") == "" {
+				t.Errorf("%s ends in a page, and not in a redirect", target)
 			}
 			if want >= 400 && len(must(f.contest.AuditLog(live.Operator()))) != acts {
 				t.Errorf("%s by %q was refused, and still logged as done", target, c.account.Name)

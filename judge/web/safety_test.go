@@ -33,7 +33,7 @@ func TestWhatPeopleWriteStaysText(t *testing.T) {
 		entrant.get("/account"), entrant.get("/submit"), entrant.get("/"), entrant.get("/login?next=" + url.QueryEscape(markup)),
 		entrant.post("/submit", "source", markup), f.visitor().post("/login", "name", markup), f.visitor().get("/scoreboard"),
 		chair.post("/staff/accounts/reset", "name", markup),
-		chair.post("/staff/accounts/reset", "name", markup, "sure", "1"),
+		chair.follow(chair.post("/staff/accounts/reset", "name", markup, "sure", "1")), chair.get("/staff/accounts/edit?account=" + url.QueryEscape(markup)),
 	}
 	chair.post(team+"/disqualify", "reason", markup).want(http.StatusSeeOther)
 	for _, page := range []string{shown, shown + "/source", shown + "/changes", unbuilt, team, "/questions", "/staff/submissions",
@@ -127,7 +127,7 @@ func TestRedirectsStayOnTheSite(t *testing.T) {
 func TestSessions(t *testing.T) {
 	t.Parallel()
 	f := serve(t, small, func(s *Site) { s.heartbeat = 20 * time.Millisecond })
-	key, c := must(f.contest.SetupKey()), f.visitor()
+	key, c := must(f.contest.Registry().SetupKey()), f.visitor()
 	c.get(SetupPath(key)).want(http.StatusOK)
 	c.post("/setup", "key", key, "name", "chair", "password", "first password").want(http.StatusSeeOther)
 	login := c.post("/login", "name", "chair", "password", "first password", "next", "//elsewhere.invalid").want(http.StatusSeeOther)
@@ -146,7 +146,7 @@ func TestSessions(t *testing.T) {
 	here.post("/account", "old", "first password", "password", "second password").want(http.StatusSeeOther)
 	here.get("/account").want(http.StatusOK, "password is changed")
 	there.get("/account").want(http.StatusSeeOther)
-	here.post("/staff/accounts/reset", "name", "chair", "sure", "1").want(http.StatusOK, `class="password"`)
+	here.follow(here.post("/staff/accounts/reset", "name", "chair", "sure", "1")).want(http.StatusOK, `class="password"`)
 
 	f.stop()
 	log := f.log.String()
@@ -163,7 +163,7 @@ func TestSessions(t *testing.T) {
 func TestBehindAProxy(t *testing.T) {
 	t.Parallel()
 	f := serve(t, small, func(s *Site) { s.BehindProxy = true })
-	account := must(f.contest.AddAccount(live.Operator(), "entrant", live.Entrant, ""))
+	account := must(f.contest.Registry().AddAccount(live.Operator(), "entrant", live.Entrant, ""))
 	logIn := func(password, forwarded string) reply {
 		c := f.visitor()
 		r := c.form("/login", "name", "entrant", "password", password)

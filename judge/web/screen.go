@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/judge/web/refusal"
 )
@@ -139,12 +140,12 @@ type listPage[T any] struct {
 	Search         string
 }
 
-// paginate returns the page that the request asks for, of the rows whose text holds its search.
+// paginate returns the page that the request asks for, of the rows whose text holds its search, whatever the case and the accents.
 func paginate[T any](r *request, rows []T, text func(T) string) listPage[T] {
 	query := r.URL.Query()
 	p := listPage[T]{Search: strings.TrimSpace(query.Get("q"))}
-	if wanted := strings.ToLower(p.Search); wanted != "" {
-		rows = slices.DeleteFunc(slices.Clone(rows), func(row T) bool { return !strings.Contains(strings.ToLower(text(row)), wanted) })
+	if wanted := identity.Unaccented(p.Search); wanted != "" {
+		rows = slices.DeleteFunc(slices.Clone(rows), func(row T) bool { return !strings.Contains(identity.Unaccented(text(row)), wanted) })
 	}
 	p.Pages = max(1, (len(rows)+pageSize-1)/pageSize)
 	number, _ := strconv.Atoi(query.Get("page")) // Anything else is the first.

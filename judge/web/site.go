@@ -44,6 +44,7 @@ type Site struct {
 	Options
 	contest  *live.Contest
 	registry *live.Registry
+	shelves  shelves
 	limits   limits
 	sent     *sentForms
 	mux      *http.ServeMux
@@ -78,7 +79,7 @@ func (s *Site) origin(r *request) *url.URL {
 
 // New returns the site of a contest.
 func New(contest *live.Contest, options Options) (s *Site, err error) {
-	s = &Site{Options: options, contest: contest, registry: contest.Registry, limits: newLimits(), sent: newSentForms(), mux: http.NewServeMux(),
+	s = &Site{Options: options, contest: contest, registry: contest.Registry(), limits: newLimits(), sent: newSentForms(), shelves: newShelves(), mux: http.NewServeMux(),
 		origins: http.NewCrossOriginProtection(), assets: loadAssets(), heartbeat: 25 * time.Second}
 	s.Log = cmp.Or(s.Log, slog.New(slog.DiscardHandler))
 	s.stopping, s.endStreams = context.WithCancel(context.Background())
@@ -167,11 +168,16 @@ func (s *Site) dispatch(r *request, route route) error {
 		return refusal.Unreadable(err)
 	}
 	return s.once(r, func(r *request) error {
-		switch err := s.logInOnTheWay(r); {
-		case err != nil:
+		if err := s.logInOnTheWay(r); err != nil {
 			return err
+		} else if r.contest != nil {
+			r.who = r.contest.Enter(r.who)
+		}
+		switch {
 		case slices.Contains(route.access.roles, r.who.Role()):
 			return route.handle(r)
+		case r.who.IsOutsider():
+			return live.ErrOutsider
 		case r.who.Role() == visitor:
 			return refusal.New(live.ErrUnauthenticated, "log in first")
 		}

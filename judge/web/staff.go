@@ -1,10 +1,7 @@
 package web
 
 import (
-	"bytes"
-	"encoding/base64"
 	"errors"
-	"html/template"
 	"slices"
 	"strings"
 	"time"
@@ -15,7 +12,6 @@ import (
 	"github.com/mazejudge/mazejudge/judge/trouble"
 	"github.com/mazejudge/mazejudge/judge/web/refusal"
 	"github.com/mazejudge/mazejudge/store/record"
-	"github.com/mazejudge/mazejudge/validator/picture"
 )
 
 func (s *Site) allSubmissions(r *request) (screen, error) {
@@ -154,54 +150,4 @@ func (s *Site) extend(r *request) error {
 		return refusal.New(live.ErrInvalid, "give a date and a time, such as 2027-04-03T18:00")
 	}
 	return s.done(r, r.contest.Extend(r.who, r.PathValue("team"), contest.OnClocks(until, info.Zone)), entryPath(r), "The entry has its own deadline now.")
-}
-
-func (s *Site) accounts(r *request) (screen, error) {
-	accounts, err := s.registry.Accounts(r.who)
-	p := paginate(r, accounts, func(a live.Account) string { return a.Name + "\n" + a.Entry + "\n" + string(a.Role) })
-	return screen{Page: "accounts", Title: "Accounts", Tab: "/staff/accounts", Data: p}, err
-}
-
-func (s *Site) addAccount(r *request) (screen, error) {
-	made, err := s.registry.AddAccount(r.who, r.PostFormValue("name"), live.Role(r.PostFormValue("role")), r.PostFormValue("entry"))
-	return credentialsScreen(0, made), err
-}
-
-func (s *Site) importRoster(r *request) (screen, error) {
-	files, err := uploadedFiles(r, "roster")
-	if err != nil {
-		return screen{}, err
-	} else if len(files) != 1 {
-		return screen{}, refusal.New(live.ErrInvalid, "choose one CSV file")
-	}
-	made, kept, err := s.registry.ImportRoster(r.who, files[0].Name, files[0].Data)
-	return credentialsScreen(kept, made...), err
-}
-
-func askToReset(r *request) (question, error) {
-	return question{"Reset the account of " + r.PostFormValue("name") + "?", "Its password and its token stop working, and its logins end. You are shown new ones.", "Reset it"}, nil
-}
-
-func (s *Site) resetAccount(r *request) (screen, error) {
-	made, err := s.registry.ResetAccount(r.who, r.PostFormValue("name"))
-	return credentialsScreen(0, made), err
-}
-
-func (s *Site) disableAccount(r *request) error {
-	return s.done(r, s.registry.DisableAccount(r.who, r.PostFormValue("name")), "/staff/accounts", "The account is disabled. A reset enables it again.")
-}
-
-type credentialsPage struct {
-	Made []live.Credentials
-	Kept int          // students who had an account already
-	CSV  template.URL // holds the file itself, since the server keeps no copy
-}
-
-func credentialsScreen(kept int, made ...live.Credentials) screen {
-	var file bytes.Buffer
-	p := report.NewPrinter(&file, report.CSV, picture.Window{})
-	p.Imported(made, kept)
-	p.Flush() // Writing to memory cannot fail.
-	link := template.URL("data:text/csv;charset=utf-8;base64," + base64.StdEncoding.EncodeToString(file.Bytes()))
-	return screen{Page: "credentials", Title: "New credentials", Tab: "/staff/accounts", Data: credentialsPage{made, kept, link}}
 }

@@ -82,7 +82,9 @@ FROM (SELECT *, row_number() OVER (PARTITION BY bench_id ORDER BY rowid) - 1 AS 
 INSERT INTO workers
 SELECT name, secret_hash, removed, platform, isolation, slots, speed, runs, doing, nullif(seen, 0) * 1000000000 FROM old_workers;
 
-INSERT INTO accounts SELECT * FROM old_accounts;
+-- Neither a token's use nor a login that was ended left a trace, so no account is known to be unused.
+INSERT INTO accounts SELECT *, false, entry != '', NULL FROM old_accounts;
+
 INSERT INTO audit_log SELECT * FROM old_acts;
 INSERT INTO benches SELECT * FROM old_benches;
 INSERT INTO certificate SELECT * FROM old_certificate;

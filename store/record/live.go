@@ -26,12 +26,41 @@ type Account struct {
 	Name                    string
 	FoldedName              string // the form in which names are compared
 	Role                    string
-	Entry                   string // the entry that it submits to; "" for staff
+	Entry                   string // its own, which a roster overrules; "" if it has never been an entrant
 	PasswordHash, TokenHash string
 	SignedUp                bool // its holder chose the name
 	Disabled                bool
 	Generation              int // logins of an earlier generation have ended
 	Created                 time.Time
+	Unused                  bool            // it is known never to have logged in or used its token
+	KeepsEntry              bool            // format 2 stored its entry, which holds even against the roster
+	Former                  []FormerAccount // one for each edit, oldest first
+}
+
+// A FormerAccount is what an account was before an edit.
+type FormerAccount struct {
+	Name  string    `json:"name"`
+	Entry string    `json:"entry,omitempty"`
+	Until time.Time `json:"until,omitzero"`
+}
+
+// Names returns the account's name, and then those that it had, newest first.
+func (a Account) Names() []string {
+	names := []string{a.Name}
+	for _, f := range slices.Backward(a.Former) {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+// EntryAt returns the account's own entry at some time, or for zero its present one.
+func (a Account) EntryAt(t time.Time) string {
+	for _, f := range a.Former {
+		if !t.IsZero() && f.Until.After(t) && f.Entry != "" {
+			return f.Entry
+		}
+	}
+	return a.Entry
 }
 
 // A Choice says which of an entry's versions counts from some time on.

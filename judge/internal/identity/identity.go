@@ -52,15 +52,19 @@ func sortedWords(name string) string {
 // letter and an accent.
 var plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ð", "d", "þ", "th")
 
-// words drops accents, but not the marks of scripts such as Devanagari, where they are vowels.
-func words(name string) []string {
+// Unaccented returns a name in lower case and without accents, but with the marks of scripts such as Devanagari, where they are vowels.
+func Unaccented(name string) string {
 	plain := strings.Map(func(r rune) rune {
 		if r >= 0x300 && r <= 0x36F {
 			return -1
 		}
 		return r
 	}, norm.NFKD.String(Fold(name)))
-	return strings.FieldsFunc(plainLetters.Replace(plain), func(r rune) bool { return !isLetter(r) })
+	return plainLetters.Replace(plain)
+}
+
+func words(name string) []string {
+	return strings.FieldsFunc(Unaccented(name), func(r rune) bool { return !isLetter(r) })
 }
 
 func isLetter(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) }

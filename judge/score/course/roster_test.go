@@ -62,6 +62,45 @@ func TestRosterAsSaved(t *testing.T) {
 	}
 }
 
+func TestListsWithoutEntriesAndExports(t *testing.T) {
+	for text, want := range map[string]string{
+		"student\nÉlève One\nTwo\n":      "Élève One||none / Two||none",
+		"Students\n\nName,Note\nOne,x\n": "One||none",
+		"Student,ID,SIS User ID,SIS Login ID,Section,Maze (7)\n,,,,,Manual Posting\n    Points Possible,,,,,100\n\"One, Élève\",101,s1,e1,A,\n" +
+			"\"Same, Name\",102,s2,n1,A,\n\"Same, Name\",103,s3,n2,A,\n\"Student, Test\",999,,f00,A,\n": "One, Élève||none / n1||none / n2||none",
+		"LastName,FirstName,ID,Section\nPoints Possible,,,\nOne,Élève,101,A\n":                                                                                                          "Élève One||none",
+		"name,canvas_user_id,login_id,sections,group_name\n\"One, Élève\",101,e1,A,Red\n":                                                                                               "One, Élève|Red|none",
+		"Identifier,\"Full name\",\"Email address\",Status,Group,Grade\n\"Participant 1\",\"Élève One\",e@example.org,,Red,\n\"Participant 2\",Two,t@example.org,,\"Default group\",\n": "Élève One|Red|none / Two||none",
+		"\"First name\",\"Last name\",\"Email address\",Groups\nÉlève,One,e@example.org,\"Monday, Red\"\n":                                                                              "Élève One||none",
+	} {
+		for form, save := range savings(t) {
+			members, err := ReadRoster("roster.csv", []byte(save(text)))
+			if got := summary(members); err != nil || got != want {
+				t.Errorf("%s of %q: got %s, %v", form, text, got, err)
+			}
+		}
+	}
+}
+
+func TestAnUpdatedRosterReadsBack(t *testing.T) {
+	changes := []Member{{Student: "two", Entry: "a;b, \"c\""}, {Student: "=New", Percent: new(0.5)}, {Student: "One", Unstated: true}}
+	for text, want := range map[string]string{
+		"Student;Note\nOne;kept\nTwo\nGone;\n":             "One||none / Two|a;b, \"c\"|none / =New||0.5",
+		"entry\tpercent\tname\nx\t87,5\tOne\ny\t90\tTwo\n": "One|x|87.5 / Two|a;b, \"c\"|90 / =New||0.5",
+	} {
+		for form, save := range savings(t) {
+			updated, errUpdate := UpdateRoster("r.csv", []byte(save(text)), changes, []string{"gone"})
+			members, err := ReadRoster("r.csv", updated)
+			if got := summary(members); errUpdate != nil || got != want || strings.Contains(text, "kept") != strings.Contains(string(updated), "kept") {
+				t.Errorf("%s of %q: got %s from %q, %v, %v", form, text, got, updated, errUpdate, err)
+			}
+			if again, _ := UpdateRoster("r.csv", updated, changes, nil); string(again) != string(updated) {
+				t.Errorf("%s of %q: a second update gave %q", form, text, again)
+			}
+		}
+	}
+}
+
 func TestRosterLinesAndSmallPercentages(t *testing.T) {
 	members, err := ReadRoster("roster.csv", []byte("Title\r\nstudent,entry,percent,note\r\n'=One,a,0.5%,\"x\r\ny\"\r\nTwo,a,０％\r\nAverage,,40\r\n"))
 	if err != nil || summary(members) != "=One|a|0.5 / Two|a|0" || members[0].Line != 3 || members[1].Line != 5 {

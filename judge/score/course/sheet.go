@@ -73,7 +73,7 @@ func readSheet(name string, data []byte, isHeader func(header) bool, wanted stri
 	}
 	s.parsable = makeParsable(s.text)
 	if !s.findHeader(isHeader) {
-		return nil, fmt.Errorf("%s: found no header row; %s", name, wanted)
+		return nil, fmt.Errorf("%s: %w; %s", name, errNoHeader, wanted)
 	}
 	count, end := 0, 0
 	for r, err := range parseRows(s.parsable, s.start, s.delimiter) {
@@ -202,6 +202,7 @@ const maxColumns = 50_000
 const delimiters = ",;\t|"
 
 var (
+	errNoHeader  = errors.New("found no header row")
 	errOpenQuote = errors.New("a quotation mark opens a value and none closes it at the value's end; remove it, or add the closing one")
 	errTooWide   = errors.New("the row has more than the limit of 50,000 columns")
 )

@@ -184,7 +184,7 @@ func TestTheFeedResumesFollowsAndEnds(t *testing.T) {
 	if !strings.Contains(lines.Text(), `"text":"news"`) {
 		t.Fatalf("got %q, want the announcement", lines.Text())
 	}
-	check(f.contest.DisableAccount(live.Operator(), u.name))
+	check(f.contest.Registry().DisableAccount(live.Operator(), u.name))
 	defer time.AfterFunc(time.Minute, func() { stream.Body.Close() }).Stop()
 	for lines.Scan() {
 	}

@@ -118,7 +118,7 @@ type user struct {
 func (f *fixture) visitor() user { return user{fixture: f} }
 
 func (f *fixture) account(name string, role live.Role) user {
-	return user{f, name, must(f.contest.AddAccount(live.Operator(), name, role, "")).Token}
+	return user{f, name, must(f.contest.Registry().AddAccount(live.Operator(), name, role, "")).Token}
 }
 
 func (u user) client() Client { return Client{u.site, u.name, u.token} }

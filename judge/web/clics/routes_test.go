@@ -22,7 +22,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 
 func testRoutes(f *fixture, viewers string) {
 	owner, disabled := f.account("owner", live.Entrant), f.account("disabled", live.Entrant)
-	check(f.contest.DisableAccount(live.Operator(), disabled.name))
+	check(f.contest.Registry().DisableAccount(live.Operator(), disabled.name))
 	users := []user{f.visitor(), f.account("rival", live.Entrant), owner, f.account("staff", live.Staff), f.account("organiser", live.Organiser)}
 	id, team := owner.handIn(wrong), live.TeamID(owner.name)
 	question := decode[identified](owner.post("clarifications", `{"text":"a private question"}`).body).ID

@@ -29,6 +29,7 @@ var statuses = map[error]int{
 	ErrMethod:               http.StatusMethodNotAllowed,
 	errTooSlow:              http.StatusRequestTimeout,
 	live.ErrConflict:        http.StatusConflict,
+	live.ErrUnchanged:       http.StatusConflict,
 	live.ErrTooLarge:        http.StatusRequestEntityTooLarge,
 	live.ErrTooOften:        http.StatusTooManyRequests,
 	live.ErrUnavailable:     http.StatusServiceUnavailable,

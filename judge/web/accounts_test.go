@@ -1,0 +1,79 @@
+package web
+
+import (
+	"encoding/base64"
+	"html"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/mazejudge/mazejudge/judge/live"
+)
+
+// follow gets the page that a form led to.
+func (c *client) follow(r reply) reply {
+	c.Helper()
+	return c.get(r.want(http.StatusSeeOther).Header.Get("Location"))
+}
+
+// find returns what the group of a pattern matches in the page.
+func (r reply) find(pattern string) string {
+	r.t.Helper()
+	found := regexp.MustCompile(pattern).FindStringSubmatch(r.body)
+	if found == nil {
+		r.t.Fatalf("%s has no %s:\n%s", r.Request.URL, pattern, r.main())
+	}
+	return html.UnescapeString(found[1])
+}
+
+const firstPassword = `class="password">(\w+)<`
+
+func TestNewSecretsSurviveAReloadForTheirMakerAlone(t *testing.T) {
+	t.Parallel()
+	f := serve(t, small)
+	chair, other := f.member("chair", live.Organiser), f.member("other", live.Organiser)
+	page := chair.follow(chair.upload("/staff/accounts/import", "roster", "class.csv", "student\nÉlève\nsecond\n"))
+	password, address := page.find(firstPassword), page.Request.URL.Path
+	if file := must(base64.StdEncoding.DecodeString(page.find(`base64,([^"]+)"`))); !strings.HasPrefix(string(file), "\uFEFFname,role,entry,password,token\nÉlève,entrant,Élève,"+password) {
+		t.Errorf("credentials.csv is %q", file)
+	}
+	if again := chair.get(address).want(http.StatusOK, password); !strings.Contains(again.Header.Get("Cache-Control"), "no-store") {
+		t.Errorf("a browser may store the passwords: %v", again.Header)
+	}
+	other.get(address).want(http.StatusNotFound).lacks(password)
+	chair.get("/staff/accounts?q=eleve").want(http.StatusOK, "<bdi>Élève", address).lacks("<bdi>second")
+
+	student := f.loggedIn(live.Credentials{Name: "eleve", Password: password})
+	chair.follow(chair.post("/staff/accounts/reset-unused", "sure", "1")).want(http.StatusOK, "second").lacks("Élève")
+	chair.get(address).want(http.StatusOK, password, "1 password has been replaced").lacks("<bdi>second")
+
+	page = student.follow(student.post("/account/token", "sure", "1"))
+	token := page.find(`TOKEN=(\w+)`)
+	student.get(page.Request.URL.RequestURI()).want(http.StatusOK, token)
+	chair.get(page.Request.URL.RequestURI()).want(http.StatusOK).lacks(token)
+	must(f.contest.ByToken("Élève", token, ""))
+}
+
+func TestACorrectedRosterIsShownFirst(t *testing.T) {
+	t.Parallel()
+	f := serve(t, small)
+	chair := f.member("chair", live.Organiser)
+	upload := func(rows string) reply {
+		return chair.upload("/staff/accounts/import", "roster", "class.csv", "student,entry\n"+rows)
+	}
+	mover := f.loggedIn(live.Credentials{Name: "mover", Password: chair.follow(upload("mover,red\nstayer,red\n")).find(firstPassword)})
+	work := mover.submit("a.sh", "true")
+	upload("mover,red\n").want(http.StatusConflict, "changes nothing")
+
+	preview := chair.follow(upload("mover,blue\nstayer,red\n")).want(http.StatusOK, "mover leaves red, which keeps its one submission")
+	mover.get(work).want(http.StatusOK)
+	chair.post(preview.Request.URL.Path, "agreed", "other changes").want(http.StatusConflict, "look at the changes again")
+	chair.post(preview.Request.URL.Path, "agreed", preview.find(`name="agreed" value="(\w+)"`)).want(http.StatusSeeOther)
+	mover.get(work).want(http.StatusNotFound)
+	mover.get("/account").want(http.StatusOK, "submits as <bdi>blue")
+
+	chair.post("/staff/accounts/edit?account=mover", "name", "mover", "role", "entrant", "entry", "blue").want(http.StatusConflict, "change nothing")
+	chair.post("/staff/accounts/edit?account=mover", "name", "helper", "role", "staff", "entry", "blue").want(http.StatusSeeOther)
+	mover.get("/staff/queue").want(http.StatusOK, "helper")
+}
