@@ -7,13 +7,15 @@ import (
 )
 
 // Borrow returns a server's contest for reading, with a log of its own. It is not closed.
-func Borrow(served *engine.Engine, log *slog.Logger) *Contest {
-	return &Contest{served.Borrow(func(o *Options) { o.Log, o.Progress = log, nil })}
+func Borrow(served *engine.Engine, log *slog.Logger) (*Contest, error) {
+	e, err := served.Borrow(func(o *Options) { o.Log, o.Progress = log, nil })
+	return &Contest{e}, err
 }
 
 // Pseudonymous returns the contest for reading, with another Options.Pseudonym. It is not closed.
-func (c *Contest) Pseudonymous(pseudonym func(entry string) string) *Contest {
-	return &Contest{c.engine.Borrow(func(o *Options) { o.Pseudonym = pseudonym })}
+func (c *Contest) Pseudonymous(pseudonym func(entry string) string) (*Contest, error) {
+	e, err := c.engine.Borrow(func(o *Options) { o.Pseudonym = pseudonym })
+	return &Contest{e}, err
 }
 
 // Dir returns the contest's folder.

@@ -49,13 +49,16 @@ func (a Audience) named(c *judge.Contest, read func(*judge.Contest) error) error
 		return fmt.Errorf("read %s: %w", PseudonymsFile, err)
 	}
 	unsaved := false
-	err = read(c.Pseudonymous(func(entry string) string {
+	c, err = c.Pseudonymous(func(entry string) string {
 		if pseudonyms[entry] == "" {
 			pseudonyms[entry], unsaved = "entry-"+strings.ToLower(rand.Text()[:8]), true
 		}
 		return pseudonyms[entry]
-	}))
-	if err != nil || !unsaved {
+	})
+	if err != nil {
+		return err
+	}
+	if err := read(c); err != nil || !unsaved {
 		return err
 	}
 	data, _ = json.MarshalIndent(pseudonyms, "", "  ") // a map of strings cannot fail

@@ -28,6 +28,7 @@ type Actor struct {
 	account *record.Account // nil for a visitor and the Operator
 	name    string
 	role    Role
+	viewer  *Actor // see ViewAs
 
 	entry, student string // in the contest that it has entered
 }
@@ -42,8 +43,8 @@ func actorOf(a record.Account) Actor {
 // Name returns the account's name, or "" for a visitor.
 func (a Actor) Name() string { return a.name }
 
-// Is reports whether two Actors are of one account.
-func (a Actor) Is(other Actor) bool { return a.id != 0 && a.id == other.id }
+// Is reports whether two Actors are of one account. One from ViewAs is not its holder.
+func (a Actor) Is(other Actor) bool { return a.id != 0 && a.id == other.id && a.viewer == other.viewer }
 
 // HasToken reports whether a token was the account's when the Actor was made.
 func (a Actor) HasToken(token string) bool {

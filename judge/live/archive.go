@@ -38,17 +38,7 @@ func ReadArchive(dir string, options Options) (a Archive, err error) {
 	if err != nil {
 		return a, err
 	}
-	for after := ""; ; {
-		events, err := c.Events(Operator(), after)
-		if err != nil {
-			return a, err
-		} else if len(events) == 0 {
-			break
-		}
-		a.Events, after = append(a.Events, events...), events[len(events)-1].Token
-	}
-	a.Info, err = c.Info(Operator())
-	return a, err
+	return c.Archive(Operator())
 }
 
 func readUnserved(e *engine.Engine) (Archive, error) {

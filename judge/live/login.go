@@ -135,7 +135,7 @@ func (a *Registry) ByToken(name, token, address string) (Actor, error) {
 
 // NewToken replaces the token of one's own account.
 func (a *Registry) NewToken(who Actor) (string, error) {
-	if err := a.authorise(who, loggedIn); err != nil {
+	if err := cmp.Or(a.authorise(who, loggedIn), who.MayAct()); err != nil {
 		return "", err
 	}
 	if err := a.secrets.take(fmt.Sprint(who.id), a.now()); err != nil {
@@ -149,7 +149,7 @@ func (a *Registry) NewToken(who Actor) (string, error) {
 // ChangePassword replaces the password of one's own account, ends all its
 // logins, and returns a new one. The address is the client's, as in LogIn.
 func (a *Registry) ChangePassword(ctx context.Context, who Actor, old, password, address string) (Session, error) {
-	if err := a.authorise(who, loggedIn); err != nil {
+	if err := cmp.Or(a.authorise(who, loggedIn), who.MayAct()); err != nil {
 		return Session{}, err
 	}
 	checked, err := a.checkPassword(ctx, who.name, old, address)

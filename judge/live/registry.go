@@ -152,6 +152,8 @@ func (a *Registry) authorise(who Actor, p permission) error {
 	switch {
 	case ended:
 		return errLoginEnded
+	case p.granted(who) && who.viewer != nil:
+		return a.authorise(*who.viewer, staff)
 	case p.granted(who):
 		return nil
 	case who.IsOutsider():

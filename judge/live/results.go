@@ -16,7 +16,7 @@ func (c *Contest) Results(who Actor, log *slog.Logger) (*judge.Contest, error) {
 	if err := c.authorise(who, staff); err != nil {
 		return nil, err
 	}
-	return judge.Borrow(c.engine, log), nil
+	return judge.Borrow(c.engine, log)
 }
 
 // Record puts what staff do with the Results into the log.
