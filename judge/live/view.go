@@ -137,8 +137,8 @@ func (v *view) recall(own *entryView, numbers ...int) (*entryView, error) {
 	return v.listEntry(e, own.basis), nil
 }
 
-// maxRecalled is how many forgotten submissions, of about a kilobyte each, are kept from one full list to the next.
-const maxRecalled = 1 << 15
+// maxRecalled is how many forgotten submissions, of 1.6 kB each, are kept from one full list to the next.
+const maxRecalled = 1 << 14
 
 // submissions returns all that an audience sees, in order of receipt.
 func (v *view) submissions(a engine.Audience) (all []*Submission, err error) {
