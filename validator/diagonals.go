@@ -11,8 +11,8 @@ import (
 )
 
 // With eight moves, marks may be one path in several orders, which differ in cost. They count
-// as the cheapest, or as one that has the stated length. As in the one-path test for
-// four moves, marks are rejected only on a proof, and accepted when a fixed effort runs out.
+// as the cheapest, or as one that has the stated length. They are accepted only if an order is
+// found, and rejected only on a proof; if a fixed effort gives neither, they are Undecided.
 
 // judgeWithDiagonals gives the verdict on marks that cover the start and the end. Stated may be nil.
 func (k *marking) judgeWithDiagonals(stated *float64) Result {
@@ -44,26 +44,21 @@ func (k *marking) judgeWithDiagonals(stated *float64) Result {
 	}
 
 	s := orderSearch{effort: baseEffort/10 + effortPerMark*min(k.count, maxGraphMarks)/10, costs: []float64{atStart}}
-	if flaw := s.run(k); flaw.Fault != "" {
+	if flaw := s.run(k); direct {
+		s.costs = append([]float64{r.Cost}, s.costs...)
+	} else if flaw.Fault != "" {
 		return flaw
 	}
-	dearest := k.costIfAll(maze.Heading(1))
-	if direct {
-		s.costs = append([]float64{r.Cost}, s.costs...)
-	}
-	if r.Cost = dearest; len(s.costs) > 0 {
-		r.Cost = s.costs[0]
-	}
+	r.Cost = s.costs[0]
+	straight, dearest := k.costIfAll(0), k.costIfAll(1)
 	if stated != nil {
 		if i := slices.IndexFunc(s.costs, func(cost float64) bool { return sameCost(*stated, cost) }); i >= 0 {
 			r.Cost = s.costs[i]
-		} else if s.effort < 0 && *stated > cheapest+0.01 && *stated <= dearest+0.01 {
+		} else if s.effort < 0 && *stated > max(cheapest+0.01, straight-0.01) && *stated <= dearest+0.01 {
 			r.Cost = *stated
 		}
 	}
-	if s.effort < 0 && len(s.costs) == 0 {
-		r.Message = inDoubt
-	} else if s.effort < 0 && stated == nil && maze.Dearer(r.Cost, k.costIfAll(0)) {
+	if s.effort < 0 && stated == nil && maze.Dearer(r.Cost, straight) {
 		r.Message = fmt.Sprintf("the search gave up before it could tell whether some order of the marks costs less than %s", maze.FormatCost(r.Cost))
 	}
 	return r
@@ -81,11 +76,12 @@ type orderSearch struct {
 	known map[uint64][]float64 // The costs from a state on, by a hash of its last and its visited marks.
 }
 
-// run returns the fault, if it can prove one.
+// run returns the fault, or else leaves at least one cost.
 func (s *orderSearch) run(k *marking) Result {
+	undecided := Result{Fault: Undecided, Message: "the search gave up before it could tell whether the marks are one path"}
 	if k.count > maxGraphMarks {
 		s.effort, s.costs = -1, nil
-		return Result{}
+		return undecided
 	}
 	m, prices := k.maze, k.maze.Grid.Costs()
 	var cells []int
@@ -111,13 +107,22 @@ func (s *orderSearch) run(k *marking) Result {
 		}
 	}
 
-	blocks, stray := chainOfBlocks(s.next, markAt(m.Start), markAt(m.End))
-	if stray != noMark {
+	const noWalk = "marks from here on that no walk can visit once each"
+	cover := newCoverSearch(s.next, markAt(m.Start), markAt(m.End))
+	if _, stray := chainOfBlocks(s.next, cover.start, cover.end); stray != noMark {
 		return k.notAPath(cells[stray], onABranch)
-	}
-	if v := s.oddRoom(markAt(m.Start), markAt(m.End)); v != noMark {
+	} else if v := cover.deduce(); v != noMark {
 		return k.notAPath(cells[v], "marks here that no walk can leave as often as it must enter them")
 	}
+	blocks, stray := chainOfBlocks(s.next, cover.start, cover.end)
+	inBlocks := 1
+	for _, b := range blocks {
+		inBlocks += len(b.members)
+	}
+	if inBlocks < len(cells) {
+		return k.notAPath(cells[max(stray, 0)], noWalk)
+	}
+	atStart := s.costs[0]
 	for _, b := range blocks {
 		for _, v := range b.members {
 			s.open[v] = true
@@ -128,48 +133,28 @@ func (s *orderSearch) run(k *marking) Result {
 			sums = s.merge(sums, s.costs, cost)
 		}
 		if s.costs = sums; len(sums) == 0 && s.effort >= 0 {
-			return k.notAPath(cells[b.entrance], "marks from here on that no walk can visit once each")
+			return k.notAPath(cells[b.entrance], noWalk)
 		}
 		for _, v := range b.members {
 			s.open[v] = false
 		}
 	}
+	if len(s.costs) > 0 {
+		return Result{}
+	}
+	switch cover.run() {
+	case noPath:
+		return k.notAPath(cells[cover.start], noWalk)
+	case gaveUp:
+		return undecided
+	}
+	s.costs = []float64{atStart}
+	for v, back := cover.start, uint8(0); v != cover.end; {
+		side := lowest(cover.used[v] &^ back)
+		v, back = s.next[v][side], 1<<(side^4)
+		s.costs[0] += s.price[v][side%2]
+	}
 	return Result{}
-}
-
-// oddRoom returns a mark of a room that proves the marks are no path, or noMark. A mark with just two neighbours
-// is a door, which the path must pass, so the doors and ends of each room between doors must be even in number.
-func (s *orderSearch) oddRoom(start, end int32) int32 {
-	isDoor, seen := make([]bool, len(s.next)), make([]bool, len(s.next))
-	for v, around := range s.next {
-		neighbours := slices.DeleteFunc(around[:], func(w int32) bool { return w == noMark })
-		isDoor[v] = len(neighbours) == 2 && int32(v) != start && int32(v) != end
-	}
-	for first := range int32(len(s.next)) {
-		if isDoor[first] || seen[first] {
-			continue
-		}
-		seen[first] = true
-		ways := 0
-		for room := []int32{first}; len(room) > 0; room = room[1:] {
-			if room[0] == start || room[0] == end {
-				ways++
-			}
-			for _, w := range s.next[room[0]] {
-				switch {
-				case w == noMark || seen[w]:
-				case isDoor[w]:
-					ways++
-				default:
-					seen[w], room = true, append(room, w)
-				}
-			}
-		}
-		if ways%2 == 1 {
-			return first
-		}
-	}
-	return noMark
 }
 
 // merge returns costs and those of more, each raised by extra, in order and once each.

@@ -16,6 +16,9 @@ const (
 	WrongLength Fault = "wrong_length"
 	NotShortest Fault = "not_shortest"
 	PathExists  Fault = "path_exists"
+
+	// Undecided is no fault of the answer: the judge could not tell whether it is right.
+	Undecided Fault = "undecided"
 )
 
 // colourCode is removed, not blanked, since a space may be a cell.
@@ -122,6 +125,8 @@ func (g *gridCheck) judge() (r Result) {
 		r, path = Result{Valid: true, Length: best.Length, Cost: best.Cost}, "best path"
 	}
 	switch {
+	case r.Fault == Undecided && g.opts.Shortest: // A best path is never undecided.
+		return Result{Fault: NotShortest, Message: fmt.Sprintf("expected a path of the least %s, %.9g, found marks that leave room for a short cut", f.Measure(), g.best().Cost)}
 	case !r.Valid:
 	case f.Uses("length") && !sameCost(g.Length, r.Cost):
 		return g.faultAt(g.LengthAt, nil, WrongLength, "expected the length of the %s, %s, found %.12g", path, maze.FormatCost(r.Cost), g.Length)

@@ -61,7 +61,7 @@ func (a Answer) Valid() bool { return a.Verdict == record.Accepted }
 func (a Answer) Judge(exitCode int, stderr []byte) execute.Judgement {
 	j := a.Judgement
 	switch {
-	case a.Valid():
+	case a.Valid(), a.Verdict == record.JudgeError:
 	case exitCode == 0:
 		j.Verdict = record.WrongAnswer
 	case len(stderr) > 0 || a.Message == "":
@@ -82,6 +82,8 @@ func answerOf(r validator.Result) Answer {
 	j := execute.Judgement{Verdict: record.WrongAnswer, Message: r.Message, Measures: measuresOf(r), Fault: string(r.Fault), Line: r.Line, Column: r.Column}
 	if r.Valid {
 		j.Verdict = record.Accepted
+	} else if r.Fault == validator.Undecided {
+		j.Verdict = record.JudgeError
 	}
 	return Answer{j, r.Answer}
 }
