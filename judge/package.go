@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -206,11 +207,11 @@ func examinePackage(ctx context.Context, f engine.Folder, tried []Finding) (find
 	if err := f.LoadCases(engine.Samples, &round, record.Round{}); err != nil { // As for the final ones, a broken validator would be an error.
 		return nil, err
 	}
-	if p.Validator != nil {
-		if err := f.BuildValidator(ctx, round); err != nil {
-			return []Finding{{Name: p.Validator.Path, Problem: err.Error()}}, ctx.Err()
-		}
-		findings = append(findings, Finding{Name: p.Validator.Path, Works: true})
+	if err := f.BuildValidators(ctx, round); err != nil {
+		return []Finding{{Name: "the validator", Problem: err.Error()}}, ctx.Err()
+	}
+	for _, v := range p.Validators {
+		findings = append(findings, Finding{Name: v.Path, Works: true})
 	}
 	all, err := p.Submissions()
 	if err != nil {
@@ -241,10 +242,11 @@ func examinePackage(ctx context.Context, f engine.Folder, tried []Finding) (find
 			}
 		}
 		var score *float64
-		if total, scored := p.Groups.Total(results); scored {
+		total, scored := p.Groups.Total(results)
+		if scored {
 			score = &total.Score
 		}
-		if err := p.Check(judged[i], runs, score); err != nil {
+		if err := cmp.Or(total.OutOfRange, p.Check(judged[i], runs, score)); err != nil {
 			finding.Works, finding.Problem = false, err.Error()
 		}
 		findings = append(findings, finding)

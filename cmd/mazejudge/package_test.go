@@ -15,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/judge/web/clics"
@@ -48,6 +49,9 @@ func TestAPackageIsServedAndJudgedByAWorker(t *testing.T) {
 	check(os.WriteFile(s.dir+"/problem/statement/map.svg", []byte("<svg><script/><rect/></svg>"), 0o666))
 	// With no score to give, this group shows that a score of 0 comes back from a worker.
 	check(os.WriteFile(s.dir+"/problem/data/secret/1-corridors/test_group.yaml", []byte("max_score: 0\nscore_aggregation: min"), 0o666))
+	// The entry below works only if the worker has its driver.
+	check(os.MkdirAll(s.dir+"/include/python", 0o777))
+	check(os.WriteFile(s.dir+"/include/python/main.py", []byte("import builtins\nbuiltins.driven = True\nimport runpy\nrunpy.run_module('solver', run_name='__main__')\n"), 0o666))
 	address, join := freeAddress(), filepath.Join(t.TempDir(), "lab.json")
 	check(os.WriteFile(join, must(s.launch("worker", "add", "lab", "--address", address, "--dir", s.dir).Output()), 0o600))
 	s.start("--no-local", "--workers", address)
@@ -56,7 +60,7 @@ func TestAPackageIsServedAndJudgedByAWorker(t *testing.T) {
 	t.Cleanup(func() { worker.Wait() })
 
 	client := s.client(s.entrants[0])
-	id := must(client.Submit(t.Context(), record.File{Name: "a.py", Data: must(os.ReadFile(testdata + "/package/entries/depth-first.py"))}))
+	id := must(client.Submit(t.Context(), record.File{Name: "solver.py", Data: append([]byte("assert driven\n"), must(os.ReadFile(testdata+"/package/entries/depth-first.py"))...)}))
 	if run := must(client.SystemTest(t.Context(), id, func(clics.Progress) {})).Board.Standings[0].Runs[0]; run.Message != "out in 2 moves" {
 		t.Errorf("on the sample: %+v", run)
 	}
@@ -108,6 +112,19 @@ func TestAPackageIsServedWithoutSamples(t *testing.T) {
 	}
 	for _, path := range []string{"/", "/rules", "/scoreboard", "/submissions/" + id, "/submissions/" + id + "/samples/viewer"} {
 		pagesOf(s, s.staff)(path)
+	}
+
+	// The server notices the package's files by itself: it adopts a statement, and refuses another final case.
+	check(os.Mkdir(s.dir+"/problem/statement", 0o777))
+	check(os.WriteFile(s.dir+"/problem/statement/problem.en.md", []byte("Echo the word.\n"), 0o666))
+	for staff, limit := pagesOf(s, s.staff), time.Now().Add(time.Minute); !strings.Contains(staff("/rules"), "Echo the word."); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(limit) {
+			t.Fatal("the statement was not adopted")
+		}
+	}
+	check(os.WriteFile(s.dir+"/problem/data/secret/1.ans", []byte("another\n"), 0o666))
+	if said, _ := s.launch("leaderboard", "--dir", s.dir).CombinedOutput(); !strings.Contains(string(said), "stop the server first") {
+		t.Errorf("after a case has changed: %s", said)
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/execute/program"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
 	"github.com/mazejudge/mazejudge/judge/internal/text"
+	"github.com/mazejudge/mazejudge/judge/problem"
 	"github.com/mazejudge/mazejudge/judge/score/course"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -74,9 +75,9 @@ type Folder struct {
 	given      string            // Dir as the user wrote it
 	served     bool              // so no setting lets an entry run without isolation
 	refusal    error             // see ServersRefusal
-	staleRules bool              // the refusal is of contest.toml or include/
+	staleRules bool              // the refusal is of contest.toml, include/ or problem/
 	drivers    entry.Drivers     // made of Include
-	inForce    map[string][]byte // contest.toml and include/, and the roster and the marks file once they are read; by their names in the settings
+	inForce    map[string][]byte // contest.toml, include/ and problem/, and the roster and the marks file once they are read; by their names in the settings
 }
 
 // LoadFolder reads the settings in dir.
@@ -99,6 +100,9 @@ func LoadFolder(dir string, options Options) (f Folder, err error) {
 
 // with returns the folder with other files in force.
 func (f Folder) with(files map[string][]byte) (_ Folder, err error) {
+	if _, known := files[packageFolder]; !known { // before the settings read the package
+		files[packageFolder] = problem.Stamp(f.Path(problem.Folder))
+	}
 	f.inForce = files
 	f.Settings, err = contest.Parse(f.given, files[contest.FileName])
 	f.Settings.Choices = f.Options.Or(f.Settings.Choices)
@@ -115,6 +119,8 @@ func (f Folder) readSaved(name string) ([]byte, error) {
 		return contest.Read(f.given)
 	} else if name == IncludeFolder {
 		return f.readInclude()
+	} else if name == packageFolder {
+		return problem.Stamp(f.Path(problem.Folder)), nil
 	}
 	data, err := disk.ReadSmallFile(f.Path(name))
 	if err != nil && name == f.Settings.Roster {
@@ -135,7 +141,7 @@ func (f Folder) read(name string) ([]byte, error) {
 
 // withFilesRead puts exactly the files that the settings name in force.
 func (f Folder) withFilesRead() (_ Folder, err error) {
-	files := map[string][]byte{contest.FileName: f.inForce[contest.FileName], IncludeFolder: f.inForce[IncludeFolder]}
+	files := map[string][]byte{contest.FileName: f.inForce[contest.FileName], IncludeFolder: f.inForce[IncludeFolder], packageFolder: f.inForce[packageFolder]}
 	for _, name := range []string{f.Settings.MarksFile, f.Settings.Roster} {
 		if name != "" && err == nil {
 			files[name], err = f.read(name)

@@ -29,17 +29,13 @@ func (f Folder) packageRound(remembered record.Limits) record.Round {
 	return record.Round{Kind: string(contest.Package), Plan: record.Plan{Path: chosen.Plan.Path}, Limits: chosen.Limits}
 }
 
-// BuildValidator builds the validator of a round's cases, if they have one, and says why it cannot.
-func (f Folder) BuildValidator(ctx context.Context, r record.Round) error {
-	part, found := kind.ValidatorOf(r)
-	if !found {
+// BuildValidators builds the validators of a round's cases, if they have any, and says why it cannot.
+func (f Folder) BuildValidators(ctx context.Context, r record.Round) error {
+	parts := kind.ValidatorsOf(r)
+	if parts == nil {
 		return nil
 	}
 	p, err := f.Settings.Problem()
-	if err != nil {
-		return err
-	}
-	source, err := part.Read()
 	if err != nil {
 		return err
 	}
@@ -48,18 +44,23 @@ func (f Folder) BuildValidator(ctx context.Context, r record.Round) error {
 		return err
 	}
 	defer executor.Close()
-	if err := executor.CheckValidator(ctx, f.Settings.Languages(), source); err != nil {
-		return fmt.Errorf("%s/%s: %w", problem.Folder, p.Validator.Path, err)
+	for i, part := range parts {
+		source, err := part.Read()
+		if err == nil {
+			err = executor.CheckValidator(ctx, f.Settings.Languages(), source)
+		}
+		if err != nil {
+			return fmt.Errorf("%s/%s: %w", problem.Folder, p.Validators[i].Path, err)
+		}
 	}
 	return nil
 }
 
 // checkNewValidator refuses one that does not build. What this machine lacks for it is no reason, since workers may have that.
 func (f Folder) checkNewValidator(next, last record.Round) error {
-	now, _ := kind.ValidatorOf(next)
-	if before, _ := kind.ValidatorOf(last); now.Hash == before.Hash {
+	if slices.EqualFunc(kind.ValidatorsOf(next), kind.ValidatorsOf(last), func(a, b record.Part) bool { return a.Hash == b.Hash }) {
 		return nil
-	} else if err := f.BuildValidator(context.Background(), next); errors.Is(err, local.ErrBrokenValidator) {
+	} else if err := f.BuildValidators(context.Background(), next); errors.Is(err, local.ErrBrokenValidator) {
 		return err
 	}
 	return nil

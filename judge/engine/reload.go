@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
+	"github.com/mazejudge/mazejudge/judge/problem"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -29,7 +30,10 @@ func (e *Engine) Faults() []string {
 	return *e.server.faults.Load()
 }
 
-// An edit is the new state of contest.toml, include/, the roster or the marks file.
+// packageFolder stands among the files of settings as its problem.Stamp, since it may be huge.
+const packageFolder = problem.Folder + "/"
+
+// An edit is the new state of contest.toml, include/, problem/, the roster or the marks file.
 type edit struct {
 	name    string
 	data    []byte
@@ -37,7 +41,9 @@ type edit struct {
 }
 
 // changesRules reports whether the edit bears on judging, as the roster and the marks do not.
-func (e edit) changesRules() bool { return e.name == contest.FileName || e.name == IncludeFolder }
+func (e edit) changesRules() bool {
+	return e.name == contest.FileName || e.name == IncludeFolder || e.name == packageFolder
+}
 
 // edits returns the files of settings that are not as they are in force.
 func (f Folder) edits() (edits []edit) {
@@ -61,13 +67,17 @@ func sameEdits(a, b []edit) bool {
 	return slices.EqualFunc(a, b, func(a, b edit) bool { return a.name == b.name && a.unknown == b.unknown && bytes.Equal(a.data, b.data) })
 }
 
-// watchSettings adopts contest.toml, include/, the roster and the marks file as they are saved.
+// watchSettings adopts contest.toml, include/, problem/, the roster and the marks file as they are saved.
 // Reading them costs little, and unlike a watch it works with any editor and file system.
 func (e *Engine) watchSettings(ctx context.Context) {
 	var seen, refused []edit
 	var nextTry time.Time
-	for Sleep(ctx, settleTime) {
+	// A package of thousands of files is looked at less often, so that this takes about a hundredth of a core.
+	var costs [3]time.Duration
+	for i := 0; Sleep(ctx, max(settleTime, 100*slices.Min(costs[:]))); i++ {
+		looked := time.Now()
 		edits := e.Folder().edits()
+		costs[i%len(costs)] = time.Since(looked)
 		settled := sameEdits(edits, seen)
 		if seen = edits; !settled || edits == nil && e.Faults() == nil || edits != nil && sameEdits(edits, refused) && time.Now().Before(nextTry) {
 			continue

@@ -38,10 +38,21 @@ type Worth struct {
 	Required bool    `json:",omitempty"` // there is no default
 	Bounded  bool    `json:",omitempty"` // the default is also the most
 	Fixed    bool    `json:",omitempty"` // the validator has no say
+	Informal bool    `json:",omitempty"` // the score counts for nothing, so a bad one is passed over
+
+	Most *float64 `json:",omitempty"` // where the range of a group around it ends
 }
 
 // Of returns the score, given the validator's score.txt and score_multiplier.txt, each nil if it wrote none.
 func (w Worth) Of(score, multiplier []byte) (float64, error) {
+	x, err := w.read(score, multiplier)
+	if err != nil && w.Informal {
+		return w.Default, nil
+	}
+	return x, err
+}
+
+func (w Worth) read(score, multiplier []byte) (float64, error) {
 	text, file, scale := score, "score.txt", 1.0
 	switch {
 	case w.Fixed:
@@ -59,11 +70,16 @@ func (w Worth) Of(score, multiplier []byte) (float64, error) {
 	switch x *= scale; {
 	case !isNumber || !(x >= 0 && x <= 1e15):
 		return 0, fmt.Errorf("wrote %.40q to %s, which is not a number from 0 to 1e15", text, file)
-	case w.Bounded && x > w.Default*(1+1e-6):
+	case w.Bounded && exceeds(x, w.Default):
 		return 0, fmt.Errorf("gave the score %v, where the most is %v", x, w.Default)
+	case w.Most != nil && exceeds(x, *w.Most):
+		return 0, fmt.Errorf("gave the score %v, where the range of its group ends at %v", x, *w.Most)
 	}
 	return x + 0, nil // Adding 0 turns -0 into 0.
 }
+
+// exceeds allows for the rounding of a printed score.
+func exceeds(score, most float64) bool { return score > most+1e-6*math.Abs(most) }
 
 // groupSettings are test_group.yaml, testdata.yaml or a case's own file, in any version.
 type groupSettings struct {
@@ -104,7 +120,7 @@ type folder struct {
 // A dataReader reads data/.
 type dataReader struct {
 	*Problem
-	folders map[string]folder // by their paths below data/, which is "."
+	folders map[string]folder // by their paths below data/, which is root
 	graded  bool              // by the legacy version's grader
 }
 
@@ -172,7 +188,7 @@ func (r *dataReader) readSet(set string) error {
 		}
 		r.Cases = append(r.Cases, Case{Set: set, Name: strings.TrimPrefix(stem, "data/"+set+"/"), Group: dir,
 			Input: stem + ".in", Answer: answer, AnswerSize: sizes[answer], Files: extra[stem],
-			Args: f.Args, ValidatorArgs: r.validatorArgs(f), Worth: Worth{Default: 1}})
+			Args: f.Args, ValidatorArgs: r.validatorArgs(f), Worth: Worth{Default: 1, Informal: true}})
 	}
 	return nil
 }
@@ -186,7 +202,7 @@ func (r *dataReader) folder(dir string) (f folder, err error) {
 		return known, nil
 	}
 	f.AcceptScore = 1
-	if dir != "." {
+	if dir != root {
 		if f, err = r.folder(path.Dir(dir)); err != nil {
 			return f, err
 		}
@@ -226,7 +242,7 @@ func (r *dataReader) overrule(f folder, file string) (folder, error) {
 	if word := f.GraderFlags.other("worst_error", "first_error", "no_errors", "always_accept", "sum", "avg", "min", "max", "ignore_sample", "accept_if_any_accepted"); word != "" {
 		return f, groupKeys.mistake(file, "grader_flags", "the default grader has no flag %q", word)
 	}
-	if _, err := NewComparison(r.validatorArgs(f)); err != nil && r.Validator == nil && !r.Withheld {
+	if _, err := NewComparison(r.validatorArgs(f)); err != nil && r.Validators == nil && !r.Withheld {
 		keys = slices.DeleteFunc(keys, func(key string) bool { return !strings.HasPrefix(key, "output_validator_") })
 		if len(keys) == 0 {
 			return f, metadataKeys.mistake(metadataFile, "validator_flags", "%v", err)
@@ -241,7 +257,7 @@ const maxScore = 1e9
 // gradeGroups gives each folder the rules of the legacy version's default grader.
 func (r *dataReader) gradeGroups() error {
 	for dir, f := range r.folders {
-		g := Group{Aggregation: "sum", Most: math.Inf(1), StopsAtFailure: f.OnReject != "continue", Failure: f.RejectScore}
+		g := Group{Aggregation: "sum", Least: math.Inf(-1), Most: math.Inf(1), StopsAtFailure: f.OnReject != "continue", Failure: f.RejectScore}
 		for _, flag := range f.GraderFlags {
 			switch flag {
 			case "sum", "avg", "min", "max":
@@ -253,24 +269,28 @@ func (r *dataReader) gradeGroups() error {
 			}
 		}
 		if f.Range != nil {
-			var err error
-			if g.Most, err = strconv.ParseFloat(f.Range[len(f.Range)-1], 64); err != nil || len(f.Range) != 2 || math.IsNaN(g.Most) {
-				return groupKeys.mistake(cmp.Or(f.file, "data/testdata.yaml"), "range", "it is two numbers")
+			if _, err := fmt.Sscanf(strings.Join(f.Range, " ")+"\n", "%g %g\n", &g.Least, &g.Most); err != nil || !(g.Least <= g.Most) {
+				return groupKeys.mistake(cmp.Or(f.file, "data/testdata.yaml"), "range", "it is two numbers, the lower first")
 			}
 		}
 		r.Groups[dir] = g
 	}
-	// The samples have no part in the result, but they would keep a lenient top from failing.
-	top := r.Groups["."]
-	for _, set := range []string{Secret, Provisional} {
-		g := r.Groups[set]
-		g.AlwaysPasses = g.AlwaysPasses || top.AlwaysPasses || top.PassesIfAny && !slices.Contains(r.folders["."].GraderFlags, "ignore_sample")
-		g.Most = min(cmp.Or(g.Most, top.Most), top.Most)
-		r.Groups[set] = g
+	if g, found := r.Groups[root]; found && !slices.Contains(r.folders[root].GraderFlags, "ignore_sample") {
+		g.CountsSamples = true
+		r.Groups[root] = g
 	}
-	delete(r.Groups, ".")
 	for i, c := range r.Cases {
-		r.Cases[i].Worth = Worth{Default: r.folders[c.Group].AcceptScore}
+		w := Worth{Default: r.folders[c.Group].AcceptScore, Informal: c.Set == Sample && !r.Groups[root].CountsSamples}
+		// A sum or a maximum is at least each of its parts.
+		for dir := c.Group; r.Groups[dir].Aggregation == "sum" || r.Groups[dir].Aggregation == "max"; dir = path.Dir(dir) {
+			if most := r.Groups[dir].Most; !math.IsInf(most, 0) && (w.Most == nil || most < *w.Most) {
+				w.Most = &most
+			}
+			if dir == root {
+				break
+			}
+		}
+		r.Cases[i].Worth = w
 	}
 	return nil
 }
@@ -367,8 +387,10 @@ func (p *Problem) Set(set string) (cases []Case) {
 	for _, c := range p.Cases {
 		if c.Set == set {
 			cases = append(cases, c)
-		} else if c.Set == Sample && needsSamples {
-			c.Name, c.Worth = Sample+"/"+c.Name, Worth{Fixed: true}
+		} else if c.Set == Sample && (needsSamples || p.Groups[root].CountsSamples && slices.ContainsFunc(p.Cases, func(c Case) bool { return c.Set == set })) {
+			if c.Name = Sample + "/" + c.Name; needsSamples {
+				c.Worth = Worth{Fixed: true}
+			}
 			cases = append(cases, c)
 		}
 	}

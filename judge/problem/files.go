@@ -2,13 +2,17 @@ package problem
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -92,8 +96,9 @@ func (f files) children(dir string) (names []string, err error) {
 
 // A listed file has its path from the top of the package.
 type listed struct {
-	path string
-	size int64
+	path    string
+	size    int64
+	changed time.Time
 }
 
 // list returns the files at or below a path, in order.
@@ -107,7 +112,7 @@ func (f files) list(top string) (found []listed, err error) {
 		} else if visits > maxVisits || strings.Count(name, "/") > maxDepth {
 			return unreadable(top, fmt.Errorf("it has over %d files, or lies over %d folders deep", maxVisits, maxDepth))
 		} else if !info.IsDir() {
-			found = append(found, listed{name, info.Size()})
+			found = append(found, listed{name, info.Size(), info.ModTime()})
 			return nil
 		}
 		children, err := f.children(name)
@@ -120,6 +125,22 @@ func (f files) list(top string) (found []listed, err error) {
 		err = visit(top)
 	}
 	return found, err
+}
+
+// Stamp returns a short text that changes whenever a file of the package in dir does. It reads none of them.
+func Stamp(dir string) []byte {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return []byte{}
+	}
+	defer root.Close()
+	found, err := files{root.FS()}.list(".")
+	hash := sha256.New()
+	fmt.Fprintln(hash, err)
+	for _, file := range found {
+		fmt.Fprintln(hash, file.path, file.size, file.changed.UnixNano())
+	}
+	return hex.AppendEncode(nil, hash.Sum(nil))
 }
 
 // bundle reads a file, or those below a folder, and names them from there.

@@ -1,9 +1,11 @@
 package problem
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
+	"path"
 	"slices"
 	"strings"
 )
@@ -14,14 +16,18 @@ type Groups map[string]Group
 // A Group says how the results of its cases and inner groups make one.
 type Group struct {
 	Aggregation string   // sum, avg, min, max or pass-fail
-	Most        float64  // may be infinite
+	Least, Most float64  // may be infinite
 	Requires    []string // the groups whose every case must be accepted
 
 	Failure        float64 // the score of a case that is not accepted
 	StopsAtFailure bool    // what follows the first failure does not count
 	// By default it passes if all its parts do.
 	PassesIfAny, AlwaysPasses bool
+	CountsSamples             bool // in the root
 }
+
+// root is data/ itself, which is a group in the legacy version.
+const root = "."
 
 const passFail = "pass-fail"
 
@@ -41,6 +47,7 @@ type Total struct {
 	Solved, Cases int
 	Why           string  // what cost it its score, if the cases do not tell
 	Parts         []Total // the inner groups that count
+	OutOfRange    error   // a mistake of the package, here or in a part
 	passed        bool
 }
 
@@ -55,11 +62,24 @@ func (groups Groups) Total(results []Result) (Total, bool) {
 		return Total{}, false
 	}
 	s := scorer{groups, map[string]bool{}}
-	for len(results) > 0 && within(results[0].Group, Sample) {
+	for !groups[root].CountsSamples && within(results[0].Group, Sample) {
 		s.failed[Sample] = s.failed[Sample] || !results[0].Accepted
 		results = results[1:]
 	}
+	if _, found := groups[root]; found {
+		set = root
+	}
 	t := s.total(set, results)
+	if last := len(t.Parts) - 1; set == root && t.Parts[last].Group != Sample {
+		// The groups of the set are what entrants know, so they stand in its place.
+		inner := t.Parts[last]
+		if t.Group, t.Why = inner.Group, cmp.Or(t.Why, inner.Why); inner.Parts != nil || last == 0 {
+			t.Parts = append(t.Parts[:last], inner.Parts...)
+		}
+	}
+	if t.Group == root || within(results[0].Group, Sample) {
+		t.Group = "in all"
+	}
 	if !t.passed {
 		t.Score, t.Why = 0, "the package gives no score unless this group is accepted"
 	}
@@ -88,13 +108,14 @@ func (s scorer) total(name string, results []Result) Total {
 	passes := 0
 	for len(results) > 0 && !(g.StopsAtFailure && passes < len(scores)) {
 		part, taken := Total{Score: g.Failure}, 1
-		if below, isInner := strings.CutPrefix(results[0].Group, name+"/"); isInner {
-			inner := name + "/" + strings.Split(below, "/")[0]
+		if below, isInner := strings.CutPrefix(results[0].Group, name+"/"); isInner || name == root {
+			inner := path.Join(name, strings.Split(below, "/")[0])
 			for taken < len(results) && within(results[taken].Group, inner) {
 				taken++
 			}
 			part = s.total(inner, results[:taken])
 			t.Parts, s.failed[name] = append(t.Parts, part), s.failed[name] || s.failed[inner]
+			t.OutOfRange = cmp.Or(t.OutOfRange, part.OutOfRange)
 		} else if results[0].Accepted {
 			part = Total{Score: results[0].Score, passed: true}
 		}
@@ -110,6 +131,12 @@ func (s scorer) total(name string, results []Result) Total {
 		t.Score = aggregate(g.Aggregation, scores)
 	} else if !s.failed[name] {
 		t.Score = g.Most
+	}
+	if t.passed && (exceeds(t.Score, g.Most) || exceeds(g.Least, t.Score)) {
+		t.OutOfRange = fmt.Errorf("it scored %v on %s, whose range is %v to %v", t.Score, path.Join("data", name), g.Least, g.Most)
+	}
+	if exceeds(t.Score, g.Most) {
+		t.Score, t.Why = g.Most, fmt.Sprintf("its range ends at %v", g.Most)
 	}
 	return t
 }
@@ -136,10 +163,15 @@ func (p *Problem) Most(set string) (float64, bool) {
 	known := true
 	for _, c := range p.Set(set) {
 		perfect = append(perfect, Result{c.Group, true, c.Worth.Default})
-		known = known && (c.Worth.Fixed || c.Worth.Bounded || p.Validator == nil || p.isLegacy() && !p.is("score"))
+		known = known && (c.Worth.Fixed || c.Worth.Bounded || p.Validators == nil || p.isLegacy() && !p.is("score"))
 	}
 	t, scored := p.Groups.Total(perfect)
 	if most := p.Groups[set].Most; scored && !known {
+		if top, found := p.Groups[root]; top.CountsSamples {
+			most = min(most+p.Groups[Sample].Most, top.Most)
+		} else if found {
+			most = min(most, top.Most)
+		}
 		return most, !math.IsInf(most, 1)
 	}
 	return t.Score, scored

@@ -28,7 +28,7 @@ type Problem struct {
 	Interactive bool
 	Minimise    bool          // a lower score is better
 	Limits      record.Limits // zero where the package sets none
-	Validator   *Program      // nil for the default one, or if it is Withheld
+	Validators  []Program     // all must accept; nil for the default one, or if they are Withheld
 	Withheld    bool          // it needs a validator that it does not hold, as in a handout
 	Cases       []Case        // of every set, each in the format's order
 	Groups      Groups        // nil unless it has scores of its own
@@ -96,7 +96,7 @@ func Read(fsys fs.FS) (*Problem, error) {
 	if _, err := p.decode(metadataFile, metadataKeys, &p.meta); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{p.readType, p.readConstants, p.readLimits, p.readValidator, p.readData} {
+	for _, step := range []func() error{p.readType, p.readConstants, p.readLimits, p.readValidators, p.readData} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -46,22 +46,22 @@ func TestABrokenPackageNamesTheFileAndTheKey(t *testing.T) {
 		"problem.yaml: type: mazejudge does not judge submit-answer":  {"problem.yaml", modern + "type: submit-answer"},
 		"static_validator: mazejudge does not judge static":           {"static_validator/a.py", ""},
 		"testdata.yaml: grading: mazejudge does not judge with":       {"data/testdata.yaml", "grading: custom"},
-		"output_validators: mazejudge does not judge with several":    {"output_validators/a/a.py", "", "output_validators/b/b.py", ""},
-		"several validators; keep one":                                {"output_validators/a.py", "", "output_validators/b.py", ""},
+		"an interactive problem with several validators":              {"problem.yaml", "validation: custom interactive", "output_validators/a.py", "", "output_validators/b.py", ""},
+		"range: it is two numbers":                                    {"problem.yaml", "type: scoring", "data/testdata.yaml", "range: 5 1"},
 		`problem.yaml: unknown key "limit"`:                           {"problem.yaml", "limit: 2"},
 		"limits: the value on line 2 has the wrong form; for example": {"problem.yaml", "name: a\nlimits: {memory: much}"},
-		"limits: -1 is not":                                          {"problem.yaml", "limits: {time_limit: -1}"},
-		"problem.yaml: yaml: line":                                   {"problem.yaml", "name: a\n\tb: ["},
-		"problem_format_version: only":                               {"problem.yaml", "problem_format_version: 2099-01"},
-		`validator_flags: the default validator has no flag "exact"`: {"problem.yaml", "validator_flags: exact"},
-		"1.yaml: output_validator_args: float_tolerance needs":       {"data/secret/a/1.yaml", "output_validator_args: [float_tolerance]"},
-		"data/secret/2.in has no 2.ans":                              {"data/secret/2.in", ""},
-		"data/secret/2.ans has no 2.in":                              {"data/secret/2.ans", ""},
-		"these scores need":                                          {group, "max_score: 5"},
-		"a/test_group.yaml: max_score: this group needs one":         {"problem.yaml", scoring, group, ""},
-		"secret/test_group.yaml: max_score: its groups are worth":    {"problem.yaml", scoring, group, "max_score: 101"},
-		`require_pass: "secret/b" is not`:                            {"problem.yaml", scoring, group, "max_score: 1\nrequire_pass: secret/b"},
-		"has both groups and cases":                                  {"problem.yaml", scoring, group, "max_score: 1", "data/secret", "2"},
+		"limits: -1 is not":                                           {"problem.yaml", "limits: {time_limit: -1}"},
+		"problem.yaml: yaml: line":                                    {"problem.yaml", "name: a\n\tb: ["},
+		"problem_format_version: only":                                {"problem.yaml", "problem_format_version: 2099-01"},
+		`validator_flags: the default validator has no flag "exact"`:  {"problem.yaml", "validator_flags: exact"},
+		"1.yaml: output_validator_args: float_tolerance needs":        {"data/secret/a/1.yaml", "output_validator_args: [float_tolerance]"},
+		"data/secret/2.in has no 2.ans":                               {"data/secret/2.in", ""},
+		"data/secret/2.ans has no 2.in":                               {"data/secret/2.ans", ""},
+		"these scores need":                                           {group, "max_score: 5"},
+		"a/test_group.yaml: max_score: this group needs one":          {"problem.yaml", scoring, group, ""},
+		"secret/test_group.yaml: max_score: its groups are worth":     {"problem.yaml", scoring, group, "max_score: 101"},
+		`require_pass: "secret/b" is not`:                             {"problem.yaml", scoring, group, "max_score: 1\nrequire_pass: secret/b"},
+		"has both groups and cases":                                   {"problem.yaml", scoring, group, "max_score: 1", "data/secret", "2"},
 	} {
 		if _, err := read(append(files, "data/secret/a", "1")...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -120,7 +120,7 @@ func TestScoresOfGroups(t *testing.T) {
 		return []string{"problem.yaml", modern + "type: scoring", "data/secret/a/test_group.yaml", "max_score: 30\n" + a, "data/secret/b/test_group.yaml", "max_score: 70\n" + b}
 	}
 	legacy := func(secret, each string) []string {
-		return []string{"problem.yaml", "type: scoring", "data/secret/testdata.yaml", secret,
+		return []string{"problem.yaml", "type: scoring", "data/testdata.yaml", "grader_flags: ignore_sample", "data/secret/testdata.yaml", secret,
 			"data/secret/a/testdata.yaml", "accept_score: 30\n" + each, "data/secret/b/testdata.yaml", "accept_score: 70\n" + each}
 	}
 	for _, test := range []struct {
@@ -147,6 +147,41 @@ func TestScoresOfGroups(t *testing.T) {
 		}
 		if most, _ := p.Most(Secret); most != 100 {
 			t.Errorf("the most under %q is %v", test.files, most)
+		}
+	}
+}
+
+func TestLegacySamplesCountWithinTheRange(t *testing.T) {
+	for _, test := range []struct {
+		root, accepted string
+		want           float64
+		outOfRange     bool
+	}{
+		{"", "+++", 3, false}, {"", "-++", 0, false}, {"grader_flags: ignore_sample", "++", 2, false},
+		{"on_reject: continue\ngrader_flags: always_accept", "-++", 2, false}, {"grader_flags: accept_if_any_accepted", "-++", 0, false},
+		{"range: -inf +inf\naccept_score: 5", "+++", 15, false}, {"range: 0 2", "+++", 2, true}, {"range: 2 3", "+++", 3, true},
+	} {
+		p := mustRead(t, "problem.yaml", "type: scoring", "data/testdata.yaml", test.root, "data/sample", "1", "data/secret", "1 2")
+		var results []Result
+		for i, c := range p.Set(Secret) {
+			results = append(results, Result{c.Group, test.accepted[i] == '+', c.Worth.Default})
+		}
+		if total, _ := p.Groups.Total(results); len(results) != len(test.accepted) || total.Score != test.want || (total.OutOfRange != nil) != test.outOfRange {
+			t.Errorf("%+v: got %+v", test, total)
+		}
+	}
+}
+
+func TestABadScoreIsAnErrorOnlyWhereItCounts(t *testing.T) {
+	for settings, want := range map[string]int{"": 0, "type: scoring": 3} {
+		w, refused := mustRead(t, "problem.yaml", settings, "data/testdata.yaml", "range: 0 10", "data/secret", "1").Cases[0].Worth, 0
+		for _, score := range []string{"-1", "much", "11", "10"} {
+			if _, err := w.Of([]byte(score), nil); err != nil {
+				refused++
+			}
+		}
+		if refused != want {
+			t.Errorf("under %q, %d scores are refused, want %d", settings, refused, want)
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (p Program) Has(name string) bool {
 	return slices.ContainsFunc(p.Files, func(f record.File) bool { return f.Name == name })
 }
 
-func (p *Problem) readValidator() error {
+func (p *Problem) readValidators() error {
 	top := p.files.first("output_validator", "output_validators")
 	isNeeded := p.Interactive || p.is("custom")
 	if p.isLegacy() && !isNeeded && top == "output_validators" && p.files.exists(metadataFile) {
@@ -36,19 +36,32 @@ func (p *Problem) readValidator() error {
 			return err
 		}
 	}
-	programs := slices.DeleteFunc(slices.Clone(children), func(name string) bool { return path.Ext(name) == ".h" || path.Ext(name) == ".hpp" })
-	switch {
-	case len(children) == 0:
+	if len(children) == 0 {
 		p.Withheld = isNeeded
 		return nil
-	case len(children) == 1:
-		top = path.Join(top, children[0])
-	case top == "output_validators" && len(programs) > 1: // There each file is one.
-		return decline(top, "with several validators; keep one, in a folder of its own")
 	}
-	files, err := p.sources(top)
-	p.Validator = &Program{top, files}
-	return err
+	isHeader := func(name string) bool { return path.Ext(name) == ".h" || path.Ext(name) == ".hpp" }
+	programs := slices.DeleteFunc(slices.Clone(children), isHeader)
+	if len(children) > 1 && (top == "output_validator" || len(programs) < 2) {
+		programs, children = []string{"."}, nil
+	} else if len(children) == 1 {
+		programs, children = children, nil
+	} else if p.Interactive {
+		return decline(top, "an interactive problem with several validators; keep one, in a folder of its own")
+	}
+	// In output_validators each file or folder is one, and the headers beside them are for all.
+	for _, program := range programs {
+		v := Program{Path: path.Join(top, program)}
+		for _, name := range append(slices.DeleteFunc(slices.Clone(children), func(name string) bool { return !isHeader(name) }), program) {
+			files, err := p.sources(path.Join(top, name))
+			if err != nil {
+				return err
+			}
+			v.Files = append(slices.DeleteFunc(v.Files, func(f record.File) bool { return Program{Files: files}.Has(f.Name) }), files...)
+		}
+		p.Validators = append(p.Validators, v)
+	}
+	return nil
 }
 
 // languageNames has our name for each of the format's that differs.

@@ -54,8 +54,8 @@ func (p *Problem) Statement() (text string, linked []record.File, err error) {
 // validator that cannot be judged, and then it leaves out the inputs of an interactive problem, which are the validator's.
 func (p *Problem) Public(withValidator bool) (public []record.File, err error) {
 	tops := []string{"attachments", "data/test_group.yaml", "data/testdata.yaml", "data/" + Sample}
-	if withValidator && p.Validator != nil {
-		tops = append(tops, p.Validator.Path)
+	if withValidator && p.Validators != nil {
+		tops = append(tops, strings.Split(p.Validators[0].Path, "/")[0])
 	}
 	for _, top := range tops {
 		found, err := p.files.list(top)
@@ -79,7 +79,7 @@ func (p *Problem) Public(withValidator bool) (public []record.File, err error) {
 		}
 	}
 	meta := p.meta
-	if p.Validator != nil && !p.is("custom") { // or a handout without it would be judged by the default one
+	if p.Validators != nil && !p.is("custom") { // or a handout without it would be judged by the default one
 		meta.Validation = words{"custom"}
 	}
 	settings, err := yaml.Marshal(meta)

@@ -24,10 +24,13 @@ type manifest struct {
 
 // A validatorSpec says how a package's own validator is built and run.
 type validatorSpec struct {
-	Source      execute.Hash // of its files, in JSON
-	Interactive bool         `json:",omitempty"`
+	Source      execute.Hash   // of its files, in JSON
+	More        []execute.Hash `json:",omitempty"` // further ones, which must accept too
+	Interactive bool           `json:",omitempty"`
 	Limits      record.Limits
 }
+
+func (s *validatorSpec) sources() []execute.Hash { return append([]execute.Hash{s.Source}, s.More...) }
 
 // An attached file is its Head, or else the record.Part with its Hash.
 type attached struct {

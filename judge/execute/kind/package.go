@@ -56,7 +56,7 @@ func packageOf(s contest.Settings) (*Kind, error) {
 	switch {
 	case p.Minimise && spec.Ranking == "points":
 		return nil, fmt.Errorf(`%s: scoring.ranking: a lower score is better in this package, so it gives no points; write ranking = "length"`, contest.FileName)
-	case spec.Ranking == "length" && p.Validator == nil && !p.Withheld:
+	case spec.Ranking == "length" && p.Validators == nil && !p.Withheld:
 		return nil, fmt.Errorf(`%s: scoring.ranking: "length" needs a validator that writes score.txt, such as %s/output_validator/check.py`, contest.FileName, problem.Folder)
 	case p.Interactive && protocolOf(spec.IO) != "":
 		return nil, fmt.Errorf(`%s: package: an interactive problem is played on standard input and output; remove input, arguments and output`, contest.FileName)
@@ -110,9 +110,9 @@ func (s *packageSource) Load(r *record.Round, request Request) (err error) {
 	}
 	r.Plan, r.Mazes = record.Plan{Path: SetPath(set)}, make([]record.Case, len(cases))
 	writer := caseWriter{problem: p, byLength: s.spec.Ranking == "length"}
-	if p.Validator != nil {
-		source, _ := json.Marshal(p.Validator.Files) // Files cannot fail.
-		writer.validator = record.Part{Hash: string(execute.HashOf(source)), Read: func() ([]byte, error) { return source, nil }}
+	for _, v := range p.Validators {
+		source, _ := json.Marshal(v.Files) // Files cannot fail.
+		writer.validators = append(writer.validators, record.Part{Hash: string(execute.HashOf(source)), Read: func() ([]byte, error) { return source, nil }})
 	}
 	for i := 0; i < len(cases) && err == nil; i++ {
 		r.Mazes[i], err = writer.record(cases[i])
@@ -122,9 +122,9 @@ func (s *packageSource) Load(r *record.Round, request Request) (err error) {
 
 // A caseWriter turns a package's cases into records. It holds one file at a time.
 type caseWriter struct {
-	problem   *problem.Problem
-	byLength  bool
-	validator record.Part
+	problem    *problem.Problem
+	byLength   bool
+	validators []record.Part
 
 	// These are of the case in hand.
 	parts map[string]record.Part
@@ -139,11 +139,15 @@ func (w caseWriter) record(c problem.Case) (record.Case, error) {
 	for name, file := range c.Files {
 		m.Files[name] = w.attach(file, p.File, false)
 	}
-	if p.Validator != nil {
-		m.Validator, w.parts[w.validator.Hash] = &validatorSpec{execute.Hash(w.validator.Hash), p.Interactive, p.ValidatorLimits}, w.validator
+	for i, part := range w.validators {
+		if w.parts[part.Hash] = part; i == 0 {
+			m.Validator = &validatorSpec{Source: execute.Hash(part.Hash), Interactive: p.Interactive, Limits: p.ValidatorLimits}
+		} else {
+			m.Validator.More = append(m.Validator.More, execute.Hash(part.Hash))
+		}
 	}
 	if w.byLength {
-		m.Worth = problem.Worth{Required: true}
+		m.Worth = problem.Worth{Required: true, Most: c.Worth.Most}
 	}
 	text, err := json.Marshal(m)
 	stored := record.Case{Name: c.Name, Algorithm: c.Group, Text: text, Digest: program.Digest([]record.File{{Name: string(contest.Package), Data: text}})}

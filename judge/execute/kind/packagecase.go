@@ -38,7 +38,7 @@ func (c *packageCase) Play(ctx context.Context, box *sandbox.Box, a Attempt) (o 
 		a.files = append(a.files, sandbox.File{Name: name, Data: data})
 	}
 	if c.Validator != nil && c.Validator.Interactive {
-		v, err := c.newValidation(ctx, box, a.Host, input)
+		v, err := c.newValidation(ctx, box, a.Host, c.Validator.Source, input)
 		if err != nil {
 			return o, err
 		}
@@ -60,17 +60,7 @@ func (c *packageCase) Play(ctx context.Context, box *sandbox.Box, a Attempt) (o 
 	if c.Validator == nil {
 		return o, c.compare(ctx, &o, a.Host, output)
 	}
-	v, err := c.newValidation(ctx, box, a.Host, input)
-	if err != nil {
-		return o, err
-	}
-	err = a.Host.WithSecondBox(func(second *sandbox.Box) error {
-		validated, _, err := batch{job: v.job, input: output}.run(ctx, second)
-		if err != nil {
-			return err
-		}
-		return v.judge(&o, validated.Result)
-	})
+	err = c.validate(ctx, box, a.Host, &o, input, output)
 	return o, err
 }
 

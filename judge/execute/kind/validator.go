@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path"
 	"regexp"
@@ -34,13 +35,16 @@ type Host interface {
 	WithSecondBox(func(*sandbox.Box) error) error
 }
 
-// ValidatorOf returns the part of a round's cases that is their validator, if they have one.
-func ValidatorOf(r record.Round) (record.Part, bool) {
+// ValidatorsOf returns the parts of a round's cases that are their validators.
+func ValidatorsOf(r record.Round) (parts []record.Part) {
 	var m manifest
 	if len(r.Mazes) == 0 || r.Mazes[0].Parts == nil || json.Unmarshal(r.Mazes[0].Text, &m) != nil || m.Validator == nil {
-		return record.Part{}, false
+		return nil
 	}
-	return partOf(r.Mazes[0], m.Validator.Source), true
+	for _, source := range m.Validator.sources() {
+		parts = append(parts, partOf(r.Mazes[0], source))
+	}
+	return parts
 }
 
 var mentionsMain = regexp.MustCompile(`\bmain\s*\(|__main__`)
@@ -99,9 +103,9 @@ const (
 	feedbackFolder = ".feedback"
 )
 
-func (c *packageCase) newValidation(ctx context.Context, box *sandbox.Box, host Host, input []byte) (v validation, err error) {
+func (c *packageCase) newValidation(ctx context.Context, box *sandbox.Box, host Host, source execute.Hash, input []byte) (v validation, err error) {
 	v.packageCase = c
-	if v.program, err = host.Validator(ctx, box, c.Validator.Source); err != nil {
+	if v.program, err = host.Validator(ctx, box, source); err != nil {
 		return v, err
 	}
 	answer, err := c.Answer.read(ctx, host)
@@ -113,8 +117,35 @@ func (c *packageCase) newValidation(ctx context.Context, box *sandbox.Box, host 
 	return v, err
 }
 
-// judge gives an outcome what the validator found. It fails unless that ended with a verdict.
-func (v validation) judge(o *Outcome, r sandbox.Result) error {
+// validate gives an outcome what the package's validators find. The first to reject decides.
+func (c *packageCase) validate(ctx context.Context, box *sandbox.Box, host Host, o *Outcome, input, output []byte) error {
+	written := feedback{}
+	for _, source := range c.Validator.sources() {
+		v, err := c.newValidation(ctx, box, host, source, input)
+		if err != nil {
+			return err
+		}
+		var validated Outcome
+		err = host.WithSecondBox(func(second *sandbox.Box) (err error) {
+			validated, _, err = batch{job: v.job, input: output}.run(ctx, second)
+			return err
+		})
+		if err != nil {
+			return err
+		} else if err := v.collect(written, validated.Result); err != nil {
+			return err
+		} else if validated.ExitCode == exitRejected {
+			return c.judge(o, written, false)
+		}
+	}
+	return c.judge(o, written, true)
+}
+
+// feedback is the files that the validators wrote, by name.
+type feedback map[string][]byte
+
+// collect adds what a validator wrote, in place of what those before it did. It fails unless that ended with a verdict.
+func (v validation) collect(written feedback, r sandbox.Result) error {
 	failed := func(how string) error {
 		return fmt.Errorf("the package's validator %s%s", how, CrashDetail(v.program.Tidy(r.StderrLog)))
 	}
@@ -130,25 +161,34 @@ func (v validation) judge(o *Outcome, r sandbox.Result) error {
 	case r.CollectProblem != "":
 		return failed("left no feedback folder: " + r.CollectProblem)
 	}
-	const maxMessage, maxJudgeMessage, maxImage = 4 << 10, 32 << 10, 2 << 20
-	written := map[string][]byte{}
+	if r.ExitCode == exitRejected {
+		clear(written) // The praise of an earlier one would mislead.
+	}
 	for _, f := range r.Files {
 		written[f.Name] = append([]byte{}, f.Data...)
-		if strings.HasPrefix(f.Name, "teamimage.") && len(f.Data) <= maxImage {
-			o.Image = f.Data
+	}
+	return nil
+}
+
+// judge gives an outcome the validators' verdict.
+func (c *packageCase) judge(o *Outcome, written feedback, accepted bool) error {
+	const maxMessage, maxJudgeMessage, maxImage = 4 << 10, 32 << 10, 2 << 20
+	for _, name := range slices.Sorted(maps.Keys(written)) {
+		if strings.HasPrefix(name, "teamimage.") && len(written[name]) <= maxImage {
+			o.Image = written[name]
 		}
 	}
 	head := func(name string, most int) []byte { return written[name][:min(len(written[name]), most)] }
 	o.JudgeMessage, o.Answer.Message = head("judgemessage.txt", maxJudgeMessage), strings.TrimSpace(string(head("teammessage.txt", maxMessage)))
-	if r.ExitCode == exitRejected {
+	if !accepted {
 		o.Answer.Verdict, o.Answer.Message = record.WrongAnswer, cmp.Or(o.Answer.Message, "the validator rejected the answer")
 		return nil
 	}
-	score, err := v.Worth.Of(written["score.txt"], written["score_multiplier.txt"])
+	score, err := c.Worth.Of(written["score.txt"], written["score_multiplier.txt"])
 	if err != nil {
 		return fmt.Errorf("the package's validator %w", err)
 	}
-	v.accept(o, score)
+	c.accept(o, score)
 	return nil
 }
 
@@ -169,7 +209,10 @@ func (v validation) interact(ctx context.Context, box *sandbox.Box, a Attempt, j
 	if o.Result = d.entry; err != nil || ctx.Err() != nil {
 		return o, err
 	}
-	if err := v.judge(&o, d.validator); err != nil {
+	written := feedback{}
+	if err := v.collect(written, d.validator); err != nil {
+		return o, err
+	} else if err := v.judge(&o, written, d.validator.ExitCode == exitAccepted); err != nil {
 		return o, err
 	}
 	switch {
