@@ -63,7 +63,7 @@ func NewReader(f Folder, k *kind.Kind) Reader {
 		v := record.Version{Origin: record.Origin(origin)}
 		return f.own(record.Entry{Name: name, Versions: []record.Version{v}}, v)
 	}
-	rules := entry.Rules{Expected: k.Expected, Sole: k.Sole, Drivers: f.drivers, IsStarter: kind.IsStarter, Encoding: f.Settings.Encoding,
+	rules := entry.Rules{Expected: k.Expected, Sole: k.Sole, Drivers: f.drivers, IsStarter: k.IsStarter, Encoding: f.Settings.Encoding,
 		Own: own, Languages: slices.DeleteFunc(f.Settings.Languages(), func(l contest.Language) bool { return l.Name == contest.HeaderLanguage }),
 		DaysLate: func(name, origin string) func(time.Time) int { return daysLate(f.Settings, name, origin) }, Timezone: f.Settings.Timezone, ForEntrant: true}
 	rules.Main = func(name, origin string) entry.Pick { return entry.Pick{File: own(name, origin).Main, Required: true} }

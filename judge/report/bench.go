@@ -111,9 +111,12 @@ func describePrevious(previous *score.Previous) string {
 
 func benchData(b score.Bench) *Table {
 	t := new(Table).left("rank", "entry", "version", "ratio", "exponent", "maze", "algorithm", "cells", "verdict", "samples",
-		"median_ms", "low_ms", "high_ms", "memory_kib", "length", "optimal", "machine", "path_ratio", "score", "best_trip", "optimal_trip")
+		"median_ms", "low_ms", "high_ms", "memory_kib", "length", "optimal", "machine", "path_ratio", "score", "best_trip", cmp.Or(when(b.Kind.Measure.Costs, "optimal_cost"), "optimal_trip"))
 	for _, e := range b.Entries {
 		for _, c := range e.Cases {
+			if c.Costs != nil && c.Solvable {
+				c.BestScore = *c.OptimalCost
+			}
 			t.add(number(e.Rank), e.Entry, strconv.Itoa(e.Version), decimal(e.Ratio, 3), decimal(e.Exponent, 3), c.Maze, c.Algorithm,
 				strconv.Itoa(c.Cells), string(c.Verdict), strconv.Itoa(c.Samples), decimal(c.Median, 3), decimal(c.Low, 3), decimal(c.High, 3),
 				number(&c.Memory), number(c.Length), number(c.Optimal), b.Machine, decimal(e.Path, 3), points(c.Score), points(c.Comparable),

@@ -134,10 +134,13 @@ func newBoardColumns(b score.Board, rows []score.Standing) boardColumns {
 func (c boardColumns) mazes() (columns []column) {
 	for m, maze := range c.board.Mazes {
 		columns = append(columns, column{title: maze.Name, key: "maze " + maze.Name, figure: true, best: optimumOf(maze),
-			value: func(i int) string { r := c.rows[i].Results[m]; return cmp.Or(points(r.Metric()), string(r.Verdict())) },
+			value: func(i int) string {
+				r := c.rows[i].Results[m]
+				return cmp.Or(points(r.Metric(c.board.Kind.Measure)), string(r.Verdict()))
+			},
 			text: func(i int) string {
 				r := c.rows[i].Results[m]
-				return cmp.Or(points(r.Metric()), shortVerdicts[r.Verdict()], "?")
+				return cmp.Or(points(r.Metric(c.board.Kind.Measure)), shortVerdicts[r.Verdict()], "?")
 			}})
 	}
 	return columns
@@ -254,7 +257,7 @@ func SiteTable(b score.Board, rows []score.Standing, staff bool, base string) *T
 		for _, r := range rows[i].Results {
 			tone := Tone(r.Verdict())
 			sign := cmp.Or(when(tone == "good", "✓"), when(tone == "bad", "✗"), "…")
-			marks += markup(`<span class="%s" title="%s">%s</span>`, when(sign != "…", tone), cmp.Or(points(r.Metric()), Words(r.Verdict())), sign)
+			marks += markup(`<span class="%s" title="%s">%s</span>`, when(sign != "…", tone), cmp.Or(points(r.Metric(b.Kind.Measure)), Words(r.Verdict())), sign)
 		}
 		return `<div class="runs">` + marks + "</div>"
 	}}

@@ -94,6 +94,10 @@ type Case struct {
 	Score      *float64 `json:"score,omitempty"`
 	Comparable *float64 `json:"best_trip,omitempty"`
 	BestScore  float64  `json:"optimal_trip,omitempty"`
+
+	// In a grid contest, in place of BestScore:
+	Cost *float64 `json:"cost,omitempty"`
+	*Costs
 }
 
 // A timedVersion is a version in a benchmark, with what has been found out about it.
@@ -142,6 +146,11 @@ func Compare(rules Rules, bench record.Bench, entries []record.Entry) Bench {
 		}
 		c.compareWithPrevious(all)
 		c.comparePaths()
+		for i := 0; i < len(c.Cases) && rules.Measure.Costs; i++ {
+			x := &c.Cases[i]
+			cost, optimum := x.Metrics()
+			x.Cost, x.Costs, x.BestScore = cost, CostsOf(optimum), 0
+		}
 		b.Entries = append(b.Entries, c.BenchEntry)
 	}
 	// Entries without a time come last.

@@ -3,6 +3,7 @@ package score
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -120,9 +121,11 @@ func (r Result) IsOpen() bool { return r.Verdict() == Pending || r.Verdict() == 
 func (r Result) accepted() bool { return r.Verdict() == record.Accepted }
 
 // Metric is that of the Run.
-func (r Result) Metric() *float64 {
+func (r Result) Metric(m Measure) *float64 {
 	if !r.accepted() {
 		return nil
+	} else if m.Costs {
+		return new(RoundCost(r.metric()))
 	}
 	return new(r.metric())
 }
@@ -207,10 +210,15 @@ type Measure struct {
 
 var lengths = Measure{Name: "length", Optimum: "optimum"}
 
+// RoundCost returns a cost as every Metric gives it to be shown. Entries are ranked by the exact one.
+func RoundCost(cost float64) float64 { return math.Round(100*cost) / 100 }
+
 // Metric returns the score of an accepted run if it has one, or else its length.
 // For any other run it returns nil.
 func (r Run) Metric() *float64 {
-	if r.Score != nil || r.Length == nil {
+	if r.Cost != nil {
+		return new(RoundCost(*r.Cost))
+	} else if r.Score != nil || r.Length == nil {
 		return r.Score
 	}
 	return new(float64(*r.Length))
@@ -218,7 +226,9 @@ func (r Run) Metric() *float64 {
 
 // Metric returns the sum of the metrics of the accepted runs.
 func (s Standing) Metric() float64 {
-	if s.Score > 0 {
+	if s.Cost != nil {
+		return RoundCost(*s.Cost)
+	} else if s.Score > 0 {
 		return s.Score
 	}
 	return float64(s.Length)
@@ -232,18 +242,32 @@ func (m Maze) Metric() float64 {
 	if m.BestScore > 0 {
 		return m.BestScore
 	} else if m.Costs != nil && m.Solvable {
-		return *m.OptimalCost
+		return RoundCost(*m.OptimalCost)
 	}
 	return float64(m.BestKnown)
 }
 
 // Metric returns the sum of the mazes' metrics, and whether all are proven optimal.
 func (b Board) Metric() (sum float64, proven bool) {
-	for _, m := range b.Mazes {
-		sum = roundPoints(sum + m.Metric()) // as a standing's is added up
+	if sum = b.exactMetric(); b.Kind.Measure.Costs {
+		sum = RoundCost(sum)
 	}
 	_, proven = b.Best()
 	return sum, proven
+}
+
+func (b Board) exactMetric() (sum float64) {
+	for _, m := range b.Mazes {
+		sum = roundPoints(sum + m.exactMetric()) // as a standing's is added up
+	}
+	return sum
+}
+
+func (m Maze) exactMetric() float64 {
+	if m.Costs != nil && m.Solvable {
+		return *m.OptimalCost
+	}
+	return m.Metric()
 }
 
 // OverOptimum returns an accepted run's length over the best known on its maze,
@@ -252,8 +276,8 @@ func (r Run) OverOptimum(m Maze) float64 {
 	switch {
 	case r.Comparable() != nil:
 		return *r.Comparable() / m.BestScore
-	case r.Score != nil && m.BestKnown > 0 && maze.Dearer(*r.Score, m.Metric()):
-		return *r.Score / m.Metric()
+	case r.Score != nil && m.BestKnown > 0 && maze.Dearer(*r.Score, m.exactMetric()):
+		return *r.Score / m.exactMetric()
 	case r.Score != nil && m.BestKnown > 0, r.Length != nil && m.Rows > 0 && *r.Length == m.BestKnown:
 		return 1
 	case r.Length != nil && m.Rows+m.BestKnown > 0:
@@ -264,5 +288,5 @@ func (r Run) OverOptimum(m Maze) float64 {
 
 // Metrics returns the metric of a case, which is nil unless it was accepted, and that of its maze.
 func (c Case) Metrics() (answer *float64, best float64) {
-	return Run{Score: c.Score, Length: c.Length}.Metric(), Maze{BestScore: c.BestScore, BestKnown: c.BestKnown}.Metric()
+	return Run{Score: c.Score, Length: c.Length, Cost: c.Cost}.Metric(), Maze{BestScore: c.BestScore, BestKnown: c.BestKnown, Costs: c.Costs}.Metric()
 }

@@ -95,7 +95,8 @@ func (r Rules) gap(a, b *Standing) (float64, Criterion) {
 
 func (b *Board) rank() {
 	r := b.Kind
-	best, proven := b.Metric()
+	best := b.exactMetric()
+	_, proven := b.Best()
 	qualifies := func(s *Standing) bool { return s.excluded == "" && (!r.MustSolveAll || s.Solved == len(b.Mazes)) }
 	slices.SortStableFunc(b.Standings, func(x, y Standing) int {
 		switch p, q := qualifies(&x), qualifies(&y); {
@@ -130,6 +131,9 @@ func (b *Board) rank() {
 			if gap == 0 {
 				s.Rank = above.Rank
 			}
+			if r.Measure.Costs && by == ByScore && gap > 0 {
+				gap = max(0.01, RoundCost(gap))
+			}
 			reasons = append(reasons, by.explain(gap, above.Entry))
 		}
 		s.Reason = strings.Join(reasons, "; ")
@@ -156,7 +160,7 @@ func (b *Board) summary(s *Standing, best float64, proven bool) string {
 	case b.Kind.Measure.Scored && b.Kind.Measure.Costs && s.Score <= best:
 		return "optimal"
 	case b.Kind.Measure.Scored && b.Kind.Measure.Costs:
-		return "optimum + " + FormatPoints(s.Score-best)
+		return "optimum + " + FormatPoints(max(0.01, RoundCost(s.Score-best)))
 	case b.Kind.Measure.Scored:
 		return fmt.Sprintf("%.2f times the %ss", s.Score/best, b.Kind.Measure.Optimum)
 	case !proven:

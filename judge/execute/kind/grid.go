@@ -125,7 +125,7 @@ type gridFacts struct {
 	S      maze.GridSpec
 
 	Input, Output        string // in words
-	Argument             int    // the place of the maze's path among the program's, or 0
+	Argument, OtherWords string // the maze's path among the program's arguments, in Python; or else those arguments
 	Between              string // what parts two moves
 	Facing               maze.Heading
 	Maze, Answer, Sealed string // of the examples
@@ -134,8 +134,15 @@ type gridFacts struct {
 }
 
 func gridHandout(spec contest.KindSpec, format *maze.GridFormat) (h Handout, err error) {
-	facts := gridFacts{KindSpec: spec, Format: format, S: format.Spec, Input: inputInWords(spec.IO), Output: outputInWords(spec.IO), Facing: format.Facing(),
-		Argument: 1 + slices.IndexFunc(strings.Fields(spec.IO.Words()), func(word string) bool { return strings.Trim(word, `"'`) == "{maze}" })}
+	facts := gridFacts{KindSpec: spec, Format: format, S: format.Spec, Input: inputInWords(spec.IO), Output: outputInWords(spec.IO), Facing: format.Facing()}
+	words := strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(spec.IO.Words()))
+	if i := slices.IndexFunc(words, func(word string) bool { return strings.Contains(word, "{maze}") }); i < 0 {
+		facts.OtherWords = spec.IO.Words()
+	} else if before, isLast := strings.CutSuffix(words[i], "{maze}"); before == "" {
+		facts.Argument = fmt.Sprintf("sys.argv[%d]", i+1)
+	} else if isLast {
+		facts.Argument = fmt.Sprintf("sys.argv[%d][len(%q):]", i+1, before)
+	}
 	if utf8.RuneCountInString(strings.Join(format.Spec.Letters, "")) > format.Spec.Moves {
 		facts.Between = " "
 	}

@@ -75,9 +75,12 @@ var starters = sync.OnceValue(func() []string {
 	return all
 })
 
-// IsStarter reports whether source is a file of a starter, changed at most in
-// its white space and byte order mark.
-func IsStarter(source []byte) bool { return slices.Contains(starters(), fingerprint(source)) }
+// IsStarter reports whether source is a file of a starter, changed at most in its white
+// space and byte order mark: of this kind as its settings shape it, or of any by default.
+func (k *Kind) IsStarter(source []byte) bool {
+	given := fingerprint(source)
+	return slices.Contains(starters(), given) || slices.ContainsFunc(k.Handout.Starter, func(f record.File) bool { return fingerprint(f.Data) == given })
+}
 
 func fingerprint(source []byte) string {
 	hash := sha256.New()
