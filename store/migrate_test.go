@@ -64,6 +64,7 @@ var oldTables = map[string]string{
 	"samples":             `bench_id, version_id, baseline, position, pass, verdict, message, length, cpu, wall, memory, forked FROM samples`,
 	"sample_scores":       `bench_id, number, ` + oldDetails + ` FROM samples WHERE score NOTNULL`,
 	"workers":             `name, secret_hash, removed, platform, isolation, slots, speed, runs, doing, coalesce(seen / 1000000000, 0) FROM workers`,
+	"messages":            `id, time, author, asker, receiver, reply_to, text FROM messages`,
 	"acts":                `* FROM audit_log`,
 	"accounts":            `id, name, folded_name, role, entry, password_hash, token_hash, signed_up, disabled, generation, created FROM accounts WHERE NOT unused`,
 }

@@ -309,13 +309,22 @@ CREATE TABLE extensions (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE messages (
-    id       INTEGER PRIMARY KEY,
-    time     INTEGER NOT NULL,
-    author   TEXT NOT NULL,
-    asker    TEXT NOT NULL, -- the entry that asks; '' in what staff write
-    receiver TEXT NOT NULL, -- the one entry that an answer is for, or ''
-    reply_to INTEGER REFERENCES messages,
-    text     TEXT NOT NULL
+    id        INTEGER PRIMARY KEY,
+    time      INTEGER NOT NULL,
+    author    TEXT NOT NULL,
+    asker     TEXT NOT NULL, -- the entry that asks; '' in what staff write
+    receiver  TEXT NOT NULL, -- the one entry that staff write to, or ''
+    reply_to  INTEGER REFERENCES messages,
+    text      TEXT NOT NULL,
+    question  TEXT NOT NULL DEFAULT '', -- in an answer to everyone, as staff have worded it
+    corrected INTEGER
+) STRICT;
+
+-- The forms that were acted on lately, by a hash of all that each held.
+CREATE TABLE forms (
+    id     INTEGER PRIMARY KEY,
+    hash   BLOB NOT NULL UNIQUE,
+    target TEXT NOT NULL -- the address to which it led
 ) STRICT;
 
 CREATE TABLE audit_log (

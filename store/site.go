@@ -57,20 +57,25 @@ func (s *Store) SaveExtension(e record.Extension) error {
 // Messages returns every question, answer and announcement, oldest first.
 func (s *Store) Messages() ([]record.Message, error) {
 	return query(s, func(rows *sql.Rows, m *record.Message) error {
-		return rows.Scan(&m.ID, moment{&m.Time}, &m.Author, &m.From, &m.To, &m.ReplyTo, &m.Text)
-	}, `SELECT id, time, author, asker, receiver, coalesce(reply_to, 0), text FROM messages ORDER BY id`)
+		return rows.Scan(&m.ID, moment{&m.Time}, &m.Author, &m.From, &m.To, &m.ReplyTo, &m.Text, &m.Question, moment{&m.Corrected})
+	}, `SELECT id, time, author, asker, receiver, coalesce(reply_to, 0), text, question, corrected FROM messages ORDER BY id`)
 }
 
 // AddMessage stores m, and fills in its ID.
 func (s *Store) AddMessage(m *record.Message) error {
 	return s.write(func(tx *sql.Tx) (err error) {
-		m.ID, err = insert(tx, `INSERT INTO messages (time, author, asker, receiver, reply_to, text) VALUES (?, ?, ?, ?, nullif(?, 0), ?)`,
-			moment{&m.Time}, m.Author, m.From, m.To, m.ReplyTo, m.Text)
+		m.ID, err = insert(tx, `INSERT INTO messages (time, author, asker, receiver, reply_to, text, question) VALUES (?, ?, ?, ?, nullif(?, 0), ?, ?)`,
+			moment{&m.Time}, m.Author, m.From, m.To, m.ReplyTo, m.Text, m.Question)
 		if err != nil {
 			return err
 		}
 		return MessagesTopic.touch(tx)
 	})
+}
+
+// CorrectMessage replaces the text, the question and the time of correction of a message.
+func (s *Store) CorrectMessage(m record.Message) error {
+	return s.exec(MessagesTopic, `UPDATE messages SET text = ?, question = ?, corrected = ? WHERE id = ?`, m.Text, m.Question, moment{&m.Corrected}, m.ID)
 }
 
 // AuditLog returns the log of what staff did, oldest first.

@@ -84,6 +84,9 @@ type results struct {
 	reader  runReader
 
 	missing []int // the positions of the runs to make: it has none there, or one that is out of date
+	// While those are made again the last whole results stand, since a mix of old and new might be neither's.
+	outdated  bool
+	newestRun int64 // whether or not it is part of the results
 }
 
 // resultsOn returns what the Scorer of a set of mazes reads.
@@ -149,6 +152,8 @@ type collector struct {
 	commandsHash string // of the commands that it has now
 	results      *results
 	newest       []newestRun // by position
+	inPass       int         // how many of those are of the latest pass over the cases
+	lastWhole    *pass       // the last one before that which has a result for every case, or nil
 
 	unreviewed []unreviewedRun
 }
@@ -156,6 +161,14 @@ type collector struct {
 type newestRun struct {
 	id                    int64
 	upToDate, needsReview bool
+	inPass                bool
+}
+
+// A pass is a version's results as they were at some run.
+type pass struct {
+	byCase  []score.Result
+	newest  []newestRun
+	lastRun int64
 }
 
 type unreviewedRun struct {
@@ -171,20 +184,49 @@ func (c *collector) add(s store.Summary) {
 			return // It is a guest's.
 		}
 		c.commandsHash = c.config.candidate(c.version.entry.Entry, *c.version.Version).CommandsHash
-		c.results = &results{byCase: make([]score.Result, len(c.newest)), reader: runReader{c.config.db, c.round, s.VersionID, 0}}
+		c.results = &results{byCase: make([]score.Result, len(c.newest)), reader: runReader{db: c.config.db, round: c.round, versionID: s.VersionID}}
 	}
-	c.results.reader.lastRun = s.ID
+	positions := c.round.positions[s.CaseID] // A case that has left the round has none.
+	if len(positions) > 0 && c.newest[positions[0]].inPass {
+		c.beginPass()
+	}
+	c.results.reader.lastRun, c.results.newestRun = s.ID, s.ID
+	upToDate := s.ID > c.version.RejudgeUpTo && s.CommandsHash == c.commandsHash && (s.Verdict != record.JudgeError || s.ID > c.config.retryUpTo)
+	if !upToDate && s.Verdict == record.CompileError && !c.version.CompileError {
+		// It has built since, and so can count. With these runs it would count as having solved nothing.
+		c.results.reader.after = s.ID
+		clear(c.results.byCase)
+		c.forgetRuns()
+		return
+	}
 	run := record.Run{Verdict: s.Verdict, Isolation: s.Isolation, Measures: record.Measures{Length: s.Length}}
 	if c.round.kind.Measure.Scored {
 		run.Score = new(s.Score)
 	}
-	for _, position := range c.round.positions[s.CaseID] { // A case that has left the round has none.
+	for _, position := range positions {
 		newest := &c.newest[position]
 		newest.id, newest.needsReview = s.ID, c.round.kind.NeedsReview(c.round.Mazes[position], run)
-		newest.upToDate = s.ID > c.version.RejudgeUpTo && s.CommandsHash == c.commandsHash &&
-			(s.Verdict != record.JudgeError || s.ID > c.config.retryUpTo)
+		if newest.upToDate, newest.inPass = upToDate, s.Verdict != record.JudgeError; newest.inPass {
+			c.inPass++
+		}
 		c.results.byCase[position] = score.ResultOf(&run)
 	}
+}
+
+// beginPass is called when a case comes again.
+func (c *collector) beginPass() {
+	if c.inPass == len(c.newest) {
+		c.lastWhole = &pass{slices.Clone(c.results.byCase), slices.Clone(c.newest), c.results.reader.lastRun}
+	}
+	for i := range c.newest {
+		c.newest[i].inPass = false
+	}
+	c.inPass = 0
+}
+
+func (c *collector) forgetRuns() {
+	clear(c.newest)
+	c.inPass, c.lastWhole = 0, nil
 }
 
 func (c *collector) finishVersion() {
@@ -197,6 +239,11 @@ func (c *collector) finishVersion() {
 			r.missing = append(r.missing, position)
 		}
 	}
+	isWhole := c.inPass == len(c.newest)
+	if r.outdated = r.missing != nil && (isWhole || c.lastWhole != nil); r.outdated && !isWhole {
+		r.byCase, r.reader.lastRun = c.lastWhole.byCase, c.lastWhole.lastRun
+		copy(c.newest, c.lastWhole.newest)
+	}
 	for position, newest := range c.newest {
 		if newest.needsReview {
 			c.unreviewed = append(c.unreviewed, unreviewedRun{r, position, newest.id})
@@ -204,7 +251,7 @@ func (c *collector) finishVersion() {
 	}
 	c.version.entry.results[resultsKey{c.round.Set, c.version.ID}] = r
 	c.results = nil
-	clear(c.newest)
+	c.forgetRuns()
 }
 
 // review comes after the summaries, since it has queries of its own.
@@ -229,9 +276,10 @@ func (c *collector) review(tx *store.Store) error {
 // A runReader reads the runs behind some results. Runs are only ever added,
 // so leaving out the later ones shows it the moment of its State.
 type runReader struct {
-	db                 *store.Store
-	round              *round
-	versionID, lastRun int64
+	db             *store.Store
+	round          *round
+	versionID      int64
+	after, lastRun int64 // the IDs between which they lie
 }
 
 func (r *runReader) ReadRuns() ([]record.Run, error) {
@@ -242,7 +290,7 @@ func (r *runReader) ReadRuns() ([]record.Run, error) {
 	runs := make([]record.Run, len(r.round.Mazes))
 	for _, run := range slices.Backward(stored) {
 		for _, position := range r.round.positions[run.MazeID] {
-			if run.ID > r.lastRun || runs[position].ID != 0 {
+			if run.ID <= r.after || run.ID > r.lastRun || runs[position].ID != 0 {
 				break
 			}
 			if runs[position], err = r.round.review(r.db, position, run); err != nil {

@@ -300,3 +300,6 @@ func (e *Engine) timeSpeedBonus(ctx context.Context, s *State, board score.Board
 	_, err := e.Measure(ctx, plan)
 	return err
 }
+
+// IsTimingAsked reports whether the server has yet to answer AskForTiming.
+func (e *Engine) IsTimingAsked() bool { return e.server.timingAsked.Load() }

@@ -40,7 +40,11 @@ func TestEveryCallAgainstEveryRole(t *testing.T) {
 		"Outcome": {"", nil}, "Feedback": {"", nil}, // until publishing
 		"History": {insiders, []any{team}}, "Submission": {insiders, []any{id}}, "Source": {insiders, []any{id}}, "Trial": {insiders, []any{id, Samples}},
 		"FinalScoreboard": {staffOnly, nil}, "StoppedScoreboard": {accounts, nil}, "FinalMazes": {staffOnly, nil}, "Queue": {staffOnly, nil}, "Metrics": {staffOnly, nil}, "Workers": {staffOnly, nil}, "AuditLog": {staffOnly, nil},
-		"Answer": {staffOnly, []any{question, "!", false}}, "Announce": {staffOnly, []any{"!"}}, "Rejudge": {staffOnly, []any{id}},
+		"AnswerEveryone": {staffOnly, []any{question, "?", ""}}, "Tell": {staffOnly, []any{team, "!"}}, "MayTell": {staffOnly, []any{team}},
+		"Correct": {staffOnly, []any{question, "", "!"}}, "MayCorrect": {staffOnly, []any{question}}, "MayChoose": {"owner other", []any{Submission{}}},
+		"MayRejudge": {staffOnly, []any{id}}, "MayDisqualify": {staffOnly, []any{team}}, "MayReinstate": {staffOnly, []any{team}},
+		"MayExtend": {"organiser", []any{team}}, "MayThaw": {"organiser", nil}, "MayTime": {"organiser", nil}, "Time": {"organiser", nil},
+		"Answer": {staffOnly, []any{question, "!"}}, "Announce": {staffOnly, []any{"!"}}, "Rejudge": {staffOnly, []any{id}},
 		"Disqualify": {staffOnly, []any{team, ""}}, "Reinstate": {staffOnly, []any{team}},
 		"Accounts": {"organiser", nil}, "AddAccount": {"organiser", []any{"new", Entrant, ""}}, "ImportRoster": {"organiser", []any{Roster{}, ""}},
 		"PreviewRoster": {"organiser", []any{Roster{}}}, "Account": {"organiser", []any{"owner"}}, "EditAccount": {"organiser", []any{"owner", Edit{}}},
@@ -92,5 +96,5 @@ func TestEveryCallAgainstEveryRole(t *testing.T) {
 			logged = append(logged, act.Action)
 		}
 	}
-	want(t, "the organiser's acts", logged, []string{"add account", "announce", "answer", "disable account", "extend", "reinstate", "rejudge", "reset account", "reset unused accounts"})
+	want(t, "the organiser's acts", logged, []string{"add account", "announce", "answer", "disable account", "extend", "reset account", "reset unused accounts", "write"})
 }

@@ -309,6 +309,9 @@ func TestEveryKindIsServed(t *testing.T) {
 			}
 			want(t, "the public run", run, shown)
 
+			if kind == "keys" {
+				check(s.Time(Operator()))
+			}
 			s.await("publishing", func() bool { return s.Publish(Operator()) == nil })
 			want(t, "it has a speed bonus", must(s.Scoreboard(Operator())).Standings[0].SpeedBonus > 0, kind == "keys")
 		})

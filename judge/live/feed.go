@@ -26,7 +26,7 @@ const (
 	TeamEvent       EventType = "team"
 	SubmissionEvent EventType = "submission" // it arrived or came into view, or its lateness changed
 	JudgementEvent  EventType = "judgement"  // its provisional or published result is done or changed, or so did Counts
-	MessageEvent    EventType = "message"
+	MessageEvent    EventType = "message"    // it was sent or corrected
 )
 
 // A feed has an event wherever a view differs from the one before. There is one log of what
@@ -131,7 +131,7 @@ func (v *view) openFeed(db *store.Store) (_ fingerprints, err error) {
 		return nil, err
 	}
 	var subjects []string
-	v.describe(nil, 0, func(o object, _ string) { subjects = append(subjects, o.subject) })
+	v.describe(nil, true, func(o object, _ string) { subjects = append(subjects, o.subject) })
 	return v.readFingerprints(db, subjects)
 }
 
@@ -190,8 +190,9 @@ func (v *view) changedSubmissions(last *view, db *store.Store, logged fingerprin
 func (v *view) logEvents(last *view, db *store.Store) (fresh []record.Event, err error) {
 	v.feed, v.events = last.feed, last.events
 	logged := fingerprints{}
+	withMessages := last.feed == nil || last.state.Revision(store.MessagesTopic) != v.state.Revision(store.MessagesTopic)
 	if last.feed != nil {
-		last.describe(nil, len(last.messages.all), func(o object, fingerprint string) { logged[o] = fingerprint })
+		last.describe(nil, withMessages, func(o object, fingerprint string) { logged[o] = fingerprint })
 	} else if logged, err = v.openFeed(db); err != nil {
 		return nil, err
 	}
@@ -206,7 +207,7 @@ func (v *view) logEvents(last *view, db *store.Store) (fresh []record.Event, err
 		}
 		delete(logged, o)
 	}
-	v.describe(changed, len(last.messages.all), note)
+	v.describe(changed, withMessages, note)
 	for o := range logged {
 		note(o, gone)
 	}
@@ -220,8 +221,8 @@ func (v *view) logEvents(last *view, db *store.Store) (fresh []record.Event, err
 var logs = []engine.Audience{engine.ForPublic, engine.ForOwner}
 
 // describe gives the fingerprint of each object of both logs, in the order of their
-// references. It has only the submissions that it is given, and leaves out so many messages.
-func (v *view) describe(submissions map[engine.Audience][]*Submission, oldMessages int, note func(object, string)) {
+// references. It has only the submissions that it is given.
+func (v *view) describe(submissions map[engine.Audience][]*Submission, withMessages bool, note func(object, string)) {
 	for _, a := range logs {
 		public := a == engine.ForPublic
 		// A start must precede the submissions, and a thaw or publication follow what it reveals.
@@ -238,15 +239,24 @@ func (v *view) describe(submissions map[engine.Audience][]*Submission, oldMessag
 		for _, s := range submissions[a] {
 			s.describe(a, note)
 		}
-		for _, m := range v.messages.all[oldMessages:] {
-			if !public || m.From+m.To == "" {
-				note(object{public, MessageEvent, fmt.Sprint(m.ID)}, "sent")
+		for _, m := range v.messages.all {
+			if !withMessages {
+				break
+			} else if !public || m.From+m.To == "" {
+				note(object{public, MessageEvent, fmt.Sprint(m.ID)}, messageFingerprint(m))
 			}
 		}
 		if reveals {
 			note(object{public, StateEvent, ""}, formatState(v.stages))
 		}
 	}
+}
+
+func messageFingerprint(m record.Message) string {
+	if m.Corrected.IsZero() {
+		return "sent"
+	}
+	return fmt.Sprint("corrected ", m.Corrected.UnixNano())
 }
 
 func (s *Submission) describe(a engine.Audience, note func(object, string)) {

@@ -45,7 +45,7 @@ func TestNothingThatOthersDoInAFreezeShows(t *testing.T) {
 	s.submit(busy, paints)
 	check(s.Choose(busy, first))
 	s.submit(newcomer, paints)
-	must(s.Answer(Operator(), must(s.Ask(busy, "Is it frozen?")).ID, "Yes.", false))
+	must(s.Answer(Operator(), must(s.Ask(busy, "Is it frozen?")).ID, "Yes."))
 	s.judged()
 
 	for who, seen := range before {
@@ -110,8 +110,8 @@ func TestMessagesReachOnlyThoseTheyAreFor(t *testing.T) {
 	asker, other, helper := s.account("asker", Entrant), s.account("other", Entrant), s.account("helper", Staff)
 	news := s.Changes(asker, NewsChanges)
 	question := must(s.Ask(asker, "Why\x1b?\r\nTell."))
-	must(s.Answer(helper, question.ID, "to one", false))
-	must(s.Answer(helper, question.ID, "to all", true))
+	must(s.Answer(helper, question.ID, "to one"))
+	must(s.AnswerEveryone(helper, question.ID, "", "to all"))
 	<-news
 	for who, wanted := range map[Actor][]string{
 		asker:  {"Why?\nTell.||", "to one|1|", "to all|1|"},

@@ -21,6 +21,18 @@ type Scoreboard struct {
 	score.Board
 	Set    record.MazeSet // Provisional or Final
 	Frozen time.Time      // submissions after this are left out; zero if none are
+	// Rejudging is the number of standings whose results are old ones, which stand until the new ones are in.
+	Rejudging int
+}
+
+func newScoreboard(s *engine.State, board score.Board, set record.MazeSet, frozen time.Time) *Scoreboard {
+	b := &Scoreboard{Board: board, Set: set, Frozen: frozen}
+	for _, standing := range board.Standings {
+		if s.Entry(standing.Entry).IsRejudged(standing.Version, set) {
+			b.Rejudging++
+		}
+	}
+	return b
 }
 
 // scoreboards are those of one view.
@@ -36,15 +48,15 @@ func computeScoreboards(s *engine.State, public engine.Public, last scoreboards)
 		return b, err
 	}
 	board.Warnings = nil // they advise the organiser
-	b.public = reuse(last.public, &Scoreboard{board, s.Deciding(), public.Frozen})
+	b.public = reuse(last.public, newScoreboard(s, board, s.Deciding(), public.Frozen))
 
 	final, mistake := s.Board()
 	if mistake != nil {
 		final.Warnings = append(final.Warnings, "what has a mistake is not applied here: "+mistake.Error())
 	}
-	b.final, b.needsTiming = reuse(last.final, &Scoreboard{Board: final, Set: Final}), s.Scorer(Final).NeedsTiming(final)
+	b.final, b.needsTiming = reuse(last.final, newScoreboard(s, final, Final, time.Time{})), s.Scorer(Final).NeedsTiming(final)
 	if b.staff = b.final; !s.Published() {
-		b.staff = reuse(last.staff, &Scoreboard{Board: s.LiveBoard(false), Set: Provisional})
+		b.staff = reuse(last.staff, newScoreboard(s, s.LiveBoard(false), Provisional, time.Time{}))
 	}
 	return b, nil
 }

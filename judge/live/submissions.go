@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/engine"
 	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -52,6 +53,7 @@ type Submission struct {
 	Practice   bool // it came too late ever to count; others do not see it
 	Frozen     bool // others do not see it until the thaw
 	Removed    bool // `mazejudge remove` has set it aside
+	Rejudging  bool // some of its results are old ones, which stand until the new ones are in
 
 	// Samples is for its own entry and for staff. Final is for staff until publishing,
 	// and only a submission that counts, or once did, has one.
@@ -82,13 +84,20 @@ func (l lister) list(e *engine.Entry, choice score.Choice, a engine.Audience) (l
 		sub.Received = cmp.Or(v.Received, l.config.Start)
 		if a != engine.ForPublic {
 			sub.Chosen, sub.Practice, sub.Removed, sub.Ineligible = sub.Counts && facts.ChosenVersion(e.Name) == v.Number, practice, v.Removed, score.IsIneligible(*v)
-			sub.Frozen = frozen && !practice
+			sub.Frozen = frozen && !practice && l.config.Scoreboard != contest.StaffViewers
+			sub.Rejudging = e.IsRejudged(v.Number, Samples) || e.IsRejudged(v.Number, Provisional) ||
+				sub.Counts && s.Detail(a, Final) != engine.Nothing && e.IsRejudged(v.Number, Final)
 		}
 		result := func(set record.MazeSet, asIfStopped bool) Result {
-			if d := s.Detail(a, set); d != engine.Nothing {
-				return summarise(s.Alone(e, v, set, d, asIfStopped))
+			d := s.Detail(a, set)
+			if d == engine.Nothing {
+				return Result{}
 			}
-			return Result{}
+			r := summarise(s.Alone(e, v, set, d, asIfStopped))
+			if e.Status == record.Removed && !r.Done() {
+				return Result{} // It waits for nothing.
+			}
+			return r
 		}
 		sub.Samples, sub.Provisional, sub.Stopped.Provisional = result(Samples, false), result(Provisional, false), result(Provisional, true)
 		if final := result(Final, false); sub.Counts || final.Done() { // Otherwise it is not going to be finished.
@@ -154,6 +163,9 @@ type Result struct {
 func (r Result) Done() bool { return r.Verdict != "" && r.Verdict != score.Pending }
 
 func summarise(s score.Standing, missing int) Result {
+	if !s.Incomplete {
+		missing = 0 // What is being made again stands meanwhile.
+	}
 	r := Result{Verdict: record.Accepted, Mazes: len(s.Results), Judged: max(0, len(s.Results)-missing), Solved: s.Solved, Length: s.Length, Score: s.Score}
 	if s.Points != nil {
 		r.Points = *s.Points

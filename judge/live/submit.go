@@ -11,7 +11,6 @@ import (
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/engine"
 	"github.com/mazejudge/mazejudge/judge/entry"
-	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -173,39 +172,4 @@ func checkSize(files []record.File) error {
 		return refuse(ErrTooLarge, "a submission may have at most %s in %d files", contest.FormatSize(MaxUploadBytes), MaxUploadFiles)
 	}
 	return nil
-}
-
-// Choose makes one of an entrant's submissions count, whatever they upload later.
-// The ID "" goes back to the newest that built. It is possible for as long as an upload could count.
-func (c *Contest) Choose(who Actor, id string) error {
-	if err := c.authorise(who, entrants); err != nil {
-		return err
-	}
-	c.receiving.RLock()
-	defer c.receiving.RUnlock()
-	choice := record.Choice{Entry: who.entry, Time: c.now()}
-	var o opened
-	var err error
-	if id == "" {
-		o.state, err = c.engine.State()
-	} else {
-		o, err = c.openSubmission(who, id)
-	}
-	switch {
-	case err != nil:
-		return err
-	case o.state.Published() || o.state.Facts().IsClosed(who.entry, choice.Time):
-		return refuse(ErrConflict, "the contest is over, so the choice can no longer be changed")
-	case o.version.Removed:
-		return refuse(ErrConflict, "the organiser has set that submission aside")
-	case score.IsIneligible(o.version):
-		return refuse(ErrConflict, "that submission did not build")
-	}
-	if err := c.requests.take(who.entry, choice.Time); err != nil {
-		return err
-	}
-	choice.Version = o.version.Number
-	defer c.engine.Wake()
-	defer c.signals.fireEntry(who.entry)
-	return c.db.Commit(func(tx *store.Store) error { return tx.AddChoice(choice) })
 }

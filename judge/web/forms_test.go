@@ -38,6 +38,7 @@ func TestASecondClickRepeatsNothing(t *testing.T) {
 		clicks.Go(func() { c.post("/submit", form...) })
 	}
 	clicks.Wait()
+	f.sent.replies.Purge() // as a restart does
 	page := c.post("/submit", form...).want(http.StatusSeeOther).Header.Get("Location")
 	c.get(page).want(http.StatusOK, "Submission 1", repeatNotice).lacks("notice good")
 	if n := submissions(); n != 1 {

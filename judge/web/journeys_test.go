@@ -126,6 +126,9 @@ func anEntrantsJourney(t *testing.T, chromium context.Context) {
 	helper.post("/staff/answer", "id", "2", "answer", "Yes, and `stdout` too.").want(http.StatusSeeOther)
 	tab.sees(".answer code", "stdout")
 	tab.inspect("questions")
+	tab.follow("Rules")
+	tab.Expect(`$$("#tabs a .tag").length`, 0) // The answer was read as it arrived.
+	tab.follow("Questions")
 
 	// After Back, the page is live again.
 	tab.follow("Rules")
@@ -189,8 +192,24 @@ func anOrganisersJourney(t *testing.T, chromium context.Context) {
 	third.post("/questions", "question", "Is there a prize?")
 	tab.sees("#live", "prize")
 	tab.inspect("questions-staff")
+
+	// Sending one answer keeps the other drafts, and drops its own.
+	tab.Do(chromedp.SendKeys(chromedp.CSS("#answer-2 textarea"), "Only glory."))
+	tab.Do(chromedp.SendKeys(chromedp.CSS("#announce textarea"), "Half a thought"))
 	tab.loading(chromedp.Click(chromedp.CSS("#message-1 button")))
 	first.get("/questions").want(http.StatusOK, "only north")
+	tab.Expect(`$$("[name=answer], [name=announcement]").map((e) => e.value)`, "Only glory.,,Half a thought")
+	tab.Do(chromedp.Click(chromedp.CSS("#answer-2 [name=everyone]")))
+	tab.follow("Preview")
+	tab.sees("#preview", "Is there a prize? Only glory.")
+	tab.inspect("compose")
+	tab.follow("Send the answer")
+	tab.Expect(`$$("[name=answer], [name=announcement]").map((e) => e.value)`, ",,Half a thought")
+	tab.follow("Correct")
+	tab.fill("message", "A book of mazes.")
+	tab.follow("Save the correction")
+	tab.sees("#message-2", "corrected")
+	tab.inspect("questions-answered")
 
 	tab.follow("Entries")
 	tab.follow("copier")

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -8,7 +9,6 @@ import (
 	"net/http"
 	"slices"
 	"sync"
-	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 )
@@ -78,15 +78,18 @@ func (s *Site) once(r *request, act handler) error {
 		return err
 	}
 	defer done()
-	if first, found := s.sent.replies.Get(hash); found {
-		r.w.Header()["Set-Cookie"] = slices.Clone(first["Set-Cookie"])
-		s.setCookie(r, noticeCookie, repeatNotice, time.Minute)
-		redirect(r, first.Get("Location"))
-		return nil
+	if target, err := s.registry.FormTarget(hash[:]); err != nil {
+		return err
+	} else if first, found := s.sent.replies.Get(hash); found || target != "" {
+		r.w.Header()["Set-Cookie"] = slices.Clone(first["Set-Cookie"]) // They may hold secrets, and so are not stored.
+		return s.done(r, nil, cmp.Or(target, first.Get("Location")), repeatNotice)
 	}
-	err = act(r)
-	if r.w.status == http.StatusSeeOther {
-		s.sent.replies.Add(hash, r.w.Header().Clone())
+	if err := act(r); err != nil || r.w.status != http.StatusSeeOther {
+		return err
 	}
-	return err
+	s.sent.replies.Add(hash, r.w.Header().Clone())
+	if r.who.Role() != visitor { // Visitors must not fill the database.
+		s.registry.NoteForm(hash[:], r.w.Header().Get("Location")) // The act stands, and Health tells what ails the database.
+	}
+	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -179,49 +178,4 @@ func sendFile(r *request, name, contentType string, content io.ReadSeeker) {
 func describeFile(r *request, name, contentType string) {
 	r.w.Header().Set("Content-Type", contentType)
 	r.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-}
-
-// A thread is a question with its answers, or an announcement.
-type thread struct {
-	live.Message
-	Answers []live.Message
-}
-
-type questionsPage struct {
-	listPage[*thread]
-	MaxText int
-}
-
-func (s *Site) questions(r *request) (screen, error) {
-	messages, err := r.contest.Messages(r.who)
-	var threads []*thread
-	byID := map[string]*thread{}
-	for _, m := range messages {
-		if question := byID[m.ReplyTo]; question != nil {
-			question.Answers = append(question.Answers, m)
-			continue
-		}
-		byID[m.ID] = &thread{Message: m}
-		threads = append(threads, byID[m.ID])
-	}
-	if len(messages) > 0 && !r.wantsStream() {
-		s.setCookie(r, r.readCookie(), strconv.FormatInt(messages[len(messages)-1].Time.UnixNano(), 10), 365*24*time.Hour)
-	}
-	p := questionsPage{paginate(r, newestFirst(threads), func(t *thread) string { return t.From + " " + t.Text }), live.MaxText}
-	return screen{Page: "questions", Title: "Questions", Tab: "/questions", Data: p, topics: []live.Topic{live.NewsChanges}, pace: promptly}, err
-}
-
-func (s *Site) ask(r *request) error {
-	_, err := r.contest.Ask(r.who, r.PostFormValue("question"))
-	return s.done(r, err, r.base+"/questions", "Your question is sent. The answer will appear here.")
-}
-
-func (s *Site) answer(r *request) error {
-	_, err := r.contest.Answer(r.who, r.PostFormValue("id"), r.PostFormValue("answer"), r.PostForm.Has("everyone"))
-	return s.done(r, err, r.base+"/questions", "Your answer is sent.")
-}
-
-func (s *Site) announce(r *request) error {
-	_, err := r.contest.Announce(r.who, r.PostFormValue("announcement"))
-	return s.done(r, err, r.base+"/questions", "The announcement is out.")
 }

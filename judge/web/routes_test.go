@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mazejudge/mazejudge/judge/live"
 )
@@ -24,6 +25,7 @@ var (
 	ownersPage       = statuses{303, 200, 404, 200, 200}
 	staffPage        = statuses{303, 403, 403, 200, 200}
 	staffForm        = statuses{401, 403, 403, 303, 303}
+	staffAct         = statuses{401, 403, 403, 303, 409} // The second time it changes nothing.
 	organisersPage   = statuses{303, 403, 403, 403, 200}
 	organisersForm   = statuses{401, 403, 403, 403, 303}
 	organisersResult = statuses{401, 403, 403, 403, 200}
@@ -61,7 +63,6 @@ var accessRows = []struct {
 	{"POST /account/token", "", "sure 1", statuses{401, 303, 303, 303, 303}},
 
 	{"GET /submit", "", "", entrantsPage},
-	{"POST /submit", "", "language awk source BEGIN{}", entrantsForm},
 	{"GET /submissions", "", "", entrantsPage},
 	{"GET /feedback", "", "", statuses{303, 403, 403, 403, 403}},
 	{"POST /choose", "", "id {id}", statuses{401, 303, 404, 403, 403}},
@@ -87,12 +88,16 @@ var accessRows = []struct {
 	{"GET /staff/log", "", "", staffPage},
 	{"POST /staff/announce", "", "announcement hello", staffForm},
 	{"POST /staff/answer", "", "id 1 answer because", staffForm},
-	{"POST /staff/rejudge", "", "sure 1", staffForm},
-	{"POST /staff/rejudge/{id}", "", "", staffForm},
-	{"POST /staff/entries/{team}/disqualify", "", "reason copied", staffForm},
-	{"POST /staff/entries/{team}/reinstate", "", "", staffForm},
+	{"GET /staff/messages/{id}", "/staff/messages/4", "", staffPage},
+	{"POST /staff/messages/{id}", "/staff/messages/4", "message mended", staffAct},
+	{"POST /staff/entries/{team}/write", "", "message hello", staffForm},
+	{"POST /staff/entries/{team}/disqualify", "", "reason copied", staffAct},
+	{"POST /staff/rejudge/{id}", "", "", statuses{401, 403, 403, 409, 409}},
+	{"POST /staff/rejudge", "", "sure 1", statuses{401, 403, 403, 409, 409}},
+	{"POST /staff/entries/{team}/reinstate", "", "", staffAct},
+	{"POST /submit", "", "language awk source BEGIN{}", entrantsForm},
 
-	{"POST /staff/entries/{team}/extend", "", "withdraw 1", organisersForm},
+	{"POST /staff/entries/{team}/extend", "", "until " + time.Now().AddDate(0, 0, 2).Format("2006-01-02T15:04"), organisersForm},
 	{"GET /staff/accounts", "", "", organisersPage},
 	{"POST /staff/accounts", "", "name added role organiser", organisersForm},
 	{"GET /staff/accounts/credentials/{id}", "", "", statuses{303, 403, 403, 403, 404}},
@@ -107,6 +112,7 @@ var accessRows = []struct {
 	{"POST /staff/accounts/enable", "", "name spare", organisersForm},
 	{"GET /staff/contest", "", "", organisersPage},
 	{"POST /staff/thaw", "", "sure 1", statuses{401, 403, 403, 403, 409}},
+	{"POST /staff/time", "", "", statuses{401, 403, 403, 403, 409}},
 	{"POST /staff/publish", "", "sure 1", statuses{401, 403, 403, 403, 409}},
 	{"POST /staff/backup", "", "", organisersResult},
 	{"POST /logout", "", "", statuses{303, 303, 303, 303, 303}},

@@ -44,6 +44,7 @@ type frame struct {
 	screen
 	Who     live.Actor
 	Info    live.Info
+	May     offers
 	Origin  string
 	Base    string        // begins the address of each of the contest's pages
 	Unread  int           // messages, or for staff unanswered questions
@@ -65,7 +66,7 @@ func (s *Site) newFrame(r *request, gather maker) (f frame, err error) {
 	if err != nil {
 		return f, err
 	}
-	f = frame{Who: r.who, Info: r.info, Origin: s.origin(r).String(), Base: r.base, Form: r.Form, key: pageKey(r)}
+	f = frame{Who: r.who, Info: r.info, May: offers{r}, Origin: s.origin(r).String(), Base: r.base, Form: r.Form, key: pageKey(r)}
 	f.screen, err = gather(r)
 	return f, err
 }
@@ -105,20 +106,6 @@ func (s *Site) liveBlock(f frame) (*fragment, error) {
 		return f.shared, nil
 	}
 	return newFragment(s.template(f.Info, f.Page), "live", f)
-}
-
-// unread counts the questions that await staff, or for others what staff have written since they last looked.
-func (s *Site) unread(r *request, on screen) (n int) {
-	read, _ := strconv.ParseInt(s.cookieValue(r, r.readCookie()), 10, 64)
-	messages, _ := r.contest.Messages(r.who) // Whoever may see none has none to read.
-	for _, m := range messages {
-		awaits := m.From != "" && !m.Answered
-		isNew := m.From == "" && m.Time.UnixNano() > read && on.Page != "questions"
-		if r.who.IsStaff() && awaits || r.who.Role() == live.Entrant && isNew {
-			n++
-		}
-	}
-	return n
 }
 
 // withQuery returns the path and query of an address, with one value replaced.

@@ -70,8 +70,9 @@ func (s *Site) rejudge(r *request) error {
 	return s.done(r, r.contest.Rejudge(r.who, r.PathValue("id")), referringPage(r), rejudging)
 }
 
-func askToRejudgeAll(*request) (question, error) {
-	return question{"Rejudge everything?", "Every submission runs again, and its new results replace the old ones.", "Rejudge every submission"}, nil
+func askToRejudgeAll(r *request) (question, error) {
+	return question{"Rejudge everything?", "Every submission runs again, and its new results replace the old ones.", "Rejudge every submission"},
+		r.contest.MayRejudge(r.who, "")
 }
 
 func (s *Site) rejudgeAll(r *request) error {
@@ -119,12 +120,17 @@ func (s *Site) controls(r *request) (screen, error) {
 	return sc, err
 }
 
-func askToThaw(*request) (question, error) {
-	return question{"Thaw the scoreboard?", "Entrants then see all that was submitted during the freeze, with its provisional results.", "Thaw it"}, nil
+func askToThaw(r *request) (question, error) {
+	return question{"Thaw the scoreboard?", "Entrants then see all that was submitted during the freeze, with its provisional results.", "Thaw it"},
+		r.contest.MayThaw(r.who)
 }
 
 func (s *Site) thaw(r *request) error {
 	return s.done(r, r.contest.Thaw(r.who), r.base+"/staff/contest", "The scoreboard is thawed.")
+}
+
+func (s *Site) timeEntries(r *request) error {
+	return s.done(r, r.contest.Time(r.who), r.base+"/staff/contest", "The timing has begun. Publish when it is done.")
 }
 
 func askToPublish(r *request) (question, error) {

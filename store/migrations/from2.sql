@@ -93,7 +93,7 @@ INSERT INTO collections SELECT * FROM old_collections;
 INSERT INTO downloads SELECT * FROM old_downloads;
 INSERT INTO events SELECT * FROM old_events;
 INSERT INTO extensions SELECT * FROM old_extensions;
-INSERT INTO messages SELECT * FROM old_messages;
+INSERT INTO messages SELECT *, '', NULL FROM old_messages;
 INSERT INTO round_cases SELECT * FROM old_round_mazes;
 INSERT INTO sessions SELECT * FROM old_sessions;
 INSERT INTO site SELECT * FROM old_site;

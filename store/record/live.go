@@ -84,6 +84,9 @@ type Message struct {
 	From, To string // entries; both are "" in what staff write to everyone
 	ReplyTo  int64  // 0 unless it is an answer
 	Text     string
+
+	Question  string    // in an answer to everyone, as staff have worded it
+	Corrected time.Time // zero unless it has been
 }
 
 // An AuditEntry is one line of the log of what staff did.

@@ -286,6 +286,9 @@ func (t translator) judgement(s live.Submission) (j judgement, complete bool) {
 
 func (t translator) clarification(m live.Message) clarification {
 	c := clarification{identified: identified{id(m.ID)}, ReplyToID: id(m.ReplyTo), Text: m.Text}
+	if m.Question != "" { // The standard has no field for it.
+		c.Text = "> " + strings.ReplaceAll(m.Question, "\n", "\n> ") + "\n\n" + m.Text
+	}
 	c.Time, c.ContestTime = t.at(m.Time)
 	if m.From != "" {
 		c.FromTeamID = id(live.TeamID(m.From))

@@ -54,7 +54,7 @@ func testRoutes(f *fixture, viewers string) {
 		{"clarifications/" + string(question), "", byViewers(statuses{404, 404, 200, 200, 200}, private, private)},
 		{"clarifications", `{"text":"hello"}`, statuses{401, 201, 201, 201, 201}},
 		{"clarifications", fmt.Sprintf(`{"text":"hello","from_team_id":%q}`, team), statuses{401, 403, 201, 403, 403}},
-		{"clarifications", fmt.Sprintf(`{"text":"hello","to_team_ids":[%q]}`, team), statuses{401, 403, 403, 403, 403}},
+		{"clarifications", fmt.Sprintf(`{"text":"hello","to_team_ids":[%q]}`, team), statuses{401, 403, 403, 201, 201}},
 		{"clarifications", fmt.Sprintf(`{"text":"a private answer","reply_to_id":%q,"to_team_ids":[%q]}`, question, team), statuses{401, 403, 403, 201, 201}},
 		{"submissions", uploadOf(wrong, `,"team_id":"`+team+`"`), statuses{401, 403, 201, 403, 403}},
 		{"submissions", uploadOf(wrong, ""), statuses{401, 201, 201, 403, 403}},

@@ -146,8 +146,10 @@ func (a *API) clarify(r *request) error {
 		return refusal.New(live.ErrInvalid, "this contest has no groups, and its one problem is %q", problemID)
 	case c.ReplyToID != "":
 		m, err = a.answer(r, c.ReplyToID, c.Text, to)
-	case len(to) > 0:
-		return refusal.New(live.ErrForbidden, "only an answer by staff can go to one team")
+	case len(to) == 1:
+		m, err = a.contest.Tell(r.who, string(to[0]), c.Text)
+	case len(to) > 1:
+		return refusal.New(live.ErrForbidden, "a message goes to one team, or to everyone")
 	case r.who.IsStaff():
 		m, err = a.contest.Announce(r.who, c.Text)
 	default:
@@ -171,7 +173,10 @@ func (a *API) answer(r *request, questionID, text string, to []id) (live.Message
 			return live.Message{}, refusal.New(live.ErrInvalid, "an answer goes to the team that asked, or to everyone")
 		}
 	}
-	return a.contest.Answer(r.who, questionID, text, len(to) == 0)
+	if len(to) == 0 {
+		return a.contest.AnswerEveryone(r.who, questionID, "", text)
+	}
+	return a.contest.Answer(r.who, questionID, text)
 }
 
 // checkTeam refuses a team that was sent, unless it is the account's own.
