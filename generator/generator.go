@@ -137,7 +137,7 @@ func (s *Spec) normalise() (err error) {
 
 	switch {
 	case p.square && s.Rows != s.Cols:
-		return fmt.Errorf("a %s maze is square, so it cannot be %dx%d", s.Kind, s.Rows, s.Cols)
+		return fmt.Errorf("a %s maze is square, so it cannot be %dx%d; give only its rows", s.Kind, s.Rows, s.Cols)
 	case s.Rows*s.Cols == 1:
 		return errors.New("a 1x1 maze has no room for both a start and an exit")
 	case s.Loops != nil && !(*s.Loops >= 0 && *s.Loops <= 1):
@@ -146,7 +146,7 @@ func (s *Spec) normalise() (err error) {
 	case *s.Keys < 0:
 		return fmt.Errorf("keys must be 0 or more, not %d", *s.Keys)
 	case !p.hasKeys && *s.Keys > 0:
-		return fmt.Errorf("a %s maze has no keys: they need the kind %s", s.Kind, maze.Keys)
+		return fmt.Errorf("a %s maze has no keys; leave them out, or choose the kind %s", s.Kind, maze.Keys)
 	default:
 		rows, cols := cmp.Or(s.Rows, s.mostSide()), cmp.Or(s.Cols, s.mostSide())
 		if *s.Keys > rows*cols-2 {

@@ -127,7 +127,7 @@ func (r BenchRequest) plan(ctx context.Context, e *engine.Engine) (engine.Timing
 	case r.Against == "":
 		plan.Rivals, plan.Baselines = candidates(f, refs, candidate)
 	case versionOf(refs[0]).Form == record.Answers || versionOf(refs[1]).Form == record.Answers:
-		err = errors.New("a set of answers cannot be timed")
+		err = errors.New("a set of answers cannot be timed; name a program")
 	default:
 		plan.Rivals = []schedule.Candidate{candidate(refs[0].Entry, versionOf(refs[0])), candidate(refs[1].Entry, versionOf(refs[1]))}
 	}

@@ -63,7 +63,7 @@ func InitFrom(dir, old string, kind maze.Kind) (made, kept, notes []string, err 
 	switch {
 	case err != nil:
 	case last.ID == 0 && !disk.Exists(c.engine.Folder().Path(contest.FileName)):
-		err = fmt.Errorf("%s holds no contest to start from", old)
+		err = fmt.Errorf("%s holds no contest to start from; give --from the folder that has its contest.toml", old)
 	case contest.IsSite(dir):
 		err = fmt.Errorf("%s is a site; choose a new folder in it for the next edition", dir)
 	case disk.Exists(filepath.Join(dir, contest.FileName)) || disk.Exists(filepath.Join(dir, engine.DatabaseFile)):

@@ -56,7 +56,7 @@ func (t *trial) shrink(ctx context.Context, tried Trial, optimal bool) (*Trial, 
 			return &results[0], nil
 		}
 	}
-	t.engine.Folder().Warn("%s does not always fail in the same way, so maze %s cannot be shrunk", name, original.Name)
+	t.engine.Folder().Warn("%s does not always fail in the same way, so maze %s cannot be shrunk; --save DIR keeps it as it is", name, original.Name)
 	return nil, nil
 }
 

@@ -51,7 +51,7 @@ func (s *session) benchCommand() *cli.Command {
 			case request.Against == "" && (failAbove != nil || request.Budget != 0):
 				return usageError(c, "--fail-above and --budget need --against BASELINE")
 			case request.Against != "" && stored:
-				return usageError(c, "--against takes a new benchmark, so it cannot go with --stored")
+				return usageError(c, "--against times both entries now; leave out --stored")
 			}
 			var bench score.Bench
 			var err error
@@ -105,7 +105,7 @@ func parsePercent(text string) (float64, error) {
 func newestBench(contest *judge.Contest) (score.Bench, error) {
 	benches, err := contest.Benches()
 	if len(benches) == 0 {
-		return score.Bench{}, cmp.Or(err, errors.New("no benchmark is stored yet; leave out --stored to take one"))
+		return score.Bench{}, cmp.Or(err, errors.New("no benchmark is stored yet; leave out --stored to time the entries now"))
 	}
 	return slices.MaxFunc(benches, func(a, b score.Bench) int { return a.Started.Compare(b.Started) }), nil
 }

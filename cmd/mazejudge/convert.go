@@ -33,9 +33,9 @@ func (s *session) convertCommand() *cli.Command {
 			file := c.Args().First()
 			switch {
 			case grids.target == "":
-				return usageError(c, "--kind must say what to convert to")
+				return usageError(c, "--kind must say what to convert to, such as --kind potm")
 			case sameFile(file, s.out):
-				return usageError(c, "--out would overwrite the maze")
+				return usageError(c, "--out would overwrite the maze; choose another name")
 			}
 			m, err := grids.convert(file)
 			if err != nil {
@@ -191,7 +191,7 @@ func (r *gridReader) parse(name string, data []byte) (*maze.Maze, *convert.Grid,
 // refuseFlags fails if there are flags, since m is of a kind.
 func (r *gridReader) refuseFlags(name string, m *maze.Maze) error {
 	if r.hasFlags() {
-		return fmt.Errorf("%s is a %s maze, which has its own walls and ends; convert can give it others", name, m.Kind)
+		return fmt.Errorf("%s is a %s maze, which has its own walls and ends; leave out --start, --end and --wall, or give them to `mazejudge convert`", name, m.Kind)
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ func (s *session) exportCommand() *cli.Command {
 		Flags:       []cli.Flag{s.dirFlag(), textFlag(s, "out", "the `DIR` to write", &dir)},
 		Action: func(c *cli.Context) error {
 			if dir == "" {
-				return usageError(c, "--out DIR is missing")
+				return usageError(c, "--out DIR is missing; add a new folder such as --out archive")
 			}
 			// One after the other, since a process may not have the database open twice.
 			feed, err := live.ReadArchive(s.contestDir(), live.Options{Options: s.options})

@@ -33,9 +33,9 @@ func (s *session) feedbackCommand() *cli.Command {
 		Action: s.withResults(func(c *cli.Context, contest *judge.Contest) (err error) {
 			switch {
 			case out == "":
-				return usageError(c, "--out DIR is missing")
+				return usageError(c, "--out DIR is missing; add a folder such as --out feedback")
 			case hide && show:
-				return usageError(c, "--hide-mazes and --show-mazes contradict each other")
+				return usageError(c, "--hide-mazes and --show-mazes contradict each other; keep one")
 			case request.For == "" && isZip(out):
 				return usageError(c, "a zip needs --for canvas or --for moodle")
 			case (request.For == record.Moodle) != (worksheet != ""):

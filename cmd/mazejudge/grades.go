@@ -27,7 +27,7 @@ func (s *session) gradesCommand() *cli.Command {
 		Action: s.withResults(func(c *cli.Context, opened *judge.Contest) error {
 			switch {
 			case column != "" && gradebook == "":
-				return usageError(c, "--column needs --gradebook")
+				return usageError(c, "--column needs --gradebook FILE, the export whose column it names")
 			case sameFile(gradebook, s.out):
 				return fmt.Errorf("--out %s would overwrite the file that is being read; choose another name", s.out)
 			case gradebook != "":

@@ -52,7 +52,7 @@ func (s *session) initCommand() *cli.Command {
 				return err
 			}
 			if _, err := os.Stat(filepath.Join(s.dir, "mazejudge.db")); err == nil {
-				s.warn("this folder keeps its entries and its seed; for another term, use `mazejudge init NEW --from " + shellWord(s.dir) + "`")
+				s.warn("this folder still has its earlier entries, results and mazes; to start another term without them, use `mazejudge init NEW --from " + shellWord(s.dir) + "`")
 			}
 			return s.print(func(p *report.Printer) {
 				for _, name := range kept {
@@ -107,10 +107,6 @@ func (s *session) initSite() error {
 
 // nextSteps says how to go on in a contest that has no entries.
 func (s *session) nextSteps() string {
-	dir := ""
-	if s.contestDir() != "." {
-		dir = " --dir " + shellWord(s.dir)
-	}
-	return fmt.Sprintf("Next, put the entries in %s/ and type:\n  mazejudge run%s\nor judge a download from Canvas or Moodle:\n  mazejudge run%[2]s --entries submissions.zip",
-		filepath.Join(s.contestDir(), "entries"), dir)
+	return fmt.Sprintf("Next, put the entries in %s/ and type:\n  mazejudge run%s\nor name the programs to judge:\n  mazejudge run%[2]s solvers/*\nor judge a download from Canvas or Moodle:\n  mazejudge run%[2]s --entries submissions.zip",
+		filepath.Join(s.contestDir(), "entries"), s.dirOption())
 }

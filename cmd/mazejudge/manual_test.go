@@ -40,7 +40,7 @@ func TestManual(t *testing.T) {
 				steps = append(steps, strings.Split("\n"+block[1], "\n$ ")[1:]...)
 			}
 			const separator = "\x01"
-			script := "go() { shift 2; mazejudge \"$@\"; }\n" // for go run ./cmd/mazejudge
+			script := ""
 			for _, step := range steps {
 				command, _, _ := strings.Cut(step, "\n")
 				script += command + "\necho \"status $?" + separator + "\"\n"
@@ -100,10 +100,11 @@ func squeeze(text string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(text, "─", "")), " ")
 }
 
-// manualFolder holds the examples, and the two files that the guides assume a teacher has downloaded.
+// manualFolder holds the examples, the README's solvers, and the two files that the guides assume a teacher has downloaded.
 func manualFolder(t *testing.T) string {
 	dir, download := t.TempDir(), t.TempDir()
 	check(copyContest(testdata, filepath.Join(dir, "testdata")))
+	check(os.CopyFS(filepath.Join(dir, "solvers"), os.DirFS(filepath.Join(testdata, "potm/entries"))))
 	for name, entry := range map[string]string{"onestudent_101_1": "shortest", "twostudent_102_2": "wrong-file"} {
 		source := must(os.ReadFile(filepath.Join(testdata, "digits/entries", entry, "Homework2.java")))
 		check(os.WriteFile(filepath.Join(download, name+"_Homework2.java"), source, 0o644))

@@ -20,7 +20,7 @@ func (s *session) removeCommand() *cli.Command {
 		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
 			reason = strings.Join(strings.Fields(reason), " ")
 			if c.IsSet("reason") && reason == "" {
-				return usageError(c, "--reason needs some text")
+				return usageError(c, `--reason needs some text, such as --reason "copied"`)
 			}
 			removed, err := contest.Disqualify(c.Args().First(), reason)
 			if err != nil {

@@ -21,7 +21,7 @@ func (s *session) reportCommand() *cli.Command {
 		Flags: append(s.resultFlags(textFlag(s, "out", "the `FILE` to write", &s.out), s.formatFlag(report.HTML)), audienceFlags(&audience)...),
 		Action: s.withResults(func(c *cli.Context, contest *judge.Contest) error {
 			if s.out == "" {
-				return usageError(c, "--out FILE is missing")
+				return usageError(c, "--out FILE is missing; add one such as --out results.html")
 			}
 			file, runs, err := audience.Report(contest)
 			if err != nil {

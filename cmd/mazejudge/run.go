@@ -47,15 +47,23 @@ func (s *session) runCommand() *cli.Command {
 				return err
 			}
 			for _, l := range outcome.Lowered {
-				outcome.Warnings = append(outcome.Warnings, fmt.Sprintf("%s: new work lowered the %s from %s to %s; `mazejudge remove ENTRY@N` sets a version aside", l.Entry, l.What, l.Before, l.After))
+				outcome.Warnings = append(outcome.Warnings, fmt.Sprintf("%s: new work lowered the %s from %s to %s; `mazejudge remove ENTRY@N` sets version N aside, and `mazejudge show ENTRY` lists the versions", l.Entry, l.What, l.Before, l.After))
 			}
 			if outcome.Judged > 0 && !s.isUnderWay(outcome.Board) {
+				defer s.pointToFailure(outcome.Board)
 				defer s.explainConvention(outcome.Kind.Spec, outcome.Standings...)
 			}
 			defer s.warn(outcome.Warnings...)
 			err = s.print(func(p *report.Printer) { p.Outcome(outcome) })
 			return errors.Join(append(outcome.Problems, err)...)
 		}),
+	}
+}
+
+// pointToFailure says how to see why an entry failed, if one did.
+func (s *session) pointToFailure(board score.Board) {
+	if i := slices.IndexFunc(board.Standings, func(s score.Standing) bool { return s.Solved < len(board.Mazes) }); i >= 0 {
+		s.notify(fmt.Sprintf("to see why an entry failed, type for example: mazejudge show%s %s", s.dirOption(), shellWord(board.Standings[i].Entry)))
 	}
 }
 

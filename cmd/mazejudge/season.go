@@ -35,7 +35,7 @@ func (s *session) seasonCommand() *cli.Command {
 			var boards []score.Board
 			for i, dir := range dirs {
 				if slices.ContainsFunc(dirs[:i], func(other string) bool { return sameFile(dir, other) }) {
-					return usageError(c, "%s is named twice", dir)
+					return usageError(c, "%s is named twice; name each contest once", dir)
 				}
 				board, err := s.seasonBoard(dir, public)
 				if err != nil {
@@ -101,7 +101,7 @@ func (s *session) seasonBoard(dir string, public bool) (board score.Board, err e
 	}
 	board, err = read()
 	if errors.Is(err, judge.ErrNoResults) {
-		return board, errors.New("nothing has been judged there yet")
+		return board, errors.New("nothing has been judged there yet; leave it out, or judge it with `mazejudge run --dir " + shellWord(dir) + "`")
 	}
 	if err != nil {
 		return board, err

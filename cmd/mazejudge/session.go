@@ -2,12 +2,14 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime/debug"
 	"strings"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
@@ -76,6 +78,14 @@ func (s *session) checkOut(contest *judge.Contest, dir string) error {
 
 func (s *session) contestDir() string { return cmp.Or(s.dir, ".") }
 
+// dirOption returns what a command that is suggested needs, after a space, to find the contest.
+func (s *session) dirOption() string {
+	if s.contestDir() == "." {
+		return ""
+	}
+	return " --dir " + shellWord(s.dir)
+}
+
 func (s *session) judgeOptions() judge.Options {
 	options := s.options
 	options.Log = s.logger()
@@ -121,7 +131,9 @@ func (s *session) read(path string) (name string, data []byte, err error) {
 		data, err = bounded.Read(s.stdin, name, maxInput)
 		return name, data, err
 	}
-	data, err = bounded.ReadFile(path, maxInput)
+	if data, err = bounded.ReadFile(path, maxInput); errors.Is(err, syscall.EISDIR) {
+		err = fmt.Errorf("%s is a folder; name one file in it", path)
+	}
 	return path, data, err
 }
 
@@ -159,7 +171,7 @@ func (s *session) withConvertHint(err error, data []byte) error {
 	} else if err == nil || convert.Recognise(data) == "" {
 		return err
 	}
-	return fmt.Errorf("%w; the file is in a form that `mazejudge convert` reads, as does `solve` without --kind", err)
+	return fmt.Errorf("%w; the file is a maze in another form, which `mazejudge convert` reads, as does `solve` without --kind", err)
 }
 
 // kindNamed returns, with its default settings, the kind that a flag or a maze that was read names.

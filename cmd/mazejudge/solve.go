@@ -37,7 +37,7 @@ func (s *session) solveCommand() *cli.Command {
 			case inPlace && (path == "-" || s.out != "" || s.format.IsPicture()):
 				return usageError(c, "--in-place needs a file, and goes with neither --out nor a picture")
 			case sameFile(path, s.out):
-				return usageError(c, "--out would overwrite the maze; --in-place does that")
+				return usageError(c, "--out would overwrite the maze; choose another name, or write --in-place if you mean that")
 			}
 			if err := grids.loadGrid(); err != nil {
 				return err
@@ -51,9 +51,9 @@ func (s *session) solveCommand() *cli.Command {
 			case err != nil:
 				return err
 			case inPlace && grid != nil:
-				return fmt.Errorf("--in-place is for potm mazes, and %s is not one", name)
+				return fmt.Errorf("--in-place is for potm mazes, and %s is not one; write the answer elsewhere with --out FILE", name)
 			case inPlace && !kindNamed(m.Kind).AnswerInMaze:
-				return fmt.Errorf("--in-place is for potm mazes; the answer to this %s maze would destroy it", m.Kind)
+				return fmt.Errorf("--in-place is for potm mazes; the answer to this %s maze would destroy it, so write it elsewhere with --out FILE", m.Kind)
 			}
 			solution, err := solver.Solve(m)
 			if err != nil {

@@ -93,6 +93,11 @@ func (s *session) reportTrials(trials []judge.Trial, view report.TrialView, save
 	if len(problems) == 0 || s.format != report.Gradescope {
 		problems = append(problems, s.print(func(p *report.Printer) { p.Trials(trials, view) }))
 	}
+	var standings []score.Standing
+	for _, t := range trials {
+		standings = append(standings, t.Board.Standings...)
+	}
+	s.explainConvention(trials[0].Board.Kind.Spec, standings...)
 	if saveDir != "" && failed {
 		problems = append(problems, s.saveFailures(trials, view, saveDir))
 	}

@@ -110,7 +110,7 @@ func (r *gridReader) validateMaze(path string, design bool, options validator.Op
 	}
 	kind, unseenWalls := r.options.Kind, "changed walls cannot be seen without the original: mazejudge validate ORIGINAL "+shellWord(path)
 	if design && kind != "" && !kindNamed(kind).HasDesign() {
-		return v, fmt.Errorf("--design has no test for %s mazes", kind)
+		return v, fmt.Errorf("--design has no test for %s mazes, only for keys and mouse; leave it out", kind)
 	}
 	var answer []byte
 	if !design && kindNamed(kind).AnswerInMaze {

@@ -26,7 +26,7 @@ func (s *session) workerAddCommand() *cli.Command {
 			s.dirFlag(), s.formatFlag(report.JSON)},
 		Action: func(c *cli.Context) error {
 			if address == "" {
-				return usageError(c, "--address is missing")
+				return usageError(c, "--address is missing; give the HOST:PORT at which the worker will reach this machine, such as judge.example.org:4222")
 			}
 			file, err := remote.Add(s.contestDir(), c.Args().First(), address)
 			if err != nil {
@@ -54,9 +54,9 @@ func (s *session) workerJoinCommand() *cli.Command {
 			w.JoinFile, w.Isolation, w.CacheSize = c.Args().First(), s.options.Isolation, s.options.CacheSize
 			switch {
 			case w.JoinFile == "" && w.Cluster.URL == "":
-				return usageError(c, "the join file is missing")
+				return usageError(c, "the join file is missing; `mazejudge worker add NAME`, on the machine with the contest, prints one")
 			case w.JoinFile != "" && w.Name != "":
-				return usageError(c, "the join file names the worker, so --name cannot")
+				return usageError(c, "the join file names the worker already; leave out --name")
 			case lacksQueue(w.Cluster):
 				return errNeedsQueue
 			}
@@ -133,7 +133,7 @@ func (s *session) withWorkers(command *cli.Command) *cli.Command {
 				return config.Open(db, limits, machine)
 			}
 		case config.NoLocal:
-			return usageError(c, "--no-local needs --workers or --queue")
+			return usageError(c, "--no-local needs --workers or --queue, or no machine would judge")
 		}
 		return action(c)
 	}

@@ -30,7 +30,7 @@ const (
 // DatabasePath returns where the contest in dir keeps its database. It fails if dir is not a folder.
 func DatabasePath(dir string) (string, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return "", fmt.Errorf("%s is not a folder; `mazejudge init` makes a contest", dir)
+		return "", fmt.Errorf("%s is not a folder; correct the name, or make a contest there with `mazejudge init %[1]s`", dir)
 	}
 	return filepath.Join(dir, DatabaseName), nil
 }

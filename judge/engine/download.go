@@ -130,7 +130,7 @@ func (s *State) StoreWorksheet(export course.Export) error {
 		f.Warn("%s handed in again since the last worksheet; the stored work keeps its earlier time, so judge a new download", strings.Join(resubmitted, ", "))
 	}
 	if outdated != nil {
-		f.Warn("this worksheet is older than an earlier one, so the stored work of %s keeps its later time; days_late in the marks file overrules that", strings.Join(outdated, ", "))
+		f.Warn("this worksheet is older than an earlier one, so the stored work of %s keeps its later time; to change that, give days_late in the marks file", strings.Join(outdated, ", "))
 	}
 	if len(rows) == 0 {
 		return nil
@@ -185,7 +185,7 @@ func (r *Registry) matchPinned(e *record.Entry, s *Submission) error {
 		if !old.Pinned {
 			return nil
 		}
-		r.folder.Notify("%s: version %d is unchanged, and stays as it was judged, without its Makefile or Cargo.toml; NAME=PATH takes that in", e.Name, old.Number)
+		r.folder.Notify("%s: version %d is unchanged, and stays as it was judged, without its Makefile or Cargo.toml; to build it with that, type `mazejudge run NAME=PATH`", e.Name, old.Number)
 		v := &s.Version
 		s.Files, v.Digest, v.Main, v.SourceBytes, v.Notes = files, old.Digest, old.Main, old.SourceBytes, old.Notes
 		return nil

@@ -26,7 +26,7 @@ var (
 	// ErrNoEntries is returned when there is nothing to judge.
 	ErrNoEntries = errors.New("there are no entries yet")
 	// ErrNoResults is returned when a contest is asked about before its first run.
-	ErrNoResults = errors.New("nothing has been judged in this folder yet; start with `mazejudge run`, or name the contest with --dir")
+	ErrNoResults = errors.New("nothing has been judged in this folder yet; judge some programs with `mazejudge run PROGRAM...`, or name the contest's folder with --dir")
 )
 
 // An Engine is an open contest. A process must not have one open twice. Once it

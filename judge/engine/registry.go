@@ -190,7 +190,7 @@ func (r *Registry) AddOne(a Argument) (Ref, error) {
 	}
 	if e := r.byName[ref.Entry.Name]; e.Status != record.Competing {
 		if e.Disqualified != "" {
-			r.folder.Warn("%s is no longer disqualified (%s), since it was named; `mazejudge remove --reason` disqualifies it again", e.Name, e.Disqualified)
+			r.folder.Warn("%s is no longer disqualified (%s), since this command named it; `mazejudge remove --reason` disqualifies it again", e.Name, e.Disqualified)
 		}
 		e.Status = record.Competing
 		if err := r.db.SetStatus(e.ID, e.Status); err != nil {

@@ -45,7 +45,7 @@ func (f Folder) NextRound(ctx context.Context, last record.Round, entryPaths []s
 		chosen.Plan.Path = MazesFolder
 	}
 	if generatorFlags && chosen.Plan.Path != "" {
-		f.Warn("the mazes come from %s, so the flags for generated ones have no effect", chosen.Plan.Path)
+		f.Warn("the mazes come from %s, so the flags for generated ones have no effect; `mazejudge generate` takes them, and makes other mazes", chosen.Plan.Path)
 	}
 	if chosen.Kind == "" {
 		chosen.Kind = inferKind(ctx, f, chosen.Plan.Path, entryPaths)
@@ -213,8 +213,11 @@ func whatChanged(next, last record.Round) string {
 		if last.Plan.Seed != nil && next.Plan.Seed != nil {
 			note("seed", fmt.Sprint(*last.Plan.Seed), fmt.Sprint(*next.Plan.Seed))
 		}
-		changes = append(changes, fmt.Sprintf("%d of the %d mazes %s changed or gone (first %s, of %s)", len(lost), len(last.Mazes), verb,
-			slices.Min(slices.Collect(maps.Values(lost))), cmp.Or(last.Plan.Path, "those generated")))
+		change := fmt.Sprintf("%d of the %d mazes %s changed or gone (first %s)", len(lost), len(last.Mazes), verb, slices.Min(slices.Collect(maps.Values(lost))))
+		if next.Plan.Path != last.Plan.Path {
+			change += fmt.Sprintf(", since they now come from %s in place of %s", cmp.Or(next.Plan.Path, "the generator"), cmp.Or(last.Plan.Path, "the generator"))
+		}
+		changes = append(changes, change)
 	}
 	return strings.Join(changes, "; ")
 }

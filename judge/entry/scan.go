@@ -38,8 +38,10 @@ func topLevel(path string, u *unpacker) ([]node, error) {
 	case err != nil:
 		return nil, err
 	case root.open != nil:
-		root, err = u.unpack(root)
-		if err != nil {
+		name, isArchive := root.name, root.isArchive()
+		if root, err = u.unpack(root); err != nil && !isArchive {
+			return nil, fmt.Errorf("%s is neither a folder nor a zip; to judge one program, leave out --entries", name)
+		} else if err != nil {
 			return nil, err
 		}
 		return unwrap(root)

@@ -190,7 +190,7 @@ func (b *Board) warnOfLateness(sc *Scorer) {
 		"There is no result until `mazejudge grades --gradebook WORKSHEET` has read that download's grading worksheet, or the marks file gives days_late")
 	warn(byClock, "Moodle calls nobody late, but the worksheet's times, read in the contest's time zone, make %s late; days_late in the marks file overrules that")
 	warn(disputed, "Moodle's due date or time zone is not that of the deadline for %s; the lateness that Moodle states counts, unless the marks file gives days_late")
-	warn(cheated, "a version that does not count has the verdict cheated: %s")
+	warn(cheated, "a version that does not count has the verdict cheated: %s; `mazejudge show ENTRY` lists the versions")
 }
 
 func (sc *Scorer) clockDiffers(s Standing, row record.WorksheetRow) bool {
@@ -241,6 +241,6 @@ func (b *Board) warnOfDecisions(sc *Scorer, class []*student) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(unused)) {
-		b.warn("%s was removed, so its adjustments and marks count for nobody", name)
+		b.warn("%s was removed, so its adjustments and marks count for nobody; `mazejudge run ENTRY` brings it back", name)
 	}
 }

@@ -2,6 +2,7 @@ package score
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -72,16 +73,25 @@ func (d Directory) Find(name string) (record.Entry, error) {
 		return d.entries[matches[0]], nil
 	}
 	folded := identity.Fold(name)
-	var all, alike []string
+	var all, alike, files []string
 	for i, entry := range d.entries {
 		all = append(all, entry.Name)
 		if strings.Contains(d.folded[i], folded) || slices.Contains(matches, i) {
 			alike = append(alike, entry.Name)
 		}
+		// An entry may be named for its folder, and be asked for by its file.
+		if n := len(entry.Versions); n > 0 {
+			file := path.Base(entry.Versions[n-1].Main)
+			if strings.EqualFold(file, path.Base(name)) || strings.EqualFold(strings.TrimSuffix(file, path.Ext(file)), name) {
+				files = append(files, fmt.Sprintf("the file %s is the entry %s", file, entry.Name))
+			}
+		}
 	}
 	const few = 8
 	advice := "`mazejudge leaderboard` lists them"
 	switch {
+	case len(files) > 0 && len(files) <= few:
+		advice = strings.Join(files, "; ")
 	case len(alike) > 0 && len(alike) <= few:
 		advice = "did you mean " + strings.Join(alike, " or ") + "?"
 	case len(all) > 0 && len(all) <= few:

@@ -50,7 +50,7 @@ func New(f Facts) (*Scorer, error) {
 		}
 	}
 	if len(all) > 0 && len(sc.mazes.void) == len(all) {
-		return nil, fmt.Errorf("%s: scoring.weights: every maze is void", contest.FileName)
+		return nil, fmt.Errorf("%s: scoring.weights: every maze has the weight 0, so none would count; give one a higher weight", contest.FileName)
 	}
 	sc.mazes.counted = counted(sc.mazes, all)
 	return sc, nil

@@ -111,7 +111,7 @@ func (t *timing) benchEntry(mazes []record.Case) BenchEntry {
 	e := BenchEntry{Clock: "cpu", Cases: []Case{}}
 	if t.byClock {
 		e.Clock = "wall"
-		e.Warnings = append(e.Warnings, "it forks, so it is timed by the clock")
+		e.Warnings = append(e.Warnings, "it starts other processes, so it is timed by the clock and not by its CPU time")
 	}
 	if startUp := t.cases[record.StartUp]; startUp.timed() {
 		e.StartUp = rounded(startUp.median())

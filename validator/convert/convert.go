@@ -79,9 +79,9 @@ func Read(name string, data []byte, opts Options) (*Grid, error) {
 func (g *Grid) read(data []byte, opts Options) (err error) {
 	switch {
 	case g.Form == "":
-		return errors.New("the file is not a maze of any known form")
+		return errors.New("the file is not a maze of any known form; `mazejudge help convert` lists them")
 	case opts.Scale != 0 && g.Form != PNG:
-		return errors.New("--scale is for a PNG")
+		return errors.New("--scale is for a PNG; leave it out")
 	}
 	g.sheet, err = readers[g.Form](data, opts)
 	if err != nil {

@@ -143,7 +143,7 @@ func (e *Executor) setUp(setup execute.Setup) (builder *program.Builder, readPat
 	return builder, readPaths, nil
 }
 
-var errDisturbed = errors.New("the machine is too busy to time this fairly, even with nothing else being judged")
+var errDisturbed = errors.New("the machine is too busy to time this fairly, even with nothing else being judged; try again when it is quieter")
 
 // keep names a program, and notes where it is for the runs that follow.
 func (e *Executor) keep(p *program.Program, source execute.Hash) (execute.Artefact, error) {
