@@ -45,6 +45,7 @@ type cost struct {
 	seconds float64
 	peakMiB float64
 	output  []byte
+	cpu     float64 // seconds, with its children
 }
 
 func (w workshop) run(line string) cost {
@@ -58,7 +59,8 @@ func (w workshop) run(line string) cost {
 	if err != nil {
 		w.Fatalf("%s: %v: %s", line, err, &stderr)
 	}
-	return cost{time.Since(began).Seconds(), float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024, output}
+	return cost{time.Since(began).Seconds(), float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024, output,
+		(command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()}
 }
 
 // judge runs a contest from nothing, and checks that every run was accepted.

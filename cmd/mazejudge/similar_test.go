@@ -14,41 +14,43 @@ import (
 	"github.com/mazejudge/mazejudge/judge/score/similarity"
 )
 
-// BenchmarkSimilar compares 1,000 judged entries of 300 lines, of which the last is a copy of the first.
+// BenchmarkSimilar compares 1,000 and then 5,000 judged entries of 300 lines, of which the first two are copies.
 func BenchmarkSimilar(b *testing.B) {
 	const entries, lines = 1000, 300
 	w := newWorkshop(b, "awk")
-	sources := make([]string, entries)
+	sources := make([]string, 5*entries)
 	r := rand.New(rand.NewPCG(1, 1))
 	for i := range sources {
 		sources[i] = randomAwk(r, lines)
 	}
-	sources[entries-1] = strings.ReplaceAll(sources[0], "v", "mine")
+	sources[1] = strings.ReplaceAll(sources[0], "v", "mine")
 	solver := string(must(os.ReadFile(testdata + "/potm/entries/flood.awk")))
-	for i, source := range sources {
-		w.write(fmt.Sprintf("entries/%03d.awk", i), []byte(source+solver))
-	}
-	w.judge("--count 2 --rows 11 --cols 11", 2*entries)
-
-	var ours cost
-	var baseline float64
-	for b.Loop() {
+	compare := func(sources []string) cost {
+		for i, source := range sources {
+			w.write(fmt.Sprintf("entries/%04d.awk", i), []byte(source+solver))
+		}
+		w.judge("--count 2 --rows 11 --cols 11", 2*len(sources))
 		c := w.run("./mazejudge similar --format json")
 		var result struct{ Pairs []similarity.Pair }
 		check(json.Unmarshal(c.output, &result))
-		if top := result.Pairs[0]; top.A != "000" || top.B != "999" {
+		if top := result.Pairs[0]; top.A != "0000" || top.B != "0001" {
 			b.Fatalf("the first pair is %+v", top)
 		}
-		ours.seconds, ours.peakMiB = ours.seconds+c.seconds, max(ours.peakMiB, c.peakMiB)
-		began := time.Now()
-		if a, z := mostAlikePlainly(sources); a != 0 || z != entries-1 {
+		return c
+	}
+	for b.Loop() {
+		check(os.RemoveAll(w.dir + "/entries"))
+		small, began := compare(sources[:entries]), time.Now()
+		if a, z := mostAlikePlainly(sources[:entries]); a != 0 || z != 1 {
 			b.Fatalf("the baseline's first pair is %d and %d", a, z)
 		}
-		baseline += time.Since(began).Seconds()
+		b.ReportMetric(small.seconds/time.Since(began).Seconds(), "x-baseline")
+		b.ReportMetric(small.seconds, "similar-s")
+		b.ReportMetric(small.peakMiB, "peak-MiB")
+		large := compare(sources)
+		b.ReportMetric(large.cpu/small.cpu, "x-cpu-at-5000")
+		b.ReportMetric(large.peakMiB, "peak-MiB-at-5000")
 	}
-	b.ReportMetric(ours.seconds/float64(b.N), "similar-s")
-	b.ReportMetric(ours.peakMiB, "peak-MiB")
-	b.ReportMetric(ours.seconds/baseline, "x-baseline")
 }
 
 // randomAwk returns a function that is never called, with some 13 tokens a line.

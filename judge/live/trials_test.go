@@ -45,5 +45,5 @@ func TestATrialSolutionIsJudgedAndStandsNowhere(t *testing.T) {
 	c := must(judge.Open(s.dir, engine.Options{}))
 	defer c.Close()
 	want(t, "the standings of a command", len(must(c.Run(t.Context(), judge.Request{})).Board.Standings), 1)
-	want(t, "the pairs", len(must(c.Similar(t.Context())).Scores()), 0)
+	want(t, "the pairs", must(c.Similar(t.Context())).Scores().Pairs(), 0)
 }

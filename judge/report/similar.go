@@ -29,9 +29,9 @@ func (p *Printer) Similar(c *similarity.Comparison, top int) {
 	}
 	p.table(t)
 	scores := c.Scores()
-	if len(scores) > 0 {
+	if scores.Pairs() > 0 {
 		p.Line("")
-		p.Line("%d of %s; the median score is %.2f.", len(pairs), count(len(scores), "pair"), scores[len(scores)/2])
+		p.Line("%d of %s; the median score is %.2f.", len(pairs), count(scores.Pairs(), "pair"), scores.Median())
 		p.Line("A score is evidence, not a verdict: read the pair with --out pairs.html.")
 	}
 }

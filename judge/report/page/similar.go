@@ -5,7 +5,7 @@ import (
 	"html/template"
 	"io"
 	"math"
-	"sort"
+	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/report"
@@ -66,11 +66,10 @@ func newSimilarView(c *similarity.Comparison, top int) similarView {
 		top = maxListed
 	}
 	scores := c.Scores()
-	v := similarView{Total: len(scores), Bars: histogram(scores), Warnings: c.Warnings}
+	v := similarView{Total: scores.Pairs(), Median: scores.Median(), Bars: histogram(scores), Warnings: c.Warnings}
 	room := maxBytes
 	for i, pair := range c.Top(top) {
-		v.Median = scores[len(scores)/2]
-		p := pairView{Pair: pair, Number: i + 1, AsHigh: len(scores) - sort.SearchFloat64s(scores, pair.Score) - 1}
+		p := pairView{Pair: pair, Number: i + 1, AsHigh: scores.AtLeast(pair.Score) - 1}
 		if i < maxOpened && room > 0 {
 			a, b := c.Listings(pair)
 			left, right := fmt.Sprintf("a%d-", p.Number), fmt.Sprintf("b%d-", p.Number)
@@ -91,14 +90,14 @@ func similarTemplate() *template.Template {
 }
 
 // histogram has a logarithmic height, so that one pair shows beside thousands.
-func histogram(scores []float64) []bar {
+func histogram(scores *similarity.Scores) []bar {
 	const width = 2
 	bars := make([]bar, 100/width)
 	most := 1
-	for _, score := range scores {
-		b := &bars[min(int(100*score)/width, len(bars)-1)]
-		b.Pairs++
-		most = max(most, b.Pairs)
+	higher := 0
+	for i := range slices.Backward(bars) {
+		bars[i].Pairs = scores.AtLeast(float64(i*width)/100) - higher
+		higher, most = higher+bars[i].Pairs, max(most, bars[i].Pairs)
 	}
 	for i := range bars {
 		b := &bars[i]

@@ -1,7 +1,6 @@
 package similarity
 
 import (
-	"context"
 	"math"
 	"slices"
 )
@@ -18,16 +17,18 @@ type detours struct {
 
 // compareDetours finds the pairs that take the same detours on every maze that
 // both solved, where most of those detours, and at least two, are rare.
-func compareDetours(ctx context.Context, present []Entry, report func(a, b int, d detours)) error {
+func compareDetours(present []Entry) []map[int]detours {
 	type answer struct {
 		maze   int
 		detour Answer
 	}
-	sharers := map[answer]int{}
+	sharers := map[answer][]int{}
 	solvers := 0
-	for _, e := range present {
+	for i, e := range present {
 		for maze, detour := range e.Answers {
-			sharers[answer{maze, detour}]++
+			if detour != Unsolved && detour != Shortest {
+				sharers[answer{maze, detour}] = append(sharers[answer{maze, detour}], i)
+			}
 		}
 		if slices.ContainsFunc(e.Answers, func(a Answer) bool { return a != Unsolved }) {
 			solvers++
@@ -44,7 +45,7 @@ func compareDetours(ctx context.Context, present []Entry, report func(a, b int, 
 				return detours{}
 			case a[maze] != Shortest:
 				same++
-				n := sharers[answer{maze, a[maze]}]
+				n := len(sharers[answer{maze, a[maze]}])
 				if n <= limit {
 					rare, fewest = rare+1, min(fewest, n)
 				}
@@ -55,16 +56,30 @@ func compareDetours(ctx context.Context, present []Entry, report func(a, b int, 
 		}
 		return detours{uint16(same), uint16(fewest - 2)}
 	}
-	for a := 0; a < len(present) && ctx.Err() == nil; a++ {
-		for b := a + 1; b < len(present); b++ {
-			report(a, b, agreement(present[a].Answers, present[b].Answers))
+	found := make([]map[int]detours, len(present))
+	for _, entries := range sharers {
+		if len(entries) > limit {
+			continue
+		}
+		for i, a := range entries {
+			for _, b := range entries[i+1:] {
+				if found[a] == nil {
+					found[a] = map[int]detours{}
+				}
+				if _, known := found[a][b]; !known {
+					found[a][b] = agreement(present[a].Answers, present[b].Answers)
+				}
+			}
 		}
 	}
-	return ctx.Err()
+	return found
 }
 
 // strength is below 0.5 however many mazes agree, since two people can choose
 // the same unusual method. It is halved if a third did so too.
 func (d detours) strength() float64 {
+	if d.mazes == 0 {
+		return 0
+	}
 	return 0.5 * (1 - math.Exp2(-float64(d.mazes))) / float64(1+d.others)
 }

@@ -17,7 +17,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 )
 
@@ -57,31 +56,42 @@ type Comparison struct {
 	present   int     // the number of those
 	termSizes map[string]int
 	summaries []summary
-	rows      [][]likeness // rows[a] holds the pairs of a present entry with each later one
+	rows      [][]overlap       // rows[a] holds what a present entry shares with each later one, apart from the starter
+	detours   []map[int]detours // of the few pairs that have any, by their entries in order
 }
 
-// A likeness is what is kept of every pair.
+// A likeness is how alike a pair is.
 type likeness struct {
 	code    float32
-	grams   uint32 // how many both have, apart from the starter's
-	whole   bool   // code is their likeness as wholes
+	whole   bool // code is their likeness as wholes
 	detours detours
 }
 
 // A summary is what is kept of every entry's code.
 type summary struct {
 	family       *family // nil if it has no source
-	size         size
-	common       bitSet // its grams that most of a term has, by their number in the family
-	text, tokens uint64 // hashes of its files and of its program
+	own          overlap // all its grams, apart from the starter's
+	size         size    // that what it shares is measured against
+	text, tokens uint64  // hashes of its files and of its program
 	cut          bool
 }
 
-func (c *Comparison) pair(a, b int) *likeness { return &c.rows[a][b-a-1] }
+func (c *Comparison) pair(a, b int) likeness {
+	l := likeness{detours: c.detours[a][b]}
+	if c.rows[a][b-a-1] == 0 {
+		return l
+	}
+	// Unrelated programs of one class can have this share of all their grams in common.
+	const byChance = 0.8
+	shared, x, y := c.rows[a][b-a-1].size(), c.summaries[a].size, c.summaries[b].size
+	l.code = shared.weight / min(x.weight, y.weight)
+	if whole := (shared.grams/max(x.grams, y.grams) - byChance) / (1 - byChance); whole > l.code {
+		l.code, l.whole = min(whole, 1), true
+	}
+	return l
+}
 
 func (l likeness) score() float64 { return round(1 - (1-float64(l.code))*(1-l.detours.strength())) }
-
-func round(share float64) float64 { return math.Round(share*1e4) / 1e4 }
 
 // Compare scores each pair of entries of which at least one is of the present
 // term. The starter is the code that entrants were given, in any language.
@@ -93,7 +103,7 @@ func Compare(ctx context.Context, entries []Entry, starter []File) (*Comparison,
 	for i, e := range c.entries {
 		if e.Term == "" {
 			c.present++
-			c.rows = append(c.rows, make([]likeness, len(entries)-i-1))
+			c.rows = append(c.rows, make([]overlap, len(entries)-i-1))
 		}
 		if len(e.Files) == 0 {
 			continue
@@ -110,10 +120,7 @@ func Compare(ctx context.Context, entries []Entry, starter []File) (*Comparison,
 			return nil, err
 		}
 	}
-	err := compareDetours(ctx, c.entries[:c.present], func(a, b int, d detours) { c.pair(a, b).detours = d })
-	if err != nil {
-		return nil, err
-	}
+	c.detours = compareDetours(c.entries[:c.present])
 	for i, s := range c.summaries {
 		if s.cut {
 			c.Warnings = append(c.Warnings, fmt.Sprintf("%s: only its first %d tokens are compared", c.entries[i].Name, maxTokens))
@@ -134,18 +141,6 @@ type Pair struct {
 	a, b int // indexes of the entries
 }
 
-// Scores returns the score of every pair, in ascending order.
-func (c *Comparison) Scores() []float64 {
-	var scores []float64
-	for _, row := range c.rows {
-		for _, l := range row {
-			scores = append(scores, l.score())
-		}
-	}
-	slices.Sort(scores)
-	return scores
-}
-
 // Top returns the n pairs that are most alike, in that order, or all if n is 0.
 func (c *Comparison) Top(n int) []Pair {
 	type ranked struct {
@@ -160,10 +155,10 @@ func (c *Comparison) Top(n int) []Pair {
 			all, floor = all[:n], all[n-1].score
 		}
 	}
-	for a, row := range c.rows {
-		for i, l := range row {
-			if score := l.score(); score > floor {
-				all = append(all, ranked{score, a, a + 1 + i})
+	for a := range c.present {
+		for b := a + 1; b < len(c.entries); b++ {
+			if score := c.pair(a, b).score(); score > floor {
+				all = append(all, ranked{score, a, b})
 			}
 		}
 		if n > 0 && len(all)/2 > n {

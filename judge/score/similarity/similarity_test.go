@@ -141,11 +141,26 @@ func TestPastEntriesArePairedOnlyWithPresentOnes(t *testing.T) {
 	}
 	c := compare(t, append(class(r, 3, 100, ""), past("a"), past("b"), entry("z", "c", old.disguise(r, 0))))
 	all := c.Top(0)
-	if want := 6 + 4*2; len(all) != want || len(c.Scores()) != want {
-		t.Fatalf("%d pairs and %d scores, want %d", len(all), len(c.Scores()), want)
+	if want := 6 + 4*2; len(all) != want || c.Scores().Pairs() != want {
+		t.Fatalf("%d pairs and %d scores, want %d", len(all), c.Scores().Pairs(), want)
 	}
 	if got := all[0].A + all[0].B + all[1].A + all[1].B; got != "zazb" {
 		t.Errorf("the first pairs are %+v", all[:2])
+	}
+}
+
+func TestALargeClassIsScoredAsItsPairsSay(t *testing.T) {
+	r := seeded(1)
+	original := newSketch(r, 100)
+	c := compare(t, append(class(r, 200, 100, ""), entry("y", "c", original.String()), entry("z", "c", original.String())))
+	all, scores := c.Top(0), c.Scores()
+	if top := all[0]; top.A != "y" || top.Score != 1 || all[1].Score > 0.5 {
+		t.Errorf("the first pairs are %+v", all[:2])
+	}
+	middle := all[(len(all)-1)/2].Score
+	higher := slices.IndexFunc(all, func(p similarity.Pair) bool { return p.Score < middle })
+	if scores.Pairs() != len(all) || scores.Median() != middle || scores.AtLeast(middle) != higher || scores.AtLeast(1) != 1 {
+		t.Errorf("%d pairs with the median %v, which %d reach; want %d, %v and %d", scores.Pairs(), scores.Median(), scores.AtLeast(middle), len(all), middle, higher)
 	}
 }
 
