@@ -127,7 +127,7 @@ func (w workshop) measure(dir, line string) cost {
 		w.Fatalf("%s: %v: %s", line, err, &stderr)
 	}
 	state := command.ProcessState
-	return cost{(state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024, digest.Sum(nil)}
+	return cost{(state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024, digest.Sum(nil), 0}
 }
 
 // buildRelease makes the released program, as ./release.
