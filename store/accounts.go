@@ -8,12 +8,12 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-const selectAccounts = `SELECT id, name, folded_name, role, entry, password_hash, token_hash, signed_up, disabled, generation, created, unused, keeps_entry, former FROM accounts `
+const selectAccounts = `SELECT id, name, folded_name, role, entry, password_hash, token_hash, signed_up, disabled, generation, created, unused, keeps_entry, rostered, former FROM accounts `
 
 func scanAccount(rows *sql.Rows, a *record.Account) error {
 	var former []byte
 	err := rows.Scan(&a.ID, &a.Name, &a.FoldedName, &a.Role, &a.Entry, &a.PasswordHash, &a.TokenHash,
-		&a.SignedUp, &a.Disabled, &a.Generation, moment{&a.Created}, &a.Unused, &a.KeepsEntry, &former)
+		&a.SignedUp, &a.Disabled, &a.Generation, moment{&a.Created}, &a.Unused, &a.KeepsEntry, &a.Rostered, &former)
 	if err != nil || former == nil {
 		return err
 	}
@@ -42,12 +42,12 @@ func (s *Store) SaveAccount(a *record.Account) error {
 		return err
 	}
 	return s.write(func(tx *sql.Tx) error {
-		err := tx.QueryRow(`INSERT INTO accounts (id, name, folded_name, role, entry, password_hash, token_hash, signed_up, disabled, generation, created, unused, keeps_entry, former)
-			VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, nullif(?14, 'null'))
+		err := tx.QueryRow(`INSERT INTO accounts (id, name, folded_name, role, entry, password_hash, token_hash, signed_up, disabled, generation, created, unused, keeps_entry, former, rostered)
+			VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, nullif(?14, 'null'), ?15)
 			ON CONFLICT (id) DO UPDATE SET name = ?2, folded_name = ?3, role = ?4, entry = ?5, password_hash = ?6, token_hash = ?7, signed_up = ?8,
-				disabled = ?9, generation = ?10, unused = unused AND ?12, keeps_entry = ?13, former = excluded.former RETURNING id`,
+				disabled = ?9, generation = ?10, unused = unused AND ?12, keeps_entry = ?13, former = excluded.former, rostered = ?15 RETURNING id`,
 			a.ID, a.Name, a.FoldedName, a.Role, a.Entry, a.PasswordHash, a.TokenHash, a.SignedUp, a.Disabled, a.Generation, moment{&a.Created},
-			a.Unused, a.KeepsEntry, string(former)).Scan(&a.ID)
+			a.Unused, a.KeepsEntry, string(former), a.Rostered).Scan(&a.ID)
 		if err != nil {
 			return err
 		}

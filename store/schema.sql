@@ -283,6 +283,7 @@ CREATE TABLE accounts (
     created       INTEGER NOT NULL,
     unused        INTEGER NOT NULL, -- it is known never to have logged in or used its token
     keeps_entry   INTEGER NOT NULL, -- its entry is from format 2, and holds even against the roster
+    rostered      TEXT NOT NULL,    -- the entry that an import gave it, for a database that is restored without the roster
     former        TEXT              -- its name and entry before each edit, as JSON
 ) STRICT;
 

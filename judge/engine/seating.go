@@ -206,6 +206,9 @@ func (g *Seating) Of(a record.Account) Seat {
 		seat = Seat{g.entries[row], g.roster[row].Student}
 	}
 	own := a.EntryAt(g.published)
+	if g.roster == nil { // A backup may have been restored without it.
+		own = cmp.Or(a.Rostered, own)
+	}
 	before, wasHere := g.earlierSelf(a)
 	if wasHere {
 		own = cmp.Or(before.Entry, own)

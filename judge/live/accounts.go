@@ -226,7 +226,7 @@ func (a *Registry) EditAccount(ctx context.Context, who Actor, name string, edit
 	account, err := a.change(who, "edit account", before.Name, func(tx *store.Store, account *record.Account) (detail string, err error) {
 		own := account.Entry
 		if *account, err = a.edited(tx, who, *account, edit); inRoster {
-			account.Entry = cmp.Or(own, account.Name)
+			account.Entry, account.Rostered = cmp.Or(own, account.Name), a.rostered(account.Entry)
 		}
 		return describeEdit(before, trial, from, edit), err
 	})
@@ -256,7 +256,7 @@ func (a *Registry) edited(db *store.Store, who Actor, before record.Account, edi
 	account.FoldedName, account.Role, account.SignedUp = loginName(account.Name), string(role), before.SignedUp && !edit.Verified
 	if edit.Entry != "" {
 		account.Entry, err = names.entryName(edit.Entry)
-		account.KeepsEntry = false
+		account.KeepsEntry, account.Rostered = false, ""
 	} else if role == Entrant && before.Entry == "" {
 		if account.Entry, err = names.entryName(account.Name); err == nil {
 			err = names.checkNoStrangers(account.Entry)

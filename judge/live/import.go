@@ -54,7 +54,7 @@ func (c *Changes) note(format string, args ...any) {
 type importPlan struct {
 	Changes
 	added  []record.Account // one for each of Added
-	edited []record.Account // with the own entries that they are to have
+	edited []record.Account // with the entries that they are to have
 
 	rows []course.Member // as they are to be written
 	drop []string
@@ -140,7 +140,12 @@ func (i *importer) holderOf(m course.Member, isRoster bool) (record.Account, err
 		}
 	}
 	account := i.names.accounts[loginName(m.Student)]
-	switch {
+	if byLogin := i.names.accounts[loginName(m.Login)]; byLogin.ID != 0 && !byLogin.SignedUp && account.FoldedName != loginName(m.Student) {
+		account = byLogin // The name is nobody's, or was a namesake's.
+	}
+	switch namesake := i.names.accounts[loginName(m.Shared)]; {
+	case namesake.ID != 0 && namesake.FoldedName == loginName(m.Shared) && !namesake.SignedUp:
+		return account, fmt.Errorf("several students are named %q, and one has an account; rename that to its holder's login, which on this line is %q", m.Shared, m.Login)
 	case account.SignedUp:
 		return account, fmt.Errorf("someone has signed up as %q, which proves nothing; if that is this student, verify the account, and otherwise list the student by login or e-mail address", m.Student)
 	case account.ID != 0 && m.Role != "" && Role(account.Role) != roleOf(m):
@@ -193,6 +198,7 @@ func (i *importer) planOwnEntries(f *folder) error {
 		}
 		from := entryOf(a)
 		a.Entry, _ = i.names.entryName(wanted) // holderOf has checked it.
+		a.Rostered, a.KeepsEntry = "", false
 		if to := entryOf(a); to != from {
 			i.names.add(a)
 			i.edited, i.Moved = append(i.edited, a), append(i.Moved, Move{a.Name, from, to})
@@ -237,8 +243,9 @@ func (i *importer) planRoster(e *engine.Engine, replace bool) error {
 		i.Rewrites = !bytes.Equal(updated, saved)
 		i.compare(before, after, granted)
 	}
-	for _, a := range i.added {
-		i.Added = append(i.Added, Move{Name: a.Name, To: after.Of(a).Entry})
+	for n, a := range i.added {
+		entry := after.Of(a).Entry
+		i.Added, i.added[n].Rostered = append(i.Added, Move{Name: a.Name, To: entry}), i.registry.rostered(entry)
 	}
 	i.noteWhatStays(before, after, granted)
 	return nil
@@ -279,6 +286,8 @@ func (i *importer) alignRows(roster []course.Member, before *engine.Seating, rep
 		m := &i.rows[row]
 		if at, found := before.Row(a); found {
 			m.Student, listed[at] = roster[at].Student, true
+		} else {
+			m.Student = a.Name
 		}
 		if !m.Unstated && m.Entry == "" && groups[identity.Fold(a.Entry)] && identity.Fold(a.Entry) != a.FoldedName {
 			m.Entry = a.Name // Its own entry is the group that it leaves.
@@ -305,11 +314,12 @@ func (i *importer) compare(before, after *engine.Seating, granted map[string]boo
 	}
 	for _, a := range i.existing {
 		was := before.Of(a)
-		if a.KeepsEntry && imported[a.ID] {
-			a.KeepsEntry = false
+		a.KeepsEntry = a.KeepsEntry && !imported[a.ID]
+		is := after.Of(a)
+		if is.Entry != was.Entry && !i.registry.IsSite() {
+			a.Rostered = is.Entry
 			i.edited = append(i.edited, a)
 		}
-		is := after.Of(a)
 		unused := was.Student == "" && i.registry.site != "" && before.Submissions(was.Entry) == 0 && !granted[identity.Fold(was.Entry)]
 		switch {
 		case Role(a.Role) != Entrant || was.Entry == is.Entry || was.Entry == "" || unused:

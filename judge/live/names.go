@@ -51,7 +51,8 @@ func tidyName(name string) (string, error) {
 	}
 	name = strings.Join(strings.Fields(norm.NFC.String(name)), " ")
 	const longest = 200
-	if name == "" || len(name) > longest || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
+	isHidden := func(r rune) bool { return !unicode.IsPrint(r) && !unicode.Is(unicode.Join_Control, r) } // Persian names need the joiners.
+	if strings.TrimFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) == "" || len(name) > longest || strings.ContainsFunc(name, isHidden) {
 		return "", refuse(ErrInvalid, "a name needs 1 to %d bytes of characters that can be printed", longest)
 	}
 	return name, nil

@@ -81,7 +81,7 @@ func (a *Registry) saveImported(tx *store.Store, p *importPlan) (made []Credenti
 	for _, moved := range p.edited {
 		account := names.accounts[moved.FoldedName]
 		account.Former = append(account.Former, a.former(account))
-		account.Entry, account.KeepsEntry = moved.Entry, false
+		account.Entry, account.Rostered, account.KeepsEntry = moved.Entry, moved.Rostered, moved.KeepsEntry
 		if err := tx.SaveAccount(&account); err != nil {
 			return nil, err
 		}
@@ -124,6 +124,14 @@ func (f *folder) rewriteRoster(ctx context.Context, change func(name string, sav
 		return refuse(ErrConflict, "nothing was changed: %v", err)
 	}
 	return nil
+}
+
+// rostered returns what an account remembers of the entry that a roster gives it. In a site it has many, and remembers none.
+func (a *Registry) rostered(entry string) string {
+	if a.IsSite() {
+		return ""
+	}
+	return entry
 }
 
 // decode is text.Decode for a file that may not exist.

@@ -87,6 +87,18 @@ func TestACorrectedRosterMovesStudentsAndLosesNothing(t *testing.T) {
 	want(t, "the grades", s.grades(), map[string]string{"stays": `"red",10`, "moves": `"blue",1`, "welcomes": `"blue",0`, "misspelt": `"gren",20`})
 }
 
+func TestNamesakesKeepTheirAccountsAsTheClassChanges(t *testing.T) {
+	t.Parallel()
+	s := newFolder(t, smallMazes).open()
+	const header, first, second = "Student,ID,SIS Login ID,Section\n", "Same Name,1,first,A\n", "Same Name,2,second,A\n"
+	s.importRoster(header + first)
+	wantRefusal(t, "a namesake", errorOf(s.registry.PreviewRoster(Operator(), Roster{Data: []byte(header + first + second)})), ErrConflict)
+	s.edit("Same Name", Edit{Name: "first"})
+	want(t, "new accounts", len(s.importRoster(header+first+second)), 1)
+	left := s.preview(Roster{Data: []byte(header + second), Replace: true})
+	want(t, "once the first has left", [][]Move{left.Added, left.Dropped}, [][]Move{nil, {{Name: "Same Name"}}})
+}
+
 func TestTheRosterIsTheOneTruth(t *testing.T) {
 	t.Parallel()
 	s := serve(t, "roster = 'roster.csv'\n"+withMarks, "roster.csv", "student,entry\na,red\nb,red\n", "marks.csv", "student,points\n")

@@ -46,7 +46,7 @@ func (a *Registry) TakeOver(dir string) (t Takeover, err error) {
 			if holder, held := names.holders[identity.Fold(account.Entry)]; held {
 				return refuse(ErrConflict, "%s would share the entry %q with the account %q; give that account another entry first", account.Name, holder.Entry, holder.Name)
 			}
-			account.ID, account.KeepsEntry, account.Former = 0, false, freeNames(names, account.Former)
+			account.ID, account.KeepsEntry, account.Rostered, account.Former = 0, false, "", freeNames(names, account.Former)
 			if err := tx.SaveAccount(&account); err != nil {
 				return err
 			}

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
+	"strings"
 
+	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/judge/report"
 	"github.com/mazejudge/mazejudge/judge/web/refusal"
@@ -30,6 +32,9 @@ func (s *Site) accounts(r *request) (screen, error) {
 	}
 	p := accountsPage{IsSite: s.registry.IsSite(), Unused: countUnused(accounts), Issues: s.shelves.credentials.of(r.who)}
 	slices.Reverse(p.Issues)
+	slices.SortStableFunc(accounts, func(a, b live.Account) int {
+		return strings.Compare(identity.Unaccented(a.Name), identity.Unaccented(b.Name))
+	})
 	p.List = paginate(r, accounts, func(a live.Account) string { return a.Name + "\n" + a.Entry + "\n" + string(a.Role) })
 	p.Contests, err = s.registry.Contests()
 	return screen{Page: "accounts", Title: "Accounts", Tab: accountsPath, Data: p}, err

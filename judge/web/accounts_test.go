@@ -8,7 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/mazejudge/mazejudge/judge/live"
+	"github.com/mazejudge/mazejudge/testdata/browser"
 )
 
 // follow gets the page that a form led to.
@@ -76,4 +79,39 @@ func TestACorrectedRosterIsShownFirst(t *testing.T) {
 	chair.post("/staff/accounts/edit?account=mover", "name", "mover", "role", "entrant", "entry", "blue").want(http.StatusConflict, "change nothing")
 	chair.post("/staff/accounts/edit?account=mover", "name", "helper", "role", "staff", "entry", "blue").want(http.StatusSeeOther)
 	mover.get("/staff/queue").want(http.StatusOK, "helper")
+}
+
+func TestAccountsInChromium(t *testing.T) {
+	t.Parallel()
+	chromium := browser.Start(t)
+	f := serve(t, small)
+	chair, tab := f.member("chair", live.Organiser), f.openTab(chromium)
+	tab.open("/staff/accounts")
+	tab.fill("name", "chair", "password", chair.account.Password)
+	tab.loading(chromedp.Submit("main form"))
+	tab.attach("class.csv", "student,entry\nÉlève Who Changes Groups,red\nStays Put,red\nWorks Alone,\nLeaves Early,\n")
+	tab.follow("Make the accounts")
+	passwords := tab.Eval(`texts(".password")`)
+	tab.loading(chromedp.Evaluate[chromedp.Void](`location.reload()`))
+	tab.Expect(`texts(".password")`, passwords)
+	f.loggedIn(live.Credentials{Name: "eleve who changes groups", Password: passwords[:16]}).submit("a.sh", "true")
+
+	tab.follow("Back to the accounts")
+	tab.inspect("accounts-unused")
+	tab.attach("corrected.csv", "student,entry\nÉlève Who Changes Groups,blue\nStays Put,red\nWorks Alone,blue\nComes Late,\n")
+	tab.Eval(`$("[name=replace]").checked = true`)
+	tab.follow("Make the accounts")
+	tab.sees("tbody", "Leaves Early")
+	tab.inspect("import")
+	tab.follow("Make the changes")
+	tab.sees("tbody", "Comes Late")
+
+	tab.open("/staff/accounts/edit?account=works+alone")
+	tab.inspect("account-edit")
+	tab.fill("name", "Works Together")
+	tab.follow("Save")
+	tab.follow("New passwords for the unused")
+	tab.follow("Make new passwords")
+	tab.Expect(`texts("tbody th")`, "Comes Late,Leaves Early,Stays Put,Works Together")
+	tab.inspect("credentials-unused")
 }

@@ -83,7 +83,7 @@ INSERT INTO workers
 SELECT name, secret_hash, removed, platform, isolation, slots, speed, runs, doing, nullif(seen, 0) * 1000000000 FROM old_workers;
 
 -- Neither a token's use nor a login that was ended left a trace, so no account is known to be unused.
-INSERT INTO accounts SELECT *, false, entry != '', NULL FROM old_accounts;
+INSERT INTO accounts SELECT *, false, entry != '', '', NULL FROM old_accounts;
 
 INSERT INTO audit_log SELECT * FROM old_acts;
 INSERT INTO benches SELECT * FROM old_benches;

@@ -34,6 +34,7 @@ type Account struct {
 	Created                 time.Time
 	Unused                  bool            // it is known never to have logged in or used its token
 	KeepsEntry              bool            // format 2 stored its entry, which holds even against the roster
+	Rostered                string          // the entry that an import gave it in a contest that is served alone; it holds if the roster is gone
 	Former                  []FormerAccount // one for each edit, oldest first
 }
 

@@ -18,6 +18,10 @@ type Member struct {
 	Percent *float64 // the course percentage before any bonus; nil if not given
 	Line    int      // in the roster, from 1
 
+	// Login is their login, e-mail address or number, if the list has one. Where others have their
+	// name, it is also the Student, and that name is Shared.
+	Login, Shared string
+
 	Unstated bool          // the list has no column for entries, so the student's is to be found by name
 	Origin   record.Origin // of their work in Canvas, if the list is its export
 
@@ -119,7 +123,6 @@ func ReadRoster(name string, data []byte) ([]Member, error) {
 }
 
 func (c rosterColumns) members(name string, s *sheet) (members []Member, err error) {
-	var logins []string
 	bearers := map[string]int{}
 	for r := range s.rows() {
 		m, ok := c.member(r)
@@ -134,13 +137,14 @@ func (c rosterColumns) members(name string, s *sheet) (members []Member, err err
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, r.line, err)
 		}
-		members, logins = append(members, m), append(logins, cmp.Or(r.value(c.login), r.value(c.canvasID)))
+		m.Login = cmp.Or(r.value(c.login), r.value(c.canvasID))
+		members = append(members, m)
 		bearers[identity.Fold(m.Student)]++
 	}
 	lines := map[string]int{}
 	for i, m := range members {
-		if bearers[identity.Fold(m.Student)] > 1 {
-			members[i].Student = cmp.Or(logins[i], m.Student)
+		if bearers[identity.Fold(m.Student)] > 1 && m.Login != "" {
+			members[i].Student, members[i].Shared = m.Login, m.Student
 		}
 		key := identity.Fold(members[i].Student)
 		if lines[key] > 0 {
