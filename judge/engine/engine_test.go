@@ -173,7 +173,7 @@ func TestAStateThatFollowsTheChangesEqualsOneReadFromNothing(t *testing.T) {
 				[]string{"", "[late]\npercent_per_day = 10\n[scoring]\npartial = true\n", "[late]\npercent_per_day = 100\n"}[seed%3], sets...)
 			if seed >= 5 {
 				e.folder.Settings.Adjustments = []contest.Adjustment{{Entry: "entry0", Cheated: true}}
-				e.folder.Settings.Marks = "marks.csv"
+				e.folder.Settings.MarksFile = "marks.csv"
 				check(os.WriteFile(e.folder.Path("marks.csv"), []byte("entry,days_late\nentry1,1\n"), 0o600))
 			}
 			whole := e.folder
