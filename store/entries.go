@@ -3,9 +3,7 @@ package store
 import (
 	"cmp"
 	"database/sql"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mazejudge/mazejudge/store/record"
@@ -58,7 +56,8 @@ func (s *Store) EntryNames() ([]string, error) {
 // Entry returns the entry of a name that is no guest, with the versions of some numbers, or
 // else with all. If there is none, it returns a new one, whose ID is 0.
 func (s *Store) Entry(name string, numbers ...int) (record.Entry, error) {
-	return s.entry(name, numbered(numbers))
+	where, arg := numbered(numbers)
+	return s.entry(name, where, arg)
 }
 
 // Newest is Entry with so many of the newest versions.
@@ -66,17 +65,17 @@ func (s *Store) Newest(name string, versions int) (record.Entry, error) {
 	return s.entry(name, `number > (SELECT max(number) FROM versions WHERE entry_id = e.id) - ?`, versions)
 }
 
-func (s *Store) entry(name, where string, args ...any) (record.Entry, error) {
-	found, err := s.entries(where+` AND name = ? AND status != ?`, append(args, name, record.Guest)...)
+func (s *Store) entry(name, where string, arg any) (record.Entry, error) {
+	found, err := s.entries(where+` AND name = ? AND status != ?`, arg, name, record.Guest)
 	return first(append(found, record.Entry{Name: name, Status: record.Competing}), err)
 }
 
-// numbered returns the condition that a version has one of some numbers, if any are given.
-func numbered(numbers []int) string {
+// numbered returns the condition that a version has one of some numbers, if any are given, and its argument.
+func numbered(numbers []int) (string, any) {
 	if len(numbers) == 0 {
-		return `true`
+		return `?`, true
 	}
-	return `number IN (` + strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ",") + `)`
+	return `number IN (SELECT value FROM json_each(?))`, list[int](numbers)
 }
 
 // AddVersion stores v and its files as the newest version of e, and appends it
@@ -173,8 +172,9 @@ func (s *Store) SetWorksheetRow(version int64, row record.WorksheetRow) error {
 
 // Rejudge asks for all runs so far to be made again, of an entry's versions of some numbers, or else of all.
 func (s *Store) Rejudge(entry int64, numbers ...int) error {
+	where, arg := numbered(numbers)
 	return s.exec(entryID(entry), `UPDATE versions SET rejudges = rejudges + 1, rejudge_up_to = (SELECT coalesce(max(id), 0) FROM runs)
-		WHERE entry_id = ? AND `+numbered(numbers), entry)
+		WHERE entry_id = ? AND `+where, entry, arg)
 }
 
 // SetWantedIn asks for a version to be judged in a round although it cannot count.

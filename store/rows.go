@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"database/sql/driver"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -153,6 +154,14 @@ func (l lines) Scan(value any) error {
 		*l.list = strings.Split(text, "\n")
 	}
 	return nil
+}
+
+// A list is an argument for json_each, which lets one prepared statement take any number of values.
+type list[T int | string] []T
+
+func (l list[T]) Value() (driver.Value, error) {
+	text, err := json.Marshal(l)
+	return string(text), err
 }
 
 // compress uses S2, which costs a run a few microseconds and needs nothing set up at the start.

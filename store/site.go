@@ -2,7 +2,6 @@ package store
 
 import (
 	"database/sql"
-	"encoding/json"
 
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -104,8 +103,7 @@ func (s *Store) Events(after, upTo int64) ([]record.Event, error) {
 
 // EventsAbout returns the events up to an ID that have one of some subjects, oldest first.
 func (s *Store) EventsAbout(subjects []string, upTo int64) ([]record.Event, error) {
-	list, _ := json.Marshal(subjects) // Strings cannot fail.
-	return s.events(`subject IN (SELECT value FROM json_each(?)) AND +id <= ? ORDER BY +id`, string(list), upTo)
+	return s.events(`subject IN (SELECT value FROM json_each(?)) AND +id <= ? ORDER BY +id`, list[string](subjects), upTo)
 }
 
 // LastEvent returns the ID of the newest event, or 0.

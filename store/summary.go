@@ -37,7 +37,8 @@ func (s *Store) EachSummary(round int64, use func(Summary)) error {
 
 // EachSummaryOf is EachSummary for the versions of one entry that have some numbers, or else for all of them.
 func (s *Store) EachSummaryOf(round, entry int64, use func(Summary), numbers ...int) error {
-	return s.eachSummary(use, `round_id = ? AND version_id IN (SELECT id FROM versions WHERE entry_id = ? AND `+numbered(numbers)+`)`, round, entry)
+	where, arg := numbered(numbers)
+	return s.eachSummary(use, `round_id = ? AND version_id IN (SELECT id FROM versions WHERE entry_id = ? AND `+where+`)`, round, entry, arg)
 }
 
 var errDamagedSummary = errors.New("a summary of runs is damaged")
