@@ -12,6 +12,8 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"github.com/mazejudge/mazejudge/judge"
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/judge/report"
 )
@@ -222,15 +224,27 @@ func (s *session) switchAccount(change func(*live.Registry, live.Actor, string) 
 
 func (s *session) backupCommand() *cli.Command {
 	return &cli.Command{
-		Name: "backup", ArgsUsage: "FILE", Usage: "copy the database, even while it is in use",
-		Description: "The FILE must be new. To restore it, name it mazejudge.db in a folder with the contest's other files.\n\n" +
-			examples("mazejudge backup /var/backups/contest-monday.db"),
+		Name: "backup", ArgsUsage: "OUT", Usage: "copy a contest's database, or a whole site, even while it is in use",
+		Description: "OUT must be new. To restore a contest, name the file mazejudge.db in a folder with its other files.\n" +
+			"The copy of a site is a folder that can be served as it is.\n\n" +
+			examples("mazejudge backup /var/backups/contest-monday.db", "mazejudge backup --dir course /var/backups/course-monday"),
 		Flags: []cli.Flag{s.dirFlag()},
-		Action: s.withRegistry(false, func(c *cli.Context, registry *live.Registry) error {
-			if err := registry.Backup(live.Operator(), c.Args().First()); err != nil {
-				return err
+		Action: func(c *cli.Context) error {
+			const private = "It holds the mazes and everyone's work, so keep it private."
+			out := c.Args().First()
+			if contest.IsSite(s.contestDir()) {
+				warnings, err := judge.BackUpSite(s.contestDir(), out)
+				if s.warn(warnings...); err != nil {
+					return err
+				}
+				return s.say("Copied the site to %s, which `mazejudge serve --dir` can serve. %s", out, private)
 			}
-			return s.say("Copied the database to %s. It holds the mazes and everyone's work, so keep it private.", c.Args().First())
-		}),
+			return s.withRegistry(false, func(_ *cli.Context, registry *live.Registry) error {
+				if err := registry.Backup(live.Operator(), out); err != nil {
+					return err
+				}
+				return s.say("Copied the database to %s. %s", out, private)
+			})(c)
+		},
 	}
 }

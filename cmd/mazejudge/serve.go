@@ -35,10 +35,11 @@ type server struct {
 func (s *session) serveCommand() *cli.Command {
 	sv := &server{session: s, listen: "127.0.0.1:8080"}
 	return &cli.Command{
-		Name: "serve", Usage: "run the contest as a web site, and judge submissions as they arrive",
+		Name: "serve", Usage: "run the contest, or all of a site, on the web, and judge submissions as they arrive",
 		Description: "It prints its address and, while there is no organiser, a link that makes one.\n" +
 			"The log goes to standard error, one JSON object a line.\n\n" + examples(
 			"mazejudge serve",
+			"mazejudge serve --dir course",
 			"mazejudge serve --listen :443 --tls-cert fullchain.pem --tls-key privkey.pem",
 			"mazejudge serve --base-url https://maze.example.org --behind-proxy"),
 		Flags: s.judgingFlags(
@@ -78,17 +79,17 @@ func (sv *server) run(c *cli.Context) error {
 
 	log := slog.New(slog.NewJSONHandler(sv.stderr, nil))
 	sv.options.Log = log
-	contest, err := live.Open(c.Context, sv.contestDir(), live.Options{Options: sv.options})
+	site, err := live.OpenSite(c.Context, sv.contestDir(), live.Options{Options: sv.options})
 	if err != nil {
 		return err
 	}
-	defer contest.Close()
-	sv.site.Log, sv.site.API = log, clics.New(contest, version(), log)
-	handler, err := web.New(contest, sv.site)
+	defer site.Close()
+	sv.site.Log, sv.site.API = log, clics.New(site, version(), log)
+	handler, err := web.New(site, sv.site)
 	if err != nil {
 		return err
 	}
-	key, err := contest.Registry().SetupKey()
+	key, err := site.Registry().SetupKey()
 	if err != nil {
 		return err
 	}
@@ -100,7 +101,10 @@ func (sv *server) run(c *cli.Context) error {
 	// Judging outlasts the requests, so that the last uploads are queued like any other.
 	judging, stopJudging := context.WithCancel(context.WithoutCancel(c.Context))
 	group, ctx := errgroup.WithContext(c.Context)
-	group.Go(func() error { return contest.Serve(judging) })
+	group.Go(func() error {
+		site.Serve(judging)
+		return nil
+	})
 	group.Go(func() error {
 		defer stopJudging()
 		return handler.Serve(ctx, listener, secure)

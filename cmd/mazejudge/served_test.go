@@ -104,7 +104,7 @@ func (s *servedContest) endOfLog() string {
 }
 
 func (s *servedContest) client(account live.Credentials) clics.Client {
-	return clics.Client{Site: s.site, Name: account.Name, Token: account.Token}
+	return clics.Client{Site: s.site, Name: account.Name, Token: account.Token, Contest: live.AloneID}
 }
 
 // get reads an endpoint of the API as staff.

@@ -17,6 +17,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/bounded"
 	"github.com/mazejudge/mazejudge/judge/report"
+	"github.com/mazejudge/mazejudge/judge/web"
 	"github.com/mazejudge/mazejudge/judge/web/clics"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -24,6 +25,7 @@ import (
 func (s *session) submitCommand() *cli.Command {
 	var client clics.Client
 	var view report.TrialView
+	var page string
 	return &cli.Command{
 		Name: "submit", ArgsUsage: "PATH", Usage: "hand in a file, folder or archive to a served contest, and show its system test",
 		Description: "The account's token comes from " + tokenVariable + ", or else from the password for that host in ~/.netrc.\n" +
@@ -31,7 +33,11 @@ func (s *session) submitCommand() *cli.Command {
 			"mazejudge submit solver.c --to https://maze.example.org",
 			tokenVariable+"=TOKEN mazejudge submit solver/ --to https://maze.example.org --user NAME"),
 		Flags: []cli.Flag{
-			valueFlag(s, "to", "the `URL` of the contest's site", &client.Site, parseSite),
+			valueFlag(s, "to", "the `URL` of the contest's site", &client.Site, func(text string) (*url.URL, error) {
+				page = text
+				return parseSite(text)
+			}),
+			textFlag(s, "contest", "the contest's `FOLDER`, if the site has several that are open to the account", &client.Contest),
 			textFlag(s, "user", "the account's `NAME` (default: the login in ~/.netrc)", &client.Name),
 			switchFlag("optimal", "count an answer that is not optimal as a failure", &view.Optimal),
 			switchFlag("show-output", "show what the entry printed on each maze", &view.Output),
@@ -42,6 +48,7 @@ func (s *session) submitCommand() *cli.Command {
 			} else if sameFile(s.out, c.Args().First()) {
 				return fmt.Errorf("--out %s would overwrite the entry; choose another name", s.out)
 			}
+			client.Contest = cmp.Or(strings.TrimSuffix(client.Contest, "/"), web.FolderOf(page))
 			trial, err := s.submit(c, client)
 			if err != nil {
 				return err
@@ -73,12 +80,18 @@ func (s *session) submit(c *cli.Context, client clics.Client) (trial judge.Trial
 	if client.Site.Scheme == "http" && !address.IsLoopback() && client.Site.Hostname() != "localhost" {
 		s.warn("this is plain HTTP, so the token and the source travel unencrypted")
 	}
-	id, err := client.Submit(c.Context, file)
+	var id string
+	if client.Contest == "" {
+		client.Contest, err = client.FindContest(c.Context)
+	}
+	if err == nil {
+		id, err = client.Submit(c.Context, file)
+	}
 	if err != nil {
 		return trial, fmt.Errorf("submit as %s: %w", client.Name, err)
 	}
 
-	s.notify(fmt.Sprintf("received as %s", client.Site.JoinPath("submissions", id)))
+	s.notify("received as " + client.Site.String() + web.SubmissionPath(client.Contest, id))
 	var last clics.Progress
 	trial, err = client.SystemTest(c.Context, id, func(now clics.Progress) {
 		switch {

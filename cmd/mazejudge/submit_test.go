@@ -118,7 +118,10 @@ func TestSubmitTrustsNoServer(t *testing.T) {
 	} {
 		var requests atomic.Int64
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if r.Method == http.MethodPost {
+			if r.URL.Path == "/api/contests" {
+				fmt.Fprint(w, `[{"id":"`+escape+`"}]`)
+				return
+			} else if r.Method == http.MethodPost {
 				w.Header().Set("Location", "/elsewhere")
 				w.WriteHeader(c.code)
 			}

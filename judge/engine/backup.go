@@ -6,11 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
 	"github.com/mazejudge/mazejudge/judge/trouble"
+	"github.com/mazejudge/mazejudge/store"
 )
 
 // BackupsFolder holds the copies of the database that a server makes by itself.
@@ -22,25 +24,36 @@ const (
 	keptDays         = 3
 )
 
-// watchBackups copies the database once in each hour in which it has changed, and gives back room that the disk needs.
 func (e *Engine) watchBackups(ctx context.Context) {
-	copied := int64(-1) // the revision
+	revision := func() (int64, error) {
+		s, err := e.State()
+		if err != nil {
+			return 0, err
+		}
+		return s.revision, nil
+	}
+	watchBackups(ctx, e.backups, e.db, revision, e.Now, &e.server.backingUp, e.Troubles)
+}
+
+// watchBackups copies a database once in each hour in which its revision has changed, and gives back room that the disk needs.
+func watchBackups(ctx context.Context, place func() backups, db *store.Store, revision func() (int64, error), now func() time.Time, backingUp *sync.Mutex, troubles *trouble.Registry) {
+	copied := int64(-1)
 	var notBefore time.Time
 	for Sleep(ctx, checkInterval) {
-		b := e.backups()
-		e.server.backingUp.Lock()
+		b := place()
+		backingUp.Lock()
 		b.makeRoom(0)
-		name := e.Now().UTC().Format(rollingName)
-		if s, err := e.State(); err == nil && s.revision != copied && time.Now().After(notBefore) && !disk.Exists(b.path(name)) {
+		name := now().UTC().Format(rollingName)
+		if current, err := revision(); err == nil && current != copied && time.Now().After(notBefore) && !disk.Exists(b.path(name)) {
 			began := time.Now()
-			if err = b.add(name, e.db.Backup); err == nil {
-				copied = s.revision
+			if err = b.add(name, db.Backup); err == nil {
+				copied = current
 				b.thinOut()
 			}
 			notBefore = time.Now().Add(20 * time.Since(began)) // A copy that keeps failing must not keep the disk busy.
-			e.Troubles.Report(trouble.Backup, err)
+			troubles.Report(trouble.Backup, err)
 		}
-		e.server.backingUp.Unlock()
+		backingUp.Unlock()
 	}
 }
 
@@ -96,7 +109,8 @@ func (b backups) withFolder(name string, use func(dir string) error) error {
 		return fmt.Errorf("a copy of the database would leave the disk nearly full; free %s", contest.FormatSize((short>>20+1)<<20))
 	}
 	defer os.RemoveAll(dir)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	os.Mkdir(b.path(""), 0o700) // and not the folder above it, which may have been moved away
+	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
 	return use(dir)

@@ -114,9 +114,9 @@ func (e *Engine) keepJudging(ctx context.Context) {
 	}
 }
 
-// FreeBytes returns the room on the disks of the "contest" and of the "cache".
-func (e *Engine) FreeBytes() map[string]int64 {
-	free := map[string]int64{"contest": disk.Free(e.Folder().Dir)}
+// FreeBytes returns the room on the disks of the "contest" in dir and of the "cache".
+func FreeBytes(dir string) map[string]int64 {
+	free := map[string]int64{"contest": disk.Free(dir)}
 	if dir, err := cache.UserDir("mazejudge"); err == nil {
 		free["cache"] = disk.Free(dir)
 	}

@@ -58,6 +58,7 @@ type Contest struct {
 	views        *views
 	signals      signals
 	serving      bool // or else the contest is only read
+	gated        bool // it is a site's, which hides it from some
 
 	telling sync.Mutex
 	told    map[string]int // the places in the queue that entrants know, by the ID of the submission

@@ -8,15 +8,17 @@ import (
 
 // Enter returns an Actor as it stands in this contest: an entrant with their entry, or
 // else an outsider. Call it for every request. It never waits.
-func (c *Contest) Enter(who Actor) Actor {
-	if who.account == nil || Role(who.account.Role) != Entrant {
-		return who
+func (c *Contest) Enter(who Actor) Actor { return who.seated(c.views.newest().state.Seating) }
+
+func (a Actor) seated(seating *engine.Seating) Actor {
+	if a.account == nil || Role(a.account.Role) != Entrant {
+		return a
 	}
-	seat := c.views.newest().state.Seating.Of(*who.account)
-	if who.role, who.entry, who.student = Entrant, seat.Entry, seat.Student; seat.Entry == "" {
-		who.role = ""
+	seat := seating.Of(*a.account)
+	if a.role, a.entry, a.student = Entrant, seat.Entry, seat.Student; seat.Entry == "" {
+		a.role = ""
 	}
-	return who
+	return a
 }
 
 // ByToken is Registry.ByToken for an Actor that has entered the contest.
@@ -34,6 +36,9 @@ func (c *Contest) authorise(who Actor, p permission) error {
 		return err
 	} else if who.role == Entrant && c.Enter(who).entry != who.entry {
 		return refuse(ErrConflict, "your entry in this contest has just been changed; try again")
+	}
+	if c.gated && !c.views.newest().gate().admits(who, c.now()) { // It may have been hidden since a stream began.
+		return ErrNoContest
 	}
 	return nil
 }

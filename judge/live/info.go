@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -36,9 +37,9 @@ type Info struct {
 	Deadline, LastMoment time.Time
 	Practice             bool // what this entrant uploads now is practice
 
-	Signup             contest.Signup
 	SeesScoreboard     bool // and with it the other teams and their submissions
 	Viewers            contest.Viewers
+	ShowsSources       bool // see Shown
 	SubmissionsPerHour int
 	Late               contest.LatePolicy
 
@@ -70,15 +71,19 @@ func (c *Contest) Info(who Actor) (Info, error) {
 		return Info{}, err
 	}
 	// Every request asks for this, so it must not wait for a view. What staff change is in the newest at once.
-	v, now := c.views.newest(), c.now()
+	return c.info(who, c.views.newest()), nil
+}
+
+func (c *Contest) info(who Actor, v *view) Info {
+	now := c.now()
 	s, settings := v.state, v.state.Folder.Settings
 	facts := s.Facts()
-	info := Info{Name: cmp.Or(settings.Name, defaultName), Kind: s.Kind.Rules, Rule: s.Kind.Text, Graded: s.Kind.HasPoints,
+	info := Info{Name: c.name(s.Folder), Kind: s.Kind.Rules, Rule: s.Kind.Text, Graded: s.Kind.HasPoints,
 		Limits: facts.Round.Limits, Languages: c.offered(v.config.languages), Mazes: map[record.MazeSet]int{},
 		MostPoints: max(facts.MostPoints(), s.Scorer(Provisional).MostPoints()),
 		Now:        now, Start: v.config.Start, Freeze: v.config.Freeze, End: settings.Deadline, Zone: facts.Zone(), State: v.config.stages(s, now),
 		Deadline: settings.Deadline, LastMoment: facts.LastMoment(who.entry), Late: settings.Late, Hash: s.Site.Hash,
-		Signup: v.config.Signup, Viewers: v.config.Scoreboard, SeesScoreboard: v.config.viewers().granted(who), SubmissionsPerHour: v.config.SubmissionsPerHour}
+		Viewers: v.config.Scoreboard, ShowsSources: v.showsSources(who), SeesScoreboard: v.config.viewers().granted(who), SubmissionsPerHour: v.config.SubmissionsPerHour}
 	for _, set := range []record.MazeSet{Samples, Provisional, Final} {
 		info.Mazes[set] = len(s.Round(set).Mazes)
 	}
@@ -90,7 +95,15 @@ func (c *Contest) Info(who Actor) (Info, error) {
 	} else if who.role == Entrant {
 		info.Deadline, info.Practice = facts.DeadlineOf(who.entry), s.Published() || facts.IsClosed(who.entry, now)
 	}
-	return info, nil
+	return info
+}
+
+// name returns what the contest is called. In a site that must tell it from the others.
+func (c *Contest) name(f engine.Folder) string {
+	if c.registry.site != "" {
+		return cmp.Or(f.Settings.Name, filepath.Base(f.Dir))
+	}
+	return cmp.Or(f.Settings.Name, defaultName)
 }
 
 // problems returns what staff must mend in the settings.

@@ -16,6 +16,8 @@ type Metrics struct {
 	Runs    map[record.Verdict]int
 	Workers []record.Worker
 	Free    map[string]int64 // bytes on the disks of the "contest" and the "cache"
+
+	Served, Faulty int // contests
 }
 
 // A Backlog sums up the jobs on one set of mazes.
@@ -77,17 +79,41 @@ func (w *waits) observe(last, next *view, now time.Time) {
 	}
 }
 
-// Metrics returns the present figures. It is for staff.
-func (c *Contest) Metrics(who Actor) (Metrics, error) {
-	jobs, err := c.Queue(who)
-	if err != nil {
-		return Metrics{}, err
+// plus returns the sum of two sets of queues, waits and runs.
+func (m Metrics) plus(other Metrics) Metrics {
+	sum := Metrics{Queue: map[record.MazeSet]Backlog{}, Waits: map[record.MazeSet]Histogram{Samples: {}, Provisional: {}}, Runs: map[record.Verdict]int{}}
+	for _, part := range []Metrics{m, other} {
+		for set, b := range part.Queue {
+			a := sum.Queue[set]
+			sum.Queue[set] = Backlog{a.Waiting + b.Waiting, a.Running + b.Running, a.Runs + b.Runs, max(a.Oldest, b.Oldest)}
+		}
+		for set, h := range part.Waits {
+			total := sum.Waits[set]
+			total.Count, total.Seconds = total.Count+h.Count, total.Seconds+h.Seconds
+			for i, n := range h.AtMost {
+				total.AtMost[i] += n
+			}
+			sum.Waits[set] = total
+		}
+		for verdict, n := range part.Runs {
+			sum.Runs[verdict] += n
+		}
 	}
-	workers, err := c.host.Workers()
-	if err != nil {
-		return Metrics{}, err
-	}
-	m := Metrics{Queue: map[record.MazeSet]Backlog{}, Runs: c.engine.RunsMade(), Workers: workers, Free: c.engine.FreeBytes()}
+	return sum
+}
+
+// counts returns the contest's waits and runs.
+func (c *Contest) counts() Metrics {
+	c.views.waits.mutex.Lock()
+	defer c.views.waits.mutex.Unlock()
+	return Metrics{Runs: c.engine.RunsMade(), Waits: maps.Clone(c.views.waits.bySet)}
+}
+
+// metrics returns those with its queue.
+func (c *Contest) metrics() Metrics {
+	m := c.counts()
+	m.Queue = map[record.MazeSet]Backlog{}
+	jobs, _ := c.Queue(Operator()) // who is never refused
 	for _, job := range jobs {
 		b := m.Queue[job.Set]
 		if b.Runs, b.Oldest = b.Runs+job.Left, max(b.Oldest, c.now().Sub(job.Submission.Received)); job.Running {
@@ -97,8 +123,5 @@ func (c *Contest) Metrics(who Actor) (Metrics, error) {
 		}
 		m.Queue[job.Set] = b
 	}
-	c.views.waits.mutex.Lock()
-	defer c.views.waits.mutex.Unlock()
-	m.Waits = maps.Clone(c.views.waits.bySet)
-	return m, nil
+	return m
 }

@@ -25,18 +25,28 @@ func (c *Contest) Outcome(who Actor) (Outcome, error) {
 	v := c.view()
 	if !v.state.Published() {
 		return Outcome{}, errUnpublished
-	} else if v.failure != nil || v.state.Mistake() != nil {
+	}
+	o, statement := v.outcome(who)
+	if statement == nil {
+		return o, nil
+	}
+	sheet, err := v.state.Sheet(v.boards.final.Board, *statement, false)
+	o.Sheet = &sheet
+	return o, err
+}
+
+// outcome returns a published Outcome without its Sheet, and the statement that this is made from, if there is one.
+func (v *view) outcome(who Actor) (Outcome, *score.Statement) {
+	if v.failure != nil || v.state.Mistake() != nil {
 		return Outcome{Undecided: true}, nil // `grades` would fail
 	}
 	entry, grade := who.entry, v.gradeOf(who)
 	if grade != nil {
 		entry = grade.Entry
 	}
-	statement := v.statementFor(who, entry)
-	switch {
+	switch statement := v.statementFor(who, entry); {
 	case statement != nil:
-		sheet, err := v.state.Sheet(v.boards.final.Board, *statement, false)
-		return Outcome{Sheet: &sheet, Points: sheet.Points, Undecided: v.boards.final.HasPoints && sheet.Points == nil}, err
+		return Outcome{Points: statement.Points, Undecided: v.boards.final.HasPoints && statement.Points == nil}, statement
 	case grade != nil:
 		return Outcome{Points: grade.Points, Comment: grade.Comment, Undecided: grade.Points == nil}, nil
 	}

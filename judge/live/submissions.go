@@ -281,8 +281,11 @@ func (c *Contest) Submission(who Actor, id string) (Details, error) {
 	return d, err
 }
 
-// Source returns a submission's files in order of name. It is for its own entry and for staff.
+// Source returns a submission's files in order of name. It is for its own entry and for staff, unless it is Shown.
 func (c *Contest) Source(who Actor, id string) ([]record.File, error) {
+	if c.Shown(who, id) != nil {
+		who = Operator()
+	}
 	o, err := c.openSubmission(who, id)
 	if err != nil {
 		return nil, err

@@ -240,15 +240,15 @@ func explanation(s score.Standing) template.HTML {
 // maxMazeMarks is the most mazes that each get a mark in a row of the site's scoreboard.
 const maxMazeMarks = 24
 
-// SiteTable returns some rows of a board, as the site's scoreboard shows them. For staff, a name links to its submission, whose address begins with base.
-func SiteTable(b score.Board, rows []score.Standing, staff bool, base string) *Table {
+// SiteTable returns some rows of a board, as the site's scoreboard shows them. Link gives the address that a name leads to, or "".
+func SiteTable(b score.Board, rows []score.Standing, link func(score.Standing) string) *Table {
 	c := newBoardColumns(b, rows)
 	c.total.title, c.why.class, c.bytes.class = capitalise(b.Kind.Measure.Name), "why wide", when(b.HasPoints, "wide")
 	c.entry.html = func(i int) template.HTML {
 		s := rows[i]
 		name := markup("<bdi>%s</bdi>", s.Entry)
-		if staff {
-			name = markup(`<a href="%s/submissions/%s">`, base, live.SubmissionID(s.Entry, s.Version)) + name + "</a>"
+		if address := link(s); address != "" {
+			name = markup(`<a href="%s">`, address) + name + "</a>"
 		}
 		// Only the version in the row is called late, although staff are also told of a newer one.
 		return name + markup(" <small>%s</small>", s.Language) + tags(when(s.Late && s.LateVersion == 0 || s.DaysLate > 0, "late"))

@@ -65,7 +65,7 @@ func TestAnEntrysTextIsNeverMarkup(t *testing.T) {
 		Runs: []score.Run{{ID: 1, Maze: hostile, Verdict: record.WrongAnswer, Message: hostile}}}
 	b := score.Board{Kind: rules, Mazes: []score.Maze{{Name: hostile}}, Standings: []score.Standing{s}}
 	for name, table := range map[string]*Table{
-		"report": ReportTable(b, kind.Style{}, true), "site": SiteTable(b, b.Standings, true, ""),
+		"report": ReportTable(b, kind.Style{}, true), "site": SiteTable(b, b.Standings, func(score.Standing) string { return "/" }),
 		"runs": runsTable(rules, b.Mazes, s.Runs, false), "items": Items(s.Items, 0),
 	} {
 		if page := string(table.HTML()); strings.Contains(page, "<script") || !strings.Contains(page, html.EscapeString(hostile)) {

@@ -20,6 +20,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/testdata/need"
 )
@@ -48,6 +49,8 @@ var (
 type fixture struct {
 	*testing.T
 	*Site
+	contest  *live.Contest // the one that is served alone, or that a test of a site is about
+	base     string        // of its pages
 	url, dir string
 	ahead    atomic.Int64
 	log      lockedBuffer
@@ -74,16 +77,46 @@ func serveWithoutJudging(t *testing.T, settings string, adjust ...func(*Site)) *
 // serveFolder is serveWithoutJudging in a folder that may hold other files.
 func serveFolder(t *testing.T, dir, settings string, adjust ...func(*Site)) *fixture {
 	t.Helper()
-	need.Isolation(t, "landlock")
 	f := &fixture{T: t, dir: dir}
-	in := func(d time.Duration) string { return time.Now().Add(d).UTC().Format(time.RFC3339) }
-	settings = strings.NewReplacer("FREEZE", in(time.Hour), "END", in(2*time.Hour)).Replace(settings)
-	check(os.WriteFile(filepath.Join(dir, "contest.toml"), []byte(settings), 0o600))
-	contest, err := live.Open(t.Context(), dir, live.Options{Now: func() time.Time { return time.Now().Add(time.Duration(f.ahead.Load())) }})
+	f.write("contest.toml", settings)
+	f.start(adjust...)
+	f.hold(live.AloneID)
+	return f
+}
+
+// write saves files, given as paths and contents. In a contest.toml, FREEZE and END stand for moments.
+func (f *fixture) write(files ...string) {
+	in := func(d time.Duration) string {
+		return time.Now().Add(time.Duration(f.ahead.Load()) + d).UTC().Format(time.RFC3339)
+	}
+	for i := 0; i < len(files); i += 2 {
+		path, text := filepath.Join(f.dir, files[i]), files[i+1]
+		if filepath.Base(path) == "contest.toml" {
+			text = strings.NewReplacer("FREEZE", in(time.Hour), "END", in(2*time.Hour)).Replace(text)
+		}
+		check(os.MkdirAll(filepath.Dir(path), 0o700))
+		check(os.WriteFile(path, []byte(text), 0o600))
+	}
+}
+
+// hold keeps a contest open for the rest of the test, as the one that it is about.
+func (f *fixture) hold(folder string) {
+	visit := must(f.site.Visit(live.Operator(), folder))
+	f.Cleanup(visit.Leave)
+	if f.contest = visit.Contest; !f.site.IsAlone() {
+		f.base = basePath(folder)
+	}
+}
+
+func (f *fixture) start(adjust ...func(*Site)) {
+	t, log := f.T, slog.New(slog.NewJSONHandler(&f.log, nil))
+	t.Helper()
+	need.Isolation(t, "landlock")
+	site, err := live.OpenSite(t.Context(), f.dir, live.Options{Options: judge.Options{Log: log}, Now: func() time.Time { return time.Now().Add(time.Duration(f.ahead.Load())) }})
 	if err != nil {
 		t.Fatal(err)
 	}
-	f.Site = must(New(contest, Options{Log: slog.New(slog.NewJSONHandler(&f.log, nil))}))
+	f.Site = must(New(site, Options{Log: log}))
 	for _, change := range adjust {
 		change(f.Site)
 	}
@@ -92,19 +125,18 @@ func serveFolder(t *testing.T, dir, settings string, adjust ...func(*Site)) *fix
 
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
-	f.beginJudging = func() { running.Go(func() { check(contest.Serve(ctx)) }) }
+	f.beginJudging = func() { running.Go(func() { site.Serve(ctx) }) }
 	running.Go(func() { check(f.Serve(ctx, listener, nil)) })
 	f.stop = func() { cancel(); running.Wait() }
 	t.Cleanup(func() {
 		f.stop()
-		contest.Close()
+		site.Close()
 		for line := range strings.Lines(f.log.String()) {
 			if strings.Contains(line, `"level":"ERROR"`) || strings.Contains(line, "panic") {
 				t.Errorf("the log has %s", line)
 			}
 		}
 	})
-	return f
 }
 
 func (f *fixture) advance(d time.Duration) { f.ahead.Add(int64(d)) }
@@ -149,7 +181,7 @@ func (f *fixture) visitor() *client {
 
 // member makes an account and logs it in.
 func (f *fixture) member(name string, role live.Role) *client {
-	return f.loggedIn(must(f.contest.Registry().AddAccount(live.Operator(), name, role, "")))
+	return f.loggedIn(must(f.registry.AddAccount(live.Operator(), name, role, "")))
 }
 
 func (f *fixture) loggedIn(account live.Credentials) *client {
@@ -206,9 +238,14 @@ func (c *client) upload(path, field string, files ...string) reply {
 // submit uploads files, waits until they are judged on the provisional mazes, and returns the submission's path.
 func (c *client) submit(files ...string) string {
 	c.Helper()
-	path := c.upload("/submit", "files", files...).want(http.StatusSeeOther).Header.Get("Location")
+	return c.submitIn(c.contest, c.base, files...)
+}
+
+func (c *client) submitIn(contest *live.Contest, base string, files ...string) string {
+	c.Helper()
+	path := c.upload(base+"/submit", "files", files...).want(http.StatusSeeOther).Header.Get("Location")
 	c.eventually("the judging", func() bool {
-		s := must(c.contest.Submission(live.Operator(), filepath.Base(path)))
+		s := must(contest.Submission(live.Operator(), filepath.Base(path)))
 		return s.Samples.Done() && s.Provisional.Done()
 	})
 	return path

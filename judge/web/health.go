@@ -15,7 +15,7 @@ import (
 
 // health fails only if pages cannot be trusted, since a load balancer would take a site that fails away.
 func (s *Site) health(r *request) error {
-	troubles := s.contest.Health()
+	troubles := s.site.Health()
 	r.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	if slices.Contains(troubles, trouble.Unreadable) {
 		r.w.WriteHeader(http.StatusServiceUnavailable)
@@ -37,7 +37,7 @@ func (s *Site) metrics(r *request) (err error) {
 	}
 	var m live.Metrics
 	if err == nil {
-		m, err = s.contest.Metrics(r.who)
+		m, err = s.site.Metrics(r.who)
 	}
 	if err != nil {
 		reply := s.explain(r, err)
@@ -65,13 +65,16 @@ func (s *Site) metrics(r *request) (err error) {
 	for _, state := range []string{"new", "away", "idle", "busy"} {
 		e.sample(states[state], `{state=%q}`, state)
 	}
+	e.family("contests", "gauge", "Contests that are served, and folders that cannot be.")
+	e.sample(float64(m.Served), `{state="served"}`)
+	e.sample(float64(m.Faulty), `{state="faulty"}`)
 	e.family("http_replies_total", "counter", "Finished requests, by the class of their status.")
 	for class := 2; class < len(s.replies); class++ {
 		e.sample(float64(s.replies[class].Load()), `{status="%dxx"}`, class)
 	}
 	e.family("trouble", "gauge", "1 while the machine has this kind of trouble.")
 	present := map[trouble.Kind]float64{}
-	for _, kind := range s.contest.Health() {
+	for _, kind := range s.site.Health() {
 		present[kind] = 1
 	}
 	for _, kind := range trouble.Kinds {

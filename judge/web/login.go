@@ -18,7 +18,7 @@ func (s *Site) logIn(r *request) error {
 }
 
 func (s *Site) signupForm(r *request) (screen, error) {
-	if r.info.Signup == contest.SignupClosed {
+	if s.site.Info(r.who).Signup == contest.SignupClosed {
 		return screen{}, refusal.New(live.ErrForbidden, "signing up is closed; ask the organiser for an account")
 	}
 	return screen{Page: "signup", Title: "Sign up"}, nil
@@ -38,6 +38,9 @@ func (s *Site) setupForm(r *request) (screen, error) {
 
 func (s *Site) setUp(r *request) error {
 	session, err := s.registry.SetUp(r.Context(), r.FormValue("key"), r.PostFormValue("name"), r.PostFormValue("password"))
+	if !s.site.IsAlone() {
+		return s.beginSession(r, session, err, "/", "You are the organiser of this site.")
+	}
 	return s.beginSession(r, session, err, "/staff/contest", "You are the organiser of this contest.")
 }
 

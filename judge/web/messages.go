@@ -60,6 +60,9 @@ func writtenAt(m live.Message) int64 { return cmp.Or(m.Corrected, m.Time).UnixNa
 
 // unread counts the questions that await staff, or for others what staff have written since they last looked.
 func (s *Site) unread(r *request, on screen) (n int) {
+	if r.contest == nil {
+		return 0
+	}
 	read, _ := strconv.ParseInt(s.cookieValue(r, r.readCookie()), 10, 64)
 	messages, _ := r.contest.Messages(r.who) // Whoever may see none has none to read.
 	for _, m := range messages {

@@ -24,7 +24,8 @@ type request struct {
 	who     live.Actor // a visitor, until dispatch has read the cookie
 	info    live.Info  // only while a page is being made
 
-	// These are of the contest that the address lies in.
+	// These are of the contest that the address lies in, and otherwise zero.
+	visit   live.Visit
 	contest *live.Contest
 	base    string // begins the path of each of its pages; "" if it is served alone
 	cache   *contestCache
@@ -187,8 +188,9 @@ func referringPage(r *request) string {
 }
 
 type problemPage struct {
-	Held heldForm
-	Back string
+	Held  heldForm
+	Back  string
+	Retry string // the address that logging in may open, or ""
 }
 
 // titles head the page of a problem.
@@ -227,7 +229,11 @@ func (s *Site) refuseOn(r *request, err error) {
 		redirect(r, "/login?next="+url.QueryEscape(r.URL.RequestURI()))
 	default:
 		err := s.show(r, p, func(r *request) (screen, error) {
-			return screen{Page: "problem", Title: titles[p.Code], Data: problemPage{holdForm(r), referringPage(r)}}, nil
+			page := problemPage{Held: holdForm(r), Back: referringPage(r)}
+			if errors.Is(err, live.ErrNoContest) && r.who.Name() == "" {
+				page.Retry = r.URL.RequestURI()
+			}
+			return screen{Page: "problem", Title: titles[p.Code], Data: page}, nil
 		})
 		if err != nil {
 			http.Error(r.w, p.Message, p.Code)

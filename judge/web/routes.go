@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/live"
@@ -39,7 +40,20 @@ const (
 	importRoute = "POST /staff/accounts/import"
 )
 
-func (s *Site) routes() []route { return append(s.siteRoutes(), s.contestRoutes()...) }
+func (r route) takesFiles() bool {
+	return slices.ContainsFunc([]string{submitRoute, importRoute}, func(pattern string) bool { return r.pattern == pattern || r.pattern == under(pattern) })
+}
+
+func (s *Site) routes() []route {
+	ofContest := s.contestRoutes()
+	if s.site.IsAlone() {
+		return append(s.siteRoutes(), ofContest...)
+	}
+	for i, r := range ofContest {
+		ofContest[i].pattern = under(r.pattern)
+	}
+	return slices.Concat(s.siteRoutes(), s.frontRoutes(), ofContest)
+}
 
 // siteRoutes belong to no contest.
 func (s *Site) siteRoutes() []route {
@@ -97,9 +111,9 @@ func (s *Site) contestRoutes() []route {
 		{"POST /questions", entrants, s.form(s.ask, s.questions)},
 		{"GET /submissions/{id}", members, s.page(s.submission)},
 		{"GET /team/submission/{id}", members, s.page(s.submission)}, // DOMjudge's client prints this address.
-		{"GET /submissions/{id}/source", members, s.page(s.source)},
+		{"GET /submissions/{id}/source", everyone, s.page(s.source)}, // for show_sources
 		{"GET /submissions/{id}/changes", members, s.page(s.changes)},
-		{"GET /submissions/{id}/source.zip", members, s.sourceArchive},
+		{"GET /submissions/{id}/source.zip", everyone, s.sourceArchive},
 		{"GET /submissions/{id}/{set}/viewer", members, s.page(s.viewer)},
 		{"GET /submissions/{id}/{set}/pictures/{index}", members, s.picture},
 

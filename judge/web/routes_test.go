@@ -2,15 +2,17 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
+	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/live"
+	"github.com/mazejudge/mazejudge/judge/web/clics"
 )
 
 // statuses are those that a route must give a visitor, the entrant whose
@@ -31,13 +33,16 @@ var (
 	organisersResult = statuses{401, 403, 403, 403, 200}
 )
 
-// accessRows are made in order. A form is names and values.
-var accessRows = []struct {
+// An accessRow is a request of one route. Its form is names and values.
+type accessRow struct {
 	pattern string
 	path    string // if it is not the pattern's
 	form    string
 	want    statuses
-}{
+}
+
+// accessRows are made in order.
+var accessRows = []accessRow{
 	{"/", "/nowhere", "", missing},
 	{"/api", "", "", openToAll},
 	{"/api/", "", "", openToAll},
@@ -120,9 +125,60 @@ var accessRows = []struct {
 
 func TestEveryRouteAgainstEveryRole(t *testing.T) {
 	t.Parallel()
-	f := serve(t, "deadline = END\n"+small, func(s *Site) {
-		s.API = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") })
-	})
+	everyRouteAgainstEveryRole(t, serve(t, "deadline = END\n"+small, func(s *Site) { s.API = clics.New(s.site, "test", s.Log) }))
+}
+
+func TestEveryRouteAgainstEveryRoleInASite(t *testing.T) {
+	t.Parallel()
+	f := serveSite(t, "site.toml", "signup = 'open'\n", "first/contest.toml", "deadline = END\n"+brief)
+	f.hold("first")
+	everyRouteAgainstEveryRole(t, f)
+}
+
+func (f *fixture) isOfContest(pattern string) bool {
+	return slices.ContainsFunc(f.contestRoutes(), func(r route) bool { return r.pattern == pattern })
+}
+
+// frontRows are for the routes that only a site has.
+var frontRows = []accessRow{
+	{"GET /{$}", "/", "", openToAll},
+	{"GET /season", "", "", openToAll},
+	{"GET /staff/log", "", "", staffPage},
+	{"GET /submissions/{id}", "", "", statuses{303, 303, 303, 303, 303}},
+}
+
+// rows returns those of all routes, as the fixture's site has them.
+func (f *fixture) rows() []accessRow {
+	if f.site.IsAlone() {
+		return accessRows
+	}
+	rows := slices.Clone(accessRows)
+	for i, row := range rows {
+		if f.isOfContest(row.pattern) {
+			rows[i].pattern, rows[i].path = under(row.pattern), f.base+row.target()
+		}
+	}
+	return append(slices.Clone(frontRows), rows...)
+}
+
+func (r accessRow) target() string { return cmp.Or(r.path, r.pattern[strings.Index(r.pattern, "/"):]) }
+
+var address = regexp.MustCompile(`(?:href|src|action|name="next" value)="(/[^"]*)"`)
+
+// leadsNowhere returns the addresses in a reply that no route has, as when one has been written without its contest's base.
+func (f *fixture) leadsNowhere(r reply) (lost []string) {
+	for _, found := range append(address.FindAllStringSubmatch(r.body, -1), []string{"", cmp.Or(r.Header.Get("Location"), "/")}) {
+		path := must(url.Parse(found[1]))
+		_, page := f.mux.Handler(&http.Request{Method: "GET", URL: path})
+		_, form := f.mux.Handler(&http.Request{Method: "POST", URL: path})
+		if page == "/" && form == "/" || f.base != "" && page == "GET /submissions/{id}" {
+			lost = append(lost, found[1])
+		}
+	}
+	return lost
+}
+
+func everyRouteAgainstEveryRole(t *testing.T, f *fixture) {
 	const secret = "only-for-the-owner"
 	owner, disabled := f.member("owner", live.Entrant), f.member("disabled", live.Organiser)
 	clients := []*client{f.visitor(), owner, f.member("other", live.Entrant), f.member("helper", live.Staff), f.member("chair", live.Organiser)}
@@ -130,13 +186,13 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 	check(f.contest.Registry().DisableAccount(live.Operator(), "disabled"))
 	owner.submit("first.awk", optimal)
 	id := path.Base(owner.submit("second.sh", wrong+"echo "+secret+" >&2\n"))
-	owner.post("/questions", "question", secret).want(http.StatusSeeOther)
+	owner.post(f.base+"/questions", "question", secret).want(http.StatusSeeOther)
 	fill := strings.NewReplacer("{id}", id, "{team}", live.TeamID("owner")).Replace
 
 	untested := f.routes()
-	for _, row := range accessRows {
+	for _, row := range f.rows() {
 		untested = slices.DeleteFunc(untested, func(r route) bool { return r.pattern == row.pattern })
-		target := fill(cmp.Or(row.path, row.pattern[strings.Index(row.pattern, "/"):]))
+		target := fill(row.target())
 		isForm := strings.HasPrefix(row.pattern, "POST")
 		newRequest := func(c *client) *http.Request {
 			if isForm {
@@ -164,13 +220,16 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 			if want >= 400 && len(must(f.contest.AuditLog(live.Operator()))) != acts {
 				t.Errorf("%s by %q was refused, and still logged as done", target, c.account.Name)
 			}
+			if lost := f.leadsNowhere(got); lost != nil && !strings.HasPrefix(row.pattern, "GET /static") {
+				t.Errorf("%s leads to %q, which no route has", target, lost)
+			}
 			if c == disabled || c == clients[0] || c == clients[2] {
 				got.lacks(secret)
 			}
 			if got.Header.Get("Content-Security-Policy") != policy || got.Header.Get("X-Content-Type-Options") != "nosniff" {
 				t.Errorf("%s lacks the protective headers: %v", target, got.Header)
 			}
-			if !isForm && want != http.StatusOK {
+			if !isForm && want != http.StatusOK && !strings.HasPrefix(got.Header.Get("Location"), "/c/") {
 				// A stream cannot be sent to the login page.
 				c.get(target + "?stream=1").want(map[bool]int{true: http.StatusUnauthorized, false: want}[want == http.StatusSeeOther]).lacks(secret)
 			}

@@ -16,11 +16,13 @@ type scoreboardPage struct {
 	*live.Scoreboard
 	listPage[score.Standing]
 	Staff, Final bool
+	Sources      bool // the names lead to those that counted
 	base         string
+	link         func(score.Standing) string
 }
 
 func (p scoreboardPage) Table() *report.Table {
-	return report.SiteTable(p.Board, p.Rows, p.Staff, p.base)
+	return report.SiteTable(p.Board, p.Rows, p.link)
 }
 
 // Neighbours tells staff which entries in the rows the final mazes cannot tell from the next.
@@ -50,10 +52,19 @@ func (s *Site) finalScoreboard(r *request) (screen, error) {
 }
 
 func (s *Site) scoreboardScreen(r *request, board *live.Scoreboard, sc screen) (_ screen, err error) {
-	p := scoreboardPage{board, paginate(r, board.Standings, func(s score.Standing) string { return s.Entry }), r.who.IsStaff(), board.Set == live.Final, r.base}
+	p := scoreboardPage{board, paginate(r, board.Standings, func(s score.Standing) string { return s.Entry }), r.who.IsStaff(), board.Set == live.Final, r.info.ShowsSources, r.base, nil}
+	p.link = func(s score.Standing) string {
+		switch id := live.SubmissionID(s.Entry, s.Version); {
+		case p.Staff:
+			return r.base + "/submissions/" + id
+		case r.contest.Shown(r.who, id) != nil:
+			return r.base + "/submissions/" + id + "/source"
+		}
+		return ""
+	}
 	sc.Page, sc.Data, sc.topics, sc.pace = "scoreboard", p, []live.Topic{live.ScoreboardChanges}, steadily
 	if p.Search == "" {
-		sc.shared, err = r.cache.scoreboards.render(scoreboardKey{p.Staff, p.Final, p.Number}, board, s.template(r.info, sc.Page), frame{screen: sc, Base: r.base})
+		sc.shared, err = r.cache.scoreboards.render(scoreboardKey{p.Staff, p.Final, p.Sources, p.Number}, board, s.template(r.info, sc.Page), frame{screen: sc, Base: r.base})
 	}
 	return sc, err
 }
@@ -75,8 +86,8 @@ type scoreboards struct {
 }
 
 type scoreboardKey struct {
-	staff, final bool
-	page         int
+	staff, final, sources bool
+	page                  int
 }
 
 type renderedPage struct {

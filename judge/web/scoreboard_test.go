@@ -16,8 +16,10 @@ func TestAScoreboardIsRenderedOnceForEachChange(t *testing.T) {
 	f := serve(t, small)
 	first, second := f.member("first", live.Entrant), f.member("second", live.Entrant)
 	rendered := func(c *client) *fragment {
-		r := &request{contest: f.contest, cache: f.cache, Request: httptest.NewRequest("GET", "/scoreboard", nil)}
-		r.who, _ = f.contest.ByToken(c.account.Name, c.account.Token, "")
+		r := &request{Request: httptest.NewRequest("GET", "/scoreboard", nil)}
+		r.who, _ = f.registry.ByToken(c.account.Name, c.account.Token, "")
+		check(f.enter(r))
+		defer r.leave()
 		return must(f.scoreboard(r)).shared
 	}
 	empty, watchers := rendered(first), []watcher{first.watch("/scoreboard"), f.visitor().watch("/scoreboard")}

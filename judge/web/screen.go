@@ -43,7 +43,10 @@ type maker func(*request) (screen, error)
 type frame struct {
 	screen
 	Who     live.Actor
-	Info    live.Info
+	Site    live.SiteInfo
+	Alone   bool      // the site is one contest
+	Info    live.Info // zero on the pages of no contest
+	Folder  string    // the contest's, in a site of several
 	May     offers
 	Origin  string
 	Base    string        // begins the address of each of the contest's pages
@@ -62,11 +65,13 @@ type frame struct {
 func (f frame) Repeated() bool { return f.Notice == repeatNotice }
 
 func (s *Site) newFrame(r *request, gather maker) (f frame, err error) {
-	r.info, err = r.contest.Info(r.who)
-	if err != nil {
-		return f, err
+	if r.contest != nil {
+		if r.info, err = r.contest.Info(r.who); err != nil {
+			return f, err
+		}
 	}
-	f = frame{Who: r.who, Info: r.info, May: offers{r}, Origin: s.origin(r).String(), Base: r.base, Form: r.Form, key: pageKey(r)}
+	f = frame{Who: r.who, Site: s.site.Info(r.who), Alone: s.site.IsAlone(), Folder: r.PathValue("contest"), Info: r.info,
+		May: offers{r}, Origin: s.origin(r).String(), Base: r.base, Form: r.Form, key: pageKey(r)}
 	f.screen, err = gather(r)
 	return f, err
 }

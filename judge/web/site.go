@@ -1,4 +1,4 @@
-// Package web serves a live contest to browsers.
+// Package web serves live contests to browsers.
 //
 // Every page is plain HTML with forms, and works without scripts. A page that can
 // change also answers, at its own address with "?stream=1", with server-sent events
@@ -39,10 +39,10 @@ type Options struct {
 	Log *slog.Logger
 }
 
-// A Site is the HTTP handler of one contest.
+// A Site is the HTTP handler of a live.Site.
 type Site struct {
 	Options
-	contest  *live.Contest
+	site     *live.Site
 	registry *live.Registry
 	shelves  shelves
 	limits   limits
@@ -51,8 +51,8 @@ type Site struct {
 	origins  *http.CrossOriginProtection
 
 	assets    assets
-	templates sync.Map // of func() map[string]*template.Template, by wording
-	cache     *contestCache
+	templates sync.Map        // of func() map[string]*template.Template, by wording
+	caches    sync.Map        // of *contestCache, by open *live.Contest
 	replies   [6]atomic.Int64 // counted by the first digit of their status
 
 	heartbeat  time.Duration   // how often an idle stream is written to, and its login checked
@@ -77,13 +77,12 @@ func (s *Site) origin(r *request) *url.URL {
 	return &url.URL{Scheme: "http", Host: r.Host}
 }
 
-// New returns the site of a contest.
-func New(contest *live.Contest, options Options) (s *Site, err error) {
-	s = &Site{Options: options, contest: contest, registry: contest.Registry(), limits: newLimits(), sent: newSentForms(), shelves: newShelves(), mux: http.NewServeMux(),
+// New returns the handler of a site.
+func New(site *live.Site, options Options) (s *Site, err error) {
+	s = &Site{Options: options, site: site, registry: site.Registry(), limits: newLimits(), sent: newSentForms(), shelves: newShelves(), mux: http.NewServeMux(),
 		origins: http.NewCrossOriginProtection(), assets: loadAssets(), heartbeat: 25 * time.Second}
 	s.Log = cmp.Or(s.Log, slog.New(slog.DiscardHandler))
 	s.stopping, s.endStreams = context.WithCancel(context.Background())
-	s.cache = &contestCache{scoreboards: scoreboards{pages: map[scoreboardKey]renderedPage{}}}
 	for _, route := range s.routes() {
 		s.mount(route)
 	}
@@ -106,10 +105,12 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 func (s *Site) ServeHTTP(w http.ResponseWriter, hr *http.Request) {
-	r := &request{Request: hr, address: clientAddress(hr, s.BehindProxy), contest: s.contest, cache: s.cache}
+	r := &request{Request: hr, address: clientAddress(hr, s.BehindProxy)}
 	r.w = &response{ResponseWriter: w, request: r, control: http.NewResponseController(w), timeout: s.limits.writeTime}
 	defer s.logRequest(r, time.Now())
 	defer r.w.startClock() // for what is still buffered
+	s.enter(r)             // so that every page of a contest that is served alone has its frame
+	defer r.leave()
 
 	h := w.Header()
 	h.Set("Content-Security-Policy", policy)
@@ -154,8 +155,9 @@ func (s *Site) dispatch(r *request, route route) error {
 	if err := s.identify(r); err != nil {
 		return err
 	}
+	hidden := s.enter(r)
 	most := int64(maxForm)
-	if route.pattern == submitRoute || route.pattern == importRoute {
+	if route.takesFiles() {
 		most = maxUpload
 	}
 	// A login can end while someone types, so even a form that will be refused is read, to give it back.
@@ -168,18 +170,21 @@ func (s *Site) dispatch(r *request, route route) error {
 		return refusal.Unreadable(err)
 	}
 	return s.once(r, func(r *request) error {
-		if err := s.logInOnTheWay(r); err != nil {
-			return err
-		} else if r.contest != nil {
-			r.who = r.contest.Enter(r.who)
+		if r.who.Name() == "" {
+			if err := s.logInOnTheWay(r); err != nil {
+				return err
+			}
+			hidden = s.enter(r)
 		}
-		switch {
-		case slices.Contains(route.access.roles, r.who.Role()):
+		switch allowed := slices.Contains(route.access.roles, r.who.Role()); {
+		case !allowed && r.who.Name() == "": // whether or not there is such a contest
+			return refusal.New(live.ErrUnauthenticated, "log in first")
+		case hidden != nil:
+			return hidden
+		case allowed:
 			return route.handle(r)
 		case r.who.IsOutsider():
 			return live.ErrOutsider
-		case r.who.Role() == visitor:
-			return refusal.New(live.ErrUnauthenticated, "log in first")
 		}
 		return refusal.New(live.ErrForbidden, "this is only for %s", route.access.name)
 	})

@@ -103,7 +103,11 @@ func (s *Site) queue(r *request) (screen, error) {
 }
 
 func (s *Site) auditLog(r *request) (screen, error) {
-	entries, err := r.contest.AuditLog(r.who)
+	read := s.registry.AuditLog
+	if r.contest != nil {
+		read = r.contest.AuditLog
+	}
+	entries, err := read(r.who)
 	p := paginate(r, newestFirst(entries), func(a live.AuditEntry) string {
 		return strings.Join([]string{a.Account, a.Action, a.Subject, a.Detail}, "\n")
 	})

@@ -87,6 +87,8 @@ func (s *stream) follow(topics []live.Topic, pace time.Duration) error {
 			hasNews = true             // The machine's clock may have been set.
 		case <-s.r.Context().Done():
 			return nil
+		case <-s.r.visit.Closing.Done(): // The browser asks again, and finds the contest if that is opened anew.
+			return nil
 		}
 		time.Sleep(s.stagger(pace))
 	}

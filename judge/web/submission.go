@@ -131,7 +131,7 @@ func excerpt(log []byte) string {
 }
 
 func (s *Site) source(r *request) (screen, error) {
-	return s.submissionScreen(r, "source", func(p *submissionPage) error {
+	fill := func(p *submissionPage) error {
 		done, err := r.contest.AwaitTurn(r.Context(), r.who.Name())
 		if err != nil {
 			return err
@@ -140,7 +140,12 @@ func (s *Site) source(r *request) (screen, error) {
 		files, err := r.contest.Source(r.who, p.ID)
 		p.Listings = listSources(files)
 		return err
-	})
+	}
+	if shown := r.contest.Shown(r.who, r.PathValue("id")); shown != nil && !r.who.MayOpen(shown.Entry) {
+		p := &submissionPage{Details: live.Details{Submission: *shown}}
+		return screen{Page: "shown", Title: "The program of " + shown.Entry, Tab: "/scoreboard", Data: p}, fill(p)
+	}
+	return s.submissionScreen(r, "source", fill)
 }
 
 func (s *Site) changes(r *request) (screen, error) {

@@ -1,5 +1,5 @@
 // Package clics speaks the ICPC contest API, version 2026-01: as the server of a
-// live contest, as a saved event feed, and as the client of `mazejudge submit`.
+// live site, as a saved event feed, and as the client of `mazejudge submit`.
 //
 // It only translates. Package live decides what each account may see and do.
 package clics
@@ -18,7 +18,7 @@ import (
 // An API is the HTTP handler for /api/. Its caller limits the size of bodies,
 // and sets RemoteAddr to the address that the limits know the client by.
 type API struct {
-	contest   *live.Contest
+	site      *live.Site
 	version   string // of this program
 	log       *slog.Logger
 	mux       *http.ServeMux
@@ -28,8 +28,9 @@ type API struct {
 // A request is one exchange with a client whose credentials, if it sent any, are right.
 type request struct {
 	*http.Request
-	w   http.ResponseWriter
-	who live.Actor
+	w     http.ResponseWriter
+	who   live.Actor
+	visit live.Visit // of the contest that the address names, if any
 	translator
 }
 
@@ -42,9 +43,9 @@ func reply[T any](w http.ResponseWriter, status int, body T) {
 	json.NewEncoder(w).Encode(body) // It fails only if the client has gone.
 }
 
-// New returns the API of a contest. The log hears of the server's own failures.
-func New(contest *live.Contest, version string, log *slog.Logger) *API {
-	a := &API{contest: contest, version: version, log: log, mux: http.NewServeMux(), heartbeat: 25 * time.Second}
+// New returns the API of a site. The log hears of the server's own failures.
+func New(site *live.Site, version string, log *slog.Logger) *API {
+	a := &API{site: site, version: version, log: log, mux: http.NewServeMux(), heartbeat: 25 * time.Second}
 	for pattern, handle := range a.routes() {
 		a.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if err := a.dispatch(&request{Request: r, w: w}, handle); err != nil {
@@ -56,13 +57,13 @@ func New(contest *live.Contest, version string, log *slog.Logger) *API {
 }
 
 func (a *API) routes() map[string]handler {
-	const in = "/api/" + contestPath
+	const in = "/api/contests/{contest}"
 	routes := map[string]handler{
 		"/":                           a.noRoute,
 		"GET /api":                    a.information,
 		"GET /api/{$}":                a.information,
 		"GET /api/contests":           listOf(a.contests),
-		"GET /api/contests/{id}":      oneOf(a.contests),
+		"GET " + in:                   a.oneContest,
 		"GET " + in + "/access":       a.access,
 		"GET " + in + "/state":        a.state,
 		"GET " + in + "/scoreboard":   a.scoreboard,
@@ -96,16 +97,24 @@ func (a *API) dispatch(r *request, handle handler) (err error) {
 	}
 	if r.Header.Get("Authorization") != "" {
 		name, token, _ := r.BasicAuth()
-		r.who, err = a.contest.ByToken(name, token, r.RemoteAddr)
+		r.who, err = a.site.Registry().ByToken(name, token, r.RemoteAddr)
 		if err != nil {
 			return err
 		}
 	}
-	info, err := a.contest.Info(r.who)
+	folder := r.PathValue("contest")
+	if folder == "" {
+		return handle(r)
+	} else if r.visit, err = a.site.Visit(r.who, folder); err != nil {
+		return err
+	}
+	defer r.visit.Leave()
+	r.who = r.visit.Who
+	info, err := r.visit.Contest.Info(r.who)
 	if err != nil {
 		return err
 	}
-	r.translator = translator{info, r.who}
+	r.translator = translator{folder, info, r.who}
 	return handle(r)
 }
 
@@ -119,7 +128,7 @@ func (a *API) noRoute(r *request) error {
 	if r.w.Header().Get("Allow") != "" {
 		return refusal.New(refusal.ErrMethod, "%s is not possible here", r.Method)
 	}
-	return refusal.New(live.ErrNotFound, "there is no such endpoint; /api/%s/access lists them", contestPath)
+	return refusal.New(live.ErrNotFound, "there is no such endpoint; /api/contests lists the contests, and /api/contests/ID/access the endpoints of each")
 }
 
 func (a *API) fail(w http.ResponseWriter, r *http.Request, err error) {
@@ -134,7 +143,7 @@ func (a *API) fail(w http.ResponseWriter, r *http.Request, err error) {
 // says that they are the last. After none, it waits for a change of the topic.
 // An error is the reply if it comes first, and otherwise ends the stream.
 func stream[T any](a *API, r *request, topic live.Topic, next func() (lines []T, last bool, err error)) error {
-	changed := a.contest.Changes(r.who, topic)
+	changed := r.visit.Contest.Changes(r.who, topic)
 	lines, last, err := next()
 	if err != nil {
 		return err
@@ -155,11 +164,13 @@ func stream[T any](a *API, r *request, topic live.Topic, next func() (lines []T,
 			case <-changed:
 			case <-heartbeat.C:
 				fmt.Fprintln(r.w)
+			case <-r.visit.Closing.Done():
+				return nil
 			case <-r.Context().Done():
 				return nil
 			}
 		}
-		changed = a.contest.Changes(r.who, topic)
+		changed = r.visit.Contest.Changes(r.who, topic)
 		lines, last, err = next()
 	}
 	refusal.Explain(r.w, r.Request, a.log, err) // for the log

@@ -31,6 +31,7 @@ import (
 type Client struct {
 	Site        *url.URL
 	Name, Token string
+	Contest     string // its ID, which FindContest can tell
 }
 
 const (
@@ -40,6 +41,28 @@ const (
 
 // A redirect would turn an upload into a GET, or take the token elsewhere.
 var noRedirects = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
+// FindContest returns the ID of the one contest that is open to the account, or else of the only one that it sees.
+func (c Client) FindContest(ctx context.Context) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	response, err := c.send(ctx, http.MethodGet, "", nil, "contests?onlyActive=true")
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	var contests []identified
+	switch err := json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&contests); {
+	case err != nil:
+		return "", fmt.Errorf("%s did not answer with its contests; is that the contest's address?", c.Site)
+	case len(contests) == 0:
+		return "", errors.New("no contest is open to this account")
+	case len(contests) > 1:
+		ids := convert(contests, func(c identified) string { return string(c.ID) })
+		return "", fmt.Errorf("choose the contest with --contest, from: %s", strings.Join(ids, ", "))
+	}
+	return string(contests[0].ID), nil
+}
 
 // Submit uploads a file, and returns the ID of the submission.
 func (c Client) Submit(ctx context.Context, file record.File) (string, error) {
@@ -53,7 +76,7 @@ func (c Client) Submit(ctx context.Context, file record.File) (string, error) {
 
 	ctx, cancel := context.WithTimeout(ctx, 2*patience)
 	defer cancel()
-	response, err := c.send(ctx, http.MethodPost, form.FormDataContentType(), &body, "submissions")
+	response, err := c.send(ctx, http.MethodPost, form.FormDataContentType(), &body, contestPath(c.Contest)+"/submissions")
 	if err != nil {
 		return "", err
 	}
@@ -95,7 +118,7 @@ func (c Client) follow(ctx context.Context, id string, heard *time.Time, tell fu
 	defer cancel(nil)
 	silence := time.AfterFunc(patience, func() { cancel(errors.New("the server has gone silent")) })
 	defer silence.Stop()
-	response, err := c.send(ctx, http.MethodGet, "", nil, "submissions", id, "system-test")
+	response, err := c.send(ctx, http.MethodGet, "", nil, contestPath(c.Contest)+"/submissions/"+id+"/system-test")
 	if err != nil {
 		return nil, err
 	}
@@ -123,8 +146,8 @@ func (c Client) follow(ctx context.Context, id string, heard *time.Time, tell fu
 }
 
 // send returns a successful response. Any other becomes a *refusal.Reply.
-func (c Client) send(ctx context.Context, method, contentType string, body io.Reader, path ...string) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, c.Site.JoinPath("api", contestPath).JoinPath(path...).String(), body)
+func (c Client) send(ctx context.Context, method, contentType string, body io.Reader, path string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, c.Site.JoinPath("api").String()+"/"+path, body)
 	if err != nil {
 		return nil, err
 	}

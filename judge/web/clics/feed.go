@@ -103,22 +103,22 @@ func (a *API) eventFeed(r *request) error {
 		return err
 	}
 	return stream(a, r, live.EventChanges, func() ([]notification, bool, error) {
-		events, err := a.contest.Events(r.who, p.after)
+		events, err := r.visit.Contest.Events(r.who, p.after)
 		if err != nil {
 			return nil, false, err
 		}
-		info, err := a.contest.Info(r.who)
+		info, err := r.visit.Contest.Info(r.who)
 		if err != nil {
 			return nil, false, err
 		}
-		lines := p.advance(translator{info, r.who}, events)
+		lines := p.advance(translator{r.contestID, info, r.who}, events)
 		return lines, len(lines) == 0 && strings.EqualFold(query.Get("stream"), "false"), nil
 	})
 }
 
 // WriteFeed writes a contest as event-feed.ndjson. If it is published, the feed ends with the end of updates.
 func WriteFeed(w io.Writer, archive live.Archive) error {
-	t := translator{archive.Info, live.Operator()}
+	t := translator{live.AloneID, archive.Info, live.Operator()}
 	lines := append(t.configuration(), convert(archive.Events, t.notification)...)
 	if published := archive.Info.Published; !published.IsZero() {
 		last := stateOf(archive.Info.State)

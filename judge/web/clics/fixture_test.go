@@ -1,7 +1,6 @@
 package clics
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -42,10 +42,11 @@ var optimal, wrong = exampleEntry("flood.awk"), exampleEntry("hopeful.sh")
 type fixture struct {
 	*testing.T
 	*API
-	dir   string
-	site  *url.URL
-	ahead atomic.Int64
-	stop  func()
+	contest *live.Contest
+	dir     string
+	site    *url.URL
+	ahead   atomic.Int64
+	stop    func()
 }
 
 func serve(t *testing.T, viewers string) *fixture { return serveWith(t, viewers, "kind = 'potm'") }
@@ -62,22 +63,25 @@ func serveWith(t *testing.T, viewers, settings string) *fixture {
 }
 
 func (f *fixture) start() {
-	contest, err := live.Open(f.Context(), f.dir, live.Options{Now: func() time.Time { return time.Now().Add(time.Duration(f.ahead.Load())) }})
+	site, err := live.OpenSite(f.Context(), f.dir, live.Options{Now: func() time.Time { return time.Now().Add(time.Duration(f.ahead.Load())) }})
 	if err != nil {
 		f.Fatal(err)
 	}
-	f.API = New(contest, "test", slog.New(slog.NewTextHandler(f.Output(), nil)))
+	visit := must(site.Visit(live.Operator(), live.AloneID))
+	visit.Leave() // One that is served alone stays open.
+	f.contest, f.API = visit.Contest, New(site, "test", slog.New(slog.NewTextHandler(f.Output(), nil)))
 	f.heartbeat = 50 * time.Millisecond
 	server := httptest.NewServer(http.MaxBytesHandler(f.API, 1<<20))
 	f.site = must(url.Parse(server.URL))
 	ctx, cancel := context.WithCancel(context.Background())
-	stopped := make(chan error)
-	go func() { stopped <- contest.Serve(ctx) }()
+	var serving sync.WaitGroup
+	serving.Go(func() { site.Serve(ctx) })
 	f.stop = func() {
 		server.CloseClientConnections()
 		server.Close()
 		cancel()
-		check(cmp.Or(<-stopped, contest.Close()))
+		serving.Wait()
+		check(site.Close())
 		f.stop = func() {}
 	}
 }
@@ -121,7 +125,7 @@ func (f *fixture) account(name string, role live.Role) user {
 	return user{f, name, must(f.contest.Registry().AddAccount(live.Operator(), name, role, "")).Token}
 }
 
-func (u user) client() Client { return Client{u.site, u.name, u.token} }
+func (u user) client() Client { return Client{u.site, u.name, u.token, live.AloneID} }
 
 // handIn submits a file, and waits until the API has its judgement.
 func (u user) handIn(file record.File) string {
@@ -140,7 +144,7 @@ type response struct {
 
 // open takes a path that is relative to the contest, or absolute.
 func (u user) open(method, path, contentType, body string) *http.Response {
-	address := must(u.site.Parse("/api/" + contestPath + "/")).ResolveReference(must(url.Parse(path)))
+	address := must(u.site.Parse("/api/" + contestPath(live.AloneID) + "/")).ResolveReference(must(url.Parse(path)))
 	r := must(http.NewRequestWithContext(u.Context(), method, address.String(), strings.NewReader(body)))
 	r.Header.Set("Content-Type", contentType)
 	if u.name != "" {

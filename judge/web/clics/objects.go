@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,12 +15,11 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// There is one contest, with one problem.
-const (
-	contestID   = "contest"
-	problemID   = "maze"
-	contestPath = "contests/" + contestID // relative to /api/
-)
+// A contest has one problem.
+const problemID = "maze"
+
+// contestPath returns the address of a contest, relative to /api/.
+func contestPath(id string) string { return "contests/" + url.PathEscape(id) }
 
 // An id names an object. A collection can be filtered by each property of this type.
 type id string
@@ -153,8 +153,9 @@ type clarification struct {
 
 // A translator turns what package live has shown to an account into the standard's objects.
 type translator struct {
-	info   live.Info
-	reader live.Actor
+	contestID string
+	info      live.Info
+	reader    live.Actor
 }
 
 // at returns a time in both of its forms. What was handed in before the contest
@@ -170,7 +171,7 @@ func (t translator) contest() contest {
 	// The standard needs a duration, so a contest without an end lasts until its next anniversary.
 	const year = 365 * 24 * time.Hour
 	end := cmp.Or(t.info.End, t.info.Ended, t.info.Start.Add(max(0, t.info.Now.Sub(t.info.Start)).Truncate(year)+year))
-	c := contest{identified: identified{contestID}, Name: t.info.Name, ShortName: contestID,
+	c := contest{identified: identified{id(t.contestID)}, Name: t.info.Name, ShortName: t.contestID,
 		Start: instant(t.info.Start), Duration: between(t.info.Start, end), ScoreboardType: "score"}
 	if !t.info.Freeze.IsZero() {
 		c.FreezeDuration = between(t.info.Freeze, end)
@@ -240,9 +241,13 @@ func (t translator) submission(s live.Receipt) submission {
 		out.LanguageID = languageID(s.Language)
 	}
 	if t.reader.MayOpen(s.Entry) {
-		out.Files = []fileRef{{contestPath + "/submissions/" + s.ID + "/files", "files.zip", zipType}}
+		out.Files = t.filesOf(s.ID)
 	}
 	return out
+}
+
+func (t translator) filesOf(submissionID string) []fileRef {
+	return []fileRef{{contestPath(t.contestID) + "/submissions/" + submissionID + "/files", "files.zip", zipType}}
 }
 
 // The ICPC tools take a score only from a judgement that has solved the problem, so

@@ -54,7 +54,7 @@ func (a *API) access(r *request) error {
 	if r.info.SeesScoreboard {
 		endpoints = append(endpoints, endpointOf[scoreboard]("scoreboard"))
 	}
-	if _, err := a.contest.Messages(r.who); !errors.Is(err, live.ErrUnauthenticated) {
+	if _, err := r.visit.Contest.Messages(r.who); !errors.Is(err, live.ErrUnauthenticated) {
 		endpoints = append(endpoints, endpointOf[clarification]("clarifications"))
 	}
 	if r.who.Role() == live.Entrant {
@@ -113,23 +113,44 @@ func oneOf[T object](all source[T]) handler {
 	}
 }
 
-func (*API) contests(r *request) ([]contest, error)           { return []contest{r.contest()}, nil }
+// contests lists those that the account may know of. With onlyActive, as DOMjudge has it, those are
+// left out in which an entrant's work can no longer count, unless that would leave none.
+func (a *API) contests(r *request) ([]contest, error) {
+	all, err := a.site.Contests(r.who)
+	all = slices.DeleteFunc(all, func(l live.Listing) bool { return l.Fault != "" })
+	if r.URL.Query().Get("onlyActive") == "true" && slices.ContainsFunc(all, live.Listing.IsOpen) {
+		all = slices.DeleteFunc(all, func(l live.Listing) bool { return !l.IsOpen() })
+	}
+	return convert(all, func(l live.Listing) contest { return translator{l.Folder, l.Info, r.who}.contest() }), err
+}
+
+func (*API) oneContest(r *request) error {
+	reply(r.w, http.StatusOK, r.contest())
+	return nil
+}
+
 func (*API) judgementTypes(*request) ([]judgementType, error) { return judgementTypes, nil }
 func (*API) languages(r *request) ([]language, error)         { return r.languages(), nil }
 func (*API) problems(r *request) ([]problem, error)           { return []problem{r.problem()}, nil }
 
 func (a *API) teams(r *request) ([]team, error) {
-	teams, err := a.contest.Teams(r.who)
+	teams, err := r.visit.Contest.Teams(r.who)
 	return convert(teams, teamOf), err
 }
 
 func (a *API) submissions(r *request) ([]submission, error) {
-	submissions, err := a.contest.Submissions(r.who)
-	return convert(submissions, func(s *live.Submission) submission { return r.submission(s.Receipt) }), err
+	submissions, err := r.visit.Contest.Submissions(r.who)
+	return convert(submissions, func(s *live.Submission) submission {
+		out := r.submission(s.Receipt)
+		if r.info.ShowsSources && s.Counts {
+			out.Files = r.filesOf(s.ID)
+		}
+		return out
+	}), err
 }
 
 func (a *API) judgements(r *request) (list []judgement, err error) {
-	submissions, err := a.contest.Submissions(r.who)
+	submissions, err := r.visit.Contest.Submissions(r.who)
 	for _, s := range submissions {
 		if j, complete := r.judgement(*s); complete {
 			list = append(list, j)
@@ -139,17 +160,17 @@ func (a *API) judgements(r *request) (list []judgement, err error) {
 }
 
 func (a *API) clarifications(r *request) ([]clarification, error) {
-	messages, err := a.contest.Messages(r.who)
+	messages, err := r.visit.Contest.Messages(r.who)
 	return convert(messages, r.clarification), err
 }
 
 func (a *API) files(r *request) error {
-	done, err := a.contest.AwaitTurn(r.Context(), r.who.Name())
+	done, err := r.visit.Contest.AwaitTurn(r.Context(), r.who.Name())
 	if err != nil {
 		return err
 	}
 	defer done()
-	files, err := a.contest.Source(r.who, r.PathValue("id"))
+	files, err := r.visit.Contest.Source(r.who, r.PathValue("id"))
 	if err != nil {
 		return err
 	}

@@ -42,17 +42,17 @@ type row struct {
 }
 
 func (a *API) scoreboard(r *request) error {
-	board, err := a.contest.StoppedScoreboard(r.who)
+	board, err := r.visit.Contest.StoppedScoreboard(r.who)
 	if err != nil {
 		return err
 	} else if r.URL.Query().Has("group_id") {
 		return refusal.New(live.ErrInvalid, "this contest has no groups")
 	}
-	teams, err := a.contest.Teams(r.who)
+	teams, err := r.visit.Contest.Teams(r.who)
 	if err != nil {
 		return err
 	}
-	submissions, err := a.contest.Submissions(r.who)
+	submissions, err := r.visit.Contest.Submissions(r.who)
 	if err != nil {
 		return err
 	}

@@ -50,13 +50,13 @@ type sample struct {
 func (a *API) systemTest(r *request) error {
 	var sent *Progress
 	return stream(a, r, live.SubmissionChanges, func() ([]report, bool, error) {
-		d, err := a.contest.Submission(r.who, r.PathValue("id"))
+		d, err := r.visit.Contest.Submission(r.who, r.PathValue("id"))
 		if err != nil {
 			return nil, false, err
 		}
 		now := Progress{d.Place, d.Built, d.Samples.Judged, d.Samples.Mazes, d.Late, d.Practice, d.ChosenInstead}
 		if d.Samples.Done() || slices.Contains(d.Retrying, live.Samples) {
-			t, err := a.contest.Trial(r.who, d.ID, live.Samples)
+			t, err := r.visit.Contest.Trial(r.who, d.ID, live.Samples)
 			if err == nil {
 				t, err = t.WithOutputs()
 			}

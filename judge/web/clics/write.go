@@ -45,7 +45,7 @@ type uploadedFile struct {
 }
 
 func (a *API) submit(r *request) error {
-	if err := a.contest.MaySubmit(r.who); err != nil {
+	if err := r.visit.Contest.MaySubmit(r.who); err != nil {
 		return err
 	}
 	read := readJSONUpload
@@ -66,7 +66,7 @@ func (a *API) submit(r *request) error {
 	if err := cmp.Or(u.check(), r.checkTeam(u.TeamID)); err != nil {
 		return err
 	}
-	s, err := a.contest.Submit(r.Context(), r.who, files)
+	s, err := r.visit.Contest.Submit(r.Context(), r.who, files)
 	if err != nil {
 		return err
 	}
@@ -147,13 +147,13 @@ func (a *API) clarify(r *request) error {
 	case c.ReplyToID != "":
 		m, err = a.answer(r, c.ReplyToID, c.Text, to)
 	case len(to) == 1:
-		m, err = a.contest.Tell(r.who, string(to[0]), c.Text)
+		m, err = r.visit.Contest.Tell(r.who, string(to[0]), c.Text)
 	case len(to) > 1:
 		return refusal.New(live.ErrForbidden, "a message goes to one team, or to everyone")
 	case r.who.IsStaff():
-		m, err = a.contest.Announce(r.who, c.Text)
+		m, err = r.visit.Contest.Announce(r.who, c.Text)
 	default:
-		m, err = a.contest.Ask(r.who, c.Text)
+		m, err = r.visit.Contest.Ask(r.who, c.Text)
 	}
 	if err != nil {
 		return err
@@ -164,7 +164,7 @@ func (a *API) clarify(r *request) error {
 
 // answer replies to the team that asked, or to everyone if no team is named.
 func (a *API) answer(r *request, questionID, text string, to []id) (live.Message, error) {
-	messages, err := a.contest.Messages(r.who)
+	messages, err := r.visit.Contest.Messages(r.who)
 	if err != nil {
 		return live.Message{}, err
 	}
@@ -174,9 +174,9 @@ func (a *API) answer(r *request, questionID, text string, to []id) (live.Message
 		}
 	}
 	if len(to) == 0 {
-		return a.contest.AnswerEveryone(r.who, questionID, "", text)
+		return r.visit.Contest.AnswerEveryone(r.who, questionID, "", text)
 	}
-	return a.contest.Answer(r.who, questionID, text)
+	return r.visit.Contest.Answer(r.who, questionID, text)
 }
 
 // checkTeam refuses a team that was sent, unless it is the account's own.
@@ -188,7 +188,7 @@ func (r *request) checkTeam(sent id) error {
 }
 
 func (r *request) created(endpoint string, o object) {
-	r.w.Header().Set("Location", "/api/"+contestPath+"/"+endpoint+"/"+string(o.key()))
+	r.w.Header().Set("Location", "/api/"+contestPath(r.contestID)+"/"+endpoint+"/"+string(o.key()))
 	reply(r.w, http.StatusCreated, o)
 }
 

@@ -1,0 +1,38 @@
+package engine
+
+import (
+	"context"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mazejudge/mazejudge/judge/trouble"
+	"github.com/mazejudge/mazejudge/store"
+)
+
+// LockSite makes this process the only server of the site in dir, until the lock is closed.
+func LockSite(dir string) (io.Closer, error) { return Folder{Dir: dir}.lock(false) }
+
+// KeepBackups does for a site's own database what a server does for each contest's, until ctx ends.
+func KeepBackups(ctx context.Context, site string, db *store.Store, now func() time.Time, troubles *trouble.Registry) {
+	watchBackups(ctx, func() backups { return backups{Folder{Dir: site}} }, db, db.AccountsRevision, now, new(sync.Mutex), troubles)
+}
+
+// AwaitsRestart reports that a server has refused the saved settings only since it must keep the task that it has shown.
+func (e *Engine) AwaitsRestart() bool {
+	return slices.ContainsFunc(e.Faults(), func(fault string) bool { return strings.HasSuffix(fault, "stop the server first") })
+}
+
+// HasEdits reports that some file of settings is not as it is in force.
+func (f Folder) HasEdits() bool { return f.edits() != nil }
+
+// Files returns the paths of the database and of the files of settings.
+func (f Folder) Files() (paths []string) {
+	for _, name := range append(slices.Sorted(maps.Keys(f.inForce)), DatabaseFile, DatabaseFile+"-wal") {
+		paths = append(paths, f.Path(name))
+	}
+	return paths
+}
