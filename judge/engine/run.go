@@ -245,7 +245,7 @@ func (f Folder) noteStart(r *checkedRequest, isFirst bool) {
 		mazes = r.next.Kind + " maze"
 	}
 	if plan.Path != "" {
-		mazes += " from " + plan.Path
+		mazes += " that it read from " + f.Path(plan.Path)
 	} else if plan.Seed != nil {
 		mazes += fmt.Sprint(" that it generated from the seed ", *plan.Seed)
 	}

@@ -117,8 +117,8 @@ func (r Reader) Arguments(ctx context.Context, args []string, stored []record.En
 // isBystander reports whether arg is a file that a pattern such as solvers/* brought along with the entries beside it.
 func isBystander(arg string, args []string) bool {
 	info, err := os.Stat(arg)
-	return err == nil && !info.IsDir() && entry.IsNoEntry(info.Name()) && slices.ContainsFunc(args, func(other string) bool {
-		return filepath.Dir(other) == filepath.Dir(arg) && !entry.IsNoEntry(filepath.Base(other))
+	return err == nil && !info.IsDir() && slices.ContainsFunc(args, func(other string) bool {
+		return filepath.Dir(other) == filepath.Dir(arg) && entry.Accompanies(info.Name(), filepath.Base(other))
 	})
 }
 
@@ -156,7 +156,7 @@ func (r Reader) checkMainFlag(arguments []Argument) error {
 	if main == "" || slices.ContainsFunc(arguments, func(a Argument) bool { return a.picked }) {
 		return nil
 	}
-	return fmt.Errorf("--main %s must name one file in an entry that is given by its path", main)
+	return fmt.Errorf("--main %s must name one file in an entry that is given by its path, as in `mazejudge run FOLDER --main FILE`", main)
 }
 
 func (r Reader) argument(ctx context.Context, arg string, stored []record.Entry) (Argument, error) {

@@ -211,5 +211,9 @@ func stem(name string) string {
 	return name
 }
 
-// IsNoEntry reports whether a file of this name, lying among entries, is not one of them, as a README or a Makefile is not.
-func IsNoEntry(name string) bool { return isNoEntry(node{name: name}) }
+// Accompanies reports whether a file is no entry, but lies beside the other one, as a README does or what was built from it.
+func Accompanies(name, other string) bool {
+	source, _, _ := strings.Cut(stem(name), "$")
+	built := (buildProduct(name) || path.Ext(name) == "") && source == stem(other) && programName(other)
+	return built || isNoEntry(node{name: name}) && !isNoEntry(node{name: other})
+}
