@@ -43,6 +43,14 @@ type failure struct {
 	minor   bool // nobody waits for its version
 }
 
+// IsRetrying reports whether a server is waiting to try some of an entry's runs again, which a rejudge would do at once.
+func (e *Engine) IsRetrying(entry string) bool {
+	f := &e.server.failures
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return len(f.byEntry[entry]) > 0
+}
+
 // add notes that the judge has failed on a job, and reports whether that is news.
 func (f *failures) add(job schedule.Job, cause error) (isNew bool) {
 	f.mutex.Lock()

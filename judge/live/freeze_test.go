@@ -114,7 +114,7 @@ func TestMessagesReachOnlyThoseTheyAreFor(t *testing.T) {
 	must(s.AnswerEveryone(helper, question.ID, "", "to all"))
 	<-news
 	for who, wanted := range map[Actor][]string{
-		asker:  {"Why?\nTell.||", "to one|1|", "to all|1|"},
+		asker:  {"Why?\nTell.||asker", "to one|1|", "to all|1|"},
 		helper: {"Why?\nTell.||asker", "to one|1|helper", "to all|1|helper"},
 		other:  {"to all||"},
 		{}:     {"to all||"},

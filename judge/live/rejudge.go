@@ -43,9 +43,12 @@ func (c *Contest) planRejudge(who Actor, id string) (r rejudge, err error) {
 		entries, numbers = []*engine.Entry{o.entry}, []int{o.version.Number}
 		r = rejudge{o.state, []engine.Ref{{Entry: o.entry.Entry, Version: &o.version}}, fmt.Sprint(o.entry.Name, "@", o.version.Number)}
 	}
+	repeats := func(e *engine.Entry) bool {
+		return e.Status != record.Removed && (e.CanRejudge(numbers...) || c.engine.IsRetrying(e.Name))
+	}
 	if id != "" && entries[0].Status == record.Removed {
 		return r, refuse(ErrConflict, "%s is disqualified, so nothing of it is judged; reinstate it first", entries[0].Name)
-	} else if !slices.ContainsFunc(entries, func(e *engine.Entry) bool { return e.Status != record.Removed && e.CanRejudge(numbers...) }) {
+	} else if !slices.ContainsFunc(entries, repeats) {
 		return r, refuse(ErrConflict, "there is no run to repeat that is not in the queue already")
 	}
 	return r, nil

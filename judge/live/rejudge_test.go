@@ -27,6 +27,8 @@ func TestOldResultsStandUntilAllNewOnesAreIn(t *testing.T) {
 	wantRefusal(t, "rejudging it again at once", s.Rejudge(Operator(), id), ErrConflict)
 
 	s.rerun("a", 1, Provisional, 0, record.TimeLimit)
+	s.rerun("a", 1, Final, 1, record.WrongAnswer)
+	want(t, "final mazes solved", must(s.FinalScoreboard(Operator())).Standings[0].Solved, 2)
 	old.Rejudging = true
 	want(t, "the submission meanwhile", must(s.Submission(who, id)).Submission, old)
 	want(t, "its runs", must(s.Trial(Operator(), id, Provisional)).Board.Standings[0].Runs[0].Verdict, record.Accepted)

@@ -108,7 +108,7 @@ func TestEachRejudgeIsAFreshTryAlthoughNoRunIsStoredBetween(t *testing.T) {
 	stored := must(s.db.LastRun())
 	for range 2 {
 		before := tried.Load()
-		check(s.Rejudge(Operator(), id))
+		s.await("a rejudge", func() bool { return s.Rejudge(Operator(), id) == nil })
 		s.await("a fresh try", func() bool { return tried.Load() != before })
 	}
 	want(t, "the last run", must(s.db.LastRun()), stored)

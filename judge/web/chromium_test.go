@@ -72,6 +72,15 @@ func (t tab) sees(selector, text string) {
 	t.Expect(fmt.Sprintf(`((shown) => shown.includes(%q) || shown)($$(%q).map((e) => e.innerText).join(" ").replace(/\s+/g, " "))`, text, selector), true)
 }
 
+// splitWords lists the short words that a page breaks, and the figures that it parts from their "points".
+const splitWords = `$$("main :is(bdi, strong, small, span, td, th)").flatMap((e) => [...e.childNodes]).filter((node) => node instanceof Text)
+	.flatMap((node) => [...node.data.matchAll(/^[\d.]+ points$|\b[a-z]{2,12}\b/gi)].filter((word) => {
+		const range = new Range();
+		range.setStart(node, word.index);
+		range.setEnd(node, word.index + word[0].length);
+		return new Set([...range.getClientRects()].map((box) => box.top)).size > 1 && !node.parentElement.closest("pre, .password");
+	}).map((word) => word[0]))`
+
 // inspect checks what must hold of every screen: its links and pictures
 // work, its fields have labels, it fits a desktop and a phone, and axe-core finds nothing serious on either.
 func (t tab) inspect(name string) {
@@ -93,6 +102,9 @@ func (t tab) inspect(name string) {
 		t.Do(chromedp.EmulateViewport(device.width, 800))
 		if t.Eval(`document.documentElement.scrollWidth <= innerWidth`) != "true" {
 			t.Errorf("%s is wider than %d pixels", name, device.width)
+		}
+		if split := t.Eval(splitWords); split != "" {
+			t.Errorf("%s at %d pixels breaks %s", name, device.width, split)
 		}
 		must(chromedp.Call(t.Ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: device.scheme}}}))

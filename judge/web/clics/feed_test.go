@@ -193,6 +193,31 @@ func TestTheFeedResumesFollowsAndEnds(t *testing.T) {
 	}
 }
 
+func TestACorrectedMessageIsSentAgain(t *testing.T) {
+	f := serve(t, "public")
+	asker, reader := f.account("asker", live.Entrant), f.visitor()
+	helper := must(f.contest.Registry().ByToken("helper", f.account("helper", live.Staff).token, ""))
+	asker.post("clarifications", `{"text":"my secret trick?"}`)
+	must(f.contest.AnswerEveryone(helper, "1", "Tricks?", "No, never."))
+	feed := strings.Split(strings.TrimSpace(reader.get("event-feed?stream=false").body), "\n")
+	last := decode[notification](feed[len(feed)-1]).Token
+
+	check(f.contest.Correct(helper, "2", "Tricks?\nOr loops?", "Yes."))
+	for _, restarted := range []bool{false, true} {
+		if restarted {
+			f.stop()
+			f.start()
+		}
+		line := decode[struct{ Data clarificationText }](reader.get("event-feed?stream=false&since_token=" + last).body) // There is just one.
+		object := decode[clarificationText](reader.get("clarifications/2").body)
+		if want := (clarificationText{"2", "> Tricks?\n> Or loops?\n\nYes."}); line.Data != want || object != want {
+			t.Errorf("the feed has %q and the endpoint %q, want %q", line.Data, object, want)
+		}
+	}
+}
+
+type clarificationText struct{ ID, Text string }
+
 func TestACheatReadsAsAProgramThatStopped(t *testing.T) {
 	need.Tool(t, "cc")
 	f := serveWith(t, "public", "kind = 'keys'\nscoring.partial = true")
