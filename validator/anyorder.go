@@ -28,7 +28,7 @@ type coverSearch struct {
 func newCoverSearch(next [][maze.Headings]int32, start, end int32) *coverSearch {
 	n := len(next)
 	s := &coverSearch{next: next, open: make([]uint8, n), used: make([]uint8, n), kept: make([]uint8, n), start: start, end: end,
-		effort: 10 * (baseEffort + effortPerMark*n), random: rand.New(rand.NewPCG(1, 1)), visited: make([]int32, 2*n), entered: make([]uint8, 2*n)}
+		effort: 40*baseEffort + 10*effortPerMark*n, random: rand.New(rand.NewPCG(1, 1)), visited: make([]int32, 2*n), entered: make([]uint8, 2*n)}
 	for v, around := range next {
 		for side, w := range around {
 			if w != noMark {

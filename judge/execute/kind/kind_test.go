@@ -101,3 +101,9 @@ func TestOnlyCostsArePossible(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUndecidedAnswerIsTheJudgesError(t *testing.T) {
+	if got := answerOf(validator.Result{Fault: validator.Undecided}).Judge(0, nil); got.Verdict != record.JudgeError {
+		t.Errorf("got %s", got.Verdict)
+	}
+}
