@@ -87,6 +87,17 @@ func TestACorrectedRosterMovesStudentsAndLosesNothing(t *testing.T) {
 	want(t, "the grades", s.grades(), map[string]string{"stays": `"red",10`, "moves": `"blue",1`, "welcomes": `"blue",0`, "misspelt": `"gren",20`})
 }
 
+func TestAStudentWhoJoinsAGroupHasOneGrade(t *testing.T) {
+	t.Parallel()
+	s := serve(t, withMarks, "marks.csv", "student,points\n")
+	for _, c := range s.importRoster("student,entry\njoins,\nhosts,team\n") {
+		s.submit(s.actor(c), idles)
+	}
+	s.write("marks.csv", "student,entry,points\njoins,,1\n,team,10\n")
+	s.importRoster("student,entry\njoins,team\n")
+	want(t, "the grades", s.grades(), map[string]string{"joins": `"team",11`, "hosts": `"team",10`, "joins (former entry)": `"joins",0`})
+}
+
 func TestNamesakesKeepTheirAccountsAsTheClassChanges(t *testing.T) {
 	t.Parallel()
 	s := newFolder(t, smallMazes).open()

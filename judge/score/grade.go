@@ -52,12 +52,14 @@ func (b *Board) pairStudents(roster []course.Member, names Directory, resolved m
 		byName[b.Standings[i].Entry] = &b.Standings[i]
 	}
 	var class []*student
+	elsewhere := map[string]bool{} // the students who are given an entry, folded
 	for _, member := range roster {
 		s := &student{Member: member, listed: true}
 		class = append(class, s)
 		if member.Entry == "" {
 			continue
 		}
+		elsewhere[identity.Fold(member.Student)] = true
 		entry, err := names.Find(member.Entry)
 		if err != nil {
 			s.unknown = true
@@ -82,6 +84,10 @@ func (b *Board) pairStudents(roster []course.Member, names Directory, resolved m
 		switch {
 		case s.students == nil:
 			s.students = []*student{{Member: course.Member{Student: s.Entry, Entry: s.Entry}, standing: s, unlisted: roster != nil}}
+			// What a student uploaded before they joined a group must not pass for a second grade of theirs.
+			if e, _ := names.Lookup(s.Entry); elsewhere[identity.Fold(s.Entry)] && e.Versions[len(e.Versions)-1].IsUpload() {
+				s.students[0].Student += " (former entry)"
+			}
 			class, unlisted = append(class, s.students...), append(unlisted, s.Entry)
 		case isResolved:
 			s.origin = reading.Origin()
