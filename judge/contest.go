@@ -90,8 +90,7 @@ func (c *Contest) Leaderboard() (score.Board, error) {
 	if err != nil {
 		return score.Board{}, err
 	}
-	board, err := s.Board()
-	return board.WithCloseCalls(), err
+	return s.Board()
 }
 
 // PublicLeaderboard returns the standings as they may be published: without

@@ -78,7 +78,8 @@ func (a Audience) board(c *judge.Contest) (score.Board, error) {
 	if a.isPublic() {
 		return c.PublicLeaderboard()
 	}
-	return c.Leaderboard()
+	board, err := c.Leaderboard()
+	return board.WithCloseCalls(), err
 }
 
 func (a Audience) notesOn(board score.Board) (notes Notes) {
