@@ -2,12 +2,15 @@ package live
 
 import (
 	"errors"
+	"log/slog"
 	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mazejudge/mazejudge/judge/score/course"
 )
 
 // Every method that takes an Actor must be listed here, with the Actors that get past its
@@ -51,6 +54,10 @@ func TestEveryCallAgainstEveryRole(t *testing.T) {
 		"ResetUnused": {"organiser", nil}, "StillValid": {"organiser", []any{[]Credentials{}}}, "EnableAccount": {"organiser", []any{"owner"}},
 		"ResetAccount": {"organiser", []any{"revoked"}}, "DisableAccount": {"organiser", []any{"spare"}},
 		"Extend": {"organiser", []any{team, day(11)}}, "Thaw": {"organiser", nil}, "MayPublish": {"organiser", nil}, "Publish": {"organiser", nil},
+		"Archive": {staffOnly, nil}, "CourseSystems": {staffOnly, nil}, "Results": {staffOnly, []any{slog.Default()}}, "ViewAs": {staffOnly, []any{"owner"}},
+		"Record": {staffOnly, []any{"download", ""}}, "WithScratch": {"organiser", []any{func(string) error { return nil }}},
+		"Marks": {"", nil}, "Mark": {"", []any{"gone"}}, "GiveMark": {"", []any{course.Mark{}}},
+		"CorrectMark": {"", []any{"gone", course.Mark{}}}, "TakeBackMark": {"", []any{"gone"}}, // The kind has no points.
 		"Backup": {"organiser", []any{filepath.Join(t.TempDir(), "copy")}},
 	}
 	methods := map[string]reflect.Value{}
@@ -64,7 +71,7 @@ func TestEveryCallAgainstEveryRole(t *testing.T) {
 		method, _, _ := strings.Cut(method, " ")
 		inputs := slices.Collect(call.Type().Ins())
 		at := slices.Index(inputs, reflect.TypeFor[Actor]())
-		if at < 0 || method == "Changes" || method == "Enter" { // which tell nothing
+		if at < 0 || method == "Changes" || method == "Enter" || method == "Shown" { // which refuse nobody
 			continue
 		}
 		wanted, listed := calls[method]
@@ -96,5 +103,5 @@ func TestEveryCallAgainstEveryRole(t *testing.T) {
 			logged = append(logged, act.Action)
 		}
 	}
-	want(t, "the organiser's acts", logged, []string{"add account", "announce", "answer", "disable account", "extend", "reset account", "reset unused accounts", "write"})
+	want(t, "the organiser's acts", logged, []string{"add account", "announce", "answer", "disable account", "extend", "download", "reset account", "reset unused accounts", "write"})
 }

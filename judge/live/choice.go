@@ -1,6 +1,8 @@
 package live
 
 import (
+	"cmp"
+
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -43,7 +45,7 @@ func (c *Contest) Choose(who Actor, id string) (err error) {
 			return err
 		}
 	}
-	if err := c.MayChoose(who, d.Submission); err != nil {
+	if err := cmp.Or(who.MayAct(), c.MayChoose(who, d.Submission)); err != nil {
 		return err
 	}
 	if err := c.requests.take(who.entry, now); err != nil {

@@ -115,7 +115,7 @@ func (c *Contest) Messages(who Actor) (messages []Message, err error) {
 
 // Ask sends an entrant's question to staff.
 func (c *Contest) Ask(who Actor, text string) (Message, error) {
-	if err := c.authorise(who, entrants); err != nil {
+	if err := cmp.Or(c.authorise(who, entrants), who.MayAct()); err != nil {
 		return Message{}, err
 	}
 	if err := c.requests.take(who.entry, c.now()); err != nil {

@@ -44,7 +44,7 @@ func (c *Contest) receive(ctx context.Context, who Actor, files []record.File, p
 	c.receiving.RLock()
 	defer c.receiving.RUnlock()
 	received := c.now()
-	if err := c.authorise(who, submitters); err != nil {
+	if err := cmp.Or(c.authorise(who, submitters), who.MayAct()); err != nil {
 		return Receipt{}, err
 	}
 	done, err := c.uploading.await(ctx, who.entry)

@@ -9,7 +9,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/live"
 )
 
-// holdTime is how long new secrets, and a roster that awaits consent, can be seen again.
+// holdTime is how long new secrets, and a roster or a download that awaits consent, can be seen again.
 const holdTime = time.Hour
 
 // A shelf keeps what a form gave for the page that follows it, so that reloading that
@@ -60,8 +60,9 @@ type shelves struct {
 	credentials shelf[issue]
 	rosters     shelf[live.Roster]
 	tokens      shelf[string]
+	orders      shelf[order]
 }
 
 func newShelves() shelves {
-	return shelves{newShelf[issue](1000), newShelf[live.Roster](8), newShelf[string](10_000)}
+	return shelves{newShelf[issue](1000), newShelf[live.Roster](8), newShelf[string](10_000), newShelf[order](16)}
 }

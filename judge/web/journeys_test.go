@@ -33,6 +33,7 @@ func TestInChromium(t *testing.T) {
 	t.Run("an entrant", func(t *testing.T) { anEntrantsJourney(t, chromium) })
 	t.Run("an organiser", func(t *testing.T) { anOrganisersJourney(t, chromium) })
 	t.Run("a student", func(t *testing.T) { aStudentsJourney(t, chromium) })
+	t.Run("staff", func(t *testing.T) { staffFinishTheJob(t, chromium) })
 	t.Run("a replay", func(t *testing.T) { aWalkIsReplayed(t, chromium) })
 	t.Run("a grid", func(t *testing.T) { aGridsCostsAreDrawn(t, chromium) })
 	t.Run("without scripts", func(t *testing.T) { submittingNeedsNoScripts(t, chromium) })

@@ -72,6 +72,9 @@ func (s *Site) feedback(r *request) error {
 	if err != nil {
 		return err
 	}
+	if r.who.Viewer() != "" {
+		info.Name += ", which you are seeing as " + r.who.Name() + " does"
+	}
 	var html bytes.Buffer
 	if err := page.WriteSheet(&html, info.Name, r.base+"/", sheet, outputs); err != nil {
 		return err

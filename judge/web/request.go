@@ -95,6 +95,9 @@ const (
 
 // readCookie names the cookie with the time of the contest's newest message that was shown.
 func (r *request) readCookie() string {
+	if r.who.Viewer() != "" { // The entrant may use this browser too.
+		return fmt.Sprint("viewed", crc32.ChecksumIEEE([]byte(r.base+"/"+r.who.Name())))
+	}
 	return fmt.Sprintf("read%.0d", crc32.ChecksumIEEE([]byte(r.base))) // which for "" is 0, and is left out
 }
 
@@ -146,8 +149,10 @@ func (s *Site) identify(r *request) (err error) {
 	r.who, err = s.registry.BySession(secret)
 	if errors.Is(err, live.ErrUnauthenticated) {
 		return nil
+	} else if err != nil {
+		return err
 	}
-	return err
+	return s.takeView(r)
 }
 
 // done ends a form's request: unless it failed, the browser goes to a page that shows a notice.

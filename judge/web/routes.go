@@ -36,12 +36,21 @@ var (
 
 // The routes that take files.
 const (
-	submitRoute = "POST /submit"
-	importRoute = "POST /staff/accounts/import"
+	submitRoute    = "POST /submit"
+	trialRoute     = "POST /staff/trials"
+	importRoute    = "POST /staff/accounts/import"
+	gradebookRoute = "POST /staff/downloads/gradebook"
+	feedbackRoute  = "POST /staff/downloads/feedback"
+)
+
+// The only forms that work while staff see the site as an entrant does.
+const (
+	logoutRoute      = "POST /logout"
+	stopViewingRoute = "POST /stop-viewing"
 )
 
 func (r route) takesFiles() bool {
-	return slices.ContainsFunc([]string{submitRoute, importRoute}, func(pattern string) bool { return r.pattern == pattern || r.pattern == under(pattern) })
+	return slices.ContainsFunc([]string{submitRoute, trialRoute, importRoute, gradebookRoute, feedbackRoute}, func(pattern string) bool { return r.pattern == pattern || r.pattern == under(pattern) })
 }
 
 func (s *Site) routes() []route {
@@ -71,7 +80,8 @@ func (s *Site) siteRoutes() []route {
 		{"POST /signup", everyone, s.form(s.signUp, s.signupForm)},
 		{"GET /setup", everyone, s.page(s.setupForm)},
 		{"POST /setup", everyone, s.form(s.setUp, s.setupForm)},
-		{"POST /logout", everyone, s.logOut},
+		{logoutRoute, everyone, s.logOut},
+		{stopViewingRoute, everyone, s.stopViewing},
 		{"GET /account", members, s.page(s.account)},
 		{"POST /account", members, s.form(s.changePassword, s.account)},
 		{"POST /account/token", members, s.confirmed(askForToken, s.newToken)},
@@ -132,12 +142,30 @@ func (s *Site) contestRoutes() []route {
 		{"POST /staff/rejudge/{id}", staff, s.rejudge},
 		{"POST /staff/entries/{team}/disqualify", staff, s.form(s.disqualify, s.entry)},
 		{"POST /staff/entries/{team}/reinstate", staff, s.form(s.reinstate, s.entry)},
+		{"POST /staff/view-as", staff, s.viewAs},
+		{"GET /staff/compare", staff, s.page(s.compare)},
+		{"GET /staff/similar", staff, s.page(s.similar)},
+		{"GET /staff/trials", staff, s.page(s.trials)},
+		{trialRoute, staff, s.form(s.submit, s.trials)},
+		{"GET /staff/marks", staff, s.page(s.marks)},
+		{"POST /staff/marks", staff, s.form(s.giveMark, s.marks)},
+		{"GET /staff/marks/{key}", staff, s.page(s.mark)},
+		{"POST /staff/marks/{key}", staff, s.form(s.correctMark, s.mark)},
+		{"POST /staff/marks/{key}/take-back", staff, s.takeBackMark},
+		{"GET /staff/downloads", staff, s.page(s.downloads)},
+		{"GET /staff/downloads/{order}", staff, s.page(s.orderNotes)},
+		{"POST /staff/downloads/grades", staff, s.download(gradesFile)},
+		{gradebookRoute, staff, s.download(gradebookFile)},
+		{feedbackRoute, staff, s.download(feedbackFile)},
+		{"POST /staff/downloads/report", staff, s.download(reportFile)},
+		{"POST /staff/downloads/similar", staff, s.download(similarFile)},
 
 		{"POST /staff/entries/{team}/extend", organisers, s.form(s.extend, s.entry)},
 		{"GET /staff/contest", organisers, s.page(s.controls)},
 		{"POST /staff/thaw", organisers, s.form(s.confirmed(askToThaw, s.thaw), s.controls)},
 		{"POST /staff/time", organisers, s.form(s.timeEntries, s.controls)},
 		{"POST /staff/publish", organisers, s.form(s.confirmed(askToPublish, s.publish), s.controls)},
+		{"POST /staff/downloads/export", organisers, s.download(exportFile)},
 		{"POST /staff/backup", organisers, s.backup},
 	}
 }

@@ -100,6 +100,25 @@ var accessRows = []accessRow{
 	{"POST /staff/rejudge/{id}", "", "", statuses{401, 403, 403, 409, 409}},
 	{"POST /staff/rejudge", "", "sure 1", statuses{401, 403, 403, 409, 409}},
 	{"POST /staff/entries/{team}/reinstate", "", "", staffAct},
+	{"POST /staff/view-as", "", "name owner", staffForm},
+	{"POST /stop-viewing", "", "", statuses{303, 303, 303, 303, 303}},
+	{"GET /staff/compare", "/staff/compare?a={team}&b={team}&bn=1", "", staffPage},
+	{"GET /staff/similar", "", "", staffPage},
+	{"GET /staff/trials", "", "", staffPage},
+	{"POST /staff/trials", "", "language awk source BEGIN{}", staffForm},
+	{"GET /staff/marks", "", "", statuses{303, 403, 403, 404, 404}}, // The kind has no points.
+	{"POST /staff/marks", "", "for entry:owner reason why", statuses{401, 403, 403, 404, 404}},
+	{"GET /staff/marks/{key}", "", "", statuses{303, 403, 403, 404, 404}},
+	{"POST /staff/marks/{key}", "", "reason why", statuses{401, 403, 403, 404, 404}},
+	{"POST /staff/marks/{key}/take-back", "", "", statuses{401, 403, 403, 404, 404}},
+	{"GET /staff/downloads", "", "", staffPage},
+	{"GET /staff/downloads/{order}", "", "", statuses{303, 403, 403, 404, 404}},
+	{"POST /staff/downloads/grades", "", "", statuses{401, 403, 403, 409, 409}},
+	{"POST /staff/downloads/gradebook", "", "", statuses{401, 403, 403, 400, 400}},
+	{"POST /staff/downloads/feedback", "", "", staffForm},
+	{"POST /staff/downloads/report", "", "", statuses{401, 403, 403, 200, 200}},
+	{"POST /staff/downloads/similar", "", "", statuses{401, 403, 403, 200, 200}},
+	{"POST /staff/downloads/export", "", "", organisersForm},
 	{"POST /submit", "", "language awk source BEGIN{}", entrantsForm},
 
 	{"POST /staff/entries/{team}/extend", "", "until " + time.Now().AddDate(0, 0, 2).Format("2006-01-02T15:04"), organisersForm},
@@ -231,7 +250,7 @@ func everyRouteAgainstEveryRole(t *testing.T, f *fixture) {
 			}
 			if !isForm && want != http.StatusOK && !strings.HasPrefix(got.Header.Get("Location"), "/c/") {
 				// A stream cannot be sent to the login page.
-				c.get(target + "?stream=1").want(map[bool]int{true: http.StatusUnauthorized, false: want}[want == http.StatusSeeOther]).lacks(secret)
+				c.get(withQuery(must(url.Parse(target)), "stream", "1")).want(map[bool]int{true: http.StatusUnauthorized, false: want}[want == http.StatusSeeOther]).lacks(secret)
 			}
 		}
 	}

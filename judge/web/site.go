@@ -23,6 +23,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/judge/web/refusal"
 )
@@ -47,6 +49,8 @@ type Site struct {
 	shelves  shelves
 	limits   limits
 	sent     *sentForms
+	desk     chan struct{} // see awaitDesk
+	viewings *lru.Cache[sessionKey, viewing]
 	mux      *http.ServeMux
 	origins  *http.CrossOriginProtection
 
@@ -81,6 +85,8 @@ func (s *Site) origin(r *request) *url.URL {
 func New(site *live.Site, options Options) (s *Site, err error) {
 	s = &Site{Options: options, site: site, registry: site.Registry(), limits: newLimits(), sent: newSentForms(), shelves: newShelves(), mux: http.NewServeMux(),
 		origins: http.NewCrossOriginProtection(), assets: loadAssets(), heartbeat: 25 * time.Second}
+	s.desk = make(chan struct{}, 1)
+	s.viewings, _ = lru.New[sessionKey, viewing](1000) // Only a size below 1 fails.
 	s.Log = cmp.Or(s.Log, slog.New(slog.DiscardHandler))
 	s.stopping, s.endStreams = context.WithCancel(context.Background())
 	for _, route := range s.routes() {
@@ -139,7 +145,7 @@ func (s *Site) logRequest(r *request, began time.Time) {
 	if status < 400 && (r.URL.Path == "/healthz" || r.URL.Path == "/metrics" || strings.HasPrefix(r.URL.Path, "/static/")) {
 		level = slog.LevelDebug
 	}
-	account := r.who.Name()
+	account := cmp.Or(r.who.Viewer(), r.who.Name())
 	if name, _, ok := r.BasicAuth(); ok && r.isAPI() && status < 400 {
 		account = name
 	}
@@ -179,6 +185,8 @@ func (s *Site) dispatch(r *request, route route) error {
 		switch allowed := slices.Contains(route.access.roles, r.who.Role()); {
 		case !allowed && r.who.Name() == "": // whether or not there is such a contest
 			return refusal.New(live.ErrUnauthenticated, "log in first")
+		case r.who.MayAct() != nil && r.Method == http.MethodPost && route.pattern != logoutRoute && route.pattern != stopViewingRoute:
+			return r.who.MayAct()
 		case hidden != nil:
 			return hidden
 		case allowed:
