@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -48,6 +49,8 @@ func (s *session) feedbackCommand() *cli.Command {
 					return err
 				}
 			}
+			// Pages leave much garbage beside a small heap, which would be collected hundreds of times a second. This is never touched.
+			defer runtime.KeepAlive(make([]byte, 24<<20))
 			feedback, err := deliver.NewFeedback(contest, request)
 			s.tell(feedback.Notes)
 			if err != nil {

@@ -230,23 +230,6 @@ func (p *Printer) preview(m score.Maze, output record.Output) {
 	}
 }
 
-// SceneOf returns what a picture of a run shows.
-func SceneOf(rules score.Rules, m score.Maze, run score.Run, output record.Output) (picture.Scene, error) {
-	k, err := kind.New(rules.Spec)
-	if err != nil {
-		return picture.Scene{}, err
-	}
-	c, err := k.Open(m.Case())
-	if err != nil {
-		return picture.Scene{}, err
-	}
-	scene := c.Draw(output.Answer, run.Fault, run.Wall > 0)
-	if len(output.Answer) > 0 {
-		scene.Marked = c.Marked(output.Answer)
-	}
-	return scene, nil
-}
-
 // maxSVGCells is where a cell of a picture shrinks to about one pixel, and PNG is much the smaller.
 const maxSVGCells = 500 * 500
 

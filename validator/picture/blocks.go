@@ -257,7 +257,7 @@ func (s *blocks) filled(i ink, label string, covers func(int) bool) layer {
 }
 
 func (s *blocks) symbolAt(p maze.Point) symbol {
-	kind, trace := s.style, s.at(p)
+	kind, trace := &s.style, s.at(p)
 	switch visits := trace.visits(); {
 	case visits == manyVisits:
 		return symbol{text: "+", colour: red, legend: fmt.Sprintf("%d visits or more", manyVisits), order: 6}

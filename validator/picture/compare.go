@@ -4,21 +4,22 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 	"github.com/mazejudge/mazejudge/validator/solver"
 )
 
 // A Comparer finds where paths leave the optimum. It is fastest on many scenes of one maze,
-// which must not change meanwhile. The zero value is ready for use, by one goroutine.
-type Comparer struct{ toEnd distanceMap }
+// which must not change meanwhile. The zero value is ready for concurrent use.
+type Comparer struct{ toEnd atomic.Pointer[distanceMap] }
 
 // Compare compares the path of s. A scene that cannot be drawn has no comparison.
 func (c *Comparer) Compare(s Scene) Comparison {
 	if s.check() != nil {
 		return Comparison{}
 	}
-	s.toEnd = &c.toEnd
+	s.Comparer = c
 	return compare(s)
 }
 
@@ -42,9 +43,11 @@ type Comparison struct {
 // compareMarks compares a set of cells with all the shortest paths at once.
 func compareMarks(scene Scene) Comparison {
 	m := scene.Maze
-	kept := cmp.Or(scene.toEnd, new(distanceMap))
-	if kept.maze != m {
-		*kept = newDistanceMap(m, m.Start, m.End)
+	comparer := cmp.Or(scene.Comparer, new(Comparer))
+	kept := comparer.toEnd.Load()
+	if kept == nil || kept.maze != m {
+		kept = new(newDistanceMap(m, m.Start, m.End))
+		comparer.toEnd.Store(kept)
 	}
 	s := distanceMap{m, slices.Clone(kept.cells)}
 	for _, p := range scene.Marked {

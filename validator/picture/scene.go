@@ -21,7 +21,7 @@ type Scene struct {
 	Fault    *maze.Point  // nil if no one cell is at fault
 	Cut      bool         // the walk went on after the last of Marked
 
-	toEnd *distanceMap // if set, it keeps the distances of the last maze that needed them
+	Comparer *Comparer // if set, it keeps what the next scene of this maze will need again
 }
 
 // best names the route in Optimal, and claims no more than was proven.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -66,19 +67,24 @@ func writeLayer(out *bufio.Writer, l layer) {
 	}
 	fmt.Fprintf(out, `<path fill="none" stroke="%v" stroke-width="%.3g" %s d="M0 0`, l.ink, l.width, finish)
 	var pen maze.Point
+	add := func(text []byte, before byte, n int) []byte {
+		return strconv.AppendInt(append(text, before), int64(n), 10)
+	}
 	for s := range l.strokes {
+		text := out.AvailableBuffer()
 		if s.from.Row > pen.Row {
-			out.WriteByte('\n')
+			text = append(text, '\n')
 		}
-		fmt.Fprintf(out, "m%d %d", s.from.Col-pen.Col, s.from.Row-pen.Row)
+		text = add(add(text, 'm', s.from.Col-pen.Col), ' ', s.from.Row-pen.Row)
 		switch down, right := s.to.Row-s.from.Row, s.to.Col-s.from.Col; {
 		case down == 0:
-			fmt.Fprintf(out, "h%d", right)
+			text = add(text, 'h', right)
 		case right == 0:
-			fmt.Fprintf(out, "v%d", down)
+			text = add(text, 'v', down)
 		default:
-			fmt.Fprintf(out, "l%d %d", right, down)
+			text = add(add(text, 'l', right), ' ', down)
 		}
+		out.Write(text)
 		pen = s.to
 	}
 	out.WriteString("\"/>\n")

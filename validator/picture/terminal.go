@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -35,10 +34,13 @@ func Terminal(w io.Writer, s Scene, win Window) error {
 
 func (s *diagram) writeText(w io.Writer, win Window) error {
 	win.Columns, win.Rows = max(leastColumns, cmp.Or(win.Columns, 80)), cmp.Or(win.Rows, 100)
-	t := terminal{diagram: s, Window: win, landmarkAt: map[maze.Point]landmark{}}
+	t := terminal{diagram: s, Window: win, landmarksOf: map[int]map[int]landmark{}}
 	for _, l := range t.shown() {
 		for _, p := range t.landmarks[l] {
-			t.landmarkAt[p] = l
+			if t.landmarksOf[p.Row] == nil {
+				t.landmarksOf[p.Row] = map[int]landmark{}
+			}
+			t.landmarksOf[p.Row][p.Col] = l
 		}
 	}
 
@@ -56,7 +58,7 @@ func (s *diagram) writeText(w io.Writer, win Window) error {
 type terminal struct {
 	*diagram
 	Window
-	landmarkAt map[maze.Point]landmark
+	landmarksOf map[int]map[int]landmark // by row and column
 }
 
 // draw returns the lines of a picture that shows so many rows of the maze.
@@ -70,10 +72,10 @@ func (t terminal) draw(rows int) []string {
 	view := t.view(rows, min(t.Maze.Cols, room))
 
 	lines := []string{t.paint(faint, strings.Repeat(" ", gutter)+t.ruler(view, width))}
-	used := map[symbol]bool{}
+	var used []symbol
 	for row := view.Min.Y; row < view.Max.Y; row++ {
 		number := t.paint(faint, fmt.Sprintf("%*s ", gutter-1, t.rowLabel(row)))
-		lines = append(lines, strings.TrimRight(number+t.line(row, view, width, used), " "))
+		lines = append(lines, strings.TrimRight(number+t.line(row, view, width, &used), " "))
 	}
 	lines = append(lines, t.legend(used)...)
 
@@ -96,19 +98,38 @@ func (t terminal) view(rows, cols int) image.Rectangle {
 }
 
 // line draws one row of the view, and adds its symbols to used.
-func (t terminal) line(row int, view image.Rectangle, width int, used map[symbol]bool) string {
+func (t terminal) line(row int, view image.Rectangle, width int, used *[]symbol) string {
 	var line strings.Builder
-	for col := view.Min.X; col < view.Max.X; {
-		sym, n := t.cellSymbol(maze.Point{Row: row, Col: col}), 1
-		for col+n < view.Max.X && t.cellSymbol(maze.Point{Row: row, Col: col + n}) == sym {
-			n++
+	line.Grow(view.Dx() * width * len("█"))
+	landmarks, colour := t.landmarksOf[row], ""
+	for col := view.Min.X; col < view.Max.X; col++ {
+		sym := t.symbolAt(maze.Point{Row: row, Col: col})
+		if l, found := landmarks[col]; found {
+			sym = t.landmarkSymbol(l)
 		}
-		used[sym] = true
-		cell := sym.text + strings.Repeat(cmp.Or(sym.padding, " "), width-1)
-		line.WriteString(t.paint(sym.colour, strings.Repeat(cell, n)))
-		col += n
+		if sym.legend != "" && !slices.Contains(*used, sym) {
+			*used = append(*used, sym)
+		}
+		if t.Colour && sym.colour != colour {
+			line.WriteString(changeColour(colour, sym.colour))
+			colour = sym.colour
+		}
+		if line.WriteString(sym.text); width > 1 {
+			line.WriteString(cmp.Or(sym.padding, " "))
+		}
 	}
+	line.WriteString(changeColour(colour, ""))
 	return line.String()
+}
+
+func changeColour(from, to string) (codes string) {
+	if from != "" {
+		codes = "\x1b[m"
+	}
+	if to != "" {
+		codes += "\x1b[" + to + "m"
+	}
+	return codes
 }
 
 // ruler labels the columns in view, as far as there is room. A label begins over its column.
@@ -138,30 +159,24 @@ func wrap(items []string, gap string, width int) []string {
 
 // paint gives text a colour, if the window has colour.
 func (t terminal) paint(colour, text string) string {
-	if !t.Colour || colour == "" {
+	if !t.Colour {
 		return text
 	}
-	return "\x1b[" + colour + "m" + text + "\x1b[m"
+	return changeColour("", colour) + text + changeColour(colour, "")
 }
 
-// cellSymbol returns the symbol of the landmark at p, or else the plot's.
-func (t terminal) cellSymbol(p maze.Point) symbol {
-	l, ok := t.landmarkAt[p]
-	if !ok {
-		return t.symbolAt(p)
-	}
+func (t terminal) landmarkSymbol(l landmark) symbol {
 	text := [landmarkCount]string{"k", "K", "?", "S", strings.ToUpper(t.style.end[:1]), "@", "!"}[l]
 	colour := [landmarkCount]string{yellow, gold, magenta, strong, strong, magenta, alarm}[l]
 	order := [landmarkCount]int{8, 9, 10, 1, 2, 11, 12}[l]
 	return symbol{text: text, colour: colour, legend: t.label(l), order: order}
 }
 
-// legend explains the symbols in used. Those of one meaning share an item.
-func (t terminal) legend(used map[symbol]bool) []string {
-	symbols := slices.SortedFunc(maps.Keys(used), func(a, b symbol) int {
+// legend explains some symbols. Those of one meaning share an item.
+func (t terminal) legend(symbols []symbol) []string {
+	slices.SortFunc(symbols, func(a, b symbol) int {
 		return cmp.Or(a.order-b.order, cmp.Compare(a.text, b.text))
 	})
-	symbols = slices.DeleteFunc(symbols, func(s symbol) bool { return s.legend == "" })
 	var items []string
 	item := ""
 	for i, s := range symbols {

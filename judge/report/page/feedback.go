@@ -28,7 +28,7 @@ type sheetView struct {
 type runView struct {
 	score.Run
 	Position        int
-	Image, MazeFile template.URL // MazeFile is "" for a large maze
+	Image, MazeFile template.HTMLAttr // a src and an href; MazeFile is "" for a large maze
 	Stdout, Stderr  string
 	Input, Expected string // of a package's case
 	HasPath         bool
@@ -40,11 +40,16 @@ var sheetTemplate = sync.OnceValue(func() *template.Template {
 	}).ParseFS(assets, "assets/feedback/*.html"))
 })
 
+var sheetStyle = sync.OnceValues(func() (template.CSS, string) {
+	css := joinAssets("assets/base.css") + joinAssets("assets/feedback/*.css")
+	return template.CSS(css), policy(css, "")
+})
+
 // WriteSheet writes one entrant's feedback. The page has no script, so that a course system can show it.
 // It links to home, the address of the contest's site, unless that is "".
 func WriteSheet(w io.Writer, contest, home string, s score.Sheet, outputs report.Outputs) error {
-	css := joinAssets("assets/base.css") + joinAssets("assets/feedback/*.css")
-	v := sheetView{Sheet: s, Contest: contest, Home: home, Policy: policy(css, ""), CSS: template.CSS(css)}
+	css, policy := sheetStyle()
+	v := sheetView{Sheet: s, Contest: contest, Home: home, Policy: policy, CSS: css}
 	var failure error
 	v.Pictures = func(yield func(runView) bool) {
 		for i, run := range s.Runs {
@@ -75,7 +80,7 @@ func newRunView(d score.EntryReport, position int, outputs report.Outputs) (runV
 	}
 	if d.Kind.Opaque {
 		input, expected := kind.Preview(m.Text)
-		v.Image, v.Input, v.Expected = imageURL(output), report.HeadAndTail(input, sheetLogLines), report.HeadAndTail(expected, sheetLogLines)
+		v.Image, v.Input, v.Expected = attribute("src", imageURL(output)), report.HeadAndTail(input, sheetLogLines), report.HeadAndTail(expected, sheetLogLines)
 		return v, nil
 	}
 	scene, err := report.SceneOf(d.Kind, m, run, output)
@@ -84,9 +89,9 @@ func newRunView(d score.EntryReport, position int, outputs report.Outputs) (runV
 	}
 	v.HasPath = len(scene.Marked) > 0
 	image, format, err := report.Image(scene)
-	v.Image = dataURL(format.MediaType(), image)
+	v.Image = attribute("src", dataURL(format.MediaType(), image))
 	if format == report.SVG { // The maze is small.
-		v.MazeFile = dataURL("text/plain", m.Text)
+		v.MazeFile = attribute("href", dataURL("text/plain", m.Text))
 	}
 	return v, err
 }
@@ -102,4 +107,12 @@ func imageURL(output record.Output) template.URL {
 
 func dataURL(mediaType string, data []byte) template.URL {
 	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data))
+}
+
+// attribute spares the template its escaping of what dataURL gives, which is most of a page and needs none.
+func attribute(name string, url template.URL) template.HTMLAttr {
+	if url == "" {
+		return ""
+	}
+	return template.HTMLAttr(name + `="` + string(url) + `"`)
 }
