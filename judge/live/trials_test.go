@@ -35,6 +35,9 @@ func TestATrialSolutionIsJudgedAndStandsNowhere(t *testing.T) {
 		want(t, "the mazes that a trial was run on", trial.Provisional.Mazes+trial.Final.Judged, 4)
 		want(t, "the trial that solves them", trial.Final.Solved == 2, i == 0)
 	}
+	runs := must(s.db.LastRun())
+	check(s.Rejudge(helper, id))
+	s.await("the rejudge", func() bool { return must(s.db.LastRun()) >= runs+4 && len(s.engine.Queue()) == 0 })
 	want(t, "all that is listed", seen(), before)
 	want(t, "a trial in that", strings.Contains(before, Trials.ID), false)
 

@@ -228,6 +228,32 @@ func TestStaffSeeWhatAnEntrantSeesAndCanDoNothing(t *testing.T) {
 	shared.get("/rules").want(http.StatusOK, " new</span>")
 }
 
+func TestStaffWorkInOneContestOfASite(t *testing.T) {
+	t.Parallel()
+	const settings = "kind = 'digits'\n[mazes]\ncount = 2\n[live]\nprovisional = 1\nscoreboard = 'public'\n"
+	f := serveSite(t, "first/contest.toml", settings, "second/contest.toml", "name = 'Not begun'\n"+settings+"start = 2090-01-01T00:00:00Z\n")
+	f.hold("first")
+	chair := f.member("chair", live.Organiser)
+	f.member("ann", live.Entrant).submit("solver.sh", allFloor)
+	chair.upload("/c/first/staff/trials", "files", "solver.sh", allFloor).want(http.StatusSeeOther)
+	chair.post("/c/first/staff/marks", "for", "entry:ann", "grade", "7.25", "reason", "neat").want(http.StatusSeeOther)
+	f.publishIn("first")
+	chair.get("/c/second/staff/marks").want(http.StatusOK, "No marks yet")
+	chair.get("/season").want(http.StatusOK, "ann").lacks(live.Trials.Name)
+	f.visitor().get("/api/contests/first/event-feed?stream=false").want(http.StatusOK, "ann").lacks(live.Trials.ID)
+
+	notes := chair.upload("/c/first/staff/downloads/gradebook", "gradebook", "book.csv", "Student,ID,Mazes (7)\nAnn,1,\n").Header.Get("Location")
+	chair.post("/c/second/staff/downloads/gradebook", "order", path.Base(notes)).want(http.StatusNotFound)
+	chair.post("/c/first/staff/downloads/gradebook", "order", path.Base(notes)).want(http.StatusOK, "Ann,1,7.25")
+	chair.post("/c/first/staff/downloads/export").want(http.StatusOK, "\x1f\x8b")
+
+	chair.get("/").want(http.StatusOK, "Not begun")
+	chair.post("/c/first/staff/view-as", "name", "ann").want(http.StatusSeeOther)
+	chair.get("/").want(http.StatusOK, `id="viewing"`, "7.25").lacks("Not begun")
+	chair.get("/c/second/").want(http.StatusNotFound)
+	chair.get("/c/first/feedback").want(http.StatusOK, "neat", "seeing as ann does")
+}
+
 func staffFinishTheJob(t *testing.T, chromium context.Context) {
 	f := serve(t, smallCourse)
 	chair, tab := f.member("chair", live.Organiser), f.openTab(chromium)
