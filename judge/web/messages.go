@@ -117,7 +117,7 @@ func answerTo(r *request, asked live.Message) draft {
 }
 
 func letter(r *request) draft {
-	return draft{ID: "write", Action: entryPath(r) + "/write", Title: "Write to this entry", Button: "Send the message", Field: "message",
+	return draft{ID: "write", Action: entryPath(r) + "/write", Title: "Write to this entry", Button: "Send", Field: "message",
 		Readers: "Only its accounts and the staff see it.", notice: "Your message is sent.", send: func(d draft) error {
 			_, err := r.contest.Tell(r.who, r.PathValue("team"), d.Text)
 			return err

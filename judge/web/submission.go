@@ -9,6 +9,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/execute/kind"
+	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/judge/problem"
 	"github.com/mazejudge/mazejudge/judge/report"
@@ -127,7 +128,8 @@ func excerpt(log []byte) string {
 	if len(log) <= maxLogShown {
 		return string(log)
 	}
-	return fmt.Sprintf("%s\n[…]\n%s", log[:maxLogShown/2], log[len(log)-maxLogShown/2:])
+	head, tail := text.WholeLines(log[:maxLogShown/2], log[len(log)-maxLogShown/2:])
+	return fmt.Sprintf("%s\n[…]\n%s", head, tail)
 }
 
 func (s *Site) source(r *request) (screen, error) {
