@@ -26,6 +26,16 @@ func TestPagesStateTheRuleForLateWork(t *testing.T) {
 	c.get("/submit").want(http.StatusOK, "is late", "loses 10%")
 }
 
+func TestTheHandoutFollowsTheSettings(t *testing.T) {
+	t.Parallel()
+	f := serveWithoutJudging(t, "deadline = 2094-01-10T00:00:00Z\n"+small)
+	before := f.visitor().get("/handout.zip").want(http.StatusOK).body
+	f.rewrite("contest.toml", "deadline = 2094-01-20T00:00:00Z\n"+small)
+	if f.visitor().get("/handout.zip").want(http.StatusOK).body == before {
+		t.Error("the handout still has the old deadline")
+	}
+}
+
 func TestAnOpenSubmitPageFollowsTheClock(t *testing.T) {
 	t.Parallel()
 	f := serve(t, "kind = 'digits'\ndeadline = END\n[late]\ngrace = '1h'\n[mazes]\ncount = 1\n[live]\nprovisional = 1\nstart = FREEZE\n",

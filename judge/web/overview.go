@@ -2,6 +2,8 @@ package web
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
@@ -115,20 +117,25 @@ func (s *Site) mazes(*request) (screen, error) {
 }
 
 func (s *Site) handout(r *request) error {
-	return sendFixedArchive(r, "handout", r.contest.Handout)
+	return sendSharedArchive(r, "handout", r.contest.Handout)
 }
 
 func (s *Site) finalMazes(r *request) error {
-	return sendFixedArchive(r, "final-mazes", r.contest.FinalMazes)
+	return sendSharedArchive(r, "final-mazes", r.contest.FinalMazes)
 }
 
-// sendFixedArchive sends files that never change, which it compresses only once.
-func sendFixedArchive(r *request, name string, read func(live.Actor) ([]record.File, error)) error {
+// sendSharedArchive sends files that many ask for, which it compresses once until the settings change them.
+func sendSharedArchive(r *request, name string, read func(live.Actor) ([]record.File, error)) error {
 	files, err := read(r.who)
 	if err != nil {
 		return err
 	}
-	once, _ := r.cache.archives.LoadOrStore(name, sync.OnceValues(func() ([]byte, error) { return clics.Zip(name, files) }))
+	sum := sha256.New()
+	for _, f := range files {
+		fmt.Fprintln(sum, f.Name, len(f.Data))
+		sum.Write(f.Data)
+	}
+	once, _ := r.cache.archives.LoadOrStore(name+string(sum.Sum(nil)), sync.OnceValues(func() ([]byte, error) { return clics.Zip(name, files) }))
 	archive, err := once.(func() ([]byte, error))()
 	if err == nil {
 		sendFile(r, name+".zip", "application/zip", bytes.NewReader(archive))
