@@ -66,8 +66,10 @@ func (g gate) admits(who Actor, now time.Time) bool {
 	return who.IsStaff() || !now.Before(g.start) && (!g.closed || who.seated(g.seating).role == Entrant)
 }
 
+// isOver reports that nobody's work can count any more. That of an excused entry can until publishing, which does not wait for it.
 func (v *view) isOver(now time.Time) bool {
-	return v.state.Published() || score.Passed(v.state.Closes(), now)
+	s, facts := v.state, v.state.Facts()
+	return s.Published() || facts.IsClosed("", now) && score.Passed(s.Closes(), now) && len(facts.Excused) == 0
 }
 
 // partOf returns how an entrant stands, but for the rank and the provisional result.

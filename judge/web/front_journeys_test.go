@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge"
 	"github.com/mazejudge/mazejudge/judge/live"
+	"github.com/mazejudge/mazejudge/judge/report/page"
 	"github.com/mazejudge/mazejudge/testdata/browser"
 )
 
@@ -144,4 +146,11 @@ func anOrganisersSeason(t *testing.T, chromium context.Context) {
 	tab.follow("The whole season")
 	tab.sees("#board tbody", "1 terse 2 1 2 (rank 1) unranked 1 verbose 2 1 1 (rank 2) 1 (rank 1)")
 	tab.inspect("site-season")
+
+	var saved strings.Builder
+	check(page.WriteSeason(&saved, "Programmer of the Month", must(f.site.Season(live.Actor{})).Season))
+	f.write("season.html", saved.String())
+	tab.Do(chromedp.Navigate("file://" + filepath.Join(f.dir, "season.html")))
+	tab.sees("tbody", "1 terse 2")
+	tab.inspect("season-saved")
 }

@@ -288,3 +288,22 @@ func TestAContestThatIsOverRestsAndStaysReadable(t *testing.T) {
 	visitor.get("/c/cup/scoreboard").want(http.StatusOK, "winner")
 	winner.submitTo("cup", "practice.sh", wrong)
 }
+
+func TestWorkIsDueForAsLongAsItCanCount(t *testing.T) {
+	t.Parallel()
+	f := serveSite(t, "first/contest.toml", "deadline = END\n"+brief+"[entry.excused]\nexcused = true\n",
+		"second/contest.toml", "deadline = END\n"+brief+"[entry.extended]\ndeadline = 2200-01-01\n", "third/contest.toml", brief)
+	excused, extended, punctual := f.member("excused", live.Entrant), f.member("extended", live.Entrant), f.member("punctual", live.Entrant)
+	excused.submitTo("first", "flood.awk", optimal)
+	extended.submitTo("second", "flood.awk", optimal)
+	f.advance(3 * time.Hour)
+	for c, want := range map[*client]string{excused: "first third", extended: "second third", punctual: "third"} {
+		page, listed := c.get("/").body, c.api("GET", "/contests?onlyActive=true").body
+		for _, folder := range []string{"first", "second", "third"} {
+			due, active := strings.Contains(page, basePath(folder)+`/submit"`), strings.Contains(listed, folder)
+			if open := strings.Contains(want, folder); due != open || active != open {
+				t.Errorf("for %s, %s is due: %v, and active: %v", c.account.Name, folder, due, active)
+			}
+		}
+	}
+}
