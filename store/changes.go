@@ -13,7 +13,6 @@ const (
 	BenchesTopic  Topic = "benches"
 	AccountsTopic Topic = "accounts"
 	MessagesTopic Topic = "messages"
-	WorkersTopic  Topic = "workers"
 )
 
 // A Change says that a part of the contest was written, by this process or another.

@@ -25,7 +25,7 @@ func (s *Store) changesRow(text string, args ...any) (changed bool, err error) {
 		}
 		rows, _ := result.RowsAffected() // SQLite always knows.
 		changed = rows > 0
-		return WorkersTopic.touch(tx)
+		return nil
 	})
 	return changed, err
 }
@@ -33,9 +33,6 @@ func (s *Store) changesRow(text string, args ...any) (changed bool, err error) {
 // SaveWorkerStatus stores what the coordinator knows of some workers. It changes no secret, and undoes no removal.
 func (s *Store) SaveWorkerStatus(workers []record.Worker) error {
 	return s.write(func(tx *sql.Tx) error {
-		if err := WorkersTopic.touch(tx); err != nil {
-			return err
-		}
 		return insertEach(tx, `INSERT INTO workers (name, platform, isolation, slots, speed, runs, doing, seen)
 			VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
 			ON CONFLICT DO UPDATE SET platform = ?2, isolation = ?3, slots = ?4, speed = ?5, runs = ?6, doing = ?7, seen = ?8`,

@@ -32,6 +32,9 @@ func (s *servedContest) logIn(account live.Credentials) browser {
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	b := browser{&http.Client{Jar: must(cookiejar.New(nil)), CheckRedirect: stay}, s.site.String()}
 	must(redirection(b.PostForm(b.site+"/login", url.Values{"name": {account.Name}, "password": {account.Password}})))
+	if s.folder != "" {
+		b.site += "/c/" + s.folder
+	}
 	return b
 }
 
@@ -74,26 +77,63 @@ func percentile(times []time.Duration, percent int) (milliseconds float64) {
 	return slices.Sorted(slices.Values(times))[(len(times)*percent+99)/100-1].Seconds() * 1000
 }
 
-// BenchmarkRush has 1,000 entrants keep two scoreboards open each, while 300 of them upload C
-// in ten seconds, by the site and the API in turn. It ends when all is judged.
+// BenchmarkRush has 1,000 entrants keep two scoreboards open each, while 300 of them upload C in ten
+// seconds, by the site and the API in turn. It ends when all is judged. The contest is alone, and then one of 50.
 func BenchmarkRush(b *testing.B) {
-	program := newWorkshop(b, "cc").dir + "/mazejudge"
-	for _, ranked := range []int{0, 1000} {
+	const entrants, settings = 1000, "kind = 'potm'\n"
+	w := newWorkshop(b, "cc")
+	program := w.dir + "/mazejudge"
+	w.publishedContest("past", 300)
+	for _, ranked := range []int{0, entrants} {
+		var aloneMiB float64
 		b.Run(fmt.Sprint("ranked=", ranked), func(b *testing.B) {
-			s := newServedContest(b, program, "kind = 'potm'\n", 1000)
-			s.start()
-			for _, account := range s.entrants[:ranked] {
-				must(s.client(account).Submit(b.Context(), record.File{Name: "golfed.c", Data: must(os.ReadFile(testdata + "/potm/entries/golfed.c"))}))
+			aloneMiB = newServedContest(b, program, settings, entrants).rush(b, ranked)
+		})
+		b.Run(fmt.Sprint("site,ranked=", ranked), func(b *testing.B) {
+			site := workshop{b, b.TempDir()}
+			site.write("site.toml", nil)
+			site.write("rushed/contest.toml", []byte(settings))
+			site.write("quiet/contest.toml", []byte(settings))
+			for i := range 48 {
+				check(os.CopyFS(fmt.Sprint(site.dir, "/past-", i), os.DirFS(w.dir+"/past")))
 			}
-			if ranked > 0 {
-				s.settle()
+			s := servedFolder(b, program, site.dir).withAccounts(entrants)
+			s.folder = "rushed"
+			if peakMiB := s.rush(b, ranked); aloneMiB > 0 {
+				b.ReportMetric(peakMiB/aloneMiB, "x-memory-alone")
 			}
-			s.rush(b)
 		})
 	}
 }
 
-func (s *servedContest) rush(b *testing.B) {
+// publishedContest makes a folder whose contest was served, and is over.
+func (w workshop) publishedContest(folder string, entries int) {
+	w.write(folder+"/contest.toml", []byte("kind = 'potm'\n"))
+	for i := range entries {
+		w.write(fmt.Sprintf("%s/entries/past %d.c", folder, i), must(os.ReadFile(testdata+"/potm/entries/golfed.c")))
+	}
+	s := servedFolder(w.B, w.dir+"/mazejudge", w.dir+"/"+folder).withAccounts(0)
+	s.start()
+	s.settle()
+	s.stop(syscall.SIGTERM)
+	c := must(live.Open(w.Context(), s.dir, live.Options{}))
+	defer c.Close()
+	check(c.Publish(live.Operator()))
+	check(os.RemoveAll(s.dir + "/entries"))
+}
+
+// rush returns the server's peak memory. Some entrants are ranked beforehand.
+func (s *servedContest) rush(b *testing.B, ranked int) (peakMiB float64) {
+	began := time.Now()
+	s.start()
+	b.ReportMetric(time.Since(began).Seconds(), "s-to-start")
+	for _, account := range s.entrants[:ranked] {
+		must(s.client(account).Submit(b.Context(), record.File{Name: "golfed.c", Data: must(os.ReadFile(testdata + "/potm/entries/golfed.c"))}))
+	}
+	if ranked > 0 {
+		s.settle()
+	}
+
 	var browsers []browser
 	var closed atomic.Int64
 	for _, account := range s.entrants {
@@ -135,7 +175,9 @@ func (s *servedContest) rush(b *testing.B) {
 	b.ReportMetric(time.Since(began).Seconds(), "s-until-judged")
 	b.ReportMetric(percentile(waits, 50), "ms-median")
 	b.ReportMetric(percentile(waits, 99), "ms-p99")
-	b.ReportMetric(s.stop(syscall.SIGTERM), "peak-MiB")
+	peakMiB = s.stop(syscall.SIGTERM)
+	b.ReportMetric(peakMiB, "peak-MiB")
+	return peakMiB
 }
 
 // BenchmarkUploadAgainstTry times new sources in turn with try, with submit, and as a browser

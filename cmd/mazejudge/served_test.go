@@ -28,6 +28,7 @@ import (
 type servedContest struct {
 	testing.TB
 	program, dir string
+	folder       string // of the contest, if dir is a site
 	staff        live.Credentials
 	entrants     []live.Credentials
 
@@ -48,6 +49,10 @@ func servedFolder(tb testing.TB, program, dir string) *servedContest {
 func newServedContest(tb testing.TB, program, settings string, entrants int) *servedContest {
 	s := servedFolder(tb, program, tb.TempDir())
 	check(os.WriteFile(filepath.Join(s.dir, "contest.toml"), []byte(settings), 0o600))
+	return s.withAccounts(entrants)
+}
+
+func (s *servedContest) withAccounts(entrants int) *servedContest {
 	registry := must(live.OpenRegistry(s.dir, judge.Options{}, true))
 	defer registry.Close()
 	s.staff = must(registry.AddAccount(live.Operator(), "staff", live.Staff, ""))
@@ -103,8 +108,10 @@ func (s *servedContest) endOfLog() string {
 	return strings.Join(lines[max(0, len(lines)-30):], "\n")
 }
 
+func (s *servedContest) id() string { return cmp.Or(s.folder, live.AloneID) }
+
 func (s *servedContest) client(account live.Credentials) clics.Client {
-	return clics.Client{Site: s.site, Name: account.Name, Token: account.Token, Contest: live.AloneID}
+	return clics.Client{Site: s.site, Name: account.Name, Token: account.Token, Contest: s.id()}
 }
 
 // get reads an endpoint of the API as staff.
@@ -113,7 +120,7 @@ func (s *servedContest) get(endpoint string) []byte { return s.getAs(s.staff, en
 // getAs reads an endpoint with an account's token, or as the public if it has no name.
 func (s *servedContest) getAs(account live.Credentials, endpoint string) []byte {
 	s.Helper()
-	request := must(http.NewRequestWithContext(context.Background(), "GET", s.site.String()+"/api/contests/contest/"+endpoint, nil))
+	request := must(http.NewRequestWithContext(context.Background(), "GET", s.site.String()+"/api/contests/"+s.id()+"/"+endpoint, nil))
 	if account.Name != "" {
 		request.SetBasicAuth(account.Name, account.Token)
 	}
@@ -143,7 +150,7 @@ func (s *servedContest) finalBoard() (board score.Board) {
 	s.Helper()
 	s.await("complete standings", func() bool {
 		board = score.Board{}
-		output, _ := s.launch("leaderboard", "--dir", s.dir, "--format", "json").Output()
+		output, _ := s.launch("leaderboard", "--dir", filepath.Join(s.dir, s.folder), "--format", "json").Output()
 		return json.Unmarshal(output, &board) == nil && board.Complete
 	})
 	return board

@@ -179,10 +179,13 @@ func (e *Engine) Runner(round record.Round) (schedule.Runner, error) {
 		return e.runner, nil
 	}
 	f, blobs := e.Folder(), new(schedule.Blobs)
+	accounts, err := e.Accounts() // A site's workers are with those.
+	if err != nil {
+		return e.runner, err
+	}
 	var pool execute.Pool
-	var err error
 	if f.Options.Executor != nil {
-		pool, err = f.Options.Executor(e.db, round.Limits, f.localConfig(round, blobs))
+		pool, err = f.Options.Executor(accounts.DB, round.Limits, f.localConfig(round, blobs))
 	} else {
 		pool, err = f.NewExecutor(round, blobs)
 	}

@@ -343,7 +343,7 @@ func (c *coordinator) dropRemoved() {
 }
 
 // storeStatus stores the workers' status for other processes, given what it returned last. It
-// writes little while nothing changes, since a live site rereads after every write.
+// writes little while nothing changes.
 func (c *coordinator) storeStatus(stored []record.Worker, closing bool) []record.Worker {
 	c.mutex.Lock()
 	workers, departed := c.status(), c.departed
