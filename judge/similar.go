@@ -9,9 +9,9 @@ import (
 	"hash/maphash"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/engine"
@@ -24,6 +24,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/score/similarity"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -235,7 +236,7 @@ func (t *term) starter() ([]similarity.File, error) {
 }
 
 // olderVersion matches the names under which an export keeps the versions that did not count.
-var olderVersion = regexp.MustCompile(`@\d+$`)
+var olderVersion = lazy.Regexp(`@\d+$`)
 
 // readPast reads a past term. The first of the earlier terms is the present one.
 func readPast(ctx context.Context, path string, earlier []*term) (*term, error) {
@@ -266,7 +267,7 @@ func readPast(ctx context.Context, path string, earlier []*term) (*term, error) 
 		err = t.readDatabase(ctx)
 	case has("sources") && has("reference"):
 		err = t.scan(ctx, filepath.Join(resolved, "sources"))
-		t.entries = slices.DeleteFunc(t.entries, func(e similarity.Entry) bool { return olderVersion.MatchString(e.Name) })
+		t.entries = slices.DeleteFunc(t.entries, func(e similarity.Entry) bool { return olderVersion().MatchString(e.Name) })
 	case has(engine.EntriesFolder):
 		err = t.scan(ctx, filepath.Join(resolved, engine.EntriesFolder))
 	case !isContest:
@@ -333,10 +334,12 @@ func readSources(files []record.File, encoding string) (sources []similarity.Fil
 }
 
 var (
-	languages = contest.Settings{}.Languages(contest.Language{Name: "c", Extensions: []string{".h"}})
+	languages = sync.OnceValue(func() contest.Languages {
+		return contest.Settings{}.Languages(contest.Language{Name: "c", Extensions: []string{".h"}})
+	})
 
 	// interpreter finds the name in a #! line, without its folder or version.
-	interpreter  = regexp.MustCompile(`\A#![ \t]*(?:\S*/env[ \t]+(?:-S[ \t]+)?)?(?:\S*/)?([a-z]+)`)
+	interpreter  = lazy.Regexp(`\A#![ \t]*(?:\S*/env[ \t]+(?:-S[ \t]+)?)?(?:\S*/)?([a-z]+)`)
 	interpreters = map[string]string{
 		"sh": "shell", "dash": "shell", "ksh": "shell", "zsh": "shell", "gawk": "awk", "mawk": "awk", "nawk": "awk",
 		"node": "javascript", "nodejs": "javascript", "pypy": "python",
@@ -345,7 +348,7 @@ var (
 
 // builtIn returns the built-in language of a file, or "".
 func builtIn(name string) string {
-	l, _ := languages.ForFile(name)
+	l, _ := languages().ForFile(name)
 	return l.Name
 }
 
@@ -359,8 +362,8 @@ func language(main string, sources []similarity.File) string {
 	if file.Name != main {
 		file = sources[max(0, slices.IndexFunc(sources, func(f similarity.File) bool { return builtIn(f.Name) != "" }))]
 	}
-	l, known := languages.ForFile(file.Name)
-	shebang := interpreter.FindStringSubmatch(file.Text)
+	l, known := languages().ForFile(file.Name)
+	shebang := interpreter().FindStringSubmatch(file.Text)
 	if shebang != nil && (l.Shebang || path.Ext(file.Name) == "") {
 		return cmp.Or(interpreters[shebang[1]], shebang[1])
 	} else if known {

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -19,6 +18,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/report"
 	"github.com/mazejudge/mazejudge/judge/web"
 	"github.com/mazejudge/mazejudge/judge/web/clics"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -154,17 +154,17 @@ func netrcQuote(word string) string {
 type machine struct{ host, login, password string }
 
 // netrcWord matches a macro up to its empty line, a comment, a quoted word or a plain one.
-var netrcWord = regexp.MustCompile(`macdef\s(?s:.*?)(?:\n\r?\n|$)|#.*|"((?:[^"\\\n]|\\.)*)"|(\S+)`)
+var netrcWord = lazy.Regexp(`macdef\s(?s:.*?)(?:\n\r?\n|$)|#.*|"((?:[^"\\\n]|\\.)*)"|(\S+)`)
 
-var netrcEscape = regexp.MustCompile(`\\(.)`)
+var netrcEscape = lazy.Regexp(`\\(.)`)
 
 // parseNetrc gives the default entry no host, as its password is meant for other servers.
 func parseNetrc(data []byte) []machine {
 	text := string(maze.DecodeText(data))
 	machines := []machine{{}}
 	var value *string // what the next word is
-	for _, match := range netrcWord.FindAllStringSubmatch(text, -1) {
-		word := netrcEscape.ReplaceAllString(match[1], "$1") + match[2]
+	for _, match := range netrcWord().FindAllStringSubmatch(text, -1) {
+		word := netrcEscape().ReplaceAllString(match[1], "$1") + match[2]
 		if value != nil {
 			*value, value = word, nil
 			continue

@@ -11,7 +11,6 @@ import (
 	"math"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -23,6 +22,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/problem"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -111,10 +111,10 @@ func Parse(dir string, data []byte) (s Settings, err error) {
 
 // statedEncoding finds the setting before the file is parsed, since TOML rejects
 // what is not UTF-8, even in a comment.
-var statedEncoding = regexp.MustCompile(`(?im)^\s*["']?encoding["']?\s*=\s*["']+([^"']+)`)
+var statedEncoding = lazy.Regexp(`(?im)^\s*["']?encoding["']?\s*=\s*["']+([^"']+)`)
 
 func parseSettings(path string, data []byte) (Settings, error) {
-	m := statedEncoding.FindSubmatch(maze.TidyText(data))
+	m := statedEncoding().FindSubmatch(maze.TidyText(data))
 	if m != nil {
 		data = text.Decode(data, string(m[1]))
 	}

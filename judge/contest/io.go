@@ -2,9 +2,10 @@ package contest
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // IO says how a program that is not interactive gets its case and gives its
@@ -45,11 +46,11 @@ func (io IO) Words() string {
 	return io.Arguments
 }
 
-var fileName = regexp.MustCompile(`^\w[\w.-]{0,99}$`)
+var fileName = lazy.Regexp(`^\w[\w.-]{0,99}$`)
 
 func (io IO) check(c *checker, table string) {
 	isName := func(value string, mistakes ...string) bool {
-		return value == "" || fileName.MatchString(value) && !slices.Contains(mistakes, value)
+		return value == "" || fileName().MatchString(value) && !slices.Contains(mistakes, value)
 	}
 	c.require(isName(io.Input, "file", "arguments", "stdout", "maze"), table+".input", `give "stdin", "argument" or a file's name without a folder, such as input = "in.txt"`)
 	c.require(isName(io.Output, "file", "argument", "stdin", "stderr"), table+".output", `give "stdout", "maze" or a file's name without a folder, such as output = "out.txt"`)

@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +23,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/judge/score/course"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 	"github.com/mazejudge/mazejudge/validator/picture"
 )
 
@@ -232,7 +232,7 @@ func nameIn(system record.System, s score.Recipient) string {
 	switch {
 	case s.Member != "":
 	case system == record.Canvas && s.CanvasPrefix != "":
-		return unsafeInName.ReplaceAllString(s.CanvasPrefix, "-") + "feedback"
+		return unsafeInName().ReplaceAllString(s.CanvasPrefix, "-") + "feedback"
 	case system == record.Moodle && s.MoodleNumber != "":
 		// Moodle takes whatever follows the first underscore for the number.
 		return strings.ReplaceAll(safeName(s.Entry), "_", " ") + "_" + s.MoodleNumber + "_assignsubmission_file_feedback"
@@ -241,15 +241,15 @@ func nameIn(system record.System, s score.Recipient) string {
 }
 
 var (
-	unsafeInName  = regexp.MustCompile(`[\pC/\\:*?"<>|]|^[-.~ ]|[. ]$`)
-	windowsDevice = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+	unsafeInName  = lazy.Regexp(`[\pC/\\:*?"<>|]|^[-.~ ]|[. ]$`)
+	windowsDevice = lazy.Regexp(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 )
 
 // safeName makes a name one element of a path on any system.
 func safeName(name string) string {
 	const maxBytes = 200
-	name = unsafeInName.ReplaceAllString(strings.ToValidUTF8(name[:min(len(name), maxBytes)], ""), "_")
-	if name == "" || windowsDevice.MatchString(name) {
+	name = unsafeInName().ReplaceAllString(strings.ToValidUTF8(name[:min(len(name), maxBytes)], ""), "_")
+	if name == "" || windowsDevice().MatchString(name) {
 		return "_" + name
 	}
 	return name

@@ -17,6 +17,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
 	"github.com/mazejudge/mazejudge/store"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -158,7 +159,7 @@ func (e *Engine) checkLists(f Folder) (*State, error) {
 	return nil, cmp.Or(errRoster, errMarks)
 }
 
-var openingComment = regexp.MustCompile(`\A(?:[ \t]*#[^\r\n]*(?:\r\n?|\n))*`)
+var openingComment = lazy.Regexp(`\A(?:[ \t]*#[^\r\n]*(?:\r\n?|\n))*`)
 
 // withSetting adds a line to contest.toml, above any table. The others stay as they are.
 func withSetting(settings []byte, key, value string) []byte {
@@ -169,7 +170,7 @@ func withSetting(settings []byte, key, value string) []byte {
 	}
 	blank := regexp.MustCompile(`(?m)^[ \t]*` + key + `[ \t]*=[ \t]*(""|'').*\n?`)
 	settings = blank.ReplaceAll(settings, nil)
-	at := len(openingComment.Find(settings))
+	at := len(openingComment().Find(settings))
 	return slices.Concat(settings[:at], []byte(line), settings[at:])
 }
 

@@ -8,7 +8,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"regexp"
 	"runtime"
 	"slices"
 	"time"
@@ -21,6 +20,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/execute/kind"
 	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // A TimingPlan is a benchmark that is about to be taken.
@@ -268,14 +268,14 @@ func evidence(wins, losses int) (sum float64) {
 	return sum / float64(len(biases))
 }
 
-var cpuModel = regexp.MustCompile(`(?m)^model name\s*: (.+)$`)
+var cpuModel = lazy.Regexp(`(?m)^model name\s*: (.+)$`)
 
 // machine describes this computer. The host's name tells two alike apart, and
 // is hashed because reports get published.
 func machine() string {
 	processor := runtime.GOARCH
 	info, _ := os.ReadFile("/proc/cpuinfo")
-	if found := cpuModel.FindSubmatch(info); found != nil {
+	if found := cpuModel().FindSubmatch(info); found != nil {
 		processor = string(found[1])
 	}
 	host, _ := os.Hostname()

@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // pick finds the file that Rules.Main names, if any.
@@ -281,13 +282,13 @@ func (r Rules) describe(name string) string {
 
 var (
 	courseFile   = anyOf(`main\.c`, `maze\.c`, `maze\.h`)
-	courseWords  = regexp.MustCompile(`(?i:MazeSolver\.h)|\bgetCurrentPosition\b`)
-	solveMazeDef = regexp.MustCompile(`\bsolveMaze\s*\(\s*(void\s*)?\)\s*\{`)
+	courseWords  = lazy.Regexp(`(?i:MazeSolver\.h)|\bgetCurrentPosition\b`)
+	solveMazeDef = lazy.Regexp(`\bsolveMaze\s*\(\s*(void\s*)?\)\s*\{`)
 )
 
 func (d *draft) definesSolveMaze(f *file) bool {
 	ext := extension(f.name)
-	return (ext == ".h" || ext == ".c" && !d.hasMain(f)) && solveMazeDef.MatchString(noCode.ReplaceAllString(d.code(f), " "))
+	return (ext == ".h" || ext == ".c" && !d.hasMain(f)) && solveMazeDef().MatchString(noCode().ReplaceAllString(d.code(f), " "))
 }
 
 // findKeysSolver looks for the keys solver under another name than the expected one.
@@ -296,7 +297,7 @@ func (d *draft) findKeysSolver() (*file, error) {
 	// A program of the entrant's own may have a main.c and a maze.h too.
 	course := where(d.files, func(f *file) bool { name, _ := original(f.name); return courseFile(name) })
 	exact := where(course, func(f *file) bool { return slices.Contains([]string{"Main.c", "Maze.c", "Maze.h"}, f.name) })
-	if len(exact) < 2 && !slices.ContainsFunc(course, func(f *file) bool { return courseWords.MatchString(d.code(f)) }) {
+	if len(exact) < 2 && !slices.ContainsFunc(course, func(f *file) bool { return courseWords().MatchString(d.code(f)) }) {
 		course = nil
 	}
 	for _, f := range course {

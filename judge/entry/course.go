@@ -3,11 +3,11 @@ package entry
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // An attachment is a file or folder of a Canvas or Moodle download.
@@ -24,11 +24,11 @@ type attachment struct {
 
 var (
 	// Moodle's default group has no number.
-	moodleName      = regexp.MustCompile(`^(.*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?$`)
-	canvasAnonymous = regexp.MustCompile(`^(LATE_)?anon_([0-9A-Za-z]+)_(\d+)_(.+)$`)
-	canvasName      = regexp.MustCompile(`^(\P{Lu}*?)(_LATE)?_([1-9]\d*)_` + canvasFile)
+	moodleName      = lazy.Regexp(`^(.*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?$`)
+	canvasAnonymous = lazy.Regexp(`^(LATE_)?anon_([0-9A-Za-z]+)_(\d+)_(.+)$`)
+	canvasName      = lazy.Regexp(`^(\P{Lu}*?)(_LATE)?_([1-9]\d*)_` + canvasFile)
 	// canvasRest matches what follows the user's ID.
-	canvasRest = regexp.MustCompile(`^` + canvasFile)
+	canvasRest = lazy.Regexp(`^` + canvasFile)
 )
 
 const canvasFile = `(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$`
@@ -37,10 +37,10 @@ const canvasFile = `(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$`
 // none, one, or two for a Canvas name that is ambiguous. The leftmost numbers
 // count, since the student chooses whatever follows them.
 func readAttachment(name string) []attachment {
-	if m := canvasAnonymous.FindStringSubmatch(name); m != nil {
+	if m := canvasAnonymous().FindStringSubmatch(name); m != nil {
 		return []attachment{{student: "anon_" + m[2], place: "canvas:" + m[2], serial: m[3], file: m[4], late: m[1] != ""}}
 	}
-	canvas, moodle := canvasName.FindStringSubmatch(name), moodleName.FindStringSubmatch(name)
+	canvas, moodle := canvasName().FindStringSubmatch(name), moodleName().FindStringSubmatch(name)
 	if moodle != nil && (canvas == nil || len(moodle[1]) <= len(name)-len(canvas[5]+canvas[6])) {
 		number := cmp.Or(moodle[2], "0")
 		return []attachment{{student: cmp.Or(strings.TrimSpace(moodle[1]), "participant_"+number), place: "moodle:" + number, file: moodle[3]}}
@@ -50,7 +50,7 @@ func readAttachment(name string) []attachment {
 	}
 	student, late, user, serial, file := canvas[1], canvas[2] != "", canvas[3], canvas[4], canvas[5]+canvas[6]
 	readings := []attachment{canvasAttachment(student, user, serial, file, late)}
-	if m := canvasRest.FindStringSubmatch(file); m != nil && serial != "" && !late {
+	if m := canvasRest().FindStringSubmatch(file); m != nil && serial != "" && !late {
 		readings = append(readings, canvasAttachment(student+"_"+user, serial, m[1], m[2]+m[3], false))
 	}
 	return readings

@@ -270,7 +270,7 @@ func (d *draft) keepAll() (Submission, error) {
 	d.noteOmissions(main)
 	root := "."
 	if main.nesting > 0 {
-		root = path.Clean(projectFolders.ReplaceAllString("/"+commonFolder(kept), "/") + "/")[1:]
+		root = path.Clean(projectFolders().ReplaceAllString("/"+commonFolder(kept), "/") + "/")[1:]
 	}
 	for _, f := range kept {
 		if f != main || f.name != d.Expected {

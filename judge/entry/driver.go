@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/execute"
 	"github.com/mazejudge/mazejudge/judge/execute/program"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // A Driver is the organiser's files, which are laid over an entry when it is built.
@@ -162,7 +162,7 @@ func (d Driver) asLibrary(src execute.Source) (files []record.File, notes []stri
 	return files, notes
 }
 
-var mainOrNesting = regexp.MustCompile(noCode.String() + `|[{}]|(?:\b(?:int|int32_t|signed|auto|void|func)\s+|(?m:^))main\s*\(`)
+var mainOrNesting = lazy.Regexp(noCode().String() + `|[{}]|(?:\b(?:int|int32_t|signed|auto|void|func)\s+|(?m:^))main\s*\(`)
 
 // withoutMain renames the main with which an entrant tests a function, in the
 // languages where a program cannot have two. Every line keeps its number.
@@ -175,7 +175,7 @@ func withoutMain(f record.File) []byte {
 		return f.Data
 	}
 	nesting := 0
-	return mainOrNesting.ReplaceAllFunc(f.Data, func(match []byte) []byte {
+	return mainOrNesting().ReplaceAllFunc(f.Data, func(match []byte) []byte {
 		switch match[0] {
 		case '{':
 			nesting++

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/mazejudge/mazejudge/judge/internal/text"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // These patterns match one path element, in any letter case.
@@ -78,7 +79,7 @@ const (
 )
 
 // projectFolders are folders of a project whose name says nothing of its owner.
-var projectFolders = regexp.MustCompile(`/src(/main(/java)?)?$`)
+var projectFolders = lazy.Regexp(`/src(/main(/java)?)?$`)
 
 // isGeneric reports whether a file's name says nothing of whose it is.
 func isGeneric(name string) bool {
@@ -89,10 +90,10 @@ func isGeneric(name string) bool {
 }
 
 // copyMark is what Canvas, browsers and file managers add to a repeated name.
-var copyMark = regexp.MustCompile(`(?i)(?:-(\d{1,3})| ?\((\d{1,3})\)|(?: -)? copy(?: \(?\d+\)?)?|(-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}))$`)
+var copyMark = lazy.Regexp(`(?i)(?:-(\d{1,3})| ?\((\d{1,3})\)|(?: -)? copy(?: \(?\d+\)?)?|(-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}))$`)
 
 // coursePrefix is what Canvas and Moodle put before the name of a file.
-var coursePrefix = regexp.MustCompile(`^.*(?:_\d+_\d+|anon_[0-9A-Za-z]+_\d+|_assignsubmission_[a-z]+)_`)
+var coursePrefix = lazy.Regexp(`^.*(?:_\d+_\d+|anon_[0-9A-Za-z]+_\d+|_assignsubmission_[a-z]+)_`)
 
 const (
 	// lastCanvasNumber is the highest that Canvas adds. After it comes a UUID.
@@ -107,7 +108,7 @@ func cutMarks(name string, isOwn func(stem string, number int) bool) (_ string, 
 	s := stem(name)
 	ext := name[len(s):]
 	for range maxMarks {
-		m := copyMark.FindStringSubmatch(s)
+		m := copyMark().FindStringSubmatch(s)
 		if m == nil || m[0] == s {
 			break
 		}
@@ -140,7 +141,7 @@ func resembles(name, expected string) (number int, ok bool) {
 	if expected == "" || !hasStem(name, expected) {
 		return 0, false
 	}
-	name, number = original(coursePrefix.ReplaceAllString(name, ""))
+	name, number = original(coursePrefix().ReplaceAllString(name, ""))
 	if ext := extension(name); (ext == ".txt" || ext == extension(expected)) && extension(stem(name)) == extension(expected) {
 		var inner int
 		name, inner = original(stem(name))

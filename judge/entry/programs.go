@@ -2,9 +2,10 @@ package entry
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // Several describes a folder or archive that may hold several entries in place of one.
@@ -19,7 +20,7 @@ var (
 	// helper is what a project calls the programs beside its own, and their folders.
 	helper = anyOf(`(gen|test|check|verify|validat|run|plot|draw|vi[sz]|bench|make|build|convert|compare|tool|script|util|helper|example|demo).*`)
 	// talks matches a script's input or output, which a mere module has no need of.
-	talks = regexp.MustCompile(`argv|stdin|\b(open|input|print)\(|readFileSync|console\.log`)
+	talks = lazy.Regexp(`argv|stdin|\b(open|input|print)\(|readFileSync|console\.log`)
 )
 
 // several returns nil unless at least two of the files and folders at the top of the entry are programs of their own.
@@ -75,6 +76,6 @@ func (d *draft) starts(undecided bool) []*file {
 		case used[f.name] && f != d.main || used[stem(f.name)] && !isGeneric(f.name):
 			return false
 		}
-		return f == d.main || d.hasMain(f) || !slices.Contains([]string{".py", ".js"}, path.Ext(f.name)) || talks.MatchString(d.code(f))
+		return f == d.main || d.hasMain(f) || !slices.Contains([]string{".py", ".js"}, path.Ext(f.name)) || talks().MatchString(d.code(f))
 	})
 }

@@ -163,7 +163,7 @@ func entryName(n node) string {
 		if n.packed { // The folder may be the archive itself, or lie directly in it.
 			folder = path.Dir(strings.ReplaceAll(n.place, "!", "/"))
 		}
-		name := path.Base(projectFolders.ReplaceAllString(folder, ""))
+		name := path.Base(projectFolders().ReplaceAllString(folder, ""))
 		if name != "." && !collection(name) {
 			if n.packed && extension(name) == ".zip" {
 				name = stem(name)
@@ -256,6 +256,6 @@ func voteOfName(name string) (expected string, cast bool) {
 			return expected, true
 		}
 	}
-	name, _ = original(coursePrefix.ReplaceAllString(name, ""))
+	name, _ = original(coursePrefix().ReplaceAllString(name, ""))
 	return "", programName(name) && extension(name) != ".java" && name != "Main.c" && name != "Maze.c" && !buildScript(name)
 }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/mazejudge/mazejudge/judge/internal/java"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -19,13 +19,13 @@ import (
 // whenever its start does, or each failed try would read the rest again.
 var (
 	// noCode matches the comments and literals of C and its descendants.
-	noCode  = regexp.MustCompile(`//[^\r\n]*|(?s:/\*.*?(?:\*/|\z)|""".*?(?:"""|\z))|"(?:\\.|[^"\\\r\n])*"?|'(?:\\.[^'\r\n]{0,5}|[^'\\\r\n])'`)
-	mainDef = regexp.MustCompile(`\b(?:void|fn|func|fun)\s+main\s*\(|\bmain\s*\([^()]*\)\s*(?:[\w{]|->)`)
+	noCode  = lazy.Regexp(`//[^\r\n]*|(?s:/\*.*?(?:\*/|\z)|""".*?(?:"""|\z))|"(?:\\.|[^"\\\r\n])*"?|'(?:\\.[^'\r\n]{0,5}|[^'\\\r\n])'`)
+	mainDef = lazy.Regexp(`\b(?:void|fn|func|fun)\s+main\s*\(|\bmain\s*\([^()]*\)\s*(?:[\w{]|->)`)
 	// switchedOff matches the place where a C helper keeps a main that tests it.
-	switchedOff = regexp.MustCompile(`(?s)#\s*(?:ifdef|if\s+0|if\s+defined)\b.*?(?:#\s*(?:else|endif)|\z)`)
-	scriptStart = regexp.MustCompile(`\A#!|__name__\s*==\s*['"]__main__|require\.main\s*===?\s*module`)
+	switchedOff = lazy.Regexp(`(?s)#\s*(?:ifdef|if\s+0|if\s+defined)\b.*?(?:#\s*(?:else|endif)|\z)`)
+	scriptStart = lazy.Regexp(`\A#!|__name__\s*==\s*['"]__main__|require\.main\s*===?\s*module`)
 	// importStart ends with the lines of a block of imports in Go and in JavaScript.
-	importStart = regexp.MustCompile(`^\s*(?:(?:import|#\s*include|(?:pub\S* )?mod|use|source|require)\b|\. |from \S+ import\b|(?:\w+ )?"\S+/\S+"\s*$|(?:\}|export .*) from )`)
+	importStart = lazy.Regexp(`^\s*(?:(?:import|#\s*include|(?:pub\S* )?mod|use|source|require)\b|\. |from \S+ import\b|(?:\w+ )?"\S+/\S+"\s*$|(?:\}|export .*) from )`)
 )
 
 // text returns all of a source.
@@ -65,9 +65,9 @@ func (d *draft) hasMain(f *file) bool {
 	case isJava(f):
 		found = java.Scan(d.code(f)).HasMain()
 	case needsMain(f):
-		found = strings.Contains(d.text(f), "main") && mainDef.MatchString(switchedOff.ReplaceAllString(noCode.ReplaceAllString(d.code(f), " "), ""))
+		found = strings.Contains(d.text(f), "main") && mainDef().MatchString(switchedOff().ReplaceAllString(noCode().ReplaceAllString(d.code(f), " "), ""))
 	default:
-		found = scriptStart.MatchString(d.code(f))
+		found = scriptStart().MatchString(d.code(f))
 	}
 	f.hasMain = &found
 	return found
@@ -122,7 +122,7 @@ func IsBuildFile(name string) bool { return makefile(name) || name == "Cargo.tom
 
 func isImport(line string) bool {
 	const shortest, longest = len(". a"), 200
-	return len(line) >= shortest && importStart.MatchString(line[:min(len(line), longest)]) ||
+	return len(line) >= shortest && importStart().MatchString(line[:min(len(line), longest)]) ||
 		slices.ContainsFunc(importSigns, func(sign string) bool { return strings.Contains(line, sign) })
 }
 

@@ -8,10 +8,11 @@ import (
 	"io"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // The limits of a problem package.
@@ -96,7 +97,7 @@ func (c *treeCopier) survey(n node, name string) error {
 }
 
 // unjudged matches what has no part in judging. Its links often lead to a contest's shared tools.
-var unjudged = regexp.MustCompile(`^(\w*(input|answer)\w*|generators|\w*visualizer\w*)/|^data/[^/]*\.(sh|py)$`)
+var unjudged = lazy.Regexp(`^(\w*(input|answer)\w*|generators|\w*visualizer\w*)/|^data/[^/]*\.(sh|py)$`)
 
 func (c *treeCopier) write() error {
 	for _, f := range c.files {
@@ -113,7 +114,7 @@ func (c *treeCopier) write() error {
 	}
 	for name, target := range c.links {
 		_, err := c.root.Stat(name)
-		if err != nil && (!unjudged.MatchString(name) || c.root.Remove(name) != nil) {
+		if err != nil && (!unjudged().MatchString(name) || c.root.Remove(name) != nil) {
 			return fmt.Errorf("the link %s leads to %s, which is not inside the package; put a copy in its place", excerpt(name), excerpt(target))
 		}
 	}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"iter"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/internal/text"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // A version is the files that a student had handed in at one time.
@@ -164,7 +164,7 @@ func (r reader) newestProgram(name, place string, all []version) Submission {
 }
 
 // cFunction matches the head of a function's definition, where it is not indented, and any use of main.
-var cFunction = regexp.MustCompile(`(?m)\b(main)\s*\(|^(?:[A-Za-z_][^;(){}=\n]*[ *&:])?(\w+)[ \t]*\([^;{}]*\)[\s\w]*\{`)
+var cFunction = lazy.Regexp(`(?m)\b(main)\s*\(|^(?:[A-Za-z_][^;(){}=\n]*[ *&:])?(\w+)[ \t]*\([^;{}]*\)[\s\w]*\{`)
 
 // separateParts returns the stems of C and C++ files, such as part-1.c and
 // part-2.c, that are named like copies of one file but define no function in
@@ -187,7 +187,7 @@ func (r reader) separateParts(files []attachment) map[string]bool {
 	definers, functions := map[definition]int{}, make([]map[string]bool, len(files))
 	for i, source := range r.survey(files, hasRelatives) {
 		functions[i] = map[string]bool{}
-		for _, m := range cFunction.FindAllStringSubmatch(source, maxFunctions) {
+		for _, m := range cFunction().FindAllStringSubmatch(source, maxFunctions) {
 			functions[i][m[1]+m[2]] = true
 		}
 		for _, family := range familiesOf(files[i].file) {
@@ -218,5 +218,5 @@ func (r reader) separateParts(files []attachment) map[string]bool {
 // familiesOf returns the families of a name. A family is a name and those that have one mark more.
 func familiesOf(name string) []string {
 	s := stem(name)
-	return slices.Compact([]string{name, strings.TrimSuffix(s, copyMark.FindString(s)) + name[len(s):]})
+	return slices.Compact([]string{name, strings.TrimSuffix(s, copyMark().FindString(s)) + name[len(s):]})
 }

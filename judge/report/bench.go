@@ -3,12 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // Bench writes a benchmark: each case, each family, and last the ranks.
@@ -139,6 +139,6 @@ func (p *Printer) benchstat(b score.Bench) {
 }
 
 // benchSeparators matches what the format would split a name at.
-var benchSeparators = regexp.MustCompile(`[/=\pZ]`)
+var benchSeparators = lazy.Regexp(`[/=\pZ]`)
 
-func benchName(name string) string { return benchSeparators.ReplaceAllString(plain(name), "_") }
+func benchName(name string) string { return benchSeparators().ReplaceAllString(plain(name), "_") }

@@ -6,10 +6,10 @@ import (
 	"html/template"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 
 	"github.com/mazejudge/mazejudge/judge/web/refusal"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // The fields that the site adds to a page's own.
@@ -23,12 +23,12 @@ const (
 // textFields hold what takes long to type.
 var textFields = []string{"source", "answer", "announcement", "message", "question", "reason"}
 
-var postForm = regexp.MustCompile(`<form [^>]*method="post"[^>]*>`)
+var postForm = lazy.Regexp(`<form [^>]*method="post"[^>]*>`)
 
 // withKey adds a page's key to each of its forms, so that no template can forget it. Users' text holds no "<" by now.
 func withKey(html, key string) string {
 	field := `<input type="hidden" name="` + keyField + `" value="` + template.HTMLEscapeString(key) + `">`
-	return postForm.ReplaceAllStringFunc(html, func(tag string) string { return tag + field })
+	return postForm().ReplaceAllStringFunc(html, func(tag string) string { return tag + field })
 }
 
 // A heldForm is one that was sent and not acted on. Its page can send it again.

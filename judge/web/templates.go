@@ -8,7 +8,6 @@ import (
 	"html/template"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -28,6 +27,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/report/page"
 	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // A wording is all that the templates' functions know of a contest. Contests that agree in it share their templates.
@@ -155,10 +155,10 @@ func without(parsers []util.PrioritizedValue, unwanted ...any) []util.Prioritize
 // A webLinkParser takes <https://example.org> and <staff@example.org> for links, but not <std::string>, as Markdown would.
 type webLinkParser struct{ parser.InlineParser }
 
-var webLink = regexp.MustCompile(`^<(https?://|[^>\s]*@)`)
+var webLink = lazy.Regexp(`^<(https?://|[^>\s]*@)`)
 
 func (p webLinkParser) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
-	if line, _ := block.PeekLine(); !webLink.Match(line) {
+	if line, _ := block.PeekLine(); !webLink().Match(line) {
 		return nil
 	}
 	return p.InlineParser.Parse(parent, block, context)

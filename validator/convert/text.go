@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"regexp"
 	"strings"
 
+	"github.com/mazejudge/mazejudge/validator/lazy"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -131,9 +131,9 @@ func guessEnds(text []byte, spec *maze.GridSpec) bool {
 func readText(data []byte, opts Options) (s sheet, err error) {
 	text := maze.TidyText(data)
 	alphabet := alphabetOf(text)
-	if alphabet == hashesAndSpaces && opts.solved && !wideGap.Match(text) {
+	if alphabet == hashesAndSpaces && opts.solved && !wideGap().Match(text) {
 		// The path may cover all the dots, and leave only the spaces between cells.
-		if _, _, err := readRows(text, hashesAndDots, true); err == nil && innerSpace.Match(text) {
+		if _, _, err := readRows(text, hashesAndDots, true); err == nil && innerSpace().Match(text) {
 			alphabet = hashesAndDots
 		}
 	}
@@ -152,7 +152,7 @@ func readText(data []byte, opts Options) (s sheet, err error) {
 	return s, err
 }
 
-var innerSpace, wideGap = regexp.MustCompile(`\S[,; \t]+\S`), regexp.MustCompile(`\S[^\n]*  +\S`)
+var innerSpace, wideGap = lazy.Regexp(`\S[,; \t]+\S`), lazy.Regexp(`\S[^\n]*  +\S`)
 
 // readRows reads a text as a grid of guessed settings, in which a star is floor if it is solved.
 func readRows(text []byte, alphabet string, solved bool) (*maze.PrintedGrid, [][]byte, error) {

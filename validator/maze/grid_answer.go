@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"iter"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // An answerTemplate is the settings answer, no_path, letters and cell.
@@ -38,7 +39,7 @@ func (f *GridFormat) MovesRunTogether() bool { return f.answer.runTogether }
 
 const answerExample = `"YES\n{length}\n{moves}"`
 
-var gridAlone = regexp.MustCompile(`(?m)^[ \t]*\{grid\}[ \t]*$`)
+var gridAlone = lazy.Regexp(`(?m)^[ \t]*\{grid\}[ \t]*$`)
 
 func (f *GridFormat) setAnswer() (err error) {
 	a, s := &f.answer, f.Spec
@@ -51,11 +52,11 @@ func (f *GridFormat) setAnswer() (err error) {
 		return badSetting("answer", answerExample, "it needs one of {grid} {moves} {turns} {cells} {length}")
 	case len(lists) > 1:
 		return badSetting("answer", answerExample, "{%s} and {%s} both list the path; keep one", lists[0], lists[1])
-	case a.has("grid") && !gridAlone.MatchString(s.Answer):
+	case a.has("grid") && !gridAlone().MatchString(s.Answer):
 		return badSetting("answer", `"Solution:\n{grid}"`, "{grid} needs a line to itself")
 	case a.has("turns") && f.Diagonals():
 		return badSetting("answer", `"{moves}"`, "{turns} has only right angles, so it cannot give eight moves")
-	case s.NoPath != "" && (strings.TrimSpace(s.NoPath) == "" || placeholder.MatchString(s.NoPath) || strings.Contains(s.NoPath, `\n`)):
+	case s.NoPath != "" && (strings.TrimSpace(s.NoPath) == "" || placeholder().MatchString(s.NoPath) || strings.Contains(s.NoPath, `\n`)):
 		return badSetting("no_path", `"NO"`, "it must be visible text, without a placeholder")
 	}
 	a.list, a.fillers = strings.Join(lists, ""), " \t,;()[]{}<>-=→⟶⇒⟹➔➜➡'\""

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // A row of text holds these values beside those of a Cell.
@@ -165,14 +167,14 @@ func (t *symbolTable) append(text []byte, row []Cell, separator string) []byte {
 	return text
 }
 
-var placeholder = regexp.MustCompile(`\{(\w+)\}`)
+var placeholder = lazy.Regexp(`\{(\w+)\}`)
 
 // A template is a text with placeholders. It has one more literal than it has names.
 type template struct{ literals, names []string }
 
 func parseTemplate(key, example, text string, allowed ...string) (t template, err error) {
-	t.literals = placeholder.Split(text, -1)
-	for _, found := range placeholder.FindAllStringSubmatch(text, -1) {
+	t.literals = placeholder().Split(text, -1)
+	for _, found := range placeholder().FindAllStringSubmatch(text, -1) {
 		switch name := found[1]; {
 		case !slices.Contains(allowed, name):
 			return t, badSetting(key, example, "unknown placeholder {%s}; allowed: {%s}", name, strings.Join(allowed, "} {"))
@@ -199,10 +201,10 @@ func (t template) fill(text []byte, value func(text []byte, name string) []byte)
 
 // partsNumbers reports whether numbers in place of the placeholders could be read back.
 func (t template) partsNumbers() bool {
-	return !slices.Contains(t.literals[min(1, len(t.names)):len(t.names)], "") && !touchesDigit.MatchString(strings.Join(t.literals, "\x00"))
+	return !slices.Contains(t.literals[min(1, len(t.names)):len(t.names)], "") && !touchesDigit().MatchString(strings.Join(t.literals, "\x00"))
 }
 
-var touchesDigit = regexp.MustCompile(`\d\x00|\x00\d`)
+var touchesDigit = lazy.Regexp(`\d\x00|\x00\d`)
 
 // A header is the lines before the grid.
 type header struct {
@@ -260,10 +262,10 @@ func (f *GridFormat) headerValue(m *Maze, name string) int {
 
 func writeGrid(m *Maze) []byte { return m.Grid.inMaze.write(m.Grid.HeaderOf(m), m, nil) }
 
-var plainGrid = regexp.MustCompile(`\A\s*\d+ +\d+ *\n\s*[#.SE]+ *(\n|\z)`)
+var plainGrid = lazy.Regexp(`\A\s*\d+ +\d+ *\n\s*[#.SE]+ *(\n|\z)`)
 
 func claimsGrid(s source) bool {
-	return plainGrid.Match(s) && bytes.IndexByte(s, 'S') >= 0 && bytes.IndexByte(s, 'E') >= 0
+	return plainGrid().Match(s) && bytes.IndexByte(s, 'S') >= 0 && bytes.IndexByte(s, 'E') >= 0
 }
 
 // Parse is the package's Parse, for a maze of this format.

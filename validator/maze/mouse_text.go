@@ -2,10 +2,11 @@ package maze
 
 import (
 	"bytes"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // A mouse maze's map has four characters a cell and two lines a row:
@@ -149,12 +150,12 @@ func writeMouse(m *Maze) []byte {
 
 // A mouse maze's list of cells has a line "X Y N E S W" for each, with 1 for a wall.
 
-var cellListStart = regexp.MustCompile(`\A\s*(\d+[ \t]+\d+([ \t]+[01]){4}[ \t]*\n\s*){2}`)
+var cellListStart = lazy.Regexp(`\A\s*(\d+[ \t]+\d+([ \t]+[01]){4}[ \t]*\n\s*){2}`)
 
 // listsCells reports whether s begins like a list of cells. So may a digits maze
 // of size 6 with spaces, but that has only one 0.
 func (s source) listsCells() bool {
-	return cellListStart.Match(s[:min(len(s), 4096)]) && count(s, "0") > 1
+	return cellListStart().Match(s[:min(len(s), 4096)]) && count(s, "0") > 1
 }
 
 // A listedCell is one line of a list.

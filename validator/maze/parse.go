@@ -3,12 +3,13 @@ package maze
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strconv"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // Parse reads a maze of any size up to MaxSide. If kind is empty, it recognises
@@ -90,7 +91,7 @@ func recognise(s source) (*Maze, *SyntaxError) {
 }
 
 // sizeLine is the rows and columns that many grids begin with.
-var sizeLine = regexp.MustCompile(`\A\d+ +\d+\n`)
+var sizeLine = lazy.Regexp(`\A\d+ +\d+\n`)
 
 // resemblesMaze reports whether a file that could not be read is close enough to
 // one of the kinds for the place of its first fault to be of help.
@@ -102,7 +103,7 @@ func resemblesMaze(s source) bool {
 	}
 	head := bytes.TrimSpace(s)
 	head = head[:min(len(head), 1<<16)]
-	if len(head) > 0 && count(sizeLine.ReplaceAll(head, nil), "Xx23456789") == 0 {
+	if len(head) > 0 && count(sizeLine().ReplaceAll(head, nil), "Xx23456789") == 0 {
 		return false // No kind has only 0s and 1s.
 	}
 	foreign := utf8.RuneCount(head) - count(head, "Xx*01234 \t\n>")

@@ -2,12 +2,12 @@ package kind
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/execute/sandbox"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -61,15 +61,15 @@ func outputInWords(io contest.IO) string {
 
 // These match what programs print, or their runtimes do, when they look for the maze in the wrong place.
 var (
-	fileNotFound = regexp.MustCompile(`(?i)FileNotFound|NoSuchFile|no such file|file.{0,40}(not found|not exist)|(find|open|read) (the )?file`)
-	noInput      = regexp.MustCompile(`NoSuchElementException|EOFError|\bstdin\b|\bargv\b|Index 0 out of bounds for length 0|ERR_INVALID_ARG_TYPE|(?i:\busage:)`)
+	fileNotFound = lazy.Regexp(`(?i)FileNotFound|NoSuchFile|no such file|file.{0,40}(not found|not exist)|(find|open|read) (the )?file`)
+	noInput      = lazy.Regexp(`NoSuchElementException|EOFError|\bstdin\b|\bargv\b|Index 0 out of bounds for length 0|ERR_INVALID_ARG_TYPE|(?i:\busage:)`)
 )
 
 // misdirected returns the hint for a run that gave no answer at all, or "" if it failed for some reason of its own.
 func misdirected(io contest.IO, o Outcome) string {
 	log := slices.Concat(o.StderrLog, o.StdoutLog)
 	failed := o.Ending != sandbox.Exited || o.ExitCode != 0 && len(o.StderrLog) > 0
-	if o.Refused > 0 || bytes.Contains(log, []byte("Read-only")) || failed && !fileNotFound.Match(log) && !noInput.Match(log) {
+	if o.Refused > 0 || bytes.Contains(log, []byte("Read-only")) || failed && !fileNotFound().Match(log) && !noInput().Match(log) {
 		return ""
 	}
 	hint := Convention(contest.KindSpec{IO: io})

@@ -42,8 +42,8 @@ func playDigits(ctx context.Context, box *sandbox.Box, a Attempt, c *mazeCase) (
 		o.Hint = misdirected(b.io, o)
 	}
 	// Students often catch the exception and print it, or words of their own.
-	if log := slices.Concat(o.StderrLog, o.StdoutLog); o.Hint != "" && o.ExitCode == 0 && fileNotFound.Match(log) {
-		o.Hint = fmt.Sprintf("it said %q; %s", program.TellingLine(bytes.TrimSpace(log), fileNotFound), o.Hint)
+	if log := slices.Concat(o.StderrLog, o.StdoutLog); o.Hint != "" && o.ExitCode == 0 && fileNotFound().Match(log) {
+		o.Hint = fmt.Sprintf("it said %q; %s", program.TellingLine(bytes.TrimSpace(log), fileNotFound()), o.Hint)
 	}
 	return o, nil
 }

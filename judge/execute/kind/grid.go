@@ -87,7 +87,7 @@ func (p gridPlayer) play(ctx context.Context, box *sandbox.Box, a Attempt, c *ma
 	switch {
 	case io.OutputFile() != "" && validator.Check(c.maze, o.StdoutLog, c.options()).Valid:
 		o.Hint = "a right answer was printed, but it belongs in " + outputInWords(io)
-	case o.Answer.Fault == string(validator.NoAnswer) && (io.OutputFile() != "" || o.StdoutSize == 0 || o.ExitCode != 0 || fileNotFound.Match(answer) || noInput.Match(answer)),
+	case o.Answer.Fault == string(validator.NoAnswer) && (io.OutputFile() != "" || o.StdoutSize == 0 || o.ExitCode != 0 || fileNotFound().Match(answer) || noInput().Match(answer)),
 		bytes.Equal(answer, c.stored.Text) && io.OutputFile() != "":
 		o.Hint = misdirected(io, o)
 	}

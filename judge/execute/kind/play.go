@@ -2,13 +2,13 @@ package kind
 
 import (
 	"fmt"
-	"regexp"
 
 	"github.com/mazejudge/mazejudge/judge/execute"
 	"github.com/mazejudge/mazejudge/judge/execute/program"
 	"github.com/mazejudge/mazejudge/judge/execute/sandbox"
 	"github.com/mazejudge/mazejudge/store/record"
 	"github.com/mazejudge/mazejudge/validator"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // An Attempt is one program's try at a case.
@@ -88,11 +88,11 @@ func answerOf(r validator.Result) Answer {
 	return Answer{j, r.Answer}
 }
 
-var crashPattern = regexp.MustCompile(`Exception|Error\b|panic|fatal error|[Aa]ssert`)
+var crashPattern = lazy.Regexp(`Exception|Error\b|panic|fatal error|[Aa]ssert`)
 
 // CrashDetail returns a colon and the line of error output that best explains a crash, or "".
 func CrashDetail(stderr []byte) string {
-	if line := program.TellingLine(stderr, crashPattern); line != "" {
+	if line := program.TellingLine(stderr, crashPattern()); line != "" {
 		return ": " + line
 	}
 	return ""

@@ -24,6 +24,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/execute/sandbox"
 	"github.com/mazejudge/mazejudge/judge/problem"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // A Host gives an attempt what a package's case needs beside the entry.
@@ -47,7 +48,7 @@ func ValidatorsOf(r record.Round) (parts []record.Part) {
 	return parts
 }
 
-var mentionsMain = regexp.MustCompile(`\bmain\s*\(|__main__`)
+var mentionsMain = lazy.Regexp(`\bmain\s*\(|__main__`)
 
 // ValidatorSource says how the validator in a blob is built: by its scripts build and run, or else as an entry in its language is.
 func ValidatorSource(blob []byte, languages contest.Languages) (src program.Source, err error) {
@@ -70,7 +71,7 @@ func ValidatorSource(blob []byte, languages contest.Languages) (src program.Sour
 			rank = 4
 		} else if slices.ContainsFunc(src.Files, func(other record.File) bool { return other.Name != f.Name && imports.Match(other.Data) }) {
 			rank = 1
-		} else if mentionsMain.Match(f.Data) {
+		} else if mentionsMain().Match(f.Data) {
 			rank = 3
 		}
 		if (isSource || f.Executable) && rank > best {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/execute/program"
 	"github.com/mazejudge/mazejudge/judge/execute/sandbox"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // Run implements execute.Executor.
@@ -160,7 +160,7 @@ func limitVerdict(ending sandbox.Ending) record.Verdict {
 }
 
 // Landlock has no private /tmp to offer.
-var closedTemp = regexp.MustCompile(`/tmp/.*Permission denied|Permission denied.*/tmp/`)
+var closedTemp = lazy.Regexp(`/tmp/.*Permission denied|Permission denied.*/tmp/`)
 
 // hint returns a semicolon and a likely cause of a failure, or "".
 func hint(o kind.Outcome, limits record.Limits) string {
@@ -169,7 +169,7 @@ func hint(o kind.Outcome, limits record.Limits) string {
 		return "; " + o.Hint
 	case o.Refused > 0:
 		return fmt.Sprintf("; it was refused %d MiB of memory in one allocation, and the limit is %s", o.Refused>>20, contest.FormatSize(limits.Memory))
-	case closedTemp.Match(o.StderrLog):
+	case closedTemp().Match(o.StderrLog):
 		return "; temporary files belong in the working folder or in $TMPDIR"
 	}
 	return ""

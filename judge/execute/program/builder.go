@@ -242,7 +242,7 @@ func (b *Builder) trySample(ctx context.Context, box *sandbox.Box, language cont
 	}
 	if result.Ending != sandbox.Exited || result.ExitCode != 0 {
 		return errors.New(cmp.Or(result.StartError, ExplainLimit(result.Ending, limits),
-			TellingLine(p.Tidy(result.StderrLog), diagnosticPattern), "it failed without a message"))
+			TellingLine(p.Tidy(result.StderrLog), diagnosticPattern()), "it failed without a message"))
 	}
 	return nil
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
 	"github.com/mazejudge/mazejudge/judge/internal/shell"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // The sources have a folder to themselves, so that it alone is collected.
@@ -138,12 +139,12 @@ func (p *Program) runBuild(ctx context.Context, box *sandbox.Box, command string
 	return a, nil
 }
 
-var noSpacePattern = regexp.MustCompile(`(?i)no space left on device`)
+var noSpacePattern = lazy.Regexp(`(?i)no space left on device`)
 
 // foundDiskFull reports whether a build failed for want of room that it was entitled to. The sandbox
 // misses that if the compiler has deleted its files, and the log alone could be the entry's invention.
 func (b *Builder) foundDiskFull(log []byte) bool {
-	return b.level != sandbox.Namespaces && noSpacePattern.Match(log) && disk.Free(os.TempDir()) < b.limits.Output
+	return b.level != sandbox.Namespaces && noSpacePattern().Match(log) && disk.Free(os.TempDir()) < b.limits.Output
 }
 
 // An attempt is the outcome of one build command.
@@ -209,7 +210,7 @@ func adoptExecutable(built, sources []record.File, main string) ([]record.File, 
 
 func explainBuild(result sandbox.Result, log []byte, limits record.Limits) string {
 	ending := result.Ending
-	if ending == sandbox.Exited && exhaustedPattern.Match(log) {
+	if ending == sandbox.Exited && exhaustedPattern().Match(log) {
 		ending = sandbox.MemoryLimit
 	}
 	if limit := ExplainLimit(ending, limits); limit != "" {
@@ -218,29 +219,29 @@ func explainBuild(result sandbox.Result, log []byte, limits record.Limits) strin
 	if ending == sandbox.Signaled {
 		return "the compiler was killed by a signal (" + result.Signal.String() + ")"
 	}
-	if line := TellingLine(log, diagnosticPattern); line != "" {
+	if line := TellingLine(log, diagnosticPattern()); line != "" {
 		return strings.TrimPrefix(line, "./")
 	}
 	return fmt.Sprintf("the build ended with status %d and no message", result.ExitCode)
 }
 
 var (
-	exhaustedPattern  = regexp.MustCompile(`(?m)^(cc1\w*: out of memory|virtual memory exhausted)|java\.lang\.OutOfMemoryError`)
-	diagnosticPattern = regexp.MustCompile(`\berror(\[\w+\])?:|undefined reference|multiple definition|\bld: [^\x60]*$|^\S+:\d+:\d+: [^wn]`)
+	exhaustedPattern  = lazy.Regexp(`(?m)^(cc1\w*: out of memory|virtual memory exhausted)|java\.lang\.OutOfMemoryError`)
+	diagnosticPattern = lazy.Regexp(`\berror(\[\w+\])?:|undefined reference|multiple definition|\bld: [^\x60]*$|^\S+:\d+:\d+: [^wn]`)
 )
 
-var errorPattern = regexp.MustCompile(`\berror(\[\w+\])?:|treated as errors`)
+var errorPattern = lazy.Regexp(`\berror(\[\w+\])?:|treated as errors`)
 
-var dialectPattern = regexp.MustCompile(`-std=\S+`)
+var dialectPattern = lazy.Regexp(`-std=\S+`)
 
 // countErrors returns how badly a build failed. A compiler that is too old for the
 // command's dialect has one error, which says nothing of the entry, so that is worst.
 func countErrors(command string, log []byte) int {
 	first, _, _ := bytes.Cut(log, []byte("\n"))
-	if dialect := dialectPattern.FindString(command); dialect != "" && bytes.Contains(first, []byte(dialect)) {
+	if dialect := dialectPattern().FindString(command); dialect != "" && bytes.Contains(first, []byte(dialect)) {
 		return math.MaxInt
 	}
-	return len(errorPattern.FindAllIndex(log, -1))
+	return len(errorPattern().FindAllIndex(log, -1))
 }
 
 // ExplainLimit says, without a subject, which limit ended a run. It returns "" if none did.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,6 +15,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/shell"
 	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // A Source is an entry as it was handed in.
@@ -67,7 +67,7 @@ func IsImage(head []byte) bool {
 }
 
 // pythonCoding matches a Python source that states its own encoding.
-var pythonCoding = regexp.MustCompile(`^(.*\n)?[ \t]*#.*coding[:=]`)
+var pythonCoding = lazy.Regexp(`^(.*\n)?[ \t]*#.*coding[:=]`)
 
 // normaliseSources undoes what editors add to source files, and compilers and
 // shells trip over: a byte order mark, UTF-16, the end mark of DOS, and other line ends.
@@ -75,7 +75,7 @@ func normaliseSources(languages contest.Languages, files []record.File) []record
 	files = slices.Clone(files)
 	for i, f := range files {
 		language, _ := languages.ForFile(f.Name)
-		if IsImage(f.Data) || pythonCoding.Match(f.Data[:min(len(f.Data), 256)]) {
+		if IsImage(f.Data) || pythonCoding().Match(f.Data[:min(len(f.Data), 256)]) {
 			language.Encoding = ""
 		}
 		f.Data = text.Decode(f.Data, language.Encoding)

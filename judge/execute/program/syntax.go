@@ -11,7 +11,6 @@ import (
 	"context"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/execute/sandbox"
 	"github.com/mazejudge/mazejudge/judge/internal/shell"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // maxChecked bounds the files of one entry that are checked, since each takes a process.
@@ -38,10 +38,10 @@ func (c Complaint) RepeatedIn(stderr []byte) bool {
 	return bytes.Contains(stderr, slices.Concat(first, []byte("\n")))
 }
 
-var complaintPattern = regexp.MustCompile(`^\w*Error\b|\bline \d+|^\S+: \d+: `)
+var complaintPattern = lazy.Regexp(`^\w*Error\b|\bline \d+|^\S+: \d+: `)
 
 // Summary returns the line that says what is wrong.
-func (c Complaint) Summary() string { return TellingLine(c.Log, complaintPattern) }
+func (c Complaint) Summary() string { return TellingLine(c.Log, complaintPattern()) }
 
 // checkSyntax checks the main file and then the language's other files, each in the sandbox as a run would be.
 func (p *Program) checkSyntax(ctx context.Context, box *sandbox.Box, files []record.File) (complaints []Complaint, err error) {

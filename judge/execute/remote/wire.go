@@ -21,7 +21,6 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
@@ -29,6 +28,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/execute"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // The stream, and the prefixes of its subjects. A worker's consumer has the worker's name.
@@ -58,11 +58,11 @@ const (
 // requestTimeout is how long either side waits for a reply before it asks again.
 const requestTimeout = 5 * time.Second
 
-var namePattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+var namePattern = lazy.Regexp(`^[A-Za-z0-9_-]{1,64}$`)
 
 // checkName accepts what can be one token of a subject.
 func checkName(name string) error {
-	if !namePattern.MatchString(name) {
+	if !namePattern().MatchString(name) {
 		return fmt.Errorf("%.80q cannot name a worker: use up to 64 of A-Z, a-z, 0-9, _ and -", name)
 	}
 	return nil

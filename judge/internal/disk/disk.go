@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/bounded"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // Exists reports whether there is anything at path, even a broken link.
@@ -23,8 +23,8 @@ func Exists(path string) bool {
 func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 var (
-	ignoredName = regexp.MustCompile(`(?i)^(\.|readme|thumbs\.db$|desktop\.ini$)|(~|\.md|\.bak|\.png|\.svg)$`)
-	digitRun    = regexp.MustCompile(`\d+`)
+	ignoredName = lazy.Regexp(`(?i)^(\.|readme|thumbs\.db$|desktop\.ini$)|(~|\.md|\.bak|\.png|\.svg)$`)
+	digitRun    = lazy.Regexp(`\d+`)
 )
 
 // List returns path if it is a file, or else the mazes or answers in it, with maze2 before maze10.
@@ -40,12 +40,12 @@ func List(path string) ([]string, error) {
 	for _, child := range children {
 		file := filepath.Join(path, child.Name())
 		info, err := os.Stat(file)
-		if (err != nil || info.Mode().IsRegular()) && !ignoredName.MatchString(child.Name()) {
+		if (err != nil || info.Mode().IsRegular()) && !ignoredName().MatchString(child.Name()) {
 			files = append(files, file)
 		}
 	}
 	padded := func(name string) string {
-		return digitRun.ReplaceAllStringFunc(name, func(digits string) string { return fmt.Sprintf("%020s", digits) })
+		return digitRun().ReplaceAllStringFunc(name, func(digits string) string { return fmt.Sprintf("%020s", digits) })
 	}
 	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(padded(a), padded(b)) })
 	return files, err

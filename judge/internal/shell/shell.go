@@ -4,17 +4,18 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // Values maps each placeholder, with its braces, to the words that it stands for.
 type Values map[string][]string
 
-var placeholder = regexp.MustCompile(`\{\w+\}`)
+var placeholder = lazy.Regexp(`\{\w+\}`)
 
 // builtIns are the commands that need not exist outside the shell.
 var builtIns = strings.Fields(". : [ break cd command continue eval exec exit getopts read return set shift source trap type ulimit umask unset wait")
@@ -35,7 +36,7 @@ func Placeholders(command string) (found []string, err error) {
 	script, err := parse(command)
 	for node := range syntax.Preorder(script) {
 		if literal, ok := node.(*syntax.Lit); ok {
-			found = append(found, placeholder.FindAllString(literal.Value, -1)...)
+			found = append(found, placeholder().FindAllString(literal.Value, -1)...)
 		}
 	}
 	return found, err
@@ -108,7 +109,7 @@ func (v Values) Argv(command string) (argv []string) {
 
 // Expand replaces the placeholders in a text that no shell will read.
 func (v Values) Expand(text string) string {
-	return placeholder.ReplaceAllStringFunc(text, func(name string) string {
+	return placeholder().ReplaceAllStringFunc(text, func(name string) string {
 		if words, known := v[name]; known {
 			return strings.Join(words, " ")
 		}
@@ -140,7 +141,7 @@ func (v Values) Script(command string) string {
 	}
 	var out strings.Builder
 	done := 0
-	for _, span := range placeholder.FindAllStringIndex(command, -1) {
+	for _, span := range placeholder().FindAllStringIndex(command, -1) {
 		start, end := span[0], span[1]
 		words, known := v[command[start:end]]
 		around := quoteAt[start]

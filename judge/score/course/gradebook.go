@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // A Grade is what one student has earned.
@@ -166,18 +166,18 @@ func (f *filler) fill(r row) map[int]string {
 }
 
 // fraction stops at two decimals, since in 1,000 the comma may group thousands.
-var fraction = regexp.MustCompile(`^-?\d+([.,])\d\d?$`)
+var fraction = lazy.Regexp(`^-?\d+([.,])\d\d?$`)
 
 // decimalSeparator follows the numbers in the grade's column, or else in the
 // others, except the section, which may be 101.2. Without any, semicolons imply commas.
 func decimalSeparator(s *sheet, grades int) string {
 	section, other := s.header.column("section"), ""
 	for r := range s.rows() {
-		if m := fraction.FindStringSubmatch(r.value(grades)); m != nil {
+		if m := fraction().FindStringSubmatch(r.value(grades)); m != nil {
 			return m[1]
 		}
 		for column := 0; column < len(r.cells) && other == ""; column++ {
-			if m := fraction.FindStringSubmatch(r.value(column)); m != nil && column != section {
+			if m := fraction().FindStringSubmatch(r.value(column)); m != nil && column != section {
 				other = m[1]
 			}
 		}
@@ -189,7 +189,7 @@ func decimalSeparator(s *sheet, grades int) string {
 }
 
 // A note is written as [mazejudge: NOTE], so that it can be told from a teacher's words.
-var markedNote = regexp.MustCompile(`\[mazejudge: [^\]]*\]`)
+var markedNote = lazy.Regexp(`\[mazejudge: [^\]]*\]`)
 
 // newComment returns what a row's comment becomes, and whether it holds a
 // teacher's words. Those stay byte for byte, and no note is added to them.
@@ -197,17 +197,17 @@ func newComment(old, note string, isUTF8 bool) (comment string, byTeacher bool) 
 	if note != "" {
 		note = "[mazejudge: " + strings.NewReplacer("[", "(", "]", ")").Replace(escapeComment(note, isUTF8)) + "]"
 	}
-	rest := strings.TrimSpace(markedNote.ReplaceAllString(old, ""))
+	rest := strings.TrimSpace(markedNote().ReplaceAllString(old, ""))
 	switch {
 	case cellText(rest) == "" || rest == "<p></p>":
 		return note, false
-	case !markedNote.MatchString(old):
+	case !markedNote().MatchString(old):
 		return old, true
 	}
-	return escapeFormulas(strings.TrimSpace(markedNote.ReplaceAllLiteralString(old, note))), true
+	return escapeFormulas(strings.TrimSpace(markedNote().ReplaceAllLiteralString(old, note))), true
 }
 
-var nonASCII = regexp.MustCompile(`[[:^ascii:]]`)
+var nonASCII = lazy.Regexp(`[[:^ascii:]]`)
 
 // escapeComment keeps text as text both in a spreadsheet and in Moodle, which shows
 // it as HTML. A file in another encoding than UTF-8 gets HTML's numbered characters.
@@ -216,5 +216,5 @@ func escapeComment(text string, isUTF8 bool) string {
 	if isUTF8 {
 		return text
 	}
-	return nonASCII.ReplaceAllStringFunc(text, func(c string) string { return fmt.Sprintf("&#%d;", []rune(c)[0]) })
+	return nonASCII().ReplaceAllStringFunc(text, func(c string) string { return fmt.Sprintf("&#%d;", []rune(c)[0]) })
 }

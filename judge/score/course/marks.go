@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/mazejudge/mazejudge/judge/internal/text"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // A Mark is one row of a marks file: a teacher's decision about a student or an entry.
@@ -110,13 +110,13 @@ func ReadMarks(name string, data []byte) (marks []Mark, warnings []string, err e
 }
 
 var (
-	digitsOnly = regexp.MustCompile(`^\d+$`)
-	numberName = regexp.MustCompile(`^(\d+)[.,]0$`)
+	digitsOnly = lazy.Regexp(`^\d+$`)
+	numberName = lazy.Regexp(`^(\d+)[.,]0$`)
 )
 
 func (c markColumns) read(r row, delimiter byte) (Mark, error) {
 	// A column of numbers with gaps in it comes back from some programs as 101.0.
-	name := func(column int) string { return numberName.ReplaceAllString(unescapeFormula(r.value(column)), "$1") }
+	name := func(column int) string { return numberName().ReplaceAllString(unescapeFormula(r.value(column)), "$1") }
 	m := Mark{Student: name(c.student), Entry: name(c.entry), Reason: unescapeFormula(tidy(shorten(r.cell(c.reason), MaxReason)))}
 	var errs []error
 	number := func(title string, column int, least, most float64) *float64 {
@@ -131,7 +131,7 @@ func (c markColumns) read(r row, delimiter byte) (Mark, error) {
 			err = fmt.Errorf("is not from %.0f to %.0f", least, most)
 		case column == c.daysLate && n != math.Trunc(n):
 			err = errors.New("is not a whole number; a begun day counts, so round it up")
-		case delimiter == ',' && column+1 == c.reason && digitsOnly.MatchString(m.Reason):
+		case delimiter == ',' && column+1 == c.reason && digitsOnly().MatchString(m.Reason):
 			err = fmt.Errorf("and the reason %s may be one number with a decimal comma; write it with a point, or give the reason in words", m.Reason)
 		}
 		if err != nil {
@@ -150,21 +150,21 @@ func (c markColumns) read(r row, delimiter byte) (Mark, error) {
 
 var (
 	minusSign = strings.NewReplacer("−", "-", "–", "-", "‐", "-", "‑", "-")
-	brackets  = regexp.MustCompile(`^\(([\d.,]+)\)$|^([\d.,]+)-$`)
-	thousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.,])\d{3}$`)
+	brackets  = lazy.Regexp(`^\(([\d.,]+)\)$|^([\d.,]+)-$`)
+	thousands = lazy.Regexp(`^[-+]?[1-9]\d{0,2}([.,])\d{3}$`)
 )
 
 // parseMark reads a number as parseNumber does, also with a typographic minus, an accountant's
 // brackets, or the apostrophe that keeps a sign as text. It refuses one that has two readings.
 func parseMark(value string, delimiter byte) (float64, error) {
 	value = minusSign.Replace(strings.TrimPrefix(plain(value), "'"))
-	value = brackets.ReplaceAllString(value, "-$1$2")
+	value = brackets().ReplaceAllString(value, "-$1$2")
 	n, ok := parseNumber(value)
 	if !ok {
 		return 0, errors.New("is not a number; write it like -2.5, without a unit, or leave it empty")
 	}
 	// Spreadsheets save with semicolons where decimals have commas.
-	if m := thousands.FindStringSubmatch(value); m != nil && (m[1] == ",") != (delimiter == ';') {
+	if m := thousands().FindStringSubmatch(value); m != nil && (m[1] == ",") != (delimiter == ';') {
 		return 0, fmt.Errorf("may have decimals or thousands; add a 0 to the decimals, or take out the %q", m[1])
 	}
 	return n, nil

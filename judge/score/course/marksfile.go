@@ -126,7 +126,7 @@ func (f MarksFile) write(m Mark, old []string, put func(*sheet, map[int]string) 
 	return f.Data, err
 }
 
-func isASCII(text string) bool { return !nonASCII.MatchString(text) }
+func isASCII(text string) bool { return !nonASCII().MatchString(text) }
 
 // sheetWith returns the sheet, with each of the markTitles that is needed.
 func (f MarksFile) sheetWith(isNeeded func(i int) bool) (*sheet, error) {

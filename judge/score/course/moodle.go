@@ -3,7 +3,6 @@ package course
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/judge/internal/text"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 func isMoodle(h header) bool {
@@ -65,7 +65,7 @@ func (e Export) Times(grades []Grade) (map[string]record.WorksheetRow, error) {
 	byLine, hasDueDate := map[int]record.WorksheetRow{}, false
 	for r := range s.rows() {
 		said := plain(r.value(status))
-		hasDueDate = hasDueDate || dueDateSign.MatchString(said)
+		hasDueDate = hasDueDate || dueDateSign().MatchString(said)
 		lateBy, ok := parseLateness(said)
 		if !ok {
 			return nil, fmt.Errorf("%s:%d: the status %s does not say how late as Moodle does, as in \"2 days 3 hours late\"", e.Name, r.line, quote(r.value(status)))
@@ -98,28 +98,28 @@ func (e Export) Times(grades []Grade) (map[string]record.WorksheetRow, error) {
 
 var (
 	// Only an assignment with a due date gives a status that holds one of these.
-	dueDateSign = regexp.MustCompile(`\b(late|early|overdue|extension granted)\b`)
-	lateWord    = regexp.MustCompile(`\blate\b`)
-	latePhrase  = regexp.MustCompile(`(?:\d{1,4} ?(?:year|day|hour|min|sec)[a-z]*,? )+late\b`)
-	timeSpan    = regexp.MustCompile(`(\d+) ?(year|day|hour|min|sec)`)
+	dueDateSign = lazy.Regexp(`\b(late|early|overdue|extension granted)\b`)
+	lateWord    = lazy.Regexp(`\blate\b`)
+	latePhrase  = lazy.Regexp(`(?:\d{1,4} ?(?:year|day|hour|min|sec)[a-z]*,? )+late\b`)
+	timeSpan    = lazy.Regexp(`(\d+) ?(year|day|hour|min|sec)`)
 	timeUnits   = map[string]time.Duration{"year": 365 * 24 * time.Hour, "day": 24 * time.Hour, "hour": time.Hour, "min": time.Minute, "sec": time.Second}
 )
 
 // parseLateness reads a status such as "submitted for grading - 2 days 3 hours late".
 func parseLateness(status string) (lateBy time.Duration, ok bool) {
-	for _, m := range timeSpan.FindAllStringSubmatch(latePhrase.FindString(status), 4) {
+	for _, m := range timeSpan().FindAllStringSubmatch(latePhrase().FindString(status), 4) {
 		count, _ := strconv.Atoi(m[1])
 		lateBy += min(time.Duration(count), maxDaysLate*timeUnits["day"]/timeUnits[m[2]]) * timeUnits[m[2]]
 	}
-	return lateBy, lateBy > 0 || !lateWord.MatchString(status)
+	return lateBy, lateBy > 0 || !lateWord().MatchString(status)
 }
 
-var weekday = regexp.MustCompile(`^[A-Z]+DAY `)
+var weekday = lazy.Regexp(`^[A-Z]+DAY `)
 
 // parseMoment reads a time as Moodle writes it in English, or returns zero. A
 // date in figures that may have the day or the month first is not read.
 func parseMoment(value string) time.Time {
-	value = weekday.ReplaceAllString(strings.ToUpper(tidy(strings.ReplaceAll(value, ",", " "))), "")
+	value = weekday().ReplaceAllString(strings.ToUpper(tidy(strings.ReplaceAll(value, ",", " "))), "")
 	for _, date := range []string{"2 January 2006 ", "January 2 2006 ", "2006-01-02 "} {
 		for _, clock := range []string{"3:04 PM", "15:04", "15:04:05"} {
 			if t, err := time.Parse(date+clock, value); err == nil {

@@ -11,11 +11,11 @@ import (
 	"io"
 	"iter"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/internal/text"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // The limits of a file are several times the gradebook of the largest courses.
@@ -184,7 +184,7 @@ func (s *sheet) cellOf(value string, quoted bool) string {
 	return value
 }
 
-var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+var lineEnd = lazy.Regexp(`\r\n?|\n`)
 
 // withRow returns the text with a row after the last. Its values are given by column.
 func (s *sheet) withRow(values map[int]string) []byte {
@@ -193,7 +193,7 @@ func (s *sheet) withRow(values map[int]string) []byte {
 		cells[column] = s.cellOf(value, false)
 	}
 	end := len(s.parsable)
-	return []byte(s.mark + s.text[:end] + cmp.Or(lineEnd.FindString(s.text), "\n") + strings.Join(cells, string(s.delimiter)) + s.text[end:])
+	return []byte(s.mark + s.text[:end] + cmp.Or(lineEnd().FindString(s.text), "\n") + strings.Join(cells, string(s.delimiter)) + s.text[end:])
 }
 
 // maxColumns bounds the memory of encoding/csv, which takes 40 bytes for each cell of a row.

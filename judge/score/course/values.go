@@ -3,7 +3,6 @@ package course
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,15 +13,16 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 var (
-	decimal = regexp.MustCompile(`^[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?$`)
+	decimal = lazy.Regexp(`^[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?$`)
 	// formulaStart also looks behind semicolons and line breaks, where a
 	// spreadsheet set up for another delimiter begins a new cell.
-	formulaStart = regexp.MustCompile(`(^[\s\pZ"]*|[;\n]"*)([-=+@＝＋－＠])`)
-	control      = regexp.MustCompile(`[^\P{Cc}\n]`)
-	invisible    = regexp.MustCompile(`[\x{FEFF}\x{200B}\x{AD}\x{61C}\x{200E}\x{200F}\x{202A}-\x{202E}\x{2066}-\x{2069}]`)
+	formulaStart = lazy.Regexp(`(^[\s\pZ"]*|[;\n]"*)([-=+@＝＋－＠])`)
+	control      = lazy.Regexp(`[^\P{Cc}\n]`)
+	invisible    = lazy.Regexp(`[\x{FEFF}\x{200B}\x{AD}\x{61C}\x{200E}\x{200F}\x{202A}-\x{202E}\x{2066}-\x{2069}]`)
 )
 
 // SafeCell returns s as the value of a CSV cell that no spreadsheet takes for a
@@ -30,13 +30,13 @@ var (
 // ones too, stay as they are, and control characters other than the newline
 // become spaces. Quoting is left to the CSV writer.
 func SafeCell(s string) string {
-	if decimal.MatchString(s) && s[0] != '+' {
+	if decimal().MatchString(s) && s[0] != '+' {
 		return s
 	}
-	return escapeFormulas(control.ReplaceAllString(strings.ToValidUTF8(s, "\uFFFD"), " "))
+	return escapeFormulas(control().ReplaceAllString(strings.ToValidUTF8(s, "\uFFFD"), " "))
 }
 
-func escapeFormulas(s string) string { return formulaStart.ReplaceAllString(s, "$1'$2") }
+func escapeFormulas(s string) string { return formulaStart().ReplaceAllString(s, "$1'$2") }
 
 // tidy returns text as it looks: on one line, composed, with single spaces
 // between words and nothing invisible. Bytes that are not UTF-8 are kept.
@@ -45,7 +45,7 @@ func tidy(text string) string {
 		return strings.Join(strings.Fields(text), " ")
 	}
 	isSpace := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
-	return norm.NFC.String(strings.Join(strings.FieldsFunc(invisible.ReplaceAllString(text, ""), isSpace), " "))
+	return norm.NFC.String(strings.Join(strings.FieldsFunc(invisible().ReplaceAllString(text, ""), isSpace), " "))
 }
 
 // cellText is tidy, but cuts what is too long to be a name, a title or a
@@ -71,7 +71,7 @@ func isSummary(name string) bool {
 // parseNumber reads a number with a decimal point or a decimal comma.
 func parseNumber(text string) (float64, bool) {
 	text = plain(text)
-	if !decimal.MatchString(text) {
+	if !decimal().MatchString(text) {
 		return 0, false
 	}
 	number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)

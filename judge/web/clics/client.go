@@ -83,7 +83,7 @@ func (c Client) Submit(ctx context.Context, file record.File) (string, error) {
 	defer response.Body.Close()
 	var created identified
 	json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&created)
-	if !validID.MatchString(string(created.ID)) {
+	if !validID().MatchString(string(created.ID)) {
 		return "", fmt.Errorf("%s did not answer with a submission; is that the contest's address?", c.Site)
 	}
 	return string(created.ID), nil

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/internal/shell"
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // A contest has one problem.
@@ -195,11 +195,11 @@ var otherLanguage = language{identified: identified{"other"}, Name: "other", Ext
 
 var (
 	standardLanguages = map[string]id{"c++": "cpp", "c#": "csharp", "python": "python3"}
-	validID           = regexp.MustCompile(`^\w[\w-]{0,35}$`)
+	validID           = lazy.Regexp(`^\w[\w-]{0,35}$`)
 )
 
 func languageID(name string) id {
-	if validID.MatchString(name) && id(name) != otherLanguage.ID {
+	if validID().MatchString(name) && id(name) != otherLanguage.ID {
 		return cmp.Or(standardLanguages[name], id(name))
 	}
 	return cmp.Or(standardLanguages[name], id("language-"+live.TeamID(name)))
