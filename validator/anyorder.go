@@ -12,12 +12,18 @@ import (
 // A coverSearch decides whether marks are one path under eight moves. Like a pathSearch it mends a
 // cover until that has no ring. But these links form triangles, where an augmenting walk may use a
 // link twice, so it gets out of a corner by a seeded random change, and not by trying every one.
+// Before that it tries to retrace a depth-first search, which makes most paths that are not short.
 type coverSearch struct {
 	next             [][maze.Headings]int32 // By heading; noMark where there is no link.
 	open, used, kept []uint8                // As in a linkSet.
 	start, end       int32
 	effort           int
 	random           *rand.Rand
+
+	// The cover with the fewest rings so far, a mark in each of those, and the covers since it last had fewer.
+	best    []uint8
+	stuck   []int32
+	stalled int
 
 	// These belong to augment. A state is twice a mark, and one more if that is to lose a link.
 	visited []int32 // The round in which a state was last reached.
@@ -115,10 +121,10 @@ func (s *coverSearch) pieces(sidesOf func(v int) uint8) graph.Sets {
 
 // run searches after deduce. A path that it finds is in used.
 func (s *coverSearch) run() searchOutcome {
-	for pass := 0; s.effort > 0; pass++ {
-		if pass%1024 == 0 { // A cover may be far from every path, so it begins afresh at times.
-			copy(s.used, s.kept)
-		}
+	if s.retrace(s.start, len(s.next)-1, precedence{}, new(baseEffort+effortPerMark*len(s.next))) {
+		return pathFound
+	}
+	for copy(s.used, s.kept); s.effort > 0; {
 		covered := true
 		for v := range int32(len(s.next)) {
 			for s.lacks(s.used, v) > 0 && s.effort > 0 {
@@ -207,6 +213,22 @@ func (s *coverSearch) joinRings() bool {
 			}
 		}
 	}
+	if rings == nil {
+		return true
+	} else if s.stalled++; s.best == nil || len(rings) <= len(s.stuck) {
+		if len(rings) < len(s.stuck) {
+			s.stalled = 1
+		}
+		s.best, s.stuck = append(s.best[:0], s.used...), s.stuck[:0]
+		for _, ring := range rings {
+			s.stuck = append(s.stuck, exits[ring][s.random.IntN(len(exits[ring]))].from)
+		}
+	}
+	if s.stalled%12 == 0 { // A cover may be far from every path, so a part of any size begins afresh.
+		copy(s.used, s.best)
+		s.clearAround(s.stuck[s.random.IntN(len(s.stuck))], 16<<s.random.IntN(1+bits.Len(uint(len(s.next)/4))))
+		return false
+	}
 	for _, ring := range rings {
 		l := exits[ring][s.random.IntN(len(exits[ring]))]                 // The marks are connected.
 		for range s.random.IntN(2) * s.random.IntN(1<<s.random.IntN(7)) { // What holds a ring in place may lie a little way off.
@@ -225,5 +247,88 @@ func (s *coverSearch) joinRings() bool {
 		}
 		s.flip(s.kept, l.from, l.side)
 	}
-	return rings == nil
+	return false
+}
+
+// clearAround takes the links that are not kept from about so many marks around one.
+func (s *coverSearch) clearAround(centre int32, marks int) {
+	s.round++
+	for queue := []int32{centre}; len(queue) > 0 && marks > 0; queue, marks = queue[1:], marks-1 {
+		v := queue[0]
+		s.effort--
+		for sides := s.open[v]; sides != 0; sides &= sides - 1 {
+			side := lowest(sides)
+			if (s.used[v]&^s.kept[v])>>side&1 == 1 {
+				s.flip(s.used, v, side)
+			}
+			if w := s.next[v][side]; s.visited[2*w] != s.round {
+				s.visited[2*w], queue = s.round, append(queue, w)
+			}
+		}
+	}
+}
+
+// A precedence holds, for each side, those that a depth-first search tries after it.
+type precedence [maze.Headings]uint8
+
+// with returns p, and that first is tried before some others.
+func (p precedence) with(first, others uint8) precedence {
+	for sides := others; sides != 0; sides &= sides - 1 {
+		others |= p[lowest(sides)]
+	}
+	for side := range p {
+		if uint8(side) == first || p[side]>>first&1 == 1 {
+			p[side] |= others
+		}
+	}
+	return p
+}
+
+// retrace goes on from v as a depth-first search that tries the sides in a fixed order, which it
+// learns on the way. What such a search passed over was a dead end, and so is not marked:
+// it always took the first side that leads to a mark. A path that is found is in used.
+func (s *coverSearch) retrace(v int32, left int, order precedence, effort *int) bool {
+	var taken []link
+	for ; left > 0 && *effort > 0; left-- {
+		*effort--
+		var options, later, needy uint8 // A needy mark cannot wait for a later step.
+		for sides := s.open[v]; sides != 0; sides &= sides - 1 {
+			if side, w := lowest(sides), s.next[v][lowest(sides)]; s.used[w] == 0 && (w != s.end || left == 1) {
+				options, later = options|1<<side, later|order[side]
+				if w != s.end && (s.kept[v]>>side&1 == 1 || s.waysOn(w) <= 2) {
+					needy |= 1 << side
+				}
+			}
+		}
+		firsts := options &^ later
+		if bits.OnesCount8(needy) > 1 {
+			break
+		} else if needy != 0 {
+			firsts &= needy
+		}
+		for ; firsts&(firsts-1) != 0; firsts &= firsts - 1 {
+			if s.retrace(v, left, order.with(lowest(firsts), options&^(firsts&-firsts)), effort) {
+				return true
+			}
+		}
+		if firsts == 0 {
+			break
+		}
+		order, taken = order.with(lowest(firsts), options&^firsts), append(taken, link{v, lowest(firsts)})
+		v = s.flip(s.used, v, lowest(firsts))
+	}
+	for i := 0; i < len(taken) && left > 0; i++ {
+		s.flip(s.used, taken[i].from, taken[i].side)
+	}
+	return left == 0
+}
+
+// waysOn counts the neighbours of v that retrace has not left behind.
+func (s *coverSearch) waysOn(v int32) (ways int) {
+	for sides := s.open[v]; sides != 0; sides &= sides - 1 {
+		if s.lacks(s.used, s.next[v][lowest(sides)]) > 0 {
+			ways++
+		}
+	}
+	return ways
 }

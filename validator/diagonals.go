@@ -3,7 +3,9 @@ package validator
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
@@ -50,24 +52,84 @@ func (k *marking) judgeWithDiagonals(stated *float64) Result {
 		return flaw
 	}
 	r.Cost = s.costs[0]
-	straight, dearest := k.costIfAll(0), k.costIfAll(1)
 	if stated != nil {
 		if i := slices.IndexFunc(s.costs, func(cost float64) bool { return sameCost(*stated, cost) }); i >= 0 {
 			r.Cost = s.costs[i]
-		} else if s.effort < 0 && *stated > max(cheapest+0.01, straight-0.01) && *stated <= dearest+0.01 {
+		} else if s.effort < 0 && *stated > cheapest+0.01 && k.mayCost(*stated, s.cover) {
 			r.Cost = *stated
 		}
 	}
-	if s.effort < 0 && stated == nil && maze.Dearer(r.Cost, straight) {
+	if s.effort < 0 && stated == nil && maze.Dearer(r.Cost, k.costIfAll(0)) {
 		r.Message = fmt.Sprintf("the search gave up before it could tell whether some order of the marks costs less than %s", maze.FormatCost(r.Cost))
 	}
 	return r
+}
+
+// mayCost reports whether counting the diagonal steps leaves it possible that some order has the stated cost. Cover may be nil.
+func (k *marking) mayCost(stated float64, cover *coverSearch) bool {
+	const diagonals = 0xAA
+	m, prices := k.maze, k.maze.Grid.Costs()
+	surcharge := func(i int) float64 {
+		return prices[min(int(m.Cells[i]), len(prices)-1)] * (m.Grid.Spec.DiagonalCost - 1)
+	}
+	colour := func(p maze.Point) int { return 1 - (p.Row+p.Col)%2*2 }
+	counts := map[float64]int{} // Of the marks that may be entered either way, by their surcharge.
+	cost, forced := k.costIfAll(0), 0
+	var v, fewest, most, balance int // The bounds count both ends of a diagonal.
+	for i, c := range k.cells {
+		if c == unmarked {
+			continue
+		}
+		p, open, kept, links := m.Point(i), uint8(0xFF), uint8(0), 2
+		if cover != nil {
+			open, kept = cover.open[v], cover.kept[v]
+		}
+		if p == m.Start || p == m.End {
+			links = 1
+		}
+		fewest += max(bits.OnesCount8(kept&diagonals), links-bits.OnesCount8(open&^diagonals))
+		most += min(bits.OnesCount8(open&diagonals), links-bits.OnesCount8(kept&^diagonals))
+		switch v, balance = v+1, balance+links*colour(p); {
+		case p == m.Start || open&diagonals == 0:
+		case open&^diagonals == 0:
+			cost, forced = cost+surcharge(i), forced+1
+		default:
+			counts[surcharge(i)]++
+		}
+	}
+	// A straight step joins the two colours of a chessboard, so diagonals make up for a lack of either, and their number has one parity.
+	fewest = max(fewest, balance, -balance)
+	parity := (k.count - 1 + m.Start.Row + m.Start.Col + m.End.Row + m.End.Col) % 2
+
+	extras, effort := slices.Sorted(maps.Keys(counts)), baseEffort
+	var reaches func(extras []float64, cost float64, steps int) bool
+	reaches = func(extras []float64, cost float64, steps int) bool {
+		if len(extras) == 0 {
+			return sameCost(stated, cost) && steps%2 == parity && 2*steps >= fewest && 2*steps <= most
+		}
+		extra, room := extras[len(extras)-1], 0.0
+		for _, other := range extras[:len(extras)-1] {
+			room += other * float64(counts[other])
+		}
+		n := 0
+		if extra > 0 {
+			n = int(min(max(0, (stated-0.01-cost-room)/extra), float64(k.count)))
+		}
+		for ; n <= counts[extra] && cost+float64(n)*extra <= stated+0.01; n++ {
+			if effort--; effort < 0 || reaches(extras[:len(extras)-1], cost+float64(n)*extra, steps+n) {
+				return true
+			}
+		}
+		return false
+	}
+	return reaches(extras, cost, forced)
 }
 
 // An orderSearch finds the costs of the orders in which the marks are one path, a block at a time.
 type orderSearch struct {
 	effort int       // What is left of it.
 	costs  []float64 // Of the blocks so far, least first.
+	cover  *coverSearch
 
 	next  [][maze.Headings]int32 // By heading; noMark where there is no step.
 	price [][2]float64           // Of entering each mark, straight and diagonally.
@@ -109,6 +171,7 @@ func (s *orderSearch) run(k *marking) Result {
 
 	const noWalk = "marks from here on that no walk can visit once each"
 	cover := newCoverSearch(s.next, markAt(m.Start), markAt(m.End))
+	s.cover = cover
 	if _, stray := chainOfBlocks(s.next, cover.start, cover.end); stray != noMark {
 		return k.notAPath(cells[stray], onABranch)
 	} else if v := cover.deduce(); v != noMark {

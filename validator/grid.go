@@ -61,7 +61,7 @@ func checkReply(m *maze.Maze, output []byte, opts Options, saved bool) Result {
 	r := g.judge()
 	if other := *g; !r.Valid && g.Other != nil {
 		other.Reply = *g.Other
-		if second := other.judge(); second.Valid {
+		if second := other.judge(); second.Valid || second.Fault == Undecided {
 			r = second
 		}
 	}
