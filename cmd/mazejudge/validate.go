@@ -67,7 +67,9 @@ func (s *session) validateCommand() *cli.Command {
 			default:
 				validation, err = grids.validateAnswer(c.Args().First(), c.Args().Get(1), options)
 			}
-			if err == nil {
+			if err == nil && validation.Fault == validator.Undecided {
+				return errors.New(validation.Message)
+			} else if err == nil {
 				err = s.print(func(p *report.Printer) { p.Validation(validation) })
 			}
 			if err == nil && !validation.Valid {
@@ -245,6 +247,8 @@ func (s *session) checkOutput(input, output string, options validator.Options) (
 		return checkerFailed, report.PlainLines(input + ": " + err.Error())
 	case unreadable != nil:
 		return noOutput, report.PlainLines(unreadable.Error())
+	case result.Fault == validator.Undecided:
+		return checkerFailed, result.Message
 	}
 	return wrongAnswer, fmt.Sprintf("%s: %s", result.Fault, result.Message)
 }
