@@ -39,6 +39,7 @@ type Worth struct {
 	Bounded  bool    `json:",omitempty"` // the default is also the most
 	Fixed    bool    `json:",omitempty"` // the validator has no say
 	Informal bool    `json:",omitempty"` // the score counts for nothing, so a bad one is passed over
+	Signed   bool    `json:",omitempty"` // it may be below 0
 
 	Most *float64 `json:",omitempty"` // where the range of a group around it ends
 }
@@ -68,8 +69,10 @@ func (w Worth) read(score, multiplier []byte) (float64, error) {
 	}
 	x, isNumber := parseNumber([]byte(strings.TrimSpace(string(text))))
 	switch x *= scale; {
-	case !isNumber || !(x >= 0 && x <= 1e15):
-		return 0, fmt.Errorf("wrote %.40q to %s, which is not a number from 0 to 1e15", text, file)
+	case !isNumber || !(math.Abs(x) <= 1e15):
+		return 0, fmt.Errorf("wrote %.40q to %s, which is not a number of at most 15 digits", text, file)
+	case x < 0 && !w.Signed:
+		return 0, fmt.Errorf("gave the score %v, where none may be below 0", x)
 	case w.Bounded && exceeds(x, w.Default):
 		return 0, fmt.Errorf("gave the score %v, where the most is %v", x, w.Default)
 	case w.Most != nil && exceeds(x, *w.Most):
@@ -234,8 +237,8 @@ func (r *dataReader) overrule(f folder, file string) (folder, error) {
 		return f, fmt.Errorf("%s/%s: accept_score needs `type: scoring` in %s", Folder, file, metadataFile)
 	case f.OnReject != "" && f.OnReject != "break" && f.OnReject != "continue":
 		return f, groupKeys.mistake(file, "on_reject", "it is break or continue")
-	case !(f.AcceptScore >= 0 && f.AcceptScore <= maxScore):
-		return f, groupKeys.mistake(file, "accept_score", "it is a number from 0 to %v", maxScore)
+	case !(math.Abs(f.AcceptScore) <= maxScore):
+		return f, groupKeys.mistake(file, "accept_score", "it is a number from -%[1]v to %[1]v", maxScore)
 	case !(math.Abs(f.RejectScore) <= maxScore):
 		return f, groupKeys.mistake(file, "reject_score", "it is a number from -%[1]v to %[1]v", maxScore)
 	}
@@ -279,10 +282,16 @@ func (r *dataReader) gradeGroups() error {
 		g.CountsSamples = true
 		r.Groups[root] = g
 	}
+	signed := map[string]bool{} // The groups in which some score may be below 0.
+	for name, g := range r.Groups {
+		for dir := name; g.Least < 0 && !signed[dir]; dir = path.Dir(dir) {
+			signed[dir] = true
+		}
+	}
 	for i, c := range r.Cases {
-		w := Worth{Default: r.folders[c.Group].AcceptScore, Informal: c.Set == Sample && !r.Groups[root].CountsSamples}
-		// A sum or a maximum is at least each of its parts.
-		for dir := c.Group; r.Groups[dir].Aggregation == "sum" || r.Groups[dir].Aggregation == "max"; dir = path.Dir(dir) {
+		w := Worth{Default: r.folders[c.Group].AcceptScore, Informal: c.Set == Sample && !r.Groups[root].CountsSamples, Signed: r.Groups[c.Group].Least < 0}
+		// A maximum is at least each of its parts, and so is a sum of which none is negative.
+		for dir := c.Group; r.Groups[dir].Aggregation == "sum" && !signed[dir] || r.Groups[dir].Aggregation == "max"; dir = path.Dir(dir) {
 			if most := r.Groups[dir].Most; !math.IsInf(most, 0) && (w.Most == nil || most < *w.Most) {
 				w.Most = &most
 			}

@@ -48,7 +48,7 @@ type Total struct {
 	Why           string  // what cost it its score, if the cases do not tell
 	Parts         []Total // the inner groups that count
 	OutOfRange    error   // a mistake of the package, here or in a part
-	passed        bool
+	Passed        bool    // otherwise it has no score of its own
 }
 
 // Total returns the score of some results, which are in the order of their cases.
@@ -80,7 +80,7 @@ func (groups Groups) Total(results []Result) (Total, bool) {
 	if t.Group == root || within(results[0].Group, Sample) {
 		t.Group = "in all"
 	}
-	if !t.passed {
+	if !t.Passed {
 		t.Score, t.Why = 0, "the package gives no score unless this group is accepted"
 	}
 	return t, true
@@ -100,7 +100,7 @@ func (s scorer) total(name string, results []Result) Total {
 	}
 	s.failed[name] = t.Solved < t.Cases
 	if i := slices.IndexFunc(g.Requires, func(needed string) bool { return s.failed[needed] }); i >= 0 {
-		s.failed[name], t.passed, t.Why = true, true, fmt.Sprintf("it counts only if all of %s is solved", g.Requires[i])
+		s.failed[name], t.Passed, t.Why = true, true, fmt.Sprintf("it counts only if all of %s is solved", g.Requires[i])
 		return t
 	}
 
@@ -117,26 +117,28 @@ func (s scorer) total(name string, results []Result) Total {
 			t.Parts, s.failed[name] = append(t.Parts, part), s.failed[name] || s.failed[inner]
 			t.OutOfRange = cmp.Or(t.OutOfRange, part.OutOfRange)
 		} else if results[0].Accepted {
-			part = Total{Score: results[0].Score, passed: true}
+			part = Total{Score: results[0].Score, Passed: true}
 		}
-		if scores, results = append(scores, part.Score), results[taken:]; part.passed {
+		if scores, results = append(scores, part.Score), results[taken:]; part.Passed {
 			passes++
 		}
 	}
 	if len(results) > 0 && (g.Aggregation != "min" || t.Parts != nil) {
 		t.Why = "what follows its first failure does not count"
 	}
-	t.passed = passes == len(scores) || g.AlwaysPasses || g.PassesIfAny && passes > 0
+	t.Passed = passes == len(scores) || g.AlwaysPasses || g.PassesIfAny && passes > 0
 	if g.Aggregation != passFail {
 		t.Score = aggregate(g.Aggregation, scores)
 	} else if !s.failed[name] {
 		t.Score = g.Most
 	}
-	if t.passed && (exceeds(t.Score, g.Most) || exceeds(g.Least, t.Score)) {
+	if t.Passed && (exceeds(t.Score, g.Most) || exceeds(g.Least, t.Score)) {
 		t.OutOfRange = fmt.Errorf("it scored %v on %s, whose range is %v to %v", t.Score, path.Join("data", name), g.Least, g.Most)
 	}
 	if exceeds(t.Score, g.Most) {
 		t.Score, t.Why = g.Most, fmt.Sprintf("its range ends at %v", g.Most)
+	} else if least := min(g.Least, 0); exceeds(least, t.Score) {
+		t.Score, t.Why = least, fmt.Sprintf("its range begins at %v", g.Least)
 	}
 	return t
 }

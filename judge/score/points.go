@@ -66,7 +66,7 @@ func (sc *Scorer) addMazePoints(s *Standing) {
 	}
 	s.mazeItems = len(s.Items)
 	if s.cheated {
-		s.addItem(-min(*s.Points, scoring.CheatPenalty), "cheating costs %s, taken once and not below 0", FormatPoints(scoring.CheatPenalty))
+		s.addItem(-min(max(*s.Points, 0), scoring.CheatPenalty), "cheating costs %s, taken once and not below 0", FormatPoints(scoring.CheatPenalty))
 	}
 	switch {
 	case scoring.ShortestBonus == 0:
@@ -97,6 +97,7 @@ func (s *Standing) addGroups(total problem.Total) {
 	describe := func(t problem.Total) string {
 		return strings.TrimSuffix(fmt.Sprintf("%s: %d of %d solved; %s", t.Group, t.Solved, t.Cases, t.Why), "; ")
 	}
+	s.unscored = !total.Passed
 	for _, part := range total.Parts {
 		s.addItem(part.Score, "%s", describe(part))
 	}
@@ -191,7 +192,7 @@ func (sc *Scorer) finishPoints(s *Standing, d decision) (adjusted float64) {
 	if s.excluded == disqualified {
 		return 0
 	}
-	penalised := s.excluded == "" && s.DaysLate > 0
+	penalised, least := s.excluded == "" && s.DaysLate > 0, min(*s.Points, 0)
 	if penalised {
 		s.addItem(sc.afterPenalty(s, *s.Points)-*s.Points, "%s: %s%% off", s.lateness, FormatPoints(sc.Late.Percent(s.DaysLate)))
 	}
@@ -204,8 +205,8 @@ func (sc *Scorer) finishPoints(s *Standing, d decision) (adjusted float64) {
 		s.addItem(a.Points, "%s", a.Reason)
 		adjusted = roundPoints(adjusted + a.Points)
 	}
-	if *s.Points < 0 && (penalised || s.excluded != "") {
-		s.addItem(-*s.Points, "work that is late or does not count gets no less than 0")
+	if *s.Points < least && (penalised || s.excluded != "") {
+		s.addItem(least-*s.Points, "work that is late or does not count gets no less than %s", FormatPoints(least))
 	}
 	return adjusted
 }

@@ -228,7 +228,7 @@ func (r Run) Metric() *float64 {
 func (s Standing) Metric() float64 {
 	if s.Cost != nil {
 		return RoundCost(*s.Cost)
-	} else if s.Score > 0 {
+	} else if s.Score != 0 {
 		return s.Score
 	}
 	return float64(s.Length)

@@ -68,7 +68,7 @@ var criteria = [...]struct {
 	cost      func(*Standing) float64 // the least comes first
 	one, many string                  // what a greater cost is called
 }{
-	ByPoints: {func(s *Standing) float64 { return -*s.Points }, "point fewer", "points fewer"},
+	ByPoints: {func(s *Standing) float64 { return -s.merit(*s.Points) }, "point fewer", "points fewer"},
 	BySolved: {func(s *Standing) float64 { return -float64(s.Solved) }, "maze fewer", "mazes fewer"},
 	ByLength: {func(s *Standing) float64 { return float64(s.Length) }, "longer", "longer"},
 	ByScore:  {func(s *Standing) float64 { return s.Score }, "higher", "higher"},
@@ -144,6 +144,8 @@ func (c Criterion) explain(gap float64, above string) string {
 	switch {
 	case gap == 0:
 		return "tied with " + above
+	case gap > math.MaxInt64 && c == ByPoints:
+		return "no score, so behind " + above
 	case gap > math.MaxInt64:
 		return "source unknown, so behind " + above
 	case gap == 1:

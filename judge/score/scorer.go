@@ -205,7 +205,7 @@ func (sc *Scorer) choose(entry record.Entry, days *int) (Standing, bool) {
 // equals, the better is the less late, the one that ranks higher, or the newer.
 // The speed bonus is left out, since it depends on which versions of the rivals count.
 func (sc *Scorer) compareWorth(a, b Standing) int {
-	worth := func(s Standing) float64 { return sc.afterPenalty(&s, *s.Points) }
+	worth := func(s Standing) float64 { return s.merit(sc.afterPenalty(&s, *s.Points)) }
 	delay := func(s Standing) int {
 		if s.undecided {
 			return math.MaxInt
@@ -225,7 +225,7 @@ func (sc *Scorer) Outdoes(a, b *Standing) bool {
 			}
 		}
 	}
-	return *a.Points >= *b.Points && a.cheated == b.cheated && compareResults(a, b) > 0
+	return a.merit(*a.Points) >= b.merit(*b.Points) && a.cheated == b.cheated && compareResults(a, b) > 0
 }
 
 func compareResults(a, b *Standing) int {

@@ -3,6 +3,7 @@ package score
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -43,6 +44,7 @@ type Standing struct {
 	form         record.Form
 	excluded     string // why the version does not count, or ""
 	cheated      bool
+	unscored     bool       // the package gives it no score
 	students     []*student // who are graded for it
 	mazeItems    int        // so many of the first Items make up the points for mazes
 	unawarded    string     // why an eligible member has no speed bonus
@@ -178,5 +180,13 @@ func (s *Standing) ineligibleReasons() (reasons []string) {
 
 // afterPenalty returns what the lateness of s leaves of some points.
 func (f *Facts) afterPenalty(s *Standing, points float64) float64 {
-	return roundPoints(points * (100 - f.Late.Percent(s.DaysLate)) / 100)
+	return min(points, roundPoints(points*(100-f.Late.Percent(s.DaysLate))/100))
+}
+
+// merit returns what some points of s count in an order. To have no score is worse than to have one below 0.
+func (s *Standing) merit(points float64) float64 {
+	if s.unscored && points == 0 {
+		return -math.MaxFloat64
+	}
+	return points
 }

@@ -147,7 +147,7 @@ func (w caseWriter) record(c problem.Case) (record.Case, error) {
 		}
 	}
 	if w.byLength {
-		m.Worth = problem.Worth{Required: true, Most: c.Worth.Most}
+		m.Worth = problem.Worth{Required: true, Signed: c.Worth.Signed, Most: c.Worth.Most}
 	}
 	text, err := json.Marshal(m)
 	stored := record.Case{Name: c.Name, Algorithm: c.Group, Text: text, Digest: program.Digest([]record.File{{Name: string(contest.Package), Data: text}})}

@@ -86,7 +86,7 @@ func (c *packageCase) compare(ctx context.Context, o *Outcome, host Host, output
 func (c *packageCase) accept(o *Outcome, score float64) {
 	o.Answer.Verdict, o.Answer.Score = record.Accepted, &score
 	if c.spec.Ranking == "length" {
-		o.Answer.Length = int(min(math.Round(score), math.MaxInt32))
+		o.Answer.Length = int(min(max(math.Round(score), math.MinInt32), math.MaxInt32))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -291,6 +292,9 @@ var verdicts = []record.Verdict{record.Accepted, record.WrongAnswer, record.Time
 	record.OutputLimit, record.RuntimeError, record.CompileError, record.Cheated}
 
 func (c *coordinator) checkResult(r execute.Result, k *kind.Kind) error {
+	if k.Opaque && r.Score != nil { // A package's score may be below 0.
+		r.Score, r.Length = new(math.Abs(*r.Score)), max(r.Length, -r.Length)
+	}
 	switch {
 	case !slices.Contains(verdicts, r.Verdict):
 		return fmt.Errorf("it has the unknown verdict %q", r.Verdict)
