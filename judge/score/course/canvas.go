@@ -24,18 +24,31 @@ func isCanvas(h header) bool {
 	return h.column("id") >= 0 && h.column("student", "lastname") >= 0
 }
 
+// canvasLogins returns the columns that identify a student.
+func canvasLogins(h header) []int {
+	return []int{h.column("id"), h.column("sisuserid"), h.column("sisloginid"), h.column("integrationid")}
+}
+
+// pointsPossible returns the row with the maximum of each assignment, or a zero row. Canvas
+// may translate its label; it is then the first with a name, if that has no ID or login.
+func pointsPossible(s *sheet) (possible row) {
+	name, logins, named := s.header.column("student", "lastname"), canvasLogins(s.header), false
+	for r := range s.rows() {
+		if titleKey(r.value(name)) == "pointspossible" {
+			return r
+		} else if !named && r.value(name) != "" {
+			if named = true; r.values(logins) == nil {
+				possible = r
+			}
+		}
+	}
+	return possible
+}
+
 func readCanvas(s *sheet, wanted string) (gradebook, error) {
 	h := s.header
 	name, firstName, id := h.column("student", "lastname"), h.column("firstname"), h.column("id")
-	logins := []int{id, h.column("sisuserid"), h.column("sisloginid"), h.column("integrationid")}
-
-	var possible row
-	for r := range s.rows() {
-		if titleKey(r.value(name)) == "pointspossible" {
-			possible = r
-			break
-		}
-	}
+	logins, possible := canvasLogins(h), pointsPossible(s)
 	column, err := canvasColumn(h, possible, wanted)
 	if err != nil {
 		return gradebook{}, err

@@ -48,6 +48,8 @@ type rosterColumns struct {
 	login                   int // tells apart two students of one name
 	canvasID, participant   int // in Canvas's gradebook and Moodle's worksheet
 	role, state             int // in a list of the judge's own accounts
+
+	maxima int // the line of Canvas's points possible, or 0
 }
 
 func rosterColumnsOf(h header) rosterColumns {
@@ -85,7 +87,9 @@ func readRosterSheet(name string, data []byte) (s *sheet, c rosterColumns, err e
 	if err != nil {
 		return nil, c, err
 	}
-	c = rosterColumnsOf(s.header)
+	if c = rosterColumnsOf(s.header); c.canvasID >= 0 {
+		c.maxima = pointsPossible(s).line
+	}
 	return s, c, s.checkUnique(name, c.student, c.entry, c.percent)
 }
 
@@ -103,7 +107,7 @@ func (c rosterColumns) member(r row) (m Member, ok bool) {
 	case c.participant >= 0 && strings.EqualFold(m.Entry, "Default group"): // It holds those who are in none.
 		m.Entry = ""
 	case c.canvasID >= 0 && number == "":
-		return m, m.Student != "" && titleKey(m.Student) != "pointspossible"
+		return m, m.Student != "" && r.line != c.maxima && titleKey(m.Student) != "pointspossible"
 	case c.canvasID >= 0:
 		m.Origin = record.Canvas.Origin(number)
 		return m, !slices.Contains([]string{"studenttest", "teststudent"}, titleKey(m.Student)) // That one is for the teacher's Student View.

@@ -69,6 +69,7 @@ func TestListsWithoutEntriesAndExports(t *testing.T) {
 		"Student,ID,SIS User ID,SIS Login ID,Section,Maze (7)\n,,,,,Manual Posting\n    Points Possible,,,,,100\n\"One, Élève\",101,s1,e1,A,\n" +
 			"\"Same, Name\",102,s2,n1,A,\n\"Same, Name\",103,s3,n2,A,\n\"Student, Test\",999,,f00,A,\n": "One, Élève||none / n1||none / n2||none",
 		"LastName,FirstName,ID,Section\nPoints Possible,,,\nOne,Élève,101,A\n":                                                                                                          "Élève One||none",
+		"Student,ID,SIS Login ID,Section,Maze (7)\n,,,,Manual\n    Puntos posibles,,,,100\nOne,101,e1,A,\nBy Hand,,,,\n":                                                                "One||none / By Hand||none",
 		"name,canvas_user_id,login_id,sections,group_name\n\"One, Élève\",101,e1,A,Red\n":                                                                                               "One, Élève|Red|none",
 		"Identifier,\"Full name\",\"Email address\",Status,Group,Grade\n\"Participant 1\",\"Élève One\",e@example.org,,Red,\n\"Participant 2\",Two,t@example.org,,\"Default group\",\n": "Élève One|Red|none / Two||none",
 		"\"First name\",\"Last name\",\"Email address\",Groups\nÉlève,One,e@example.org,\"Monday, Red\"\n":                                                                              "Élève One||none",
