@@ -10,6 +10,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/engine"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
+	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -43,7 +44,9 @@ func SeasonOf(dir string) (counted, leftOut []string, err error) {
 	for _, name := range names {
 		path := filepath.Join(dir, name)
 		when, err := publishing(path)
-		if err != nil {
+		if err != nil && wasPublished(path) { // Every total would be wrong without it.
+			return nil, leftOut, fmt.Errorf("%s: %w", path, err)
+		} else if err != nil {
 			leftOut = append(leftOut, fmt.Sprintf("%s is left out: %v", name, err))
 			continue
 		}
@@ -51,6 +54,21 @@ func SeasonOf(dir string) (counted, leftOut []string, err error) {
 	}
 	slices.SortStableFunc(counted, func(a, b string) int { return published[a].Compare(published[b]) })
 	return counted, leftOut, err
+}
+
+// wasPublished reports what the database in dir says, whatever is wrong with the settings.
+func wasPublished(dir string) bool {
+	path := filepath.Join(dir, engine.DatabaseFile)
+	if !disk.Exists(path) {
+		return false
+	}
+	db, err := store.Open(path)
+	if err != nil {
+		return false
+	}
+	defer db.Close()
+	site, err := db.Site()
+	return err == nil && !site.Published.IsZero()
 }
 
 // publishing returns when the contest in dir was published, or why it has no result yet.

@@ -44,6 +44,7 @@ type Seating struct {
 	// earlier are the accounts that a contest of a site had while it was served alone.
 	earlier     map[string]record.Account // by folded name
 	heldEarlier map[string]bool           // their entries
+	unclaimed   map[string]bool           // the entries of the roster's students who have no account
 	// uploaded holds when each entry began, if that was with an upload.
 	uploaded map[string]time.Time
 
@@ -144,6 +145,7 @@ func newSeating(db *store.Store, accounts *Accounts, list *AccountList, roster [
 		g.rows[identity.Fold(m.Student)], g.entries = i, append(g.entries, spellings[key])
 	}
 	g.findHandedIn(entries)
+	g.findUnclaimed(list.All)
 	for _, a := range list.All {
 		if seat := g.Of(a); seat.Entry != "" && !score.Passed(g.published, a.Created) {
 			g.Members, g.known[seat.Entry] = append(g.Members, Member{seat, a.Name, a.Role, a.SignedUp}), true
@@ -160,6 +162,25 @@ func (g *Seating) findHandedIn(entries []record.Entry) {
 	}
 	handedIn := slices.DeleteFunc(slices.Clone(entries), func(e record.Entry) bool { return e.Versions[0].IsUpload() })
 	g.entries, g.doubtful = score.Owners(handedIn, g.roster)
+}
+
+// findUnclaimed is for a contest that was served alone, where accounts need not be named as the roster names their holders.
+func (g *Seating) findUnclaimed(accounts []record.Account) {
+	if len(g.earlier) == 0 {
+		return
+	}
+	claimed := map[int]bool{}
+	for _, a := range accounts {
+		if row, listed := g.Row(a); listed {
+			claimed[row] = true
+		}
+	}
+	g.unclaimed = map[string]bool{}
+	for row, m := range g.roster {
+		if !claimed[row] {
+			g.unclaimed[identity.Fold(cmp.Or(g.entries[row], m.Student))] = true
+		}
+	}
 }
 
 // EntryNamed returns the existing entry that a name or a student's number stands for, or else the name.
@@ -198,7 +219,8 @@ func (g *Seating) Row(a record.Account) (row int, listed bool) {
 	return row, listed
 }
 
-// Of returns an account's Seat, whatever its role. In a site, a contest with a roster is only for those on it.
+// Of returns an account's Seat, whatever its role. In a site, a contest with a roster is only for those
+// on it, and for an account that it had while it was served alone, if the roster names only that account's entry.
 func (g *Seating) Of(a record.Account) Seat {
 	var seat Seat
 	row, listed := g.Row(a)
@@ -208,13 +230,15 @@ func (g *Seating) Of(a record.Account) Seat {
 	own := a.EntryAt(g.published)
 	if g.roster == nil { // A backup may have been restored without it.
 		own = cmp.Or(a.Rostered, own)
+	} else if g.inSite && listed && seat.Entry == "" && own != "" {
+		own = g.soloEntry(a, own)
 	}
 	before, wasHere := g.earlierSelf(a)
 	if wasHere {
 		own = cmp.Or(before.Entry, own)
 	}
 	switch {
-	case own == "", !listed && g.inSite && g.roster != nil:
+	case own == "", !listed && g.inSite && g.roster != nil && !(wasHere && g.unclaimed[identity.Fold(own)]):
 		return Seat{}
 	case a.SignedUp && !wasHere && g.isAnothers(own, a):
 		return Seat{}
@@ -224,6 +248,24 @@ func (g *Seating) Of(a record.Account) Seat {
 		seat.Entry = g.EntryNamed(own)
 	}
 	return seat
+}
+
+// soloEntry returns the entry of a site's student to whom the roster gives none. Their own may be another
+// contest's group, or may have changed since they handed in, so it is one that bears a name of theirs.
+func (g *Seating) soloEntry(a record.Account, own string) string {
+	if _, exists := g.directory.Lookup(own); exists && g.roster[0].Unstated { // It was in use before there was a roster.
+		return own
+	}
+	names := a.Names()
+	for _, name := range slices.Backward(names) {
+		if g.known[g.EntryNamed(name)] {
+			return name
+		}
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return identity.Fold(name) == identity.Fold(own) }) {
+		return own
+	}
+	return names[len(names)-1]
 }
 
 // earlierSelf returns the account that a site's had here, while the contest was served

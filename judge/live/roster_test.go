@@ -266,3 +266,58 @@ func TestNobodyTakesAnEarlierWinnersNameOrChangesAPublishedContest(t *testing.T)
 	january.judged()
 	want(t, "January after practice", asJSON(must(january.FinalScoreboard(Actor{})).Standings, must(january.Scoreboard(Actor{})).Standings), standings)
 }
+
+func TestARowWithoutAnEntryIsOneStudentsAlone(t *testing.T) {
+	t.Parallel()
+	for _, roster := range []string{"student,entry\nworks,\nidles,\nmisspelt,\n", "student\nworks\nidles\nmisspelt\n"} {
+		s := newFolder(t, "roster = 'roster.csv'\n"+withMarks, "marks.csv", "student,points\n", "roster.csv", roster).joinSite(t.TempDir(), "second")
+		site := must(OpenRegistry(filepath.Dir(s.dir), engine.Options{}, true))
+		s.options.Registry = site
+		s.open().start()
+		add := func(name, entry string) Credentials { return must(site.AddAccount(Operator(), name, Entrant, entry)) }
+		works, partner, misspelt := add("works", "old-group"), add("idles", "old-group"), add("misspelt", "")
+		id := s.submit(s.actor(works), idles)
+		wantRefusal(t, "a former partner's work", errorOf(s.Source(s.actor(partner), id)), ErrNotFound)
+
+		id = s.submit(s.actor(misspelt), idles)
+		s.edit("misspelt", Edit{Name: "mended", Entry: "mended"})
+		misspelt.Name = "mended"
+		s.judged()
+		must(s.Source(s.actor(misspelt), id))
+		want(t, "the grades", s.grades(), map[string]string{"works": `"works",0`, "idles": `"",0`, "misspelt": `"misspelt",0`})
+		check(site.Close())
+	}
+}
+
+func TestAnAccountThatIsNamedForItsEntryKeepsItInASite(t *testing.T) {
+	t.Parallel()
+	s := serve(t, "roster = 'roster.csv'\n"+withMarks, "marks.csv", "student,points\n", "roster.csv", "student,entry\nFull Name,login\nstays,red\n")
+	login, dropped := must(s.registry.AddAccount(Operator(), "login", Entrant, "")), must(s.registry.AddAccount(Operator(), "dropped", Entrant, "red"))
+	must(s.registry.AddAccount(Operator(), "stays", Entrant, ""))
+	id := s.submit(s.actor(login), idles)
+
+	site := must(OpenRegistry(filepath.Dir(s.joinSite(t.TempDir(), "first").dir), engine.Options{}, true))
+	notes := must(site.TakeOver(s.dir)).Notes
+	check(site.Close())
+	if len(notes) != 1 || !strings.HasPrefix(notes[0], "dropped is not on") {
+		t.Errorf("the notes are %q", notes)
+	}
+	must(s.open().Source(s.actor(login), id))
+	want(t, "someone who has left the roster", s.actor(dropped).IsOutsider(), true)
+}
+
+func TestASeasonLeavesOutNoPublishedContest(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	newFolder(t, "not toml").joinSite(dir, "coming")
+	s := newFolder(t, smallMazes, "entries/by-mail.sh", paints).joinSite(dir, "past").open().start()
+	s.judged()
+	check(s.Publish(Operator()))
+	s.stop()
+	counted, _, err := judge.SeasonOf(dir)
+	want(t, "beside a faulty one that is to come", asJSON(counted, err), asJSON([]string{s.dir}, nil))
+	s.write("contest.toml", "not toml")
+	if counted, _, err := judge.SeasonOf(dir); err == nil {
+		t.Errorf("the season is of %q", counted)
+	}
+}

@@ -29,6 +29,7 @@ func (a *Registry) TakeOver(dir string) (t Takeover, err error) {
 	for _, account := range theirs {
 		members[account.Entry]++
 	}
+	var added []record.Account
 	entryOf := a.entries()
 	err = a.db.Commit(func(tx *store.Store) error {
 		names, err := readNames(tx)
@@ -51,14 +52,31 @@ func (a *Registry) TakeOver(dir string) (t Takeover, err error) {
 				return err
 			}
 			names.add(account)
-			t.Accounts = append(t.Accounts, accountOf(account, entryOf(account)))
+			added, t.Accounts = append(added, account), append(t.Accounts, accountOf(account, entryOf(account)))
 		}
 		if t.Accounts == nil {
 			return nil
 		}
 		return a.log(tx, Operator(), "import accounts", filepath.Base(dir), fmt.Sprint(len(t.Accounts), " accounts"))
 	})
+	if err == nil && a.site != "" && contest.SiteOf(dir) == a.site {
+		a.visit(dir, func(f *folder) error { return t.noteOutsiders(f, added) }) // A contest that is faulty is for nobody.
+	}
 	return t, err
+}
+
+// noteOutsiders names the entrants whom the contest's roster shuts out, now that it is a site's.
+func (t *Takeover) noteOutsiders(f *folder, added []record.Account) error {
+	seating, err := f.seating()
+	if err != nil {
+		return err
+	}
+	for _, a := range added {
+		if Role(a.Role) == Entrant && seating.Of(a).Entry == "" {
+			t.Notes = append(t.Notes, fmt.Sprintf("%s is not on the contest's roster, and in a site cannot enter it without that.", a.Name))
+		}
+	}
+	return nil
 }
 
 func (a *Registry) accountsIn(dir string) ([]record.Account, error) {
