@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -59,6 +60,8 @@ type Options struct {
 	Log *slog.Logger
 	// Progress hears of each finished step of a stage, one call at a time. It may be nil.
 	Progress func(stage string, done, total int)
+
+	resumed map[string][]byte // see Folder.OptionsToResume
 }
 
 // A Folder is a contest's folder and its settings: contest.toml with the Options laid over it. A copy may be altered freely.
@@ -94,7 +97,10 @@ func LoadFolder(dir string, options Options) (f Folder, err error) {
 			*path = f.relative(*path)
 		}
 	}
-	f.Options = options
+	if f.Options = options; options.resumed != nil {
+		f.Options.resumed = nil
+		return f.with(maps.Clone(options.resumed))
+	}
 	return f.loaded()
 }
 

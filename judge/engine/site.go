@@ -29,10 +29,17 @@ func (e *Engine) AwaitsRestart() bool {
 // HasEdits reports that some file of settings is not as it is in force.
 func (f Folder) HasEdits() bool { return f.edits() != nil }
 
-// Files returns the paths of the database and of the files of settings.
-func (f Folder) Files() (paths []string) {
-	for _, name := range append(slices.Sorted(maps.Keys(f.inForce)), DatabaseFile, DatabaseFile+"-wal") {
+// SettingsFiles returns the paths of the files of settings.
+func (f Folder) SettingsFiles() (paths []string) {
+	for _, name := range slices.Sorted(maps.Keys(f.inForce)) {
 		paths = append(paths, f.Path(name))
 	}
 	return paths
+}
+
+// OptionsToResume returns those with which a server goes on under the settings that are in force now.
+// It then adopts or refuses what has been saved since, as if it had never stopped.
+func (f Folder) OptionsToResume() Options {
+	f.Options.resumed = f.inForce
+	return f.Options
 }

@@ -100,7 +100,6 @@ type summary struct {
 	byStudent map[string]Part // those of the roster
 	places    []place         // in the published results, best first
 	complete  bool
-	files     []string // a change of which makes it out of date
 }
 
 type place struct {
@@ -116,7 +115,7 @@ func (o *openContest) summarised(v *view) *summary {
 		return o.summary
 	}
 	s := v.state
-	sum := &summary{gate: v.gate(), viewers: v.config.viewers(), byEntry: map[string]Part{}, byStudent: map[string]Part{}, files: s.Folder.Files()}
+	sum := &summary{gate: v.gate(), viewers: v.config.viewers(), byEntry: map[string]Part{}, byStudent: map[string]Part{}}
 	sum.info, sum.notes = o.contest.info(Actor{}, v), v.notes()
 	ranks := map[string]int{}
 	if board := v.boards.public; s.Published() {
@@ -135,10 +134,13 @@ func (o *openContest) summarised(v *view) *summary {
 	for _, e := range s.Entries {
 		sum.byEntry[e.Name] = ranked(v.partOf(Actor{role: Entrant, entry: e.Name}))
 	}
+	seats := map[string]string{}
 	for _, m := range s.Seating.Members {
-		if m.Student != "" {
-			sum.byStudent[m.Student] = ranked(v.partOf(Actor{role: Entrant, entry: m.Entry, student: m.Student}))
-		}
+		seats[m.Student] = m.Entry
+	}
+	for _, m := range s.Scorer(Final).Roster { // A student may get their account later.
+		entry := cmp.Or(seats[m.Student], s.Seating.EntryNamed(m.Entry))
+		sum.byStudent[m.Student] = ranked(v.partOf(Actor{role: Entrant, entry: entry, student: m.Student}))
 	}
 	o.summary, o.summaryOf = sum, v
 	return sum
@@ -198,7 +200,7 @@ func (s *summary) listingFor(who Actor, now time.Time) Listing {
 // look returns the Listing of a contest that the Actor may know of, with its summary if it is over. It opens nothing.
 func (m *member) look(who Actor) (l Listing, sum *summary, shown bool) {
 	now, clock := m.status.Load(), m.site.now()
-	if now.fault != nil {
+	if now.fault != nil && now.resting == nil {
 		return Listing{Folder: m.folder, Fault: now.fault.Error()}, nil, who.IsStaff()
 	} else if !m.shows(now, who) {
 		return l, nil, false
@@ -218,6 +220,8 @@ func (m *member) look(who Actor) (l Listing, sum *summary, shown bool) {
 	if now.open != nil && who.IsStaff() {
 		c := now.open.contest
 		l.Info.Problems, l.Info.Troubles = c.problems(c.views.newest().state), c.engine.Troubles.Present()
+	} else if now.fault != nil && who.IsStaff() {
+		l.Info.Problems = []string{now.fault.Error()}
 	}
 	l.Folder = m.folder
 	return l, sum, true

@@ -41,13 +41,21 @@ type member struct {
 	gone   atomic.Bool   // the folder is, and nothing of the contest is open
 
 	mutex   sync.Mutex // is held while the contest is opened or closed, and guards the rest
-	seen    uint64     // the fingerprint of a resting or faulty folder
+	rest    rest       // of a resting contest
+	seen    uint64     // the fingerprint of a faulty folder
 	settled int        // for how many scans a faulty one has had it
 	retry   time.Time
 	opened  [2]os.FileInfo // the folder and its database, as they were last opened
 }
 
-// A status has one of its fields set.
+// A rest is how a contest was when it was closed for lack of use.
+type rest struct {
+	options            engine.Options // that resume it
+	files              []string       // of its settings
+	settings, database uint64         // their fingerprints
+}
+
+// A status has one of its fields set, but a resting contest that cannot be opened again keeps its summary beside the fault.
 type status struct {
 	open    *openContest
 	resting *summary
@@ -123,7 +131,7 @@ func (m *member) borrow() (*openContest, error) {
 	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.status.Load().resting != nil && m.isStill() {
+	if now = m.status.Load(); now.resting != nil && now.fault == nil && m.isStill() {
 		m.open()
 	}
 	if now = m.status.Load(); now.open != nil && now.open.lend() {
@@ -137,12 +145,12 @@ var errClosed = errors.New("it has been closed")
 // shows reports whether the Actor may know of the contest.
 func (m *member) shows(now *status, who Actor) bool {
 	switch {
+	case now.resting != nil:
+		return now.resting.gate.admits(who, m.site.now())
 	case now.fault != nil:
 		return false
 	case m.site.IsAlone():
 		return true
-	case now.resting != nil:
-		return now.resting.gate.admits(who, m.site.now())
 	}
 	return now.open.contest.views.newest().gate().admits(who, m.site.now())
 }
@@ -180,19 +188,24 @@ func (m *member) tend() {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	switch now := m.status.Load(); {
-	case now.fault == nil && !m.isStill(), now.open != nil && now.open.contest.wantsRestart():
+	case (now.open != nil || now.resting != nil) && !m.isStill(), now.open != nil && now.open.contest.wantsRestart():
 		m.close(status{fault: errOpening})
 	case now.open != nil:
 		m.restIfOver()
-	case now.resting != nil && fingerprint(now.resting.files, false) != m.seen:
-		m.open()
 	case now.fault != nil:
 		if seen := fingerprint([]string{m.dir}, true); seen != m.seen {
 			m.seen, m.settled, m.retry = seen, 0, time.Time{}
 		} else if m.settled++; m.settled >= settleScans && time.Now().After(m.retry) {
 			m.open()
 		}
+	case fingerprint(m.rest.files, false) != m.rest.settings || m.databaseFingerprint() != m.rest.database:
+		m.open()
 	}
+}
+
+func (m *member) databaseFingerprint() uint64 {
+	path := filepath.Join(m.dir, engine.DatabaseFile)
+	return fingerprint([]string{path, path + "-wal"}, false)
 }
 
 // isStill reports whether the folder and its database are the ones that were opened.
@@ -218,6 +231,10 @@ func (m *member) open() {
 	}
 	began, last, options := time.Now(), m.status.Load(), s.options
 	options.Log = s.log.With("contest", m.folder)
+	// A command that has written to the database went by the settings that are saved.
+	if last.resting != nil && last.fault == nil && m.databaseFingerprint() == m.rest.database {
+		options.Options = m.rest.options
+	}
 	var c *Contest
 	err := m.check()
 	if err == nil {
@@ -238,7 +255,7 @@ func (m *member) open() {
 		if last.fault == nil || last.fault.Error() != err.Error() {
 			options.Log.Warn("the contest is not served until this is mended", "error", err)
 		}
-		m.status.Store(&status{fault: err})
+		m.status.Store(&status{fault: err, resting: last.resting})
 		m.seen, m.settled, m.retry = fingerprint([]string{m.dir}, true), 0, time.Now().Add(max(faultRetry, 20*time.Since(began)))
 	}
 }
@@ -299,13 +316,17 @@ func (m *member) close(next status) {
 // restIfOver closes a contest that nobody has use for at present. The caller holds the mutex.
 func (m *member) restIfOver() {
 	open := m.status.Load().open
-	if open == nil || !open.isUnused(false) || !open.contest.isQuiet() || !open.isUnused(true) {
+	if open == nil || !open.isUnused(false) || !open.contest.views.newest().isOver(m.site.now()) {
+		return
+	}
+	files := open.contest.engine.Folder().SettingsFiles()
+	settings := fingerprint(files, false) // first, so that whatever is saved later wakes it
+	if !open.contest.isQuiet() || !open.isUnused(true) {
 		return
 	}
 	last := open.contest.views.newest()
-	kept := open.summarised(last)
-	m.close(status{resting: kept})
-	m.seen = fingerprint(kept.files, false)
+	m.close(status{resting: open.summarised(last)})
+	m.rest = rest{last.state.Folder.OptionsToResume(), files, settings, m.databaseFingerprint()}
 }
 
 // wantsRestart reports that the saved settings change the task, while nobody can have worked on it.
@@ -315,10 +336,10 @@ func (c *Contest) wantsRestart() bool {
 	return c.engine.AwaitsRestart() && (len(v.state.Entries) == 0 || c.now().Before(v.config.Start))
 }
 
-// isQuiet reports that no work can count any more, and that the server has nothing left to do or to tell staff.
+// isQuiet reports that the server has nothing left to do or to tell staff.
 func (c *Contest) isQuiet() bool {
 	v := c.views.newest()
-	if !v.isOver(c.now()) || v.failure != nil || v.boards.needsTiming || v.state.AwaitsRuns() {
+	if v.failure != nil || v.boards.needsTiming || v.state.AwaitsRuns() {
 		return false
 	}
 	s, err := c.engine.State()

@@ -270,6 +270,8 @@ func (s *Site) Visit(who Actor, folder string) (Visit, error) {
 	switch {
 	case err != nil && who.IsStaff():
 		return Visit{}, refuse(ErrUnavailable, "%s is not served: %v", folder, err)
+	case err != nil && m.shows(m.status.Load(), who):
+		return Visit{}, refuse(ErrUnavailable, "this contest's pages cannot be shown just now; try again later")
 	case err != nil:
 		return Visit{}, ErrNoContest
 	case !m.shows(&status{open: open}, who): // Its settings may have changed while it was closed.

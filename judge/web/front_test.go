@@ -285,7 +285,35 @@ func TestAContestThatIsOverRestsAndStaysReadable(t *testing.T) {
 
 	f.write("homework/marks.csv", "student,points,reason\nwinner,19,style\n")
 	winner.awaits("/", http.StatusOK, "19 points")
+
+	// Whoever gets their account after publishing has their own grade too.
+	const marks = "student,points,reason\nwinner,19,style\nlate,3,style\n"
+	f.write("homework/roster.csv", "student,entry\nwinner,pair\nloser,pair\nidle,\nlate,pair\n", "homework/marks.csv", marks)
+	f.member("late", live.Entrant).awaits("/", http.StatusOK, "3 points")
+
+	// A mistake that is saved meanwhile leaves the last good state in force, as in an open contest.
+	rest := func() {
+		f.advance(2 * time.Minute)
+		f.eventually("the rest", func() bool { return f.isResting("cup") && f.isResting("homework") })
+	}
+	rest()
+	f.write("homework/marks.csv", marks+"winner,four,style\n", "cup/contest.toml", "name = The Cup\n")
+	helper.awaits("/c/homework/", http.StatusOK, "is not a number")
+	helper.awaits("/c/cup/", http.StatusOK, "contest.toml:1")
+	winner.get("/").want(http.StatusOK, "19 points")
 	visitor.get("/c/cup/scoreboard").want(http.StatusOK, "winner")
+	f.write("homework/marks.csv", marks, "cup/contest.toml", "name = 'The Cup'\n"+brief)
+
+	// While a command has the folder, its results stay on the site's own pages.
+	rest()
+	lock := flock.New(filepath.Join(f.dir, "cup"), flock.SetFlag(os.O_RDONLY))
+	f.eventually("the lock", func() bool { return must(lock.TryLock()) })
+	visitor.get("/c/cup/").want(http.StatusServiceUnavailable).lacks("mazejudge is already")
+	visitor.get("/season").want(http.StatusOK, "1 (rank 1)")
+	helper.get("/").want(http.StatusOK, "Won by", "needs mending")
+	lock.Close()
+	f.write("cup/note.txt", "It would be tried again anyway, but later.")
+	winner.awaits("/c/cup/", http.StatusOK, "The Cup")
 	winner.submitTo("cup", "practice.sh", wrong)
 }
 
