@@ -30,7 +30,7 @@ func TestStaticLinkingChangesWhatNoProgramDoes(t *testing.T) {
 		{"plain.c", "#include <stdio.h>\n#include <math.h>\nint main(int n, char **v) { printf(\"%f\", sqrt(n)); return 7; }", true},
 		{"locale.c", "#include <locale.h>\n#include <stdlib.h>\nint main(void) { setlocale(LC_ALL, \"\"); return 4 + mblen(\"█\", 3); }", true},
 		{"high-heap.c", "#include <stdlib.h>\nint main(void) { return (long)malloc(1) >> 32 ? 7 : 0; }", true},
-		{"overflow.c", "#include <stdio.h>\nchar row[100];\nint main(int n, char **v) { for (int i = 0; i < 900 * n; i++) row[i] = 1; return 6 + (puts(\"\") > 0); }", true},
+		{"overflow.c", "#include <stdio.h>\nstatic char row[100];\nint main(int n, char **v) { for (int i = 0; i < 900 * n; i++) row[i] = 1; return 5 + row[n] + (puts(\"\") > 0); }", true},
 		{"overflow.cpp", "#include <iostream>\nchar row[100];\nint main(int n, char **) { for (int i = 0; i < 900 * n; i++) row[i] = 1; return 6 + !!(std::cout << 1.5); }", true},
 		{"throws.cpp", "#include <stdexcept>\n#include <vector>\nint main() { try { return std::vector<int>().at(1); } catch (std::exception &) { return 7; } }", true},
 		{"own-new.cpp", "#include <cstdlib>\n#include <stdexcept>\nint n;\nvoid *operator new(size_t size) { n = 7; return malloc(size); }\nint main() { std::runtime_error e(\"x\"); return n; }", true},
@@ -52,6 +52,19 @@ func TestStaticLinkingChangesWhatNoProgramDoes(t *testing.T) {
 				t.Errorf("static: %v, with the files %v", isStatic(p), p.files.Files)
 			}
 		})
+	}
+	// What an index just past an array finds must not depend on the number of mazes.
+	for _, storage := range []string{"", "static "} {
+		src := source("order.c", storage+`char maze[16], seen[16], dist[16], queue[16], from[16];
+int main(void) { char *volatile all[] = {maze, seen, dist, queue, from}; int sum = 0; for (int i = 1; i < 5; i++) sum = 3*sum + (all[i]-all[0])/16; return sum; }`)
+		var codes [2]int
+		for i := range codes {
+			src.ManyRuns = i == 1
+			codes[i] = must(j.box.Run(t.Context(), must(j.Build(t.Context(), j.box, src)).Job(Input{File: "in.txt", Text: []byte("\n")}, contest.DefaultLimits()))).ExitCode
+		}
+		if codes[0] != codes[1] {
+			t.Errorf("%svariables lie in another order: %v", storage, codes)
+		}
 	}
 	if isStatic(j.build(t, tests[0].name, tests[0].source)) {
 		t.Error("a program for a few runs took the time for static linking")

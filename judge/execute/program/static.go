@@ -8,31 +8,37 @@ import (
 	"strings"
 )
 
-// symbolsFile gets the linker's table of which files name each symbol.
+// symbolsFile gets the linker's map, which ends with a table of which files name each symbol.
 const symbolsFile = ".mazejudge-symbols"
 
 // linkedStatically returns a compiler's command with static linking.
 //
 // The program stays position-independent, so its addresses are as high as ever. A spare page lies on either side of its
-// variables, so that an index that is slightly out of bounds does not reach the libraries'. Without common symbols
-// the table shows who defines each variable. The C library warns of what needs a shared library, which fails the build.
+// variables, so that an index that is slightly out of bounds does not reach the libraries'.
+// The C library warns of what needs a shared library, which fails the build.
 func linkedStatically(command string) string {
 	compiler, _, _ := strings.Cut(command, " ")
 	return `[ -f "$(` + compiler + ` -print-file-name=libc.a)" ] || exit
 printf '.data\n.zero 4096\n.bss\n.zero 4096\n.section .note.GNU-stack,""\n' >{warm}/page.s
 ` + strings.Replace(command, "{sources}", "{warm}/page.s {sources} {warm}/page.s", 1) +
-		" -fno-common -fPIE -static-pie -s -Wl,--fatal-warnings,--no-demangle,--cref >" + symbolsFile
+		" -fPIE -static-pie -s -Wl,--fatal-warnings,--no-demangle,--print-map,--cref >" + symbolsFile
 }
 
-// needsDynamicLinking reports whether a table of symbols shows that static linking could change what a program does.
-// In it, a symbol's first line has the file that defines it, and indented lines the others that name it.
-func needsDynamicLinking(table []byte) bool {
-	_, table, found := bytes.Cut(table, []byte("\nSymbol "))
+// needsDynamicLinking reports whether a linker's map shows that static linking could change what a program does.
+// In its table, a symbol's first line has the file that defines it, and indented lines the others that name it.
+func needsDynamicLinking(linkMap []byte) bool {
+	sections, table, found := bytes.Cut(linkMap, []byte("\nSymbol "))
+	for line := range bytes.Lines(sections) {
+		// The order of C's common variables depends on the libraries, and decides what lies just past an array.
+		if hasPrefix(line, " COMMON ") && !endsInLibrary(line) {
+			return true
+		}
+	}
 	var symbol []byte
 	var definedByEntry bool
 	for line := range bytes.Lines(table) {
 		name, file, _ := bytes.Cut(line, []byte(" "))
-		inLibrary := bytes.HasSuffix(file, []byte(")\n")) // as in libc.a(exit.o)
+		inLibrary := endsInLibrary(file)
 		inEntry := !inLibrary && !hasPrefix(file[bytes.LastIndexByte(file, '/')+1:], "crt", "rcrt")
 		if len(name) > 0 {
 			symbol, definedByEntry = name, inEntry
@@ -48,6 +54,9 @@ func needsDynamicLinking(table []byte) bool {
 	}
 	return !found
 }
+
+// endsInLibrary reports whether a line of the map ends in a file such as libc.a(exit.o).
+func endsInLibrary(line []byte) bool { return bytes.HasSuffix(line, []byte(")\n")) }
 
 func hasPrefix(name []byte, prefixes ...string) bool {
 	for _, prefix := range prefixes {
