@@ -134,13 +134,19 @@ func (r speedRanking) addItems(maze string, bonus float64) {
 	}
 }
 
-// warnOfFasterVersions names each version that lost the choice, but might be worth
-// more with the speed bonus. Letting it count would take points from others.
+// warnOfFasterVersions names the best of an entry's versions that lost the choice, but might be
+// worth more with the speed bonus. Letting it count would take points from others.
 func (b *Board) warnOfFasterVersions(rankings []speedRanking, sc *Scorer) {
 	for i := range b.Standings {
 		s := &b.Standings[i]
+		if len(s.contenders) < 2 || s.excluded != "" || !s.eligible() || sc.Scoring.FastestByTime {
+			continue
+		}
+		var best *Standing
+		now := sc.afterPenalty(s, *s.Points)
+		most := now
 		for _, other := range s.contenders {
-			if other.versionID == s.versionID || other.cheated || s.excluded != "" || !s.eligible() || sc.Scoring.FastestByTime {
+			if other.versionID == s.versionID || other.cheated {
 				continue
 			}
 			points := *other.Points
@@ -150,11 +156,14 @@ func (b *Board) warnOfFasterVersions(rankings []speedRanking, sc *Scorer) {
 					points += sc.Scoring.SpeedBonus
 				}
 			}
-			worth, now := sc.afterPenalty(&other, points), sc.afterPenalty(s, *s.Points)
-			if worth > now {
-				b.warn("with its speed bonuses, %s@%d may be worth %s points, against %s for the version that counts; `mazejudge remove %s@%d` sets that one aside",
-					s.Entry, other.Version, FormatPoints(worth), FormatPoints(now), s.Entry, s.Version)
+			// Ties go as in Outdoes, so a server has not forgotten the one that is named.
+			if worth := sc.afterPenalty(&other, points); worth > most || worth == most && best != nil && sc.compareWorth(other, *best) > 0 {
+				best, most = &other, worth
 			}
+		}
+		if best != nil {
+			b.warn("with its speed bonuses, %s@%d may be worth %s points, against %s for the version that counts; `mazejudge remove %s@%d` sets that one aside",
+				s.Entry, best.Version, FormatPoints(most), FormatPoints(now), s.Entry, s.Version)
 		}
 	}
 }

@@ -222,11 +222,13 @@ func TestMembersWhoAllHaveDaysLateSettleTheirEntry(t *testing.T) {
 }
 
 func TestAVersionThatTheSpeedBonusWouldFavourIsNamed(t *testing.T) {
-	for steps, want := range map[int]string{11: "a@2 may be worth 16.2 points, against 15", 13: "[]"} {
+	for steps, want := range map[int]string{11: "[with its speed bonuses, a@3 may be worth 16.2 points, against 15 for the version that counts; `mazejudge remove a@1` sets that one aside]", 13: "[]"} {
 		f := contestOf(maze.Keys, entrant{"a", 1, []int{20}}, entrant{"b", 1, []int{12}})
 		f.Deadline, f.Late = due, tenPercent
-		f.Entries[0].Versions = append(f.Entries[0].Versions, record.Version{ID: 9, Number: 2, Modified: due.Add(time.Hour)})
-		f.Runs = append(f.Runs, record.Run{VersionID: 9, Verdict: record.Accepted, Measures: record.Measures{Length: steps}})
+		for i, more := range []int{1, 0, 1} { // Only the best is named, which is the one that a server keeps.
+			f.Entries[0].Versions = append(f.Entries[0].Versions, record.Version{ID: int64(9 + i), Number: 2 + i, Modified: due.Add(time.Hour)})
+			f.Runs = append(f.Runs, record.Run{VersionID: int64(9 + i), Verdict: record.Accepted, Measures: record.Measures{Length: steps + more}})
+		}
 		b := compute(t, f)
 		wantGrades(t, b, map[string]float64{"a": 15, "b": 18})
 		if !strings.Contains(fmt.Sprint(b.Warnings), want) {
