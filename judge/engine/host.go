@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/engine/schedule"
 	"github.com/mazejudge/mazejudge/judge/execute"
 	"github.com/mazejudge/mazejudge/judge/execute/local"
+	"github.com/mazejudge/mazejudge/judge/internal/disk"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -24,16 +26,16 @@ type Host struct {
 	contests  sync.Map // of *hosted, by the name that their tasks give
 
 	mutex    sync.Mutex
-	executor execute.Pool  // nil until it has started
-	failure  error         // why it has not
-	limits   record.Limits // the greatest of any contest
-	sizedFor record.Limits // those that the executor was started with
+	executor execute.Pool             // nil until it has started
+	failure  error                    // why it has not
+	limits   map[string]record.Limits // of each contest, by its folder; one that rests stays, or each visit would restart the executor
+	sizedFor record.Limits            // those that the executor was started with
 	restart  context.CancelFunc
 }
 
 // NewHost returns a Host whose workers are those of a database, which it asks for when it first needs it.
 func NewHost(options Options, db func() *store.Store) *Host {
-	return &Host{options: options, db: db, scheduler: schedule.New(), blobs: new(schedule.Blobs), restart: func() {}}
+	return &Host{options: options, db: db, scheduler: schedule.New(), blobs: new(schedule.Blobs), limits: map[string]record.Limits{}, restart: func() {}}
 }
 
 // Start starts the executor, unless a contest has done so. It refuses a machine without
@@ -53,9 +55,10 @@ func (h *Host) started() (execute.Pool, error) {
 	if h.executor != nil {
 		return h.executor, nil
 	}
-	if h.sizedFor = h.limits; h.limits == (record.Limits{}) {
-		h.sizedFor = contest.DefaultLimits()
+	if len(h.limits) == 0 { // A site starts before its contests, and is ready for ordinary ones.
+		h.limits["/"] = contest.DefaultLimits()
 	}
+	h.sizedFor = h.greatest()
 	h.executor, h.failure = h.newExecutor()
 	return h.executor, h.failure
 }
@@ -79,19 +82,33 @@ func (h *Host) newExecutor() (execute.Pool, error) {
 	return executor, nil
 }
 
-// fit has the executor start again, with fewer slots, if a contest's runs need more memory than it allows for.
-func (h *Host) fit(limits record.Limits) {
+// fit notes a contest's limits. The executor starts again, with other slots, if the most memory that any run needs has changed.
+func (h *Host) fit(f Folder, limits record.Limits) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if footprint(limits) > footprint(h.limits) {
-		h.limits = limits
-	}
-	if h.isOutgrown() {
+	h.limits[f.Dir] = limits
+	h.resize()
+}
+
+func (h *Host) resize() {
+	maps.DeleteFunc(h.limits, func(dir string, _ record.Limits) bool { return !disk.Exists(dir) })
+	if h.isMissized() {
 		h.restart()
 	}
 }
 
-func (h *Host) isOutgrown() bool { return footprint(h.limits) > footprint(h.sizedFor) }
+func (h *Host) greatest() (most record.Limits) {
+	for _, limits := range h.limits {
+		if footprint(limits) > footprint(most) {
+			most = limits
+		}
+	}
+	return most
+}
+
+func (h *Host) isMissized() bool {
+	return len(h.limits) > 0 && footprint(h.greatest()) != footprint(h.sizedFor)
+}
 
 func footprint(l record.Limits) int64 { return l.Memory + l.Output }
 
@@ -100,7 +117,7 @@ func (h *Host) Serve(ctx context.Context) {
 	for ctx.Err() == nil {
 		serving, stop := context.WithCancel(ctx)
 		h.mutex.Lock()
-		if h.restart = stop; h.isOutgrown() {
+		if h.restart = stop; h.isMissized() {
 			h.closeExecutor()
 		}
 		h.mutex.Unlock()
@@ -162,10 +179,15 @@ type hosted struct {
 // admit lets the Host run a contest's entries under these settings.
 func (h *Host) admit(config *Config) {
 	h.contests.Store(opaque(config.Folder.Dir), &hosted{config: config})
-	h.fit(config.Round(Final).Limits)
+	h.fit(config.Folder, config.Round(Final).Limits)
 }
 
-func (h *Host) dismiss(f Folder) { h.contests.Delete(opaque(f.Dir)) }
+func (h *Host) dismiss(f Folder) {
+	h.contests.Delete(opaque(f.Dir))
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.resize()
+}
 
 func (h *Host) confinement(name string) (local.Confinement, error) {
 	found, isHosted := h.contests.Load(name)

@@ -155,4 +155,25 @@ func TestTheExecutorIsSizedForTheContestThatNeedsMostMemory(t *testing.T) {
 	if len(sizes) != 1 || <-sizes != 4<<30 {
 		t.Error("it should have started again once, for 4 GiB")
 	}
+
+	wantSize := func(after string, want int64) {
+		t.Helper()
+		s.await("a start after "+after, func() bool { return len(sizes) > 0 })
+		if got := <-sizes; got != want {
+			t.Errorf("after %s it is sized for %d bytes, want %d", after, got, want)
+		}
+	}
+	draft := func(memory string) *Engine {
+		writeFiles(filepath.Join(s.dir, "draft"), "contest.toml", twoMazes+"[limits]\nmemory = '"+memory+"'\n")
+		e := must(Open(filepath.Join(s.dir, "draft"), Options{}))
+		check(e.Prepare(t.Context(), s.host))
+		return e
+	}
+	check(draft("64GiB").Close())
+	wantSize("a mistake", 64<<30)
+	corrected := draft("8GiB")
+	wantSize("its correction", 8<<30)
+	check(os.RemoveAll(corrected.Folder().Dir))
+	corrected.Close()
+	wantSize("the contest has gone", 4<<30)
 }

@@ -63,7 +63,7 @@ func (e *Engine) Prepare(ctx context.Context, host *Host) (err error) {
 	if err != nil {
 		return err
 	}
-	host.fit(rounds.final.Limits)
+	host.fit(f, rounds.final.Limits)
 	if err := host.Start(); err != nil {
 		return err
 	}
