@@ -209,10 +209,12 @@ type option struct {
 
 func optionsOf(command *cli.Command) (options []option) {
 	for _, flag := range command.Flags {
-		usage := flag.(cli.DocGenerationFlag).GetUsage()
-		o := option{Name: flag.Names()[0], Usage: strings.ReplaceAll(usage, "`", "")}
-		if generic, ok := flag.(*cli.GenericFlag); ok {
-			o.Value, o.Choices = strings.Split(usage, "`")[1], generic.Value.(*value).choices
+		var o option
+		switch flag := flag.(type) { // Their method Names runs a regular expression.
+		case *cli.BoolFlag:
+			o = option{Name: flag.Name, Usage: flag.Usage}
+		case *cli.GenericFlag:
+			o = option{Name: flag.Name, Usage: strings.ReplaceAll(flag.Usage, "`", ""), Value: strings.Split(flag.Usage, "`")[1], Choices: flag.Value.(*value).choices}
 		}
 		if o.Name != "help" {
 			options = append(options, o)

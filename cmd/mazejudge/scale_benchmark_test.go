@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -127,7 +128,7 @@ func (w workshop) measure(dir, line string) cost {
 		w.Fatalf("%s: %v: %s", line, err, &stderr)
 	}
 	state := command.ProcessState
-	return cost{(state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024, digest.Sum(nil), 0}
+	return cost{seconds: (state.UserTime() + state.SystemTime()).Seconds(), peakMiB: float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024, output: digest.Sum(nil)}
 }
 
 // buildRelease makes the released program, as ./release.
@@ -135,4 +136,32 @@ func (w workshop) buildRelease() {
 	w.write("release.sh", fmt.Appendf(nil, "mkdir source && git -C %q archive %s | tar -x -C source && cd source && go build -o ../release ./cmd/mazejudge",
 		must(os.Getwd())+"/../..", releasedCommit))
 	w.run("sh release.sh")
+}
+
+func BenchmarkStartUpAgainstRelease(b *testing.B) {
+	w := newWorkshop(b, "git")
+	w.buildRelease()
+	var ours, released []float64
+	for range 300 {
+		ours, released = append(ours, w.run("./mazejudge --version").seconds), append(released, w.run("./release --version").seconds)
+	}
+	slices.Sort(ours)
+	slices.Sort(released)
+	b.ReportMetric(1000*ours[len(ours)/2], "ms")
+	b.ReportMetric(ours[len(ours)/2]/released[len(released)/2], "x-release")
+}
+
+// BenchmarkFeedbackAgainstRelease writes the pages of 1,000 entries on ten mazes.
+func BenchmarkFeedbackAgainstRelease(b *testing.B) {
+	w := newWorkshop(b, "git", "cc")
+	w.buildRelease()
+	for i := range 1000 {
+		w.write(fmt.Sprintf("entries/%d.c", i), must(os.ReadFile(testdata+"/potm/entries/breadth-first.c")))
+	}
+	w.run("./release run --seed 1 --count 10")
+	released := w.run("./release feedback --out released")
+	w.run("./mazejudge run") // This migrates the database.
+	ours := w.run("./mazejudge feedback --out ours")
+	b.ReportMetric(ours.cpu, "cpu-s")
+	b.ReportMetric(ours.cpu/released.cpu, "x-release")
 }
