@@ -45,7 +45,7 @@ var converters = maze.Table[converter]{
 	maze.Digits: asDigits,
 	maze.Keys:   asKeys,
 	maze.Mouse:  asMouse,
-	maze.Grid:   asGrid(maze.DefaultGridFormat()),
+	maze.Grid:   func(from *maze.Maze) (*maze.Maze, string, error) { return asGrid(maze.DefaultGridFormat())(from) },
 }
 
 // As returns the maze as one of a kind, whatever its size. The note says what
