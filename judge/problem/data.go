@@ -414,6 +414,13 @@ func (p *Problem) Require(set string) error {
 	} else if p.Set(set) == nil {
 		return fmt.Errorf("%s/data/%s holds no cases; a case is a pair such as 1.in and 1.ans", Folder, set)
 	}
+	named := map[string]string{}
+	for _, c := range p.Set(set) {
+		if other, taken := named[c.Name]; taken {
+			return fmt.Errorf("%[1]s/%[2]s and %[1]s/%[3]s both count, and would both be named %[4]s; rename one", Folder, other, c.Input, c.Name)
+		}
+		named[c.Name] = c.Input
+	}
 	return nil
 }
 

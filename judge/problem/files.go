@@ -12,7 +12,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -87,18 +86,19 @@ func (f files) children(dir string) (names []string, err error) {
 		return nil, unreadable(dir, err)
 	}
 	for _, child := range all {
-		if name := child.Name(); name[0] != '.' && name[0] != '-' && name != "__pycache__" {
+		if name := child.Name(); !isIgnored(name) {
 			names = append(names, name)
 		}
 	}
 	return names, nil
 }
 
+func isIgnored(name string) bool { return name[0] == '.' || name[0] == '-' || name == "__pycache__" }
+
 // A listed file has its path from the top of the package.
 type listed struct {
-	path    string
-	size    int64
-	changed time.Time
+	path string
+	size int64
 }
 
 // list returns the files at or below a path, in order.
@@ -112,7 +112,7 @@ func (f files) list(top string) (found []listed, err error) {
 		} else if visits > maxVisits || strings.Count(name, "/") > maxDepth {
 			return unreadable(top, fmt.Errorf("it has over %d files, or lies over %d folders deep", maxVisits, maxDepth))
 		} else if !info.IsDir() {
-			found = append(found, listed{name, info.Size(), info.ModTime()})
+			found = append(found, listed{name, info.Size()})
 			return nil
 		}
 		children, err := f.children(name)
@@ -129,17 +129,22 @@ func (f files) list(top string) (found []listed, err error) {
 
 // Stamp returns a short text that changes whenever a file of the package in dir does. It reads none of them.
 func Stamp(dir string) []byte {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return []byte{}
-	}
-	defer root.Close()
-	found, err := files{root.FS()}.list(".")
 	hash := sha256.New()
-	fmt.Fprintln(hash, err)
-	for _, file := range found {
-		fmt.Fprintln(hash, file.path, file.size, file.changed.UnixNano())
-	}
+	// Links are not followed: what a good one leads to is in the package too, and a bad one may lie where nothing reads it.
+	fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return nil
+		}
+		switch skipped := isIgnored(d.Name()) && name != timeLimitFile; {
+		case skipped && d.IsDir():
+			return fs.SkipDir
+		case !skipped && !d.IsDir():
+			if info, err := d.Info(); err == nil {
+				fmt.Fprintln(hash, name, info.Size(), info.ModTime().UnixNano())
+			}
+		}
+		return nil
+	})
 	return hex.AppendEncode(nil, hash.Sum(nil))
 }
 

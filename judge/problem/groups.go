@@ -33,6 +33,20 @@ const passFail = "pass-fail"
 
 func (groups Groups) names() []string { return slices.Sorted(maps.Keys(groups)) }
 
+// NotSummed returns a group of the secret cases whose score does not rank entries as the sum of theirs does, or "".
+func (groups Groups) NotSummed() string {
+	inner := slices.DeleteFunc(groups.names(), func(name string) bool { return !within(name, Secret) })
+	if groups[root].CountsSamples && groups[Sample].Aggregation != "" {
+		inner = append(inner, Sample, root)
+	}
+	for _, name := range inner {
+		if how := groups[name].Aggregation; how != "sum" && (how != "avg" || len(inner) > 1) {
+			return name
+		}
+	}
+	return ""
+}
+
 // A Result is what an entry did on one case.
 type Result struct {
 	Group    string

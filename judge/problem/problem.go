@@ -71,7 +71,7 @@ type objective struct {
 	Objective string `yaml:"objective,omitempty"`
 }
 
-const metadataFile = "problem.yaml"
+const metadataFile, timeLimitFile = "problem.yaml", ".timelimit"
 
 // metadataKeys has an example for each key that is read, and "" for each that is allowed and has no effect.
 var metadataKeys = examples{"problem_format_version": "2025-09", "type": "[scoring, interactive]", "name": "A maze", "validation": "custom",
@@ -165,7 +165,7 @@ var iniTimeLimit = regexp.MustCompile(`(?m)^timelimit\s*=\s*['"]?([\d.]+)`)
 func (p *Problem) readLimits() error {
 	l := &p.meta.Limits
 	// Legacy packages have no key for the time, so their tools keep it in a file.
-	if stated, err := p.files.read(".timelimit", maxSettings); err == nil && l.Time == 0 {
+	if stated, err := p.files.read(timeLimitFile, maxSettings); err == nil && l.Time == 0 {
 		if l.Time, err = strconv.ParseFloat(strings.TrimSpace(string(stated)), 64); err != nil {
 			return fmt.Errorf("%s/.timelimit: it must hold only a number of seconds, such as 2", Folder)
 		}

@@ -186,6 +186,38 @@ func TestABadScoreIsAnErrorOnlyWhereItCounts(t *testing.T) {
 	}
 }
 
+func TestWhichGroupsRankAsASumDoes(t *testing.T) {
+	for flags, want := range map[string]string{"sum": "", "avg ignore_sample": "", "avg": Secret, "max ignore_sample": Secret} {
+		p := mustRead(t, "problem.yaml", "type: scoring", "data/testdata.yaml", "grader_flags: "+flags, "data/sample", "1", "data/secret", "1 2")
+		if got := p.Groups.NotSummed(); got != want {
+			t.Errorf("under %q: got %q, want %q", flags, got, want)
+		}
+	}
+}
+
+func TestNoTwoCasesThatCountShareAName(t *testing.T) {
+	for settings, clashes := range map[string]bool{"": false, "type: scoring": true} {
+		if err := mustRead(t, "problem.yaml", settings, "data/sample", "1", "data/secret/sample", "1").Require(Secret); (err != nil) != clashes {
+			t.Errorf("under %q: %v", settings, err)
+		}
+	}
+}
+
+func TestTheStampSeesEveryFileThatIsRead(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Symlink("../elsewhere", dir+"/a-tool"); err != nil {
+		t.Fatal(err)
+	}
+	for name, counts := range map[string]bool{"problem.yaml": true, ".timelimit": true, ".problem.yaml.swp": false} {
+		before := Stamp(dir)
+		if err := os.WriteFile(dir+"/"+name, []byte("1"), 0o666); err != nil {
+			t.Fatal(err)
+		} else if slices.Equal(Stamp(dir), before) == counts {
+			t.Errorf("%s: want a new stamp: %v", name, counts)
+		}
+	}
+}
+
 func TestWorth(t *testing.T) {
 	bounded, written := Worth{Default: 20, Bounded: true}, func(text string) []byte {
 		if text == "" {

@@ -56,6 +56,9 @@ func packageOf(s contest.Settings) (*Kind, error) {
 	switch {
 	case p.Minimise && spec.Ranking == "points":
 		return nil, fmt.Errorf(`%s: scoring.ranking: a lower score is better in this package, so it gives no points; write ranking = "length"`, contest.FileName)
+	case p.Minimise && spec.Ranking == "" && p.Groups.NotSummed() != "":
+		return nil, fmt.Errorf(`%s: grader_flags: where a lower score is better, mazejudge ranks only by the sum of the cases' scores; to accept that, write ranking = "length" under [scoring] in %s`,
+			SetPath(p.Groups.NotSummed()), contest.FileName)
 	case spec.Ranking == "length" && p.Validators == nil && !p.Withheld:
 		return nil, fmt.Errorf(`%s: scoring.ranking: "length" needs a validator that writes score.txt, such as %s/output_validator/check.py`, contest.FileName, problem.Folder)
 	case p.Interactive && protocolOf(spec.IO) != "":
