@@ -11,9 +11,12 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/execute"
+	"github.com/mazejudge/mazejudge/judge/execute/kind"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 func TestOnlyAJoinFileConnects(t *testing.T) {
@@ -215,5 +218,15 @@ func TestBytesThatAreNoReportAreRefused(t *testing.T) {
 				t.Errorf("got %v", err)
 			}
 		})
+	}
+}
+
+func TestOnlyAPackagesScoreMayBeNegative(t *testing.T) {
+	var r execute.Result
+	r.Verdict, r.Isolation, r.Length, r.Score = record.Accepted, "namespaces", -3, new(-2.5)
+	for name, allowed := range map[maze.Kind]bool{contest.Package: true, "mouse": false} {
+		if err := new(coordinator).checkResult(r, must(kind.New(contest.KindSpec{Name: name}))); (err == nil) != allowed {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }
