@@ -115,6 +115,7 @@ func (e *Engine) reload(ctx context.Context, edits []edit) (refused []edit) {
 		return nil
 	}
 	var faults []string
+	promised := false
 	// Edits may need each other. Otherwise, one that is faulty holds up no other.
 	if len(edits) < 2 || e.adopt(ctx, edits...) != nil {
 		for _, change := range edits {
@@ -126,6 +127,7 @@ func (e *Engine) reload(ctx context.Context, edits []edit) (refused []edit) {
 				continue
 			}
 			refused, faults = append(refused, change), append(faults, err.Error())
+			promised = promised || errors.Is(err, errPromised)
 		}
 	}
 	f := e.Folder()
@@ -135,6 +137,7 @@ func (e *Engine) reload(ctx context.Context, edits []edit) (refused []edit) {
 		}
 	}
 	e.server.faults.Store(&faults)
+	e.server.promised.Store(promised)
 	if err := f.leaveNote(refused, faults); err != nil {
 		f.Warn("%v", err)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -121,6 +122,8 @@ func SampleSeed(contestSeeds ...*uint64) *uint64 {
 	return &seed
 }
 
+var errPromised = errors.New("but the contest is being served.\nUndo that change, or stop the server first")
+
 // placeRound gives the next final round the ID of the last if that goes on, and refuses a change that the request
 // does not allow. Promised says that a server has told entrants of the last. It reports whether results are judged again.
 func (e *Engine) placeRound(f Folder, next *record.Round, last record.Round, request Request, promised bool) (judgedAgain bool, err error) {
@@ -150,7 +153,7 @@ func (e *Engine) placeRound(f Folder, next *record.Round, last record.Round, req
 	const stay = "; the old results stay in the database"
 	switch {
 	case promised && change != "":
-		return false, fmt.Errorf("%s, but the contest is being served.\nUndo that change, or stop the server first", change)
+		return false, fmt.Errorf("%s, %w", change, errPromised)
 	case change == "" && !request.Rejudge:
 		return false, nil
 	case !request.Rejudge && !onlyMazes:

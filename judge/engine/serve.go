@@ -31,6 +31,7 @@ type server struct {
 	progressed func(entry string) // is set before any task starts
 	handout    atomic.Pointer[[]record.File]
 	faults     atomic.Pointer[[]string] // why each file of settings that is not in force is not
+	promised   atomic.Bool              // one of those is errPromised
 	reloading  sync.Mutex
 	postponed  bool // the start could not store the rounds and entries/
 	failures   failures

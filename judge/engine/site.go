@@ -5,7 +5,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -22,9 +21,7 @@ func KeepBackups(ctx context.Context, site string, db *store.Store, now func() t
 }
 
 // AwaitsRestart reports that a server has refused the saved settings only since it must keep the task that it has shown.
-func (e *Engine) AwaitsRestart() bool {
-	return slices.ContainsFunc(e.Faults(), func(fault string) bool { return strings.HasSuffix(fault, "stop the server first") })
-}
+func (e *Engine) AwaitsRestart() bool { return e.server.promised.Load() }
 
 // HasEdits reports that some file of settings is not as it is in force.
 func (f Folder) HasEdits() bool { return f.edits() != nil }
