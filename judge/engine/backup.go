@@ -38,6 +38,9 @@ func (e *Engine) watchBackups(ctx context.Context) {
 // watchBackups copies a database once in each hour in which its revision has changed, and gives back room that the disk needs.
 func watchBackups(ctx context.Context, place func() backups, db *store.Store, revision func() (int64, error), now func() time.Time, backingUp *sync.Mutex, troubles *trouble.Registry) {
 	copied := int64(-1)
+	if current, err := revision(); err == nil && place().areCurrent() {
+		copied = current
+	}
 	var notBefore time.Time
 	for Sleep(ctx, checkInterval) {
 		b := place()
@@ -79,6 +82,19 @@ func (b backups) rolling() (names []string) {
 		}
 	}
 	return names
+}
+
+// areCurrent reports whether the newest hourly copy was made after the database was last written.
+func (b backups) areCurrent() bool {
+	names := b.rolling()
+	if names == nil {
+		return false
+	}
+	newest, err := os.Stat(b.path(names[0]))
+	return err == nil && !slices.ContainsFunc([]string{DatabaseFile, DatabaseFile + "-wal"}, func(file string) bool {
+		info, err := os.Stat(b.contest.Path(file))
+		return err == nil && info.Size() > 0 && !info.ModTime().Before(newest.ModTime())
+	})
 }
 
 // WithScratch calls use with an empty folder that no entry can read, if the disk has room for a copy of the database. It is for one caller at a time.

@@ -153,6 +153,24 @@ func TestTheServerKeepsAFewBackupsAndOneFromBeforePublishing(t *testing.T) {
 	}
 }
 
+func TestARestartBacksUpNothingThatHasACopy(t *testing.T) {
+	need.Slow(t)
+	t.Parallel()
+	s := serve(t, smallMazes)
+	copies := func() int { return len(must(filepath.Glob(filepath.Join(s.dir, engine.BackupsFolder, "*.db")))) }
+	s.await("the first copy", func() bool { return copies() == 1 })
+	s.stop()
+	later := time.Now().Add(time.Second) // Closing has written to the file.
+	check(os.Chtimes(must(filepath.Glob(filepath.Join(s.dir, engine.BackupsFolder, "*.db")))[0], later, later))
+	time.Sleep(time.Until(later))
+	s.setClock(day(2))
+	s.open().start()
+	time.Sleep(2 * time.Second)
+	want(t, "the copies", copies(), 1)
+	s.submit(s.account("a", Entrant), paints)
+	s.await("a copy of the change", func() bool { return copies() == 2 })
+}
+
 func TestNoPathThatIsGrantedOpensTheBackups(t *testing.T) {
 	t.Parallel()
 	s := newFolder(t, smallMazes+"[entry.reader]\nread_paths = ['open.txt', '"+engine.BackupsFolder+"']\n", "open.txt", "granted\n", engine.BackupsFolder+"/before-publishing.db", "secret\n")
