@@ -10,6 +10,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/engine"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
+	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -54,6 +55,19 @@ func SeasonOf(dir string) (counted, leftOut []string, err error) {
 	}
 	slices.SortStableFunc(counted, func(a, b string) int { return published[a].Compare(published[b]) })
 	return counted, leftOut, err
+}
+
+// UnderPresentNames returns one of the contest's boards as a season counts it: an entry that was renamed with a site's account has its new name.
+func (c *Contest) UnderPresentNames(b score.Board) (score.Board, error) {
+	accounts, err := c.engine.Accounts()
+	if err != nil {
+		return b, err
+	}
+	list, err := accounts.Read()
+	if err != nil {
+		return b, err
+	}
+	return list.Renamings().Apply(b), nil
 }
 
 // wasPublished reports what the database in dir says, whatever is wrong with the settings.

@@ -14,6 +14,12 @@ func (s *Store) Backup(path string) error {
 	return s.copyTo(context.Background(), path, func(string) error { return nil })
 }
 
+// Checkpoint moves what the write-ahead log holds into the database's own file, and empties the log.
+func (s *Store) Checkpoint() error {
+	_, err := s.file.db.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
+	return err
+}
+
 // CopyInputs writes a new database at path that has the same entries and cases,
 // and no results or passwords, so that judging it starts afresh.
 func (s *Store) CopyInputs(ctx context.Context, path string) error {

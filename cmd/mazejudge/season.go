@@ -107,6 +107,9 @@ func (s *session) seasonBoard(dir string, public bool) (board score.Board, err e
 		return board, err
 	}
 	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return board, err
+	}
 	board.Name = cmp.Or(board.Name, filepath.Base(absolute))
-	return board, err
+	return contest.UnderPresentNames(board)
 }

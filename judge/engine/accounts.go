@@ -8,6 +8,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
+	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -27,6 +28,7 @@ type AccountList struct {
 
 	revision  int64
 	byLetters func() map[string][]record.Account
+	renamings func() score.Renamings
 }
 
 func newAccountList(all []record.Account, revision int64) *AccountList {
@@ -37,7 +39,28 @@ func newAccountList(all []record.Account, revision int64) *AccountList {
 			index[letters] = append(index[letters], a)
 		}
 		return index
-	})}
+	}), sync.OnceValue(func() score.Renamings { return renamingsOf(all) })}
+}
+
+// Renamings returns the entries that were renamed along with a site's account. A move to a group is no renaming.
+func (l *AccountList) Renamings() score.Renamings { return l.renamings() }
+
+func renamingsOf(all []record.Account) score.Renamings {
+	renamed := score.Renamings{}
+	for _, a := range all {
+		isName := func(entry string) bool {
+			return slices.ContainsFunc(a.Names(), func(name string) bool { return identity.Fold(name) == identity.Fold(entry) })
+		}
+		for _, f := range a.Former {
+			if !f.Until.IsZero() && isName(f.Entry) && isName(a.Entry) {
+				renamed[f.Entry] = a.Entry
+			}
+		}
+	}
+	for _, a := range all {
+		delete(renamed, a.Entry) // It is still someone's.
+	}
+	return renamed
 }
 
 // Alike returns the accounts whose names differ from one at most in case, accents and punctuation.

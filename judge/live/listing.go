@@ -2,6 +2,7 @@ package live
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -256,8 +257,9 @@ type seasons struct {
 }
 
 type keptSeason struct {
-	of     []*summary
-	season *Season
+	of        []*summary
+	renamings score.Renamings
+	season    *Season
 }
 
 // Season adds up the published contests whose scoreboards the Actor may see, in the order of their publishing. It is for anyone.
@@ -265,6 +267,11 @@ func (s *Site) Season(who Actor) (*Season, error) {
 	if err := s.registry.authorise(who, anyone); err != nil {
 		return nil, err
 	}
+	accounts, err := s.registry.accounts.Read()
+	if err != nil {
+		return nil, err
+	}
+	renamings := accounts.Renamings()
 	var counted []*summary
 	folders := map[*summary]string{}
 	for _, m := range *s.members.Load() {
@@ -277,20 +284,20 @@ func (s *Site) Season(who Actor) (*Season, error) {
 	})
 	s.seasons.mutex.Lock()
 	defer s.seasons.mutex.Unlock()
-	if kept := s.seasons.byRole[who.role]; kept.season != nil && slices.Equal(kept.of, counted) {
+	if kept := s.seasons.byRole[who.role]; kept.season != nil && slices.Equal(kept.of, counted) && maps.Equal(kept.renamings, renamings) {
 		return kept.season, nil
 	}
 	season := new(Season)
 	var boards []score.Board
 	for _, sum := range counted {
-		board := sum.board()
+		board := renamings.Apply(sum.board())
 		if slices.ContainsFunc(boards, func(b score.Board) bool { return b.Name == board.Name }) {
 			board.Name += " (" + folders[sum] + ")"
 		}
 		boards, season.Folders = append(boards, board), append(season.Folders, folders[sum])
 	}
 	season.Season = score.SumSeason(boards)
-	s.seasons.byRole[who.role] = keptSeason{counted, season}
+	s.seasons.byRole[who.role] = keptSeason{counted, renamings, season}
 	return season, nil
 }
 

@@ -42,6 +42,7 @@ type member struct {
 
 	mutex   sync.Mutex // is held while the contest is opened or closed, and guards the rest
 	rest    rest       // of a resting contest
+	blank   uint64     // the fingerprint of the database of an open contest that has no entries, or 0
 	seen    uint64     // the fingerprint of a faulty folder
 	settled int        // for how many scans a faulty one has had it
 	retry   time.Time
@@ -188,7 +189,7 @@ func (m *member) tend() {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	switch now := m.status.Load(); {
-	case (now.open != nil || now.resting != nil) && !m.isStill(), now.open != nil && now.open.contest.wantsRestart():
+	case (now.open != nil || now.resting != nil) && !m.isStill(), now.open != nil && (now.open.contest.wantsRestart() || m.isOverwritten(now.open.contest)):
 		m.close(status{fault: errOpening})
 	case now.open != nil:
 		m.restIfOver()
@@ -201,6 +202,23 @@ func (m *member) tend() {
 	case fingerprint(m.rest.files, false) != m.rest.settings || m.databaseFingerprint() != m.rest.database:
 		m.open()
 	}
+}
+
+// isOverwritten reports that a copy which had stalled is putting its own database over the blank one that the server has
+// made. Closing would write the log into that and ruin it, so the log is kept empty until the contest has entries.
+func (m *member) isOverwritten(c *Contest) bool {
+	path := filepath.Join(m.dir, engine.DatabaseFile)
+	switch log, err := os.Stat(path + "-wal"); {
+	case err != nil || len(c.views.newest().state.Entries) > 0:
+		m.blank = 0
+		return false
+	case log.Size() > 0:
+		c.db.Checkpoint() // If that fails, it is tried again.
+	case m.blank != 0:
+		return fingerprint([]string{path}, false) != m.blank
+	}
+	m.blank = fingerprint([]string{path}, false)
+	return false
 }
 
 func (m *member) databaseFingerprint() uint64 {
@@ -250,6 +268,8 @@ func (m *member) open() {
 				options.Log.Warn("its signup has no effect, since in a site that is set in " + contest.SiteFileName)
 			}
 		}
+		m.blank = 0
+		m.isOverwritten(c) // only empties the log
 		m.adopt(c)
 	case s.life.Err() == nil:
 		if last.fault == nil || last.fault.Error() != err.Error() {

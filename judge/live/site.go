@@ -281,6 +281,17 @@ func (s *Site) Visit(who Actor, folder string) (Visit, error) {
 	return Visit{open.contest, open.contest.Enter(who), open.ctx, open.giveBack}, nil
 }
 
+// FolderWith returns the open contest with the newest submission of an ID that the Actor may read, or "".
+func (s *Site) FolderWith(who Actor, id string) (folder string) {
+	var newest time.Time
+	s.eachOpen(func(c *Contest) {
+		if d, err := c.Submission(c.Enter(who), id); err == nil && d.Received.After(newest) {
+			folder, newest = filepath.Base(c.engine.Folder().Dir), d.Received
+		}
+	})
+	return folder
+}
+
 // eachOpen calls use for each contest that is open now.
 func (s *Site) eachOpen(use func(*Contest)) {
 	for _, m := range *s.members.Load() {

@@ -125,3 +125,17 @@ func (s *Season) rank() {
 func (s *Season) warn(format string, args ...any) {
 	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
 }
+
+// Renamings give the present names of entries, by their former ones.
+type Renamings map[string]string
+
+// Apply returns a board whose standings bear the present names, unless it has those already.
+func (r Renamings) Apply(b Board) Board {
+	b.Standings = slices.Clone(b.Standings)
+	for i, s := range b.Standings {
+		if name := r[s.Entry]; name != "" && !slices.ContainsFunc(b.Standings, func(other Standing) bool { return other.Entry == name }) {
+			b.Standings[i].Entry = name
+		}
+	}
+	return b
+}

@@ -24,6 +24,15 @@ func (s *Site) frontRoutes() []route {
 			redirect(r, basePath(live.AloneID)+r.URL.EscapedPath())
 			return nil
 		}},
+		// DOMjudge's client prints this address, which names no contest.
+		{"GET /team/submission/{id}", members, func(r *request) error {
+			folder := s.site.FolderWith(r.who, r.PathValue("id"))
+			if folder == "" {
+				return errNoPage
+			}
+			redirect(r, basePath(folder)+"/submissions/"+url.PathEscape(r.PathValue("id")))
+			return nil
+		}},
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -227,6 +228,48 @@ func TestASiteFollowsItsFolder(t *testing.T) {
 	}
 }
 
+func TestACopyThatStallsBeforeItsDatabaseArrivesWhole(t *testing.T) {
+	t.Parallel()
+	f := serveSite(t, "old/contest.toml", brief)
+	f.member("winner", live.Entrant).submitTo("old", "flood.awk", optimal)
+	f.publishIn("old")
+	copied := filepath.Join(t.TempDir(), "copy.db")
+	f.with("old", func(c *live.Contest) { check(c.Backup(live.Operator(), copied)) })
+	f.write("written/contest.toml", brief, "renamed/contest.toml", brief)
+	for _, folder := range []string{"written", "renamed"} {
+		f.visitor().awaits(basePath(folder)+"/scoreboard", http.StatusOK, "Nobody is on the board")
+		time.Sleep(time.Second) // The copy stalls for longer than the server takes to store its first events.
+	}
+	data := string(must(os.ReadFile(copied)))
+	f.write("renamed/.partial", data)
+	check(os.Rename(filepath.Join(f.dir, "renamed/.partial"), filepath.Join(f.dir, "renamed/mazejudge.db")))
+	check(exec.Command("cp", copied, filepath.Join(f.dir, "written/mazejudge.db")).Run()) // In this process it would lift SQLite's locks.
+	for _, folder := range []string{"written", "renamed"} {
+		f.visitor().awaits(basePath(folder)+"/scoreboard", http.StatusOK, "Final results of 1 entry")
+	}
+}
+
+func TestASeasonFollowsAnEntryThatIsRenamedWithItsAccount(t *testing.T) {
+	t.Parallel()
+	f := serveSite(t, "first/contest.toml", brief, "second/contest.toml", brief)
+	renamed, joins := f.member("misspelt", live.Entrant), f.member("joins", live.Entrant)
+	for _, c := range []*client{renamed, joins} {
+		c.submitTo("first", "flood.awk", optimal)
+	}
+	f.publishIn("first")
+	renamed.get("/season").want(http.StatusOK, "misspelt")
+	for name, edit := range map[string]live.Edit{"misspelt": {Name: "mended", Entry: "mended"}, "joins": {Entry: "group"}} {
+		_, _, err := f.registry.EditAccount(t.Context(), live.Operator(), name, edit)
+		check(err)
+	}
+	renamed.get("/season").want(http.StatusOK, "mended", "joins").lacks("misspelt")
+	renamed.submitTo("second", "flood.awk", optimal)
+	f.publishIn("second")
+	if first := must(f.site.Season(live.Actor{})).Standings[0]; first.Entry != "mended" || first.Points != 3 {
+		t.Errorf("the season is led by %+v", first)
+	}
+}
+
 // isResting reports that the site has let go of a contest's folder.
 func (f *fixture) isResting(folder string) bool {
 	lock := flock.New(filepath.Join(f.dir, folder), flock.SetFlag(os.O_RDONLY))
@@ -244,6 +287,9 @@ func TestAContestThatIsOverRestsAndStaysReadable(t *testing.T) {
 	won := winner.submitTo("cup", "flood.awk", optimal)
 	loser.submitTo("cup", "hopeful.sh", wrong)
 	winner.submitTo("homework", "hopeful.sh", wrong)
+	if to := winner.get("/team/submission/" + path.Base(won)).Header.Get("Location"); to != won {
+		t.Errorf("the address that DOMjudge's client prints leads to %q", to)
+	}
 	visitor.get("/season").want(http.StatusOK, "No standings yet")
 	loser.get("/").want(http.StatusOK, "Submission 1", "solves 0 of 1")
 	idle.get("/").want(http.StatusOK, "nothing yet")

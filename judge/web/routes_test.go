@@ -164,6 +164,7 @@ var frontRows = []accessRow{
 	{"GET /season", "", "", openToAll},
 	{"GET /staff/log", "", "", staffPage},
 	{"GET /submissions/{id}", "", "", statuses{303, 303, 303, 303, 303}},
+	{"GET /team/submission/{id}", "", "", statuses{303, 303, 404, 303, 303}},
 }
 
 // rows returns those of all routes, as the fixture's site has them.
