@@ -54,7 +54,7 @@ func readUnserved(e *engine.Engine) (Archive, error) {
 	}
 	facts, submissions := public.Scorer, countingSubmissions(s, public.Scorer, now)
 	mazes := len(facts.Round.Mazes)
-	info := Info{Name: cmp.Or(facts.Name, defaultName), Kind: facts.Rules, Limits: facts.Round.Limits, Languages: languagesOf(f.Settings, s.Kind),
+	info := Info{Name: nameOf(f), Kind: facts.Rules, Limits: facts.Round.Limits, Languages: languagesOf(f.Settings, s.Kind),
 		Mazes: map[record.MazeSet]int{Provisional: mazes, Final: mazes}, MostPoints: facts.MostPoints(), Start: now, End: now}
 	if len(submissions) > 0 {
 		info.Start, info.End = submissions[0].Received, submissions[len(submissions)-1].Received

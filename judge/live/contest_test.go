@@ -378,6 +378,8 @@ func TestAFolderOfFormat1IsServed(t *testing.T) {
 	want(t, "the version after a restart", versions(must(s.Scoreboard(Actor{})).Board)["in-folder"], 2)
 	s.stop()
 	want(t, "the feed for an export", must(ReadArchive(s.dir, s.options)).Events, events)
+	check(os.WriteFile(filepath.Join(s.dir, "..", "site.toml"), nil, 0o600))
+	want(t, "its name once it is in a site", must(ReadArchive(s.dir, s.options)).Info.Name, filepath.Base(s.dir))
 }
 
 func TestABrokenRosterStopsNoUpload(t *testing.T) {

@@ -63,8 +63,6 @@ func (i Info) GraceEnds() time.Time {
 // EntrantsSeeScoreboard reports whether they see each other's work at all. If not, a freeze hides nothing.
 func (i Info) EntrantsSeeScoreboard() bool { return i.Viewers != contest.StaffViewers }
 
-const defaultName = "Maze contest"
-
 // Info describes the contest. It is for anyone.
 func (c *Contest) Info(who Actor) (Info, error) {
 	if err := c.authorise(who, anyone); err != nil {
@@ -78,7 +76,7 @@ func (c *Contest) info(who Actor, v *view) Info {
 	now := c.now()
 	s, settings := v.state, v.state.Folder.Settings
 	facts := s.Facts()
-	info := Info{Name: c.name(s.Folder), Kind: s.Kind.Rules, Rule: s.Kind.Text, Graded: s.Kind.HasPoints,
+	info := Info{Name: v.config.name, Kind: s.Kind.Rules, Rule: s.Kind.Text, Graded: s.Kind.HasPoints,
 		Limits: facts.Round.Limits, Languages: c.offered(v.config.languages), Mazes: map[record.MazeSet]int{},
 		MostPoints: max(facts.MostPoints(), s.Scorer(Provisional).MostPoints()),
 		Now:        now, Start: v.config.Start, Freeze: v.config.Freeze, End: settings.Deadline, Zone: facts.Zone(), State: v.config.stages(s, now),
@@ -98,12 +96,12 @@ func (c *Contest) info(who Actor, v *view) Info {
 	return info
 }
 
-// name returns what the contest is called. In a site that must tell it from the others.
-func (c *Contest) name(f engine.Folder) string {
-	if c.registry.site != "" {
+// nameOf returns what the contest is called. In a site that must tell it from the others.
+func nameOf(f engine.Folder) string {
+	if contest.SiteOf(f.Dir) != "" {
 		return cmp.Or(f.Settings.Name, filepath.Base(f.Dir))
 	}
-	return cmp.Or(f.Settings.Name, defaultName)
+	return cmp.Or(f.Settings.Name, "Maze contest")
 }
 
 // problems returns what staff must mend in the settings.
@@ -118,6 +116,7 @@ func (c *Contest) problems(s *engine.State) []string {
 // A config is the settings in force, as serving reads them.
 type config struct {
 	contest.Live
+	name      string
 	deadline  time.Time
 	languages []Language
 	uploads   engine.Reader
@@ -125,7 +124,7 @@ type config struct {
 
 func newConfig(s *engine.State) *config {
 	settings := s.Folder.Settings
-	c := &config{Live: settings.Live.WithDefaults(s.Kind.HasPoints), deadline: settings.Deadline, languages: languagesOf(settings, s.Kind),
+	c := &config{Live: settings.Live.WithDefaults(s.Kind.HasPoints), name: nameOf(s.Folder), deadline: settings.Deadline, languages: languagesOf(settings, s.Kind),
 		uploads: engine.NewReader(s.Folder.Quiet(), s.Kind)} // An entrant could fill the log with warnings.
 	c.Start, c.Storage = cmp.Or(c.Start, s.Site.Opened), cmp.Or(c.Storage, defaultStorage(s))
 	for _, later := range []time.Time{c.deadline, c.Freeze} {

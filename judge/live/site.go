@@ -236,7 +236,7 @@ type SiteInfo struct {
 func (s *Site) Info(who Actor) SiteInfo {
 	if s.IsAlone() {
 		v := s.alone.views.newest()
-		return SiteInfo{Name: s.alone.name(v.state.Folder), Signup: v.config.Signup, Now: s.now()}
+		return SiteInfo{Name: v.config.name, Signup: v.config.Signup, Now: s.now()}
 	}
 	settings := s.settings.Load()
 	info := SiteInfo{Name: cmp.Or(settings.Name, "Maze contests"), Signup: cmp.Or(settings.Signup, contest.SignupClosed), Now: s.now()}
