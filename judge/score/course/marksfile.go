@@ -110,6 +110,9 @@ func (f MarksFile) write(m Mark, old []string, put func(*sheet, map[int]string) 
 		if values[i] == old[i] {
 			continue
 		}
+		if !isASCII(values[i]) && !utf8.ValidString(s.text) { // No setting could read a file in two encodings.
+			return nil, fmt.Errorf("%s is not UTF-8, so %s cannot be written into it; %s, or save the file as CSV UTF-8", f.Name, quote(values[i]), text.Advice)
+		}
 		cells[column] = SafeCell(values[i])
 		if s.delimiter == ';' && (column == c.points || column == c.grade) { // Where semicolons divide cells, decimals have commas.
 			cells[column] = strings.Replace(values[i], ".", ",", 1)

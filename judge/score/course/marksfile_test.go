@@ -36,6 +36,29 @@ func TestCorrectingAMarkChangesOnlyItsCells(t *testing.T) {
 	}
 }
 
+func TestAReasonThatLooksLikeAFormulaIsReadBack(t *testing.T) {
+	for reason, cell := range map[string]string{"good;-2 for style": `"good;'-2 for style"`, `"=a" is wrong`: `"""'=a"" is wrong"`, "@x;=y": `"'@x;'=y"`, "it's": "it's"} {
+		f := MarksFile{Name: "m.csv", Data: []byte("entry,reason")}
+		f.Data = must(f.Add(must(ParseMark("", "bfs", "", reason, "", ""))))
+		if got := must(f.Rows())[0].Reason; got != reason || string(f.Data) != "entry,reason\nbfs,"+cell {
+			t.Errorf("%q is written as %q, and read as %q", reason, f.Data, got)
+		}
+	}
+}
+
+func TestAMarksFileNeverGetsASecondEncoding(t *testing.T) {
+	f := MarksFile{Name: "m.csv", Data: []byte("entry;points;reason\r\nbfs;1;Tr\xe8s bien\r\n")}
+	for _, m := range []Mark{{Entry: "Zoë", Points: 1}, {Entry: "bfs", Reason: "schön"}} {
+		if data, err := f.Add(m); err == nil || !strings.Contains(err.Error(), "set encoding") {
+			t.Errorf("adding %v gives %q, %v", m, data, err)
+		}
+	}
+	row := must(f.Rows())[0]
+	if got := must(f.Replace(row, Mark{Points: 2, Reason: row.Reason})); string(got) != "entry;points;reason\r\nbfs;2;Tr\xe8s bien\r\n" {
+		t.Errorf("other points give %q", got)
+	}
+}
+
 // A mark that is added is read back after all the others, and taking it back leaves those.
 func FuzzAddMark(f *testing.F) {
 	for _, save := range savings(f) {

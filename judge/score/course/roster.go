@@ -175,14 +175,6 @@ func parsePercent(value string) (*float64, error) {
 	return &percent, nil
 }
 
-// unescapeFormula removes the apostrophe of SafeCell, as a roster may be made from a table of grades.
-func unescapeFormula(value string) string {
-	if bare, ok := strings.CutPrefix(value, "'"); ok && SafeCell(bare) == value {
-		return bare
-	}
-	return value
-}
-
 // firstFraction returns the first percentage without a sign, and its line, if
 // they are all so small that 0.85 may stand for 85%.
 func firstFraction(s *sheet, column int) (line int, value string) {

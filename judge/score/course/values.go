@@ -16,11 +16,14 @@ import (
 	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
+const cellStart, formulaSign = `(^[\s\pZ"]*|[;\n]"*)`, `([-=+@＝＋－＠])`
+
 var (
 	decimal = lazy.Regexp(`^[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?$`)
 	// formulaStart also looks behind semicolons and line breaks, where a
 	// spreadsheet set up for another delimiter begins a new cell.
-	formulaStart = lazy.Regexp(`(^[\s\pZ"]*|[;\n]"*)([-=+@＝＋－＠])`)
+	formulaStart = lazy.Regexp(cellStart + formulaSign)
+	escapedStart = lazy.Regexp(cellStart + "'" + formulaSign)
 	control      = lazy.Regexp(`[^\P{Cc}\n]`)
 	invisible    = lazy.Regexp(`[\x{FEFF}\x{200B}\x{AD}\x{61C}\x{200E}\x{200F}\x{202A}-\x{202E}\x{2066}-\x{2069}]`)
 )
@@ -37,6 +40,16 @@ func SafeCell(s string) string {
 }
 
 func escapeFormulas(s string) string { return formulaStart().ReplaceAllString(s, "$1'$2") }
+
+// unescapeFormula removes the apostrophes of SafeCell.
+func unescapeFormula(value string) string {
+	if !strings.Contains(value, "'") {
+		return value
+	} else if bare := escapedStart().ReplaceAllString(value, "$1$2"); SafeCell(bare) == value {
+		return bare
+	}
+	return value
+}
 
 // tidy returns text as it looks: on one line, composed, with single spaces
 // between words and nothing invisible. Bytes that are not UTF-8 are kept.
