@@ -89,9 +89,6 @@ func TestTheSiteGivesTheFilesAndTheNotesOfTheCommands(t *testing.T) {
 	t.Parallel()
 	need.Isolation(t, "landlock")
 	s := newServedContest(t, "mazejudge", "kind = 'digits'\nroster = 'roster.csv'\n[late]\npercent_per_day = 10\n[mazes]\nseed = 1\ncount = 2\n[live]\nprovisional = 1\n", 0)
-	registry := must(live.OpenRegistry(s.dir, judge.Options{}, false))
-	chair := must(registry.AddAccount(live.Operator(), "chair", live.Organiser, ""))
-	registry.Close()
 	solver := string(must(os.ReadFile(testdata + "/digits/entries/all-floor.sh")))
 	s.write("entries/onestudent_101_5001_solver.sh", solver)
 	s.write("entries/twostudent_102_5002_solver.sh", solver+"# again\n")
@@ -99,13 +96,8 @@ func TestTheSiteGivesTheFilesAndTheNotesOfTheCommands(t *testing.T) {
 	s.write("roster.csv", "student,entry\nStudent One,101\nStudent Two,102\nStudent Three,103\nStudent Four,mistyped\n")
 	s.write("book.csv", "Student,ID,Mazes (7)\n\"One, Student\",101,55\n\"Two, Student\",102,EX\n\"Three, Student\",103,\n")
 	s.start()
-	s.eventually("all runs", func() bool { // The standings stay incomplete, since one grade is withheld.
-		return s.count("judgements") == 3 && !bytes.Contains(must(s.command("leaderboard --format json").Output()), []byte(`"pending"`))
-	})
-	browser := &http.Client{Jar: must(cookiejar.New(nil))}
-	must(browser.PostForm(s.site.String()+"/login", url.Values{"name": {chair.Name}, "password": {chair.Password}})).Body.Close()
-
-	for _, c := range []struct{ what, form, gradebook, command, out, note string }{
+	s.awaitResults(3)
+	s.compareDownloads([]downloadCase{
 		{"grades", "", "", "grades --format csv", "out.csv", "mistyped"},
 		{"gradebook", "", "book.csv", "grades --gradebook book.csv", "out.csv", "Student Three is left out"},
 		{"feedback", "", "", "feedback", "out", "the mazes are hidden"},
@@ -115,15 +107,65 @@ func TestTheSiteGivesTheFilesAndTheNotesOfTheCommands(t *testing.T) {
 		{"report", "for=pseudonyms", "", "report --pseudonyms", "out.html", ""},
 		{"similar", "", "", "similar", "out.html", ""},
 		{"export", "", "", "export", "out", "not finalized"},
-	} {
+	})
+}
+
+func TestTheSiteGivesMoodlesFeedbackAndWorksheet(t *testing.T) {
+	t.Parallel()
+	need.Isolation(t, "landlock")
+	s := newServedContest(t, "mazejudge", "kind = 'digits'\n[mazes]\nseed = 1\ncount = 1\n[live]\nprovisional = 1\n", 0)
+	s.write("entries/Red_7_assignsubmission_file_solver.sh", "exit 0\n")
+	s.write("entries/Blue_8_assignsubmission_file_solver.sh", "exit 0\n")
+	s.write("sheet.csv", "Identifier,Full name,Group,Grade\nParticipant 7,Student One,Red,\nParticipant 8,Student Two,Green,\nParticipant 9,Student Three,Blue,\n")
+	s.start()
+	s.awaitResults(2)
+	s.compareDownloads([]downloadCase{
+		{"feedback", "for=moodle", "sheet.csv", "feedback --for moodle --gradebook sheet.csv", "out.zip", "no place for the pages of Blue"},
+		{"gradebook", "", "sheet.csv", "grades --gradebook sheet.csv", "out.csv", "grades written"},
+	})
+}
+
+func TestTheSiteGivesAPackagesExport(t *testing.T) {
+	t.Parallel()
+	need.Isolation(t, "landlock")
+	need.Tool(t, "python3")
+	s := servedFolder(t, "mazejudge", t.TempDir())
+	must(s.command("init --kind package").Output())
+	s.write("entries/solver.py", string(must(os.ReadFile(filepath.Join(s.dir, "problem/submissions/accepted/breadth-first.py")))))
+	s.withAccounts(0).start()
+	s.awaitResults(1)
+	s.compareDownloads([]downloadCase{{"export", "", "", "export", "out", "not finalized"}, {"feedback", "", "", "feedback", "out", "hidden"}})
+}
+
+// awaitResults waits for all runs of so many entries. The standings may stay incomplete, if a grade is withheld.
+func (s *servedContest) awaitResults(entries int) {
+	s.eventually("all runs", func() bool {
+		return s.count("judgements") == entries && !bytes.Contains(must(s.command("leaderboard --format json").Output()), []byte(`"pending"`))
+	})
+}
+
+// A downloadCase is a form of the site, the command that writes the same, and a part of their notes.
+type downloadCase struct{ what, form, gradebook, command, out, note string }
+
+// advice is the end of a note, which the site words in its own way.
+var advice = regexp.MustCompile(`(?m);[^;\n]*$`)
+
+func (s *servedContest) compareDownloads(cases []downloadCase) {
+	registry := must(live.OpenRegistry(s.dir, judge.Options{}, false))
+	chair := must(registry.AddAccount(live.Operator(), "chair", live.Organiser, ""))
+	registry.Close()
+	browser := &http.Client{Jar: must(cookiejar.New(nil))}
+	must(browser.PostForm(s.site.String()+"/login", url.Values{"name": {chair.Name}, "password": {chair.Password}})).Body.Close()
+
+	for _, c := range cases {
 		file, notes := s.download(browser, c.what, must(url.ParseQuery(c.form)), c.gradebook)
-		out := filepath.Join(t.TempDir(), c.out)
+		out := filepath.Join(s.TempDir(), c.out)
 		var printed strings.Builder
 		process := s.command(c.command + " --out " + out)
 		process.Stderr = &printed
 		check(process.Run())
-		if notes != printed.String() || !strings.Contains(notes, c.note) {
-			t.Errorf("%s: the site notes\n%sand the command\n%swant the same, with %q", c.command, notes, &printed, c.note)
+		if advice.ReplaceAllString(notes, "") != advice.ReplaceAllString(printed.String(), "") || strings.Contains(notes, " --") || !strings.Contains(notes, c.note) {
+			s.Errorf("%s: the site notes\n%sand the command\n%swant the same, with %q", c.command, notes, &printed, c.note)
 		}
 		got := unpacked(file)
 		var want map[string]string
@@ -133,15 +175,15 @@ func TestTheSiteGivesTheFilesAndTheNotesOfTheCommands(t *testing.T) {
 			want = filesOf(os.DirFS(out))
 		}
 		if names := slices.Sorted(maps.Keys(got)); len(got) == 0 || !slices.Equal(names, slices.Sorted(maps.Keys(want))) {
-			t.Errorf("%s: the site gives %q, and the command %q", c.command, names, slices.Sorted(maps.Keys(want)))
+			s.Errorf("%s: the site gives %q, and the command %q", c.command, names, slices.Sorted(maps.Keys(want)))
 		}
 		for name := range want {
 			if got[name] != want[name] {
-				t.Errorf("%s: for %q the site gives\n%.500q, and the command\n%.500q", c.command, name, got[name], want[name])
+				s.Errorf("%s: for %q the site gives\n%.500q, and the command\n%.500q", c.command, name, got[name], want[name])
 			}
 		}
 	}
 	if left, _ := filepath.Glob(filepath.Join(s.dir, "mazejudge-backups", ".scratch")); left != nil {
-		t.Errorf("the export left %s", left)
+		s.Errorf("the export left %s", left)
 	}
 }
