@@ -264,8 +264,16 @@ func (c *Contest) Queue(who Actor) (jobs []Job, err error) {
 		return nil, err
 	}
 	v := c.view()
+	trials := sync.OnceValue(func() []Submission {
+		list, _ := c.History(who, Trials.ID) // If the database fails, Health tells.
+		return list
+	})
 	for _, job := range c.engine.Queue() {
-		if s := v.entries[job.Entry].submission(engine.ForStaff, job.Number); s != nil {
+		s := v.entries[job.Entry].submission(engine.ForStaff, job.Number)
+		if job.Entry == Trials.Name && job.Number <= len(trials()) {
+			s = &trials()[job.Number-1]
+		}
+		if s != nil {
 			jobs = append(jobs, Job{*s, job.Set, job.Left, job.Started})
 		}
 	}

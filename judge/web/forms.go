@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/web/refusal"
 	"github.com/mazejudge/mazejudge/validator/lazy"
@@ -23,12 +24,20 @@ const (
 // textFields hold what takes long to type.
 var textFields = []string{"source", "answer", "announcement", "message", "question", "reason"}
 
-var postForm = lazy.Regexp(`<form [^>]*method="post"[^>]*>`)
+var postForm = lazy.Regexp(`(?s)<form [^>]*method="post".*?</form>`)
 
-// withKey adds a page's key to each of its forms, so that no template can forget it. Users' text holds no "<" by now.
-func withKey(html, key string) string {
-	field := `<input type="hidden" name="` + keyField + `" value="` + template.HTMLEscapeString(key) + `">`
-	return postForm().ReplaceAllStringFunc(html, func(tag string) string { return tag + field })
+// finishForms adds a page's key to each of its forms, and disables those that seeing the site
+// as an entrant rules out, so that no template can forget either. Users' text holds no "<" by now.
+func (f frame) finishForms(html string) string {
+	field := `<input type="hidden" name="` + keyField + `" value="` + template.HTMLEscapeString(f.key) + `">`
+	return postForm().ReplaceAllStringFunc(html, func(form string) string {
+		tag, content, _ := strings.Cut(form, ">")
+		_, action, _ := strings.Cut(tag, ` action="`)
+		if action, _, _ = strings.Cut(action, `"`); f.Who.MayAct() != nil && !worksWhileViewing("POST "+action) {
+			content = strings.ReplaceAll(content, "<button", "<button disabled")
+		}
+		return tag + ">" + field + content
+	})
 }
 
 // A heldForm is one that was sent and not acted on. Its page can send it again.
@@ -92,7 +101,7 @@ func (s *Site) confirmed(ask func(*request) (question, error), act handler) hand
 		}
 		return s.show(r, refusal.Reply{}, func(r *request) (screen, error) {
 			q, err := ask(r)
-			return screen{Page: "confirm", Title: q.Title, Data: confirmPage{q, holdForm(r), referringPage(r)}}, err
+			return screen{Page: "confirm", Title: q.Title, Data: confirmPage{q, holdForm(r), s.referringPage(r)}}, err
 		})
 	}
 }

@@ -352,4 +352,17 @@ func submittingNeedsNoScripts(t *testing.T, chromium context.Context) {
 	tab.follow("Submit the files")
 	tab.sees("time", "UTC")
 	tab.sees("#steps", "Provisional 2 of 2 solved")
+
+	// No page has two drafts, of which sending one would lose the other.
+	f.member("asker", live.Entrant).post("/questions", "question", "Is there a prize?")
+	helper := f.member("helper", live.Staff)
+	tab.follow("Log out")
+	tab.open("/login?next=/questions")
+	tab.fill("name", "helper", "password", helper.account.Password)
+	tab.loading(chromedp.Click(chromedp.CSS("main button")))
+	tab.Expect(`$$("textarea").filter((e) => e.checkVisibility()).map((e) => e.name)`, "announcement")
+	tab.follow("Answer")
+	tab.fill("answer", "Only glory.")
+	tab.follow("Send the answer")
+	tab.sees("#message-1", "Only glory.")
 }

@@ -18,12 +18,14 @@ var markFields = []string{"points", "reason", "days_late", "grade"}
 type marksPage struct {
 	live.Marks
 	List listPage[course.MarkRow]
+	// For is whom the address asks for. It goes into the form's address too, so that a draft for someone else is not filled in.
+	For string
 }
 
 func (s *Site) marks(r *request) (screen, error) {
 	marks, err := r.contest.Marks(r.who)
 	list := paginate(r, newestFirst(marks.Rows), func(m course.MarkRow) string { return m.Student + "\n" + m.Entry + "\n" + m.Reason })
-	return screen{Page: "marks", Title: "Marks", Tab: "/staff/marks", Data: marksPage{marks, list}}, err
+	return screen{Page: "marks", Title: "Marks", Tab: "/staff/marks", Data: marksPage{marks, list, r.URL.Query().Get("for")}}, err
 }
 
 type markPage struct {

@@ -140,9 +140,19 @@ func openLetter(r *request) (draft, error) {
 	return letter(r), r.contest.MayTell(r.who, r.PathValue("team"))
 }
 
-func openReply(r *request) (draft, error) {
+func openReply(r *request) (draft, error) { return replyTo(r, r.PostFormValue("id")) }
+
+// openMessage opens the answer to a question, and the correction of any other message.
+func openMessage(r *request) (draft, error) {
+	if d, err := replyTo(r, r.PathValue("id")); err == nil {
+		return d, nil
+	}
+	return openCorrection(r)
+}
+
+func replyTo(r *request, id string) (draft, error) {
 	messages, err := r.contest.Messages(r.who)
-	if m := find(messages, func(m live.Message) bool { return m.ID == r.PostFormValue("id") && m.From != "" }); m != nil {
+	if m := find(messages, func(m live.Message) bool { return m.ID == id && m.From != "" }); m != nil {
 		return answerTo(r, *m), nil
 	}
 	return draft{}, cmp.Or(err, refusal.New(live.ErrNotFound, "there is no such question"))

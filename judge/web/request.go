@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -184,12 +185,26 @@ func localPath(path string) string {
 }
 
 // referringPage returns the path of the page that the request came from, or "/".
-func referringPage(r *request) string {
+func (s *Site) referringPage(r *request) string {
 	from, err := url.Parse(r.Referer())
 	if err != nil || from.Host != r.Host && r.Header.Get("Sec-Fetch-Site") != "same-origin" {
 		return "/"
 	}
+	// A refused form is shown again at its own address, which may lie below that of its page.
+	for from.Path != "/" && path.IsAbs(from.Path) && !s.isPage(from) {
+		from = &url.URL{Path: path.Dir(from.Path)}
+	}
 	return localPath(from.RequestURI())
+}
+
+// isPage reports whether an address can be opened, as one that only takes a form cannot.
+func (s *Site) isPage(address *url.URL) bool {
+	routeOf := func(method string) string {
+		_, pattern := s.mux.Handler(&http.Request{Method: method, URL: address})
+		return strings.TrimPrefix(pattern, method+" ")
+	}
+	page, form := routeOf(http.MethodGet), routeOf(http.MethodPost)
+	return page != "/" && (form == "/" || form == page)
 }
 
 type problemPage struct {
@@ -234,7 +249,7 @@ func (s *Site) refuseOn(r *request, err error) {
 		redirect(r, "/login?next="+url.QueryEscape(r.URL.RequestURI()))
 	default:
 		err := s.show(r, p, func(r *request) (screen, error) {
-			page := problemPage{Held: holdForm(r), Back: referringPage(r)}
+			page := problemPage{Held: holdForm(r), Back: s.referringPage(r)}
 			if errors.Is(err, live.ErrNoContest) && r.who.Name() == "" {
 				page.Retry = r.URL.RequestURI()
 			}

@@ -49,6 +49,10 @@ const (
 	stopViewingRoute = "POST /stop-viewing"
 )
 
+func worksWhileViewing(pattern string) bool {
+	return pattern == logoutRoute || pattern == stopViewingRoute
+}
+
 func (r route) takesFiles() bool {
 	return slices.ContainsFunc([]string{submitRoute, trialRoute, importRoute, gradebookRoute, feedbackRoute}, func(pattern string) bool { return r.pattern == pattern || r.pattern == under(pattern) })
 }
@@ -135,7 +139,7 @@ func (s *Site) contestRoutes() []route {
 		{"GET /staff/log", staff, s.page(s.auditLog)},
 		{"POST /staff/announce", staff, s.compose(openAnnouncement)},
 		{"POST /staff/answer", staff, s.compose(openReply)},
-		{"GET /staff/messages/{id}", staff, s.compose(openCorrection)},
+		{"GET /staff/messages/{id}", staff, s.compose(openMessage)},
 		{"POST /staff/messages/{id}", staff, s.compose(openCorrection)},
 		{"POST /staff/entries/{team}/write", staff, s.compose(openLetter)},
 		{"POST /staff/rejudge", staff, s.confirmed(askToRejudgeAll, s.rejudgeAll)},

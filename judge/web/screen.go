@@ -102,7 +102,7 @@ func (s *Site) show(r *request, p refusal.Reply, gather maker) error {
 	}
 	r.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	r.w.WriteHeader(cmp.Or(p.Code, http.StatusOK))
-	io.WriteString(r.w, withKey(page.String(), f.key)) // If this fails, nobody is left to tell.
+	io.WriteString(r.w, f.finishForms(page.String())) // If this fails, nobody is left to tell.
 	return nil
 }
 

@@ -185,7 +185,7 @@ func (s *Site) dispatch(r *request, route route) error {
 		switch allowed := slices.Contains(route.access.roles, r.who.Role()); {
 		case !allowed && r.who.Name() == "": // whether or not there is such a contest
 			return refusal.New(live.ErrUnauthenticated, "log in first")
-		case r.who.MayAct() != nil && r.Method == http.MethodPost && route.pattern != logoutRoute && route.pattern != stopViewingRoute:
+		case r.who.MayAct() != nil && r.Method == http.MethodPost && !worksWhileViewing(route.pattern):
 			return r.who.MayAct()
 		case hidden != nil:
 			return hidden

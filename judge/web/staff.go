@@ -67,7 +67,7 @@ func (s *Site) reinstate(r *request) error {
 const rejudging = "Rejudging has begun. The old results stand until new ones replace them."
 
 func (s *Site) rejudge(r *request) error {
-	return s.done(r, r.contest.Rejudge(r.who, r.PathValue("id")), referringPage(r), rejudging)
+	return s.done(r, r.contest.Rejudge(r.who, r.PathValue("id")), s.referringPage(r), rejudging)
 }
 
 func askToRejudgeAll(r *request) (question, error) {

@@ -95,6 +95,7 @@ func TestADownloadWaitsForItsNotesToBeRead(t *testing.T) {
 	helper.upload(action, "gradebook", "book.xlsx", "PK\x03\x04").want(http.StatusConflict, "save the sheet as CSV")
 	notes := helper.upload(action, "gradebook", "book.csv", "Student,ID,Mazes (7)\nAnn,1,55\n").want(http.StatusSeeOther).Header.Get("Location")
 	helper.get(notes).want(http.StatusOK, "55 is now 0")
+	helper.upload(action, "gradebook", "two.csv", "Student,ID,A (7),B (8)\nAnn,1,,\n").want(http.StatusConflict, "type one under Column")
 	f.member("other", live.Staff).get(notes).want(http.StatusNotFound)
 	helper.post("/staff/downloads/report", "order", path.Base(notes)).want(http.StatusNotFound)
 
@@ -190,7 +191,7 @@ func TestStaffSeeWhatAnEntrantSeesAndCanDoNothing(t *testing.T) {
 	helper.post("/staff/view-as", "name", "helper").want(http.StatusNotFound)
 	helper.follow(helper.post("/staff/view-as", "name", "ann"))
 
-	varying := regexp.MustCompile(`(?s)<form id="viewing".*?</form>|data-(now|account)="\w+"|[A-Z2-7]{26}|\s`)
+	varying := regexp.MustCompile(`(?s)<form id="viewing".*?</form>|data-(now|account)="\w+"| disabled|[A-Z2-7]{26}|\s`)
 	for _, page := range []string{"/", "/rules", "/scoreboard", "/submit", "/submissions", own, own + "/source", frozen, "/staff/final", "/questions", "/"} {
 		theirs, viewed := ann.get(page), helper.get(page)
 		viewed.want(theirs.StatusCode, "as <bdi>ann</bdi> does")
@@ -198,6 +199,8 @@ func TestStaffSeeWhatAnEntrantSeesAndCanDoNothing(t *testing.T) {
 			t.Errorf("%s differs:\n%s\n%s", page, a, b)
 		}
 	}
+	helper.get("/questions").want(http.StatusOK, `<button disabled class="primary">Send`, `<button class="small">Stop`, `<button class="small">Log out`)
+	ann.get("/questions").want(http.StatusOK).lacks("disabled")
 	helper.get(own+"/samples/viewer").want(http.StatusOK, "as <bdi>ann</bdi> does")
 	helper.get(token.Request.URL.RequestURI()).want(http.StatusOK).lacks("MAZEJUDGE_TOKEN=")
 	for _, route := range f.routes() {
@@ -246,12 +249,42 @@ func TestStaffWorkInOneContestOfASite(t *testing.T) {
 	chair.post("/c/second/staff/downloads/gradebook", "order", path.Base(notes)).want(http.StatusNotFound)
 	chair.post("/c/first/staff/downloads/gradebook", "order", path.Base(notes)).want(http.StatusOK, "Ann,1,7.25")
 	chair.post("/c/first/staff/downloads/export").want(http.StatusOK, "\x1f\x8b")
+	if name := must(live.ReadArchive(filepath.Join(f.dir, "first"), live.Options{})).Info.Name; name != "first" {
+		t.Errorf("a command's export calls the contest %q, unlike the site", name)
+	}
 
 	chair.get("/").want(http.StatusOK, "Not begun")
 	chair.post("/c/first/staff/view-as", "name", "ann").want(http.StatusSeeOther)
 	chair.get("/").want(http.StatusOK, `id="viewing"`, "7.25").lacks("Not begun")
 	chair.get("/c/second/").want(http.StatusNotFound)
 	chair.get("/c/first/feedback").want(http.StatusOK, "neat", "seeing as ann does")
+}
+
+func TestAWaitingTrialIsInTheQueue(t *testing.T) {
+	t.Parallel()
+	f := serve(t, small)
+	helper := f.member("helper", live.Staff)
+	trial := helper.upload("/staff/trials", "files", "solver.sh", "sleep 5\n").want(http.StatusSeeOther).Header.Get("Location")
+	helper.watch("/staff/queue").until("live", trial)
+}
+
+func TestAnActOnARefusedFormsPageLeadsToAPage(t *testing.T) {
+	t.Parallel()
+	f := serveSite(t, "first/contest.toml", small)
+	f.hold("first")
+	helper, entry := f.member("helper", live.Staff), "/c/first/staff/entries/"+live.TeamID("ann")
+	f.member("ann", live.Entrant).submit("solver.sh", wrong)
+	for from, want := range map[string]string{
+		entry + "/disqualify": entry, entry + "?page=2": entry + "?page=2", "/c/first/questions": "/c/first/questions",
+		"/c/first/staff/downloads/gradebook": "/c/first/staff/downloads", "/c/first/staff/thaw": "/c/first", "/logout": "/",
+	} {
+		form := helper.form("/c/first/staff/view-as", "name", "ann")
+		form.Header.Set("Referer", f.url+from)
+		helper.do(form).want(http.StatusSeeOther)
+		if got := helper.post("/stop-viewing").Header.Get("Location"); got != want {
+			t.Errorf("from %s it leads back to %s, want %s", from, got, want)
+		}
+	}
 }
 
 func staffFinishTheJob(t *testing.T, chromium context.Context) {
@@ -276,12 +309,23 @@ func staffFinishTheJob(t *testing.T, chromium context.Context) {
 	tab.sees(".panes", "Student Two")
 	tab.inspect("similar")
 
+	// A draft that was left for one entry does not redirect the mark of another.
+	tab.follow("Marks")
+	tab.Do(chromedp.SendKeys(chromedp.CSS("[name=reason]"), "for the other"))
+	tab.fill("for", "entry:Student Two")
+	tab.Eval(`$("[name=for]").dispatchEvent(new Event("input", {bubbles: true}))`)
 	tab.open("/staff/entries/" + live.TeamID("Student One"))
 	tab.follow("Give a mark")
+	tab.Expect(`[$("[name=for]").value, $("[name=reason]").value]`, "entry:Student One,")
+	tab.Do(chromedp.SendKeys(chromedp.CSS("[name=reason]"), "a draft"))
 	tab.fill("points", "7.5", "reason", "Reported a fault in the handout")
 	tab.follow("Give the mark")
 	tab.sees("[role=status]", "The grade of Student One is")
 	tab.inspect("marks")
+	tab.Expect(`$("[name=reason]").value`, "for the other")
+	tab.open("/staff/entries/" + live.TeamID("Student One"))
+	tab.follow("Give a mark")
+	tab.Expect(`$("[name=reason]").value`, "")
 	tab.follow("Change")
 	tab.inspect("mark")
 	tab.follow("Downloads")

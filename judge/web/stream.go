@@ -162,7 +162,7 @@ type fragment struct {
 func newFragment(page *template.Template, block string, f frame) (*fragment, error) {
 	var html strings.Builder
 	err := page.ExecuteTemplate(&html, block, f)
-	return &fragment{template.HTML(html.String()), event(block, withKey(html.String(), f.key))}, err
+	return &fragment{template.HTML(html.String()), event(block, f.finishForms(html.String()))}, err
 }
 
 // event writes the text as a JSON string, so that none of its line ends can begin another event.

@@ -59,7 +59,7 @@ func parseTemplates(functions template.FuncMap) map[string]*template.Template {
 
 func templateFunctions(static assets, w wording) template.FuncMap {
 	return template.FuncMap{
-		"static": static.path, "base": basePath, "markdown": markdown, "size": contest.FormatSize,
+		"static": static.path, "base": basePath, "markdown": markdown, "advice": forTheSite, "size": contest.FormatSize,
 		"time": timeElement, "teamID": live.TeamID, "submissionID": live.SubmissionID, "setName": setName, "shellWord": shellWord,
 		"measure": func() score.Measure { return w.measure },
 		"percent": func(share float64) string { return fmt.Sprintf("%.3g%%", 100*share) },

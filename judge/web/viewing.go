@@ -44,7 +44,7 @@ func (s *Site) viewAs(r *request) error {
 		err = r.contest.Record(r.who, "view as", viewed.Name())
 	}
 	if err == nil {
-		s.viewings.Add(s.sessionKey(r), viewing{viewed.Name(), referringPage(r)})
+		s.viewings.Add(s.sessionKey(r), viewing{viewed.Name(), s.referringPage(r)})
 	}
 	return s.done(r, err, r.base+"/", "")
 }

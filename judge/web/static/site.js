@@ -10,9 +10,6 @@ import { localise, tick } from "./times.js";
  */
 function personalise(root) {
   localise(root);
-  if (document.getElementById("viewing")) {
-    for (const button of root.querySelectorAll("form[method=post]:not(#viewing, [action='/logout']) button")) button.toggleAttribute("disabled", true);
-  }
   for (const row of root.querySelectorAll("tr")) {
     if (row.dataset.entry) row.classList.toggle("mine", row.dataset.entry === document.body.dataset.entry);
   }
