@@ -118,12 +118,12 @@ func CompareAnswers(rules Rules, mazes []Maze, entry, baseline Standing, among i
 		}
 	}
 	if c.Result == Undecided {
-		c.MazesNeeded = c.logRatios.needed(level)
+		c.MazesNeeded = c.evidence(level).needed(level)
 	}
 	failed := new(math.Inf(1))
 	slices.SortStableFunc(c.Regressions, func(x, y Regression) int { return cmp.Compare(*cmp.Or(y.Ratio, failed), *cmp.Or(x.Ratio, failed)) })
 	c.Regressions = c.Regressions[:min(len(c.Regressions), max(c.NewlyFailed, WorstRegressions))]
-	c.Message = c.conclusion() + c.exceptions()
+	c.Message = c.conclusion()
 	return c
 }
 
@@ -156,6 +156,9 @@ func (r Rules) ratio(a, b Result) float64 {
 	x, y := a.metric(), b.metric()
 	if r.HigherIsBetter() {
 		x, y = y, x
+	}
+	if x < 0 && y < 0 { // The one nearer to 0 is the dearer.
+		x, y = -y, -x
 	}
 	switch {
 	case x == y:
@@ -205,7 +208,7 @@ func (d *Difference) conclude(level float64) {
 	}
 	switch {
 	case d.NewlyFailed > 0 && d.NewlySolved > 0:
-		d.Result = finding(d.failures().interval(level))
+		d.Result = finding(d.evidence(level).interval(level))
 	case d.NewlyFailed > 0:
 		d.Result = Worse
 	case d.NewlySolved > 0:
@@ -225,6 +228,18 @@ func finding(low, high float64) Finding {
 		return Better
 	}
 	return Undecided
+}
+
+// evidence returns the differences that decide. Those are the failures, unless the
+// two have as many, or the ratios are enough to show that the one with fewer is the better.
+func (d *Difference) evidence(level float64) sampleMean {
+	more := d.NewlyFailed - d.NewlySolved
+	if more == 0 {
+		return d.logRatios
+	} else if shown := finding(d.logRatios.interval(level)); more > 0 && shown == Worse || more < 0 && shown == Better {
+		return d.logRatios
+	}
+	return d.failures()
 }
 
 // failures has a 1 for each maze that only the entry failed, a -1 for each that only the baseline did, and a 0 for the rest.
@@ -262,17 +277,20 @@ func (c *Comparison) conclusion() string {
 	if c.Result == Undecided {
 		claim = fmt.Sprintf("%s cannot be told from %s on %s", c.Entry, c.Baseline, countMazes(c.Mazes+c.NewlyFailed+c.NewlySolved))
 	}
+	amount := "by about " + Percent(math.Abs(math.Expm1(c.logRatios.mean)))
 	switch {
+	case failures != nil && c.Low != nil && (*c.Low > 1 || *c.High < 1):
+		return fmt.Sprintf("%s: it %s; where both solve, it is %s, %s", claim, strings.Join(failures, ", and "), finding(*c.Low-1, *c.High-1), amount)
 	case failures != nil:
-		return claim + ": it " + strings.Join(failures, ", and ")
+		return claim + ": it " + strings.Join(failures, ", and ") + c.exceptions()
 	case c.Mazes == 0:
 		return fmt.Sprintf("%s cannot be compared with %s: no maze was solved by both", c.Entry, c.Baseline)
 	case c.Result == Same:
 		return fmt.Sprintf("%s has the same result as %s on every maze", c.Entry, c.Baseline)
 	case c.Result == Undecided:
-		return claim
+		return claim + c.exceptions()
 	}
-	return claim + ", by about " + Percent(math.Abs(math.Expm1(c.logRatios.mean)))
+	return claim + ", " + amount + c.exceptions()
 }
 
 // exceptions names the families, or else the sizes, that go against the conclusion.

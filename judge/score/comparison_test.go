@@ -70,6 +70,10 @@ func TestWhatAComparisonConcludes(t *testing.T) {
 		"fewer failures":   {lower, []float64{5, 5, failed}, []float64{5, failed, failed}, Better, "1", GateUndecided, "it solves 1 maze that old fails"},
 		"other failures":   {lower, []float64{5, failed}, []float64{failed, 5}, Undecided, "", GateFailed, "fails 1 maze that old solves, and solves 1"},
 		"most put right":   {lower, append(times(20, 5), failed), append(times(20, failed), 5), Better, "", GateFailed, "is better"},
+		"negative costs":   {lower, times(8, -100), times(8, -101), Worse, "1.01", GatePassed, "by about 1%"},
+		"negative scores":  {higher, times(8, -50), times(8, -100), Better, "0.5", GatePassed, "is better"},
+		"longer but surer": {lower, times(9, 150), append(times(8, 100), failed), Better, "1.5", GateFailed, "old fails; where both solve, it is worse, by about 50%"},
+		"as many failures": {lower, append(times(8, 200), failed), append([]float64{failed}, times(8, 100)...), Worse, "2", GateFailed, "it is worse, by about 100%"},
 		"both fail":        {lower, times(2, failed), times(2, failed), Undecided, "", GateUndecided, "no maze was solved by both"},
 		"the judge fails":  {lower, []float64{unjudged, failed, 5}, []float64{5, unjudged, 5}, Undecided, "1", GateUndecided, "cannot be told"},
 	} {
@@ -181,7 +185,8 @@ func TestCloseCalls(t *testing.T) {
 	b := Board{Kind: PointRules(), Standings: []Standing{
 		standingOf("a", times(10, 100)...), standingOf("b", times(10, 100)...), standingOf("c", times(10, 100)...),
 		standingOf("d", times(5, 190, 210)...), standingOf("e", times(5, 220, 190)...),
-		standingOf("f", append(times(9, 900), failed)...), standingOf("g", append(times(9, 800), failed)...),
+		standingOf("f", append(times(9, 200), failed)...), standingOf("g", append(times(9, 100), failed)...),
+		standingOf("longer, and fails more", append(times(8, 200), failed, failed)...),
 		standingOf("waiting", append(times(9, 800), unjudged)...), unranked}}
 	want := []string{"a, b and c: the same result on every maze", "d and e: about 300 mazes would", "e and f: about 98 mazes would", "f and g: maze by maze, the second is the better"}
 	if got := DescribeCloseCalls(b.WithCloseCalls().CloseCalls); !slices.Equal(got, want) {

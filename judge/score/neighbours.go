@@ -26,18 +26,16 @@ func (b Board) WithCloseCalls() Board {
 	return b
 }
 
-// closeCall tests the mazes solved if those differ, and else the ratios. Unlike
-// a gate, it asks what other mazes would show, so one failure more does not decide.
+// closeCall asks what other mazes would show, so unlike in a gate, one failure more does not decide.
 func (r Rules) closeCall(above, below *Standing) CloseCall {
 	var d Difference
 	for i, result := range above.Results {
 		d.add(r, result, below.Results[i])
 	}
-	call, evidence := CloseCall{Above: above.Entry, Below: below.Entry, Result: Same}, d.logRatios
+	call, evidence := CloseCall{Above: above.Entry, Below: below.Entry, Result: Same}, d.evidence(falseAlarms)
 	// Where scores earn the points, they can outweigh the mazes solved.
-	byScores := r.HigherIsBetter() && r.Groups != nil && finding(evidence.interval(falseAlarms)) == Better
-	if d.NewlyFailed != d.NewlySolved && !byScores {
-		evidence = d.failures()
+	if r.HigherIsBetter() && r.Groups != nil && finding(d.logRatios.interval(falseAlarms)) == Better {
+		evidence = d.logRatios
 	}
 	if evidence.nonzero+d.NewlyFailed > 0 {
 		call.Result = finding(evidence.interval(falseAlarms))

@@ -34,7 +34,7 @@ func TestAPointOfAComparisonOpensBothReplays(t *testing.T) {
 	var file bytes.Buffer
 	must(0, WriteComparison(&file, report.Compare(trials[name], trials["old"], nil)))
 	page.do(chromedp.Navigate(save(t, file.Bytes())))
-	page.expect(`texts("#conclusion p")`, name+" is worse than old: it fails 1 maze that old solves.")
+	page.expect(`texts("#conclusion p")`, name+" is worse than old: it fails 1 maze that old solves; where both solve, it is worse, by about 470%.")
 	page.expect(`[$$("#scatter a").length, $$("#scatter .unsolved").length, $$("#scatter .better").length]`, "7,1,0")
 
 	both := func(expression string) string {
