@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mazejudge/mazejudge/judge/entry"
 	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
@@ -175,6 +176,9 @@ func (s *State) private(board score.Board, own score.Statement, hide bool) (scor
 func privateRun(r score.Run) score.Run {
 	if r.Verdict == record.JudgeError { // Its message is about the judge's machine.
 		return score.Run{Maze: r.Maze, Verdict: r.Verdict, Message: "the judge failed, through no fault of yours"}
+	}
+	if r.Verdict == record.CompileError {
+		r.Message = entry.ForEntrant(r.Message)
 	}
 	return score.Run{ID: r.ID, Maze: r.Maze, Verdict: r.Verdict, Message: r.Message, Fault: r.Fault, Line: r.Line, Column: r.Column,
 		Length: r.Length, Score: r.Score, Cost: r.Cost, Details: r.Details, Credit: r.Credit,

@@ -41,7 +41,7 @@ func (d *draft) pick() error {
 	case f.role == roleSource || d.language(f.name) != nil:
 		d.makeSource(f, f.name)
 	default:
-		return fmt.Errorf("its main file is set to %s%s", excerpt(f.path), d.describe(f.name))
+		return fmt.Errorf("its main file is set to %s%s", excerpt(f.path), describe(f.name))
 	}
 	return nil
 }
@@ -184,11 +184,7 @@ func (d *draft) chooseAmong(candidates []*file) (*file, error) {
 	}
 	isRival := func(f *file) bool { return f.language != named[0].language || needsMain(f) && d.hasMain(f) }
 	if len(named) > 1 && (!d.Drivers.drives(named[0]) || slices.ContainsFunc(named, isRival)) {
-		pick := `, or pick it with --main FILE, or with main = "FILE" under [entry.NAME] in contest.toml`
-		if d.ForEntrant && d.Main == nil {
-			pick = ", or hand in only that program"
-		}
-		return nil, fmt.Errorf("it is not clear which file starts the program: %s; name that one, and no other, main%s%s", paths(named), extension(named[0].name), pick)
+		return nil, fmt.Errorf("it is not clear which file starts the program: %s; name that one, and no other, main%s%s", paths(named), extension(named[0].name), pickMain)
 	}
 	return named[0], nil
 }
@@ -253,29 +249,37 @@ func (d *draft) nothingUsable() error {
 	found := paths(d.files)
 	notable := where(d.files, func(f *file) bool { return buildProduct(f.name) || archive(f.name) })
 	if len(d.files) == 1 {
-		found += d.describe(d.files[0].name)
+		found += describe(d.files[0].name)
 	} else if notable != nil {
-		found += "; among them " + excerpt(notable[0].name) + d.describe(notable[0].name)
+		found += "; among them " + excerpt(notable[0].name) + describe(notable[0].name)
 	}
 	return noProgram{fmt.Errorf("no %s was handed in, only %s", cmp.Or(d.Expected, "program"), found)}
 }
 
-func (r Rules) describe(name string) string {
-	ask := "ask for"
-	if r.ForEntrant {
-		ask = "hand in"
+const pickMain = `, or pick it with --main FILE, or with main = "FILE" under [entry.NAME] in contest.toml`
+
+var askFor = lazy.Regexp(`(; |, or )ask for (the source|the source as plain text|the \.java files|a zip)$`)
+
+// ForEntrant rewords the advice at the end of a Problem for the person who handed the entry in. Any other text stays as it is.
+func ForEntrant(problem string) string {
+	if start, found := strings.CutSuffix(problem, pickMain); found {
+		return start + ", or hand in only that program"
 	}
+	return askFor().ReplaceAllString(problem, "${1}hand in $2")
+}
+
+func describe(name string) string {
 	switch ext := extension(name); {
 	case ext == ".exe":
-		return ", a Windows program, which cannot run here; " + ask + " the source"
+		return ", a Windows program, which cannot run here; ask for the source"
 	case ext == ".class" || ext == ".jar":
-		return ", compiled Java; " + ask + " the .java files"
+		return ", compiled Java; ask for the .java files"
 	case buildProduct(name):
-		return ", a product of a build; " + ask + " the source"
+		return ", a product of a build; ask for the source"
 	case archive(name):
-		return ", an archive that is not a zip or a .tar.gz; unpack it, or " + ask + " a zip"
+		return ", an archive that is not a zip or a .tar.gz; unpack it, or ask for a zip"
 	case document(name):
-		return ", a document or picture; " + ask + " the source as plain text"
+		return ", a document or picture; ask for the source as plain text"
 	}
 	return ", which has neither the extension of a known language nor a #! line"
 }

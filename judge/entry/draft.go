@@ -212,6 +212,9 @@ func (r reader) submission(name, place string, nodes []node) Submission {
 	s, err := d.assemble(nodes)
 	if err != nil {
 		s = Submission{Problem: err.Error()}
+		if d.ForEntrant && (d.Main == nil || !strings.HasSuffix(s.Problem, pickMain)) { // Whoever can pick a file is told how.
+			s.Problem = ForEntrant(s.Problem)
+		}
 	}
 	if d.picked != nil {
 		s.Picked = d.picked.path

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/engine"
+	"github.com/mazejudge/mazejudge/judge/entry"
 	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store/record"
 )
@@ -257,7 +258,7 @@ func (c *Contest) Submission(who Actor, id string) (Details, error) {
 	list := c.ownSubmissions(who, o.state, o.entry)
 	v := o.version
 	at := slices.IndexFunc(list, func(s Submission) bool { return s.ID == id })
-	d := Details{Submission: list[at], Built: v.Built || v.Problem != "", Main: v.Main, Problem: v.Problem, Notes: slices.Concat(v.Notes, v.BuildNotes)}
+	d := Details{Submission: list[at], Built: v.Built || v.Problem != "", Main: v.Main, Problem: entry.ForEntrant(v.Problem), Notes: slices.Concat(v.Notes, v.BuildNotes)}
 	if v.Number > 1 {
 		d.Previous = SubmissionID(o.entry.Name, v.Number-1)
 	}
@@ -323,6 +324,8 @@ func (c *Contest) Trial(who Actor, id string, set record.MazeSet) (t engine.Tria
 	for i, runs := 0, t.Board.Standings[0].Runs; i < len(runs) && !who.IsStaff(); i++ {
 		if runs[i].Worker = ""; runs[i].Verdict == record.JudgeError {
 			runs[i].Message = errJudge.Error() // the cause may name the server's files
+		} else if runs[i].Verdict == record.CompileError {
+			runs[i].Message = entry.ForEntrant(runs[i].Message)
 		}
 	}
 	return t, nil
