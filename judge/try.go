@@ -12,6 +12,8 @@ import (
 	"github.com/mazejudge/mazejudge/judge/engine"
 	"github.com/mazejudge/mazejudge/judge/execute/kind"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
+	"github.com/mazejudge/mazejudge/judge/problem"
+	"github.com/mazejudge/mazejudge/judge/score"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -69,6 +71,31 @@ func (c *Contest) Try(ctx context.Context, request TryRequest) ([]Trial, error) 
 		trials[i].Shrunk, err = t.shrink(ctx, trials[i], request.Optimal)
 	}
 	return trials, err
+}
+
+// MazeFiles returns the files that hold one of a trial's mazes. Each name is an ending, such as ".txt", for that of the maze.
+func (c *Contest) MazeFiles(rules score.Rules, m score.Maze) ([]record.File, error) {
+	if !rules.Opaque {
+		return []record.File{{Name: ".txt", Data: m.Text}}, nil
+	}
+	p, err := c.engine.Folder().Settings.Problem()
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(p.Cases, func(c problem.Case) bool {
+		return c.Group == m.Algorithm && (c.Name == m.Name || c.Set+"/"+c.Name == m.Name) // A sample may count in another set.
+	})
+	if at < 0 {
+		return nil, fmt.Errorf("the package no longer has the case %s", m.Name)
+	}
+	input, errInput := p.Text(p.Cases[at].Input)
+	answer, errAnswer := p.Text(p.Cases[at].Answer)
+	files, err := []record.File{{Name: ".in", Data: input}, {Name: ".ans", Data: answer}}, cmp.Or(errInput, errAnswer)
+	for name, path := range p.Cases[at].Files {
+		data, errFile := p.File(path)
+		files, err = append(files, record.File{Name: ".files/" + name, Data: data}), cmp.Or(err, errFile)
+	}
+	return files, err
 }
 
 // withoutCourse returns a folder in which nothing is late, and nobody has been given points by hand.

@@ -53,7 +53,7 @@ func (s *session) submitCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return s.reportTrials([]judge.Trial{trial}, view, "")
+			return s.reportTrials([]judge.Trial{trial}, view, saving{})
 		},
 	}
 }

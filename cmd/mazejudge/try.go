@@ -17,10 +17,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/mazejudge/mazejudge/judge"
-	"github.com/mazejudge/mazejudge/judge/execute/kind"
 	"github.com/mazejudge/mazejudge/judge/report"
 	"github.com/mazejudge/mazejudge/judge/report/page"
 	"github.com/mazejudge/mazejudge/judge/score"
+	"github.com/mazejudge/mazejudge/store/record"
 )
 
 func (s *session) tryCommand() *cli.Command {
@@ -30,13 +30,14 @@ func (s *session) tryCommand() *cli.Command {
 	var watching bool
 	var failAbove *float64
 	try := func(ctx context.Context, contest *judge.Contest) error {
+		save := saving{contest, saveDir}
 		trials, err := contest.Try(ctx, request)
 		if err != nil {
 			return err
 		} else if request.Against != "" {
-			return s.reportComparison(report.Compare(trials[0], trials[1], failAbove), saveDir)
+			return s.reportComparison(report.Compare(trials[0], trials[1], failAbove), save)
 		}
-		return s.reportTrials(trials, view, saveDir)
+		return s.reportTrials(trials, view, save)
 	}
 	return &cli.Command{
 		Name: "try", ArgsUsage: "ENTRY...", Usage: "try entries on sample mazes; stores nothing",
@@ -82,7 +83,13 @@ func (s *session) tryCommand() *cli.Command {
 	}
 }
 
-func (s *session) reportTrials(trials []judge.Trial, view report.TrialView, saveDir string) error {
+// A saving is what --save asks for. The zero value keeps nothing.
+type saving struct {
+	from *judge.Contest
+	dir  string
+}
+
+func (s *session) reportTrials(trials []judge.Trial, view report.TrialView, save saving) error {
 	var problems []error
 	failed := false
 	for _, t := range trials {
@@ -98,8 +105,8 @@ func (s *session) reportTrials(trials []judge.Trial, view report.TrialView, save
 		standings = append(standings, t.Board.Standings...)
 	}
 	s.explainConvention(trials[0].Board.Kind.Spec, standings...)
-	if saveDir != "" && failed {
-		problems = append(problems, s.saveFailures(trials, view, saveDir))
+	if save.dir != "" && failed {
+		problems = append(problems, s.saveFailures(trials, view, save))
 	}
 	err := errors.Join(problems...)
 	if err == nil && failed {
@@ -108,7 +115,7 @@ func (s *session) reportTrials(trials []judge.Trial, view report.TrialView, save
 	return err
 }
 
-func (s *session) saveFailures(trials []judge.Trial, view report.TrialView, dir string) error {
+func (s *session) saveFailures(trials []judge.Trial, view report.TrialView, save saving) error {
 	var mazes []score.Maze
 	for i := 0; i < len(trials); i++ {
 		t := trials[i]
@@ -119,10 +126,10 @@ func (s *session) saveFailures(trials []judge.Trial, view report.TrialView, dir 
 			mazes = append(mazes, t.Board.Mazes[position])
 		}
 	}
-	return s.saveMazes(trials[0].Board.Kind, "failing mazes", mazes, dir)
+	return s.saveMazes(trials[0].Board.Kind, "failing mazes", mazes, save)
 }
 
-func (s *session) reportComparison(c report.Comparison, saveDir string) error {
+func (s *session) reportComparison(c report.Comparison, save saving) error {
 	problems := slices.Concat(c.New.Problems, c.Old.Problems)
 	if s.format == report.HTML {
 		s.clearProgress()
@@ -133,12 +140,12 @@ func (s *session) reportComparison(c report.Comparison, saveDir string) error {
 	if s.out != "" || s.format == report.CSV { // Someone who watches would otherwise see no conclusion.
 		s.notify(strings.Join(c.Conclusion(), "\n"))
 	}
-	if saveDir != "" && len(c.Regressions) > 0 {
+	if save.dir != "" && len(c.Regressions) > 0 {
 		var mazes []score.Maze
 		for _, r := range c.Regressions {
 			mazes = append(mazes, c.New.Board.Mazes[r.Position])
 		}
-		problems = append(problems, s.saveMazes(c.New.Board.Kind, "regressions", mazes, saveDir))
+		problems = append(problems, s.saveMazes(c.New.Board.Kind, "regressions", mazes, save))
 	}
 	err := errors.Join(problems...)
 	if err == nil && (c.NewlyFailed > 0 || c.Gate == score.GateFailed) {
@@ -147,37 +154,49 @@ func (s *session) reportComparison(c report.Comparison, saveDir string) error {
 	return err
 }
 
-func (s *session) saveMazes(rules score.Rules, what string, mazes []score.Maze, dir string) error {
-	if rules.Opaque {
-		return kind.NotForPackages("--save")
-	} else if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
+func (s *session) saveMazes(rules score.Rules, what string, mazes []score.Maze, save saving) error {
 	saved := map[string]bool{}
 	for _, m := range mazes {
-		path, err := saveBeside(filepath.Join(dir, m.Name), m.Text)
+		files, err := save.from.MazeFiles(rules, m)
 		if err != nil {
 			return err
 		}
-		saved[path] = true
+		stem, err := saveBeside(filepath.Join(save.dir, m.Name), files)
+		if err != nil {
+			return err
+		}
+		saved[stem] = true
 	}
-	s.notify(fmt.Sprintf("%s saved: %d; try them again with --mazes %s", what, len(saved), shellWord(dir)))
+	next := "try them again with --mazes "
+	if rules.Opaque {
+		next = "each is a .in and a .ans file in "
+	}
+	s.notify(fmt.Sprintf("%s saved: %d; %s%s", what, len(saved), next, shellWord(save.dir)))
 	return nil
 }
 
-// saveBeside writes text to stem.txt, or to stem-2.txt and so on where that holds something else.
-func saveBeside(stem string, text []byte) (string, error) {
-	path := stem + ".txt"
-	for n := 2; ; n++ {
-		old, err := os.ReadFile(path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return path, os.WriteFile(path, text, 0o666)
-		case err != nil || bytes.Equal(old, text):
-			return path, err
-		}
-		path = fmt.Sprintf("%s-%d.txt", stem, n)
+// saveBeside writes files whose names begin with stem, or with stem-2 and so on where one holds something else. It returns that beginning.
+func saveBeside(stem string, files []record.File) (string, error) {
+	free := stem
+	for n := 2; slices.ContainsFunc(files, func(f record.File) bool {
+		old, err := os.ReadFile(free + f.Name)
+		return err == nil && !bytes.Equal(old, f.Data)
+	}); n++ {
+		free = fmt.Sprintf("%s-%d", stem, n)
 	}
+	for _, f := range files {
+		path := free + f.Name
+		if _, err := os.ReadFile(path); err == nil {
+			continue
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return "", err
+		} else if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return "", err
+		} else if err := os.WriteFile(path, f.Data, 0o666); err != nil {
+			return "", err
+		}
+	}
+	return free, nil
 }
 
 // watchInterval is how often files are looked at. Polling survives an editor that saves by renaming.
