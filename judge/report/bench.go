@@ -46,14 +46,17 @@ func (p *Printer) Bench(b score.Bench) {
 
 func benchCases(b score.Bench) *Table {
 	measure := b.Kind.Measure
-	t := new(Table).left("Entry", "Maze").right("Median ms", "95% interval", "Memory", capitalise(measure.Name), capitalise(measure.Optimum)).left(" ") // A failure needs no heading.
+	t := new(Table).left("Entry", "Maze").right("Median ms", "95% interval", "Memory", capitalise(measure.Name), "Best trip", capitalise(measure.Optimum)).left(" ") // A failure needs no heading.
 	for _, e := range b.Entries {
 		for _, c := range e.Cases {
 			interval := when(c.Low != nil && c.High != nil, decimal(c.Low, 2)+" to "+decimal(c.High, 2))
 			failure := when(c.Verdict != record.Accepted, fmt.Sprintf("%s: %s", c.Verdict, c.Message))
 			figure, optimum := c.Metrics()
-			t.add(e.Entry, c.Maze, decimal(c.Median, 2), interval, memory(c.Memory), points(figure), best(optimum, c.Optimal != nil), failure)
+			t.add(e.Entry, c.Maze, decimal(c.Median, 2), interval, memory(c.Memory), points(figure), points(c.Comparable), best(optimum, c.Optimal != nil), failure)
 		}
+	}
+	if b.Kind.HasOptimum() || b.Kind.Opaque {
+		t.columns = slices.Delete(t.columns, 6, 7)
 	}
 	return t.fitted(b.Kind)
 }

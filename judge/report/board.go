@@ -147,7 +147,7 @@ func (c boardColumns) mazes() (columns []column) {
 }
 
 func (c boardColumns) table(columns ...[]column) *Table {
-	return &Table{columns: slices.Concat(columns...), rows: len(c.rows), best: !c.board.Hidden && !c.board.Kind.Opaque}
+	return &Table{columns: slices.Concat(columns...), rows: len(c.rows), best: !c.board.Hidden && c.board.Kind.HasOptimum()}
 }
 
 func (c boardColumns) forText(withMazes bool) *Table {

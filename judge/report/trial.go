@@ -44,6 +44,9 @@ func mazeByMaze(trials []judge.Trial, view TrialView) *Table {
 		}
 		t.add(row...)
 	}
+	if !board.Kind.HasOptimum() {
+		t.columns = slices.Delete(t.columns, 2, 3)
+	}
 	return t.fitted(board.Kind)
 }
 

@@ -178,7 +178,7 @@ func TestAKindCanRankByScore(t *testing.T) {
 	}
 	b := compute(t, f)
 	wantOrder(t, b, "1 small", "2 large", "3 high", "4 half")
-	if high := b.Standings[2]; high.Reason != "0.10 times the optimal trips; 1.7 higher than large" || *high.Results[1].Metric(Measure{}) != 1 {
+	if high := b.Standings[2]; high.Reason != "all solved; 1.7 higher than large" || *high.Results[1].Metric(Measure{}) != 1 {
 		t.Errorf("%+v", high)
 	}
 }

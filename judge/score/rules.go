@@ -154,17 +154,19 @@ func (c Criterion) explain(gap float64, above string) string {
 	return fmt.Sprintf("%s %s than %s", FormatPoints(gap), criteria[c].many, above)
 }
 
+// HasOptimum reports whether a maze's metric is the best that an answer's can be. A package has
+// none, and a mouse's score also counts its exploring, which the optimal trip does not.
+func (r Rules) HasOptimum() bool { return !r.Measure.Scored || r.Measure.Costs }
+
 // summary describes an entry that solved every maze.
 func (b *Board) summary(s *Standing, best float64, proven bool) string {
 	switch over := s.Length - int(best); {
-	case b.Hidden, b.Kind.Opaque:
+	case b.Hidden, !b.Kind.HasOptimum():
 		return "all solved"
-	case b.Kind.Measure.Scored && b.Kind.Measure.Costs && s.Score <= best:
+	case b.Kind.Measure.Scored && s.Score <= best:
 		return "optimal"
-	case b.Kind.Measure.Scored && b.Kind.Measure.Costs:
-		return "optimum + " + FormatPoints(max(0.01, RoundCost(s.Score-best)))
 	case b.Kind.Measure.Scored:
-		return fmt.Sprintf("%.2f times the %ss", s.Score/best, b.Kind.Measure.Optimum)
+		return "optimum + " + FormatPoints(max(0.01, RoundCost(s.Score-best)))
 	case !proven:
 		return fmt.Sprintf("best known %+d", over)
 	case over == 0:

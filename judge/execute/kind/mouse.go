@@ -24,13 +24,13 @@ func newMouse() *Kind {
 	return &Kind{
 		Rules: score.Rules{
 			Text: "Ranked by mazes solved, then by total score, then by source size. A score is the cost of the best trip " +
-				"plus a tenth of all costs, and lower is better. The optimal trip is that of a mouse that knows the map.",
+				"plus a tenth of all costs, and lower is better.",
 			Criteria: []score.Criterion{score.BySolved, score.ByScore, score.BySource},
 			Measure:  score.Measure{Name: "score", Optimum: "optimal trip", Scored: true},
 		},
 		Source:  &mazeSource{kind: maze.Mouse, maxSide: maxSide, play: playMouse, hasDesign: true},
 		Handout: newHandout(maze.Mouse, ""),
-		Style:   Style{Length: "Score", Optimum: "the cheapest trips of a mouse that knows the map", Picture: "replay", Replayed: true, Scene: "mouse"},
+		Style:   Style{Length: "Score", Picture: "replay", Replayed: true, Scene: "mouse"},
 	}
 }
 

@@ -55,4 +55,11 @@ func TestAPointOfAComparisonOpensBothReplays(t *testing.T) {
 	page.expect(`document.documentElement.scrollWidth`, 375)
 	page.click("#regressions a")
 	page.expect(`[texts("#pair-title"), $("#sides").scrollWidth]`, "Maze 07,375")
+
+	// A score below 0 is not a failure.
+	trials[name].Board.Standings[0].Runs[0].Score = new(-1.0)
+	file.Reset()
+	must(0, WriteComparison(&file, report.Compare(trials[name], trials["old"], nil)))
+	page.do(chromedp.Navigate(save(t, file.Bytes())))
+	page.expect(`[$$("#scatter .unsolved").length, $$("#scatter .better").length]`, "1,1")
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strconv"
 
 	"github.com/klauspost/compress/flate"
 	"golang.org/x/sync/errgroup"
@@ -216,9 +217,9 @@ type data struct {
 type entryData struct {
 	Name string `json:"name"`
 	// Results is all that the grid needs: for each maze the figure of an
-	// accepted answer, or else -1 less the verdict's place in Verdicts.
-	Results []float64 `json:"results"`
-	Runs    packed    `json:"runs"` // a list of runData in JSON
+	// accepted answer, or else the verdict's place in Verdicts, as a string.
+	Results []json.RawMessage `json:"results"`
+	Runs    packed            `json:"runs"` // a list of runData in JSON
 }
 
 type runData struct {
@@ -261,7 +262,7 @@ func (c *content) json() ([][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		e := entryData{Name: s.Entry, Results: make([]float64, len(runs))}
+		e := entryData{Name: s.Entry, Results: make([]json.RawMessage, len(runs))}
 		for m, run := range runs {
 			e.Results[m] = d.result(run.Run)
 		}
@@ -294,14 +295,14 @@ func insertAfter(text []byte, mark string, pieces [][]byte) [][]byte {
 	return slices.Concat([][]byte{before, []byte(mark)}, pieces, [][]byte{after})
 }
 
-func (d *data) result(run *score.Run) float64 {
+func (d *data) result(run *score.Run) json.RawMessage {
 	if figure := run.Metric(); figure != nil {
-		return *figure
+		return strconv.AppendFloat(nil, *figure, 'f', -1, 64)
 	}
 	if !slices.Contains(d.Verdicts, run.Verdict) {
 		d.Verdicts = append(d.Verdicts, run.Verdict)
 	}
-	return float64(-1 - slices.Index(d.Verdicts, run.Verdict))
+	return fmt.Appendf(nil, `"%d"`, slices.Index(d.Verdicts, run.Verdict))
 }
 
 // The parts of a run that the page can do without.

@@ -19,7 +19,7 @@ function factsOf(run, maze, game) {
   return Object.entries({
     [Length]: run.length !== null && whole(run.score ?? run.length),
     "Best trip": run.best_trip && whole(run.best_trip),
-    [maze.proven ? "Optimum" : "Best known"]: !contest.opaque && best,
+    [contest.style.Scene === "mouse" ? "Optimal trip" : maze.proven ? "Optimum" : "Best known"]: !contest.opaque && best,
     "Lower bound": !contest.opaque && !maze.proven && whole(maze.lower_bound),
     "In all": run.distance && `${whole(run.distance)} cells and ${whole(run.turns)} turns`,
     "Reset penalty": game?.penalty && `${whole(game.penalty)} in all${game.bestPenalty ? `, ${whole(game.bestPenalty)} in the best trip` : ""}`,

@@ -89,24 +89,26 @@ class Pair {
 function scatterPlot(width, higherIsBetter) {
   const [left, bottom, beyond] = [62, 40, 34];
   const side = Math.min(width - left - beyond, 520);
-  /** @type {{name: string, results: number[]}[]} */
+  /** @type {{name: string, results: (number|string)[]}[]} */
   const [entry, baseline] = contest.entries;
-  const figures = [...entry.results, ...baseline.results];
+  const figureOf = (/** @type {number|string} */ result) => (isVerdict(result) ? NaN : Number(result));
+  const figures = [...entry.results, ...baseline.results].map(figureOf);
+  const hasZero = figures.some((figure) => figure <= 0);
   const positive = figures.filter((figure) => figure > 0);
-  const zero = positive.reduce((a, b) => Math.min(a, b), positive[0] ?? 2) / 2; // where a logarithmic scale has to put it
-  const scale = logScale([...positive, ...(figures.includes(0) || positive.length === 0 ? [zero] : [])], side / 55);
-  const along = (/** @type {number} */ figure) => (figure < 0 ? side + beyond / 2 : side * scale.at(figure || zero));
+  const zero = positive.reduce((a, b) => Math.min(a, b), positive[0] ?? 2) / 2; // where a logarithmic scale has to put it, and all below it
+  const scale = logScale([...positive, ...(hasZero || positive.length === 0 ? [zero] : [])], side / 55);
+  const along = (/** @type {number} */ figure) => (isNaN(figure) ? side + beyond / 2 : side * scale.at(Math.max(figure, zero)));
   const x = (/** @type {number} */ figure) => left + along(figure);
   const y = (/** @type {number} */ figure) => beyond + side - along(figure);
   const label = (/** @type {number} */ atX, /** @type {number} */ atY, /** @type {string} */ text, more = {}) =>
     svg("text", { x: atX, y: atY, "text-anchor": "middle", ...more }, text);
 
   const shapes = { tied: 0, better: 4, worse: 2, unsolved: 1 }; // among the markers, from back to front
-  const points = entry.results.flatMap((figure, maze) => {
+  const points = entry.results.map(figureOf).flatMap((figure, maze) => {
     if ([0, 1].some((side) => outcome(side, maze).kind === "waiting")) return []; // The judge's failure is neither one's.
-    const old = baseline.results[maze];
+    const old = figureOf(baseline.results[maze]);
     const ranked = figure > old === higherIsBetter ? "better" : "worse";
-    const kind = Math.min(figure, old) < 0 ? "unsolved" : Math.abs(figure - old) <= 1e-13 * old ? "tied" : ranked;
+    const kind = isNaN(figure + old) ? "unsolved" : Math.abs(figure - old) <= 1e-13 * Math.abs(old) ? "tied" : ranked;
     const title = `Maze ${contest.mazes[maze].name}: ${entry.name} ${outcome(0, maze).text}, ${baseline.name} ${outcome(1, maze).text}`;
     return { kind, link: svg("a", { href: addressOfMaze(maze), class: kind }, svg("title", {}, title),
       svg("circle", { class: "reach", cx: x(old), cy: y(figure), r: 8 }), markerAt(shapes[kind], x(old), y(figure))) };
@@ -114,8 +116,8 @@ function scatterPlot(width, higherIsBetter) {
   const [top, floor, right] = [beyond, beyond + side, left + side];
   /** @type {[number, string][]} */
   const ticks = scale.ticks.filter((/** @type {number} */ tick) => tick > zero).map((/** @type {number} */ tick) => [tick, rounded(tick)]);
-  if (figures.includes(0)) ticks.push([0, "0"]);
-  if (figures.some((figure) => figure < 0)) ticks.push([-1, "failed"]);
+  if (hasZero) ticks.push([0, figures.some((figure) => figure < 0) ? "≤ 0" : "0"]);
+  if (figures.some(isNaN)) ticks.push([NaN, "failed"]);
   return svg("svg", { width: right + beyond, height: floor + bottom, role: "group", "aria-label": `${entry.name} against ${baseline.name}, maze by maze` },
     ticks.map(([tick, text]) => [
       svg("path", { class: "rule", d: `M${left} ${y(tick)}H${right}M${x(tick)} ${top}V${floor}` }),

@@ -14,19 +14,25 @@ async function unpack(packed) {
 const unpackText = async (packed) => new TextDecoder().decode(await unpack(packed));
 const unpackJSON = async (packed) => JSON.parse(await unpackText(packed));
 
+// A mouse's score also counts its exploring, so it is not set against the optimal trip.
+const hasOptimum = !contest.opaque && contest.style.Scene !== "mouse";
+
 const bestName = (maze) => (maze.proven ? "optimal" : "best known");
+
+// A result is a figure, which may be negative, or else the index of a verdict as a string.
+const isVerdict = (result) => typeof result === "string";
 
 // outcome sums up an entry's run on a maze, with a sign so that colour is never alone.
 function outcome(entry, maze) {
   const length = contest.entries[entry].results[maze];
-  if (length < 0) {
-    const verdict = contest.verdicts[-1 - length];
+  if (isVerdict(length)) {
+    const verdict = contest.verdicts[length];
     const blameless = verdict === "pending" || verdict === "judge_error";
     return { kind: blameless ? "waiting" : "failed", sign: blameless ? "…" : "✗", text: words(verdict), remark: "" };
   }
   const best = contest.mazes[maze].figure;
   const text = whole(length);
-  if (contest.opaque) return { kind: "solved", sign: "✓", text, remark: "" };
+  if (!hasOptimum) return { kind: "solved", sign: "✓", text, remark: "" };
   if (length < best) return { kind: "best", sign: "★", text, remark: `−${whole(best - length)}` };
   if (length === best) return { kind: "best", sign: "★", text, remark: "" };
   const remark = length < 2 * best ? `+${whole(length - best)}` : `${rounded(length / best)}×`;

@@ -45,7 +45,7 @@ class Grid {
     return html("th", { scope: "col" },
       html("bdi", {}, maze.name),
       !contest.opaque && html("small", {}, `${maze.rows}×${maze.cols}`),
-      !contest.opaque && html("small", { title: bestName(maze) }, `★ ${maze.proven ? "" : "≤ "}${whole(maze.figure)}`));
+      hasOptimum && html("small", { title: bestName(maze) }, `★ ${maze.proven ? "" : "≤ "}${whole(maze.figure)}`));
   }
 
   cell(entry, maze) {

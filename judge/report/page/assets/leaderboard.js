@@ -54,7 +54,7 @@ class Leaderboard {
     const plain = (text) => words(text).normalize("NFD").replace(/\p{Diacritic}/gu, "").toLowerCase();
     const wanted = plain(query).split(/\s+/).filter(Boolean);
     for (const [entry, row] of this.rows.entries()) {
-      const verdicts = new Set(contest.entries[entry].results.map((result) => (result < 0 ? contest.verdicts[-1 - result] : "accepted")));
+      const verdicts = new Set(contest.entries[entry].results.map((result) => (isVerdict(result) ? contest.verdicts[result] : "accepted")));
       const name = plain(contest.entries[entry].name);
       const labels = plain(["", row.cells[1].textContent, ...verdicts].join(" "));
       row.hidden = !wanted.every((word) => name.includes(word) || labels.includes(` ${word}`));

@@ -13,7 +13,7 @@ function main() {
 }
 
 // firstMazeToShow returns an entry's first failure, or else the first maze.
-const firstMazeToShow = (entry) => Math.max(0, contest.entries[entry].results.findIndex((result) => result < 0));
+const firstMazeToShow = (entry) => Math.max(0, contest.entries[entry].results.findIndex(isVerdict));
 
 // startTheme follows the system until the reader chooses, and remembers that choice.
 function startTheme(changed) {
