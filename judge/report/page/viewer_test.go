@@ -170,13 +170,15 @@ func testSmallScreens(t *testing.T, page tab) {
 func testShortRow(t *testing.T, page tab) {
 	r := judged(t, generator.Spec{Kind: maze.Potm}, 1, field()[:1])
 	m, run := must(maze.Parse("", r.Board.Mazes[0].Text, maze.Potm)), &r.Board.Standings[0].Runs[0]
-	answer := slices.Delete(outputOf(r, run.ID).Answer, 3*(m.Cols+1)-3, 3*(m.Cols+1)-1)
-	run.Verdict, run.Length, run.Fault = record.WrongAnswer, nil, string(validator.Check(m, answer, validator.Options{}).Fault)
-	r.EachOutput = oneByOne(func(int64) record.Output { return record.Output{Answer: answer} })
-	page.open(r)
-	page.view("shortest", "01")
-	page.expect(`texts("#remarks p")[0]`, fmt.Sprintf("The fault is at line 3, column %d.", m.Cols-1))
-	page.expect(inked(faultInk)+" > 0", true)
+	for _, whole := range [][]byte{outputOf(r, run.ID).Answer, r.Board.Mazes[0].Text} { // with a path, and without
+		answer := slices.Delete(slices.Clone(whole), 3*(m.Cols+1)-3, 3*(m.Cols+1)-1)
+		run.Verdict, run.Length, run.Fault = record.WrongAnswer, nil, string(validator.Check(m, answer, validator.Options{}).Fault)
+		r.EachOutput = oneByOne(func(int64) record.Output { return record.Output{Answer: answer, Stderr: []byte("a log")} })
+		page.open(r)
+		page.view("shortest", "01")
+		page.expect(`texts("#remarks p")[0]`, fmt.Sprintf("The fault is at line 3, column %d.", m.Cols-1))
+		page.expect(inked(faultInk)+" > 0", true)
+	}
 }
 
 func testCompilerOutput(t *testing.T, page tab) {

@@ -35,7 +35,7 @@ function remarksOf(run, scene, pointAt) {
   if (contest.public || run.verdict === "compile_error") return [];
   if (contest.opaque && run.drawing !== false) return run.drawing && html("img", { src: run.drawing, alt: "The validator's picture of this run" });
   if (!scene || run.drawing === false) return leftOut(contest.style.Picture);
-  if (!scene.hasPath || onlyLogsMatter(run, scene)) return html("p", {}, "This run left no path to draw.");
+  if (!hasMarks(scene) || onlyLogsMatter(run, scene)) return html("p", {}, "This run left no path to draw.");
   return scene.remarks(pointAt);
 }
 
@@ -56,10 +56,13 @@ function departureRemarks(scene, pointAt) {
 const leftOut = (what) => html("p", { class: "notice warning" },
   `This run's ${what} was left out, to keep the page small. The organiser can see it with `, html("code", {}, "mazejudge show"), ".");
 
+// hasMarks says that a picture shows more than its maze. A fault on the start only means that nothing was marked.
+const hasMarks = ({ hasPath, fault, start }) => hasPath || (fault > 0 && fault !== start);
+
 // onlyLogsMatter says that a run failed before it did anything in the maze, so that its output should have the room.
 function onlyLogsMatter(run, scene) {
   if (run.verdict === "compile_error") return true;
-  const moved = scene?.walk ? scene.steps > 0 : scene?.hasPath;
+  const moved = scene?.walk ? scene.steps > 0 : scene && hasMarks(scene);
   return run.length === null && Boolean(run.logs) && run.drawing !== false && !moved;
 }
 
