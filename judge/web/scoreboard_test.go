@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mazejudge/mazejudge/judge/live"
 )
@@ -68,5 +69,18 @@ func TestPaging(t *testing.T) {
 		if !slices.Equal(got.Rows, want.Rows) || got.Previous != want.Previous || got.Next != want.Next {
 			t.Errorf("%s: got %+v", query, got)
 		}
+	}
+}
+
+func TestAFrozenScoreboardClaimsNothingOfLaterWork(t *testing.T) {
+	t.Parallel()
+	f := serve(t, "deadline = END\n"+small+"freeze = FREEZE\n")
+	f.advance(90 * time.Minute)
+	ann := f.member("ann", live.Entrant)
+	ann.submit("flood.awk", optimal)
+	ann.get("/").want(http.StatusOK).lacks("Nobody has submitted")
+	page := ann.get("/scoreboard").want(http.StatusOK, "appear here after the thaw")
+	if above, _, _ := strings.Cut(page.main(), `id="live"`); strings.Contains(above, "Frozen") {
+		t.Errorf("an open page would still say so after the thaw:\n%s", above)
 	}
 }
