@@ -11,7 +11,6 @@ import (
 	"github.com/mazejudge/mazejudge/judge/engine"
 	"github.com/mazejudge/mazejudge/judge/internal/disk"
 	"github.com/mazejudge/mazejudge/judge/score"
-	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
@@ -45,7 +44,7 @@ func SeasonOf(dir string) (counted, leftOut []string, err error) {
 	for _, name := range names {
 		path := filepath.Join(dir, name)
 		when, err := publishing(path)
-		if err != nil && wasPublished(path) { // Every total would be wrong without it.
+		if err != nil && engine.WasPublished(path) { // Every total would be wrong without it.
 			return nil, leftOut, fmt.Errorf("%s: %w", path, err)
 		} else if err != nil {
 			leftOut = append(leftOut, fmt.Sprintf("%s is left out: %v", name, err))
@@ -68,21 +67,6 @@ func (c *Contest) UnderPresentNames(b score.Board) (score.Board, error) {
 		return b, err
 	}
 	return list.Renamings().Apply(b), nil
-}
-
-// wasPublished reports what the database in dir says, whatever is wrong with the settings.
-func wasPublished(dir string) bool {
-	path := filepath.Join(dir, engine.DatabaseFile)
-	if !disk.Exists(path) {
-		return false
-	}
-	db, err := store.Open(path)
-	if err != nil {
-		return false
-	}
-	defer db.Close()
-	site, err := db.Site()
-	return err == nil && !site.Published.IsZero()
 }
 
 // publishing returns when the contest in dir was published, or why it has no result yet.

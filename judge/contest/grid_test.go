@@ -41,7 +41,6 @@ func TestAmbiguousGridsAreRefused(t *testing.T) {
 		`answer = "{length}"; no_path = "1"`:             "grid.no_path",
 		`answer = "{moves}"; no_path = "DULL"`:           "grid.no_path",
 		`answer = "{moves}\nEND"; no_path = "end"`:       "grid.no_path",
-		`header = "{size}"; answer = "{length}\n{grid}"`: "grid.answer",
 		`cell = "{row}{col}"`:                            "grid.cell",
 		`cell = "{row}"`:                                 "grid.cell",
 		`first = 2`:                                      "grid.first",

@@ -4,10 +4,12 @@ import (
 	"context"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/mazejudge/mazejudge/judge/internal/disk"
 	"github.com/mazejudge/mazejudge/judge/trouble"
 	"github.com/mazejudge/mazejudge/store"
 )
@@ -39,4 +41,19 @@ func (f Folder) SettingsFiles() (paths []string) {
 func (f Folder) OptionsToResume() Options {
 	f.Options.resumed = f.inForce
 	return f.Options
+}
+
+// WasPublished reports what the database in dir says, whatever is wrong with the settings.
+func WasPublished(dir string) bool {
+	path := filepath.Join(dir, DatabaseFile)
+	if !disk.Exists(path) {
+		return false
+	}
+	db, err := store.Open(path)
+	if err != nil {
+		return false
+	}
+	defer db.Close()
+	site, err := db.Site()
+	return err == nil && !site.Published.IsZero()
 }

@@ -248,6 +248,7 @@ func (s *Site) Contests(who Actor) (list []Listing, err error) {
 type Season struct {
 	score.Season
 	Folders []string // of its Contests
+	Lacking bool     // a published contest cannot be read at present, so the totals may be too low
 }
 
 // seasons keeps the last season of each role, since adding one up takes long in a large site.
@@ -274,7 +275,9 @@ func (s *Site) Season(who Actor) (*Season, error) {
 	renamings := accounts.Renamings()
 	var counted []*summary
 	folders := map[*summary]string{}
+	lacking := false
 	for _, m := range *s.members.Load() {
+		lacking = lacking || m.status.Load().missed
 		if l, sum, _ := m.look(who); sum != nil && !l.Info.Published.IsZero() && l.Info.SeesScoreboard {
 			counted, folders[sum] = append(counted, sum), m.folder
 		}
@@ -284,10 +287,10 @@ func (s *Site) Season(who Actor) (*Season, error) {
 	})
 	s.seasons.mutex.Lock()
 	defer s.seasons.mutex.Unlock()
-	if kept := s.seasons.byRole[who.role]; kept.season != nil && slices.Equal(kept.of, counted) && maps.Equal(kept.renamings, renamings) {
+	if kept := s.seasons.byRole[who.role]; kept.season != nil && kept.season.Lacking == lacking && slices.Equal(kept.of, counted) && maps.Equal(kept.renamings, renamings) {
 		return kept.season, nil
 	}
-	season := new(Season)
+	season := &Season{Lacking: lacking}
 	var boards []score.Board
 	for _, sum := range counted {
 		board := renamings.Apply(sum.board())

@@ -61,6 +61,7 @@ type status struct {
 	open    *openContest
 	resting *summary
 	fault   error
+	missed  bool // it is faulty and has no summary, although it was published
 }
 
 var errOpening = errors.New("it is being opened")
@@ -275,7 +276,7 @@ func (m *member) open() {
 		if last.fault == nil || last.fault.Error() != err.Error() {
 			options.Log.Warn("the contest is not served until this is mended", "error", err)
 		}
-		m.status.Store(&status{fault: err, resting: last.resting})
+		m.status.Store(&status{fault: err, resting: last.resting, missed: last.resting == nil && engine.WasPublished(m.dir)})
 		m.seen, m.settled, m.retry = fingerprint([]string{m.dir}, true), 0, time.Now().Add(max(faultRetry, 20*time.Since(began)))
 	}
 }

@@ -91,7 +91,7 @@ func TestALockedDatabasePausesTheServerWhichCanStartMeanwhile(t *testing.T) {
 	account := must(s.Registry().AddAccount(Operator(), "a", Entrant, ""))
 	logIn := func() Session { return must(s.Registry().LogIn(t.Context(), account.Name, account.Password, "")) }
 	early := logIn()
-	s.submit(early.Actor, paints)
+	s.submit(s.Enter(early.Actor), paints)
 	stored, token := s.allEvents(Actor{}, "")
 	s.stop()
 
@@ -99,7 +99,7 @@ func TestALockedDatabasePausesTheServerWhichCanStartMeanwhile(t *testing.T) {
 	s.write("entries/dropped.sh", idles)
 	s.open().start()
 	s.await("the pause", func() bool { return s.has(trouble.Database) && s.has(trouble.Paused) })
-	wantRefusal(t, "an upload", errorOf(s.Submit(t.Context(), early.Actor, program(idles))), store.ErrUnwritable)
+	wantRefusal(t, "an upload", errorOf(s.Submit(t.Context(), s.Enter(early.Actor), program(idles))), store.ErrUnwritable)
 	late, brief := logIn(), logIn()
 	check(errors.Join(s.Registry().LogOut(early.Secret), s.Registry().LogOut(brief.Secret)))
 	wantSessions := func(when string) {

@@ -363,6 +363,21 @@ func TestAContestThatIsOverRestsAndStaysReadable(t *testing.T) {
 	winner.submitTo("cup", "practice.sh", wrong)
 }
 
+func TestTheSeasonSaysThatItLacksAContestWhichWasFaultyFromTheStart(t *testing.T) {
+	t.Parallel()
+	f := serveSite(t, "cup/contest.toml", brief, "draft/contest.toml", "[")
+	f.member("winner", live.Entrant).submitTo("cup", "flood.awk", optimal)
+	f.publishIn("cup")
+	f.visitor().get("/season").want(http.StatusOK, "winner").lacks("too low")
+
+	f.write("cup/contest.toml", "[")
+	check(os.Rename(filepath.Join(f.dir, "cup"), filepath.Join(f.dir, "moved")))
+	f.visitor().awaits("/season", http.StatusOK, "too low")
+	f.write("moved/contest.toml", brief)
+	f.visitor().awaits("/season", http.StatusOK, "moved")
+	f.visitor().get("/season").want(http.StatusOK, "winner").lacks("too low")
+}
+
 func TestWorkIsDueForAsLongAsItCanCount(t *testing.T) {
 	t.Parallel()
 	f := serveSite(t, "first/contest.toml", "deadline = END\n"+brief+"[entry.excused]\nexcused = true\n",
