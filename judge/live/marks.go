@@ -81,19 +81,20 @@ func (c *Contest) marksFile(saved []byte) course.MarksFile {
 }
 
 // GiveMark adds a row to the marks file. Its student is shown the reason with their grade. It is for staff.
-func (c *Contest) GiveMark(ctx context.Context, who Actor, m course.Mark) error {
+func (c *Contest) GiveMark(ctx context.Context, who Actor, named course.Mark) error {
 	return c.editMarks(ctx, who, "give mark", func(file course.MarksFile, rows []course.MarkRow) (data []byte, subject course.Mark, detail string, err error) {
+		m := c.views.newest().state.Scorer(Final).Unambiguous(named)
 		switch {
 		case m.Student+m.Entry == "":
 			err = refuse(ErrInvalid, "choose whom the mark is for")
 		case m.Reason == "":
 			err = errNoReason
 		case slices.ContainsFunc(rows, func(r course.MarkRow) bool { return slices.Equal(r.Values(), m.Values()) }):
-			err = refuse(ErrConflict, "%s has that very mark already; to give it twice, give another reason", m.For())
+			err = refuse(ErrConflict, "%s has that very mark already; to give it twice, give another reason", named.For())
 		default:
 			data, err = file.Add(m)
 		}
-		return data, m, describeMark(m), err
+		return data, named, describeMark(m), err
 	})
 }
 

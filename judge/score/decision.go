@@ -191,6 +191,26 @@ func (f markFinder) find(m course.Mark) (student, entry string, err error) {
 	return "", named.Name, nil
 }
 
+// Unambiguous takes a mark for exactly the entry or the student that it names. If a marks
+// file could mean a namesake by that, it gives the entry's number, or adds the student's entry.
+func (f Facts) Unambiguous(m course.Mark) course.Mark {
+	names, _ := f.directory()
+	exact := m
+	if i := slices.IndexFunc(f.Roster, func(s course.Member) bool { return s.Student == m.Student }); i >= 0 {
+		exact.Entry = f.Roster[i].Entry
+	} else if i, found := names.exact[m.Entry]; found {
+		exact.Entry = identity.NumberOf(names.entries[i])
+	}
+	f.Marks = []course.Mark{m, exact}
+	finder := f.newMarkFinder(names)
+	if _, _, err := finder.find(m); err == nil {
+		return m
+	} else if _, entry, err := finder.find(exact); err == nil && (m.Student != "" || entry == m.Entry) {
+		return exact
+	}
+	return m
+}
+
 // findEntry also takes a person's name as a gradebook writes it, for the entry that a download named after them.
 func (f markFinder) findEntry(name string) (record.Entry, error) {
 	entry, err := f.names.Find(name)

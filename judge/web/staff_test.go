@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"os"
 	"path"
@@ -83,6 +84,30 @@ func TestAMarkIsGivenCorrectedAndTakenBack(t *testing.T) {
 	wantFile("Entry;Points;Reason;Seen by;grade\r\npair;;;both;\r\n")
 	f.wantActs("helper: give mark pair +7.5 points, “=<b>neat</b>”", "helper: correct mark pair +1.5 points, grade 40.5, “oral”; it was +1.5 points, “style”",
 		"other: take back mark pair +1.5 points, grade 40.5, “oral”")
+}
+
+func TestAMarkReachesTheNamesakeWhoWasChosen(t *testing.T) {
+	t.Parallel()
+	f := serveSite(t, "first/contest.toml", "kind = 'digits'\nroster = 'roster.csv'\n[mazes]\ncount = 1\n[live]\nprovisional = 1\n",
+		"first/roster.csv", "student,entry\nOne,101\nTwo,102\nkim,pair\nThree,pair\nFour,kim\n",
+		"first/entries/lee_101_5001_solver.sh", "exit 0\n", "first/entries/lee_102_5002_solver.sh", "exit 0\n",
+		"first/entries/kim.sh", "exit 0\n", "first/entries/pair.sh", "exit 0\n")
+	f.hold("first")
+	helper := f.member("helper", live.Staff)
+	f.eventually("the final results", func() bool {
+		board := must(f.contest.FinalScoreboard(live.Operator()))
+		return board.Complete && len(board.Standings) == 4
+	})
+	for whom, points := range map[string]string{"entry:lee": "1", "entry:lee-102": "2", "student:kim": "3", "entry:kim": "4"} {
+		helper.post("/c/first/staff/marks", "for", whom, "points", points, "reason", "neat").want(http.StatusSeeOther)
+	}
+	got := map[string]float64{}
+	for _, g := range must(f.contest.FinalScoreboard(live.Operator())).Grades {
+		got[g.Student] = *g.Points
+	}
+	if want := map[string]float64{"One": 1, "Two": 2, "kim": 3, "Three": 0, "Four": 4}; !maps.Equal(got, want) {
+		t.Errorf("the grades are %v, want %v", got, want)
+	}
 }
 
 func TestADownloadWaitsForItsNotesToBeRead(t *testing.T) {
