@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 
+	"github.com/mazejudge/mazejudge/validator/lazy"
 	"github.com/mazejudge/mazejudge/validator/maze"
 	"github.com/mazejudge/mazejudge/validator/solver"
 )
@@ -22,7 +22,7 @@ const (
 )
 
 // colourCode is removed, not blanked, since a space may be a cell.
-var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+var colourCode = lazy.Regexp(`\x1b\[[0-9;]*m`)
 
 // A gridCheck judges the reply to one grid maze.
 type gridCheck struct {
@@ -36,7 +36,7 @@ type gridCheck struct {
 func findReply(m *maze.Maze, output []byte) (g *gridCheck, found bool) {
 	g = &gridCheck{maze: m, text: maze.TidyText(output)}
 	if bytes.IndexByte(g.text, 0x1b) >= 0 {
-		g.text = colourCode.ReplaceAll(g.text, nil)
+		g.text = colourCode().ReplaceAll(g.text, nil)
 	}
 	g.Reply, found = m.LastReply(g.text)
 	return g, found

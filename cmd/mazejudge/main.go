@@ -66,7 +66,7 @@ func (s *session) main(ctx context.Context, args []string) int {
 		return int(code)
 	}
 	s.notify(err.Error())
-	if callsTestlib.MatchString(strings.Join(args, " ")) {
+	if callsTestlib().MatchString(strings.Join(args, " ")) {
 		return int(checkerFailed.testlib)
 	}
 	return statusFailed

@@ -7,7 +7,6 @@ import (
 	"html"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/report"
 	"github.com/mazejudge/mazejudge/validator"
 	"github.com/mazejudge/mazejudge/validator/convert"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 	"github.com/mazejudge/mazejudge/validator/maze"
 	"github.com/mazejudge/mazejudge/validator/solver"
 )
@@ -184,7 +184,7 @@ var (
 
 // callsTestlib matches a command line on which even a mistake must end with
 // checkerFailed, since testlib takes the status 2 for the entrant's fault.
-var callsTestlib = regexp.MustCompile(`(?i)(^| )--?checker[ =]testlib( |$)`)
+var callsTestlib = lazy.Regexp(`(?i)(^| )--?checker[ =]testlib( |$)`)
 
 // checkerFlags are --checker, and those that testlib's checkers are called with.
 func (s *session) checkerFlags() []cli.Flag {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // Folder is where a contest keeps its package.
@@ -160,7 +160,7 @@ func (p *Problem) readConstants() error {
 	return nil
 }
 
-var iniTimeLimit = regexp.MustCompile(`(?m)^timelimit\s*=\s*['"]?([\d.]+)`)
+var iniTimeLimit = lazy.Regexp(`(?m)^timelimit\s*=\s*['"]?([\d.]+)`)
 
 func (p *Problem) readLimits() error {
 	l := &p.meta.Limits
@@ -171,7 +171,7 @@ func (p *Problem) readLimits() error {
 		}
 	}
 	if stated, err := p.files.read("domjudge-problem.ini", maxSettings); err == nil && l.Time == 0 {
-		if m := iniTimeLimit.FindSubmatch(stated); m != nil {
+		if m := iniTimeLimit().FindSubmatch(stated); m != nil {
 			l.Time, _ = parseNumber(m[1])
 		}
 	}

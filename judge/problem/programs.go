@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 // A Program is a validator or a submission, with the constants filled in.
@@ -175,12 +176,12 @@ func matches(pattern, name string) bool {
 	return matched
 }
 
-var python2 = regexp.MustCompile(`^#!.*python2`)
+var python2 = lazy.Regexp(`^#!.*python2`)
 
 // misleading returns the language of a program if the format takes its extension for another than we do.
 func misleading(files []record.File) string {
 	for _, f := range files {
-		if python2.Match(f.Data) {
+		if python2().Match(f.Data) {
 			return "python2"
 		} else if path.Ext(f.Name) == ".pl" && !f.Executable {
 			return "prolog"

@@ -3,13 +3,13 @@ package problem
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
@@ -17,7 +17,7 @@ import (
 const StatementFolder = "statement"
 
 // localImage matches an image in Markdown that lies beside the text.
-var localImage = regexp.MustCompile(`(!\[[^\]]*\]\(\s*)(?:\./)?([\w.-]+\.(?i:png|jpe?g|svg))`)
+var localImage = lazy.Regexp(`(!\[[^\]]*\]\(\s*)(?:\./)?([\w.-]+\.(?i:png|jpe?g|svg))`)
 
 // Statement returns the statement as Markdown, with the files that it links to, in English if there is a choice.
 // For a PDF the text is a link. It returns "" if there is neither.
@@ -42,12 +42,12 @@ func (p *Problem) Statement() (text string, linked []record.File, err error) {
 	}
 	text = strings.NewReplacer("{{nextsample}}", "", "{{remainingsamples}}", "").Replace(p.constants.Replace(string(maze.TidyText(data))))
 	for _, name := range names {
-		if err == nil && slices.ContainsFunc(localImage.FindAllStringSubmatch(text, -1), func(m []string) bool { return m[2] == name }) {
+		if err == nil && slices.ContainsFunc(localImage().FindAllStringSubmatch(text, -1), func(m []string) bool { return m[2] == name }) {
 			data, err = p.files.read(path.Join(dir, name), maxBundle)
 			linked = append(linked, record.File{Name: path.Join(StatementFolder, name), Data: data})
 		}
 	}
-	return strings.TrimSpace(localImage.ReplaceAllString(text, "${1}"+StatementFolder+"/$2")), linked, err
+	return strings.TrimSpace(localImage().ReplaceAllString(text, "${1}"+StatementFolder+"/$2")), linked, err
 }
 
 // Public returns the files that entrants may have: the attachments, and a package with only the samples. Without its own

@@ -188,7 +188,7 @@ func TestCloseCalls(t *testing.T) {
 		standingOf("f", append(times(9, 200), failed)...), standingOf("g", append(times(9, 100), failed)...),
 		standingOf("longer, and fails more", append(times(8, 200), failed, failed)...),
 		standingOf("waiting", append(times(9, 800), unjudged)...), unranked}}
-	want := []string{"a, b and c: the same result on every maze", "d and e: about 300 mazes would", "e and f: about 98 mazes would", "f and g: maze by maze, the second is the better"}
+	want := []string{"a, b and c: the same result on every maze", "d and e: it would take about 300 mazes", "e and f: it would take about 98 mazes", "f and g: the order is in doubt, since maze by maze the second does better"}
 	if got := DescribeCloseCalls(b.WithCloseCalls().CloseCalls); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

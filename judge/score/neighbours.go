@@ -58,9 +58,9 @@ func DescribeCloseCalls(calls []CloseCall) (sentences []string) {
 			}
 			remark = "the same result on every maze"
 		case c.Result == Worse:
-			remark = "maze by maze, the second is the better"
+			remark = "the order is in doubt, since maze by maze the second does better"
 		case c.MazesNeeded > 0:
-			remark = fmt.Sprintf("about %d mazes would", c.MazesNeeded)
+			remark = fmt.Sprintf("it would take about %d mazes", c.MazesNeeded)
 		}
 		if len(names) > 4 {
 			names = []string{names[0], fmt.Sprint("the next ", len(names)-1)}

@@ -187,7 +187,8 @@ const (
 // A mazeCache keeps parsed mazes, since every entry runs on the same ones.
 type mazeCache struct {
 	mazes *lru.Cache[mazeKey, parsedMaze]
-	size  atomic.Int64 // of their texts
+	size  atomic.Int64              // of their texts
+	kind  atomic.Pointer[kind.Kind] // of the last, since making one takes as long as parsing a small maze
 }
 
 type mazeKey struct {
@@ -213,9 +214,13 @@ func (c *mazeCache) get(ctx context.Context, blobs execute.Blobs, spec contest.K
 	if cached {
 		return m.opened, nil
 	}
-	k, err := kind.New(spec)
-	if err != nil {
-		return nil, err
+	k := c.kind.Load()
+	if k == nil || k.Spec != spec {
+		var err error
+		if k, err = kind.New(spec); err != nil {
+			return nil, err
+		}
+		c.kind.Store(k)
 	}
 	text, err := execute.ReadBlob(ctx, blobs, hash)
 	if err == nil {

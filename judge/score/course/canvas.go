@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/internal/identity"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/validator/lazy"
 )
 
 var (
 	// assignmentTitle is a title and the assignment's number.
-	assignmentTitle = regexp.MustCompile(`^(.*?)\pZ?\((\d+)\)$`)
-	zeroFraction    = regexp.MustCompile(`[.,]0+$`)
+	assignmentTitle = lazy.Regexp(`^(.*?)\pZ?\((\d+)\)$`)
+	zeroFraction    = lazy.Regexp(`[.,]0+$`)
 	// canvasOwn matches the titleKey of the columns that hold no assignment.
-	canvasOwn = regexp.MustCompile(`^(student|id|lastname|firstname|sisuserid|sisloginid|integrationid|rootaccount|section|notes|.*(current|final|override)(score|points|grade|status)|)$`)
+	canvasOwn = lazy.Regexp(`^(student|id|lastname|firstname|sisuserid|sisloginid|integrationid|rootaccount|section|notes|.*(current|final|override)(score|points|grade|status)|)$`)
 )
 
 // isCanvas also accepts the export that has first and last names apart.
@@ -58,7 +58,7 @@ func readCanvas(s *sheet, wanted string) (gradebook, error) {
 	maximum := possible.value(column)
 	for r := range s.rows() {
 		// A column of numbers with gaps in it comes back from some programs as 101.0.
-		p := identity.Person{Name: r.value(name), Number: zeroFraction.ReplaceAllString(plain(r.value(id)), ""), Logins: r.values(logins)}
+		p := identity.Person{Name: r.value(name), Number: zeroFraction().ReplaceAllString(plain(r.value(id)), ""), Logins: r.values(logins)}
 		if r.line == possible.line || p.Number == "" && (p.Name == "" || isSummary(p.Name)) || p.Number == "id" {
 			continue // Such rows hold maxima, posting policies, totals or the header again.
 		}
@@ -76,14 +76,14 @@ func readCanvas(s *sheet, wanted string) (gradebook, error) {
 func canvasColumn(h header, possible row, wanted string) (int, error) {
 	var writable, exact, byTitle []int
 	for i, title := range h.titles {
-		if canvasOwn.MatchString(h.keys[i]) || titleKey(possible.value(i)) == "readonly" {
+		if canvasOwn().MatchString(h.keys[i]) || titleKey(possible.value(i)) == "readonly" {
 			continue
 		}
 		writable = append(writable, i)
 		if plain(title) == plain(wanted) {
 			exact = append(exact, i)
 		}
-		m := assignmentTitle.FindStringSubmatch(plain(title))
+		m := assignmentTitle().FindStringSubmatch(plain(title))
 		if m != nil && (wanted == "" || m[1] == plain(wanted) || m[2] == wanted) {
 			byTitle = append(byTitle, i)
 		}

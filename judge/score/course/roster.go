@@ -103,7 +103,7 @@ func (c rosterColumns) member(r row) (m Member, ok bool) {
 		return m, false
 	}
 	m.Student = strings.TrimSpace(r.value(c.firstName) + " " + m.Student)
-	switch number := zeroFraction.ReplaceAllString(plain(r.value(c.canvasID)), ""); {
+	switch number := zeroFraction().ReplaceAllString(plain(r.value(c.canvasID)), ""); {
 	case c.participant >= 0 && strings.EqualFold(m.Entry, "Default group"): // It holds those who are in none.
 		m.Entry = ""
 	case c.canvasID >= 0 && number == "":
