@@ -18,6 +18,9 @@ var (
 	exitRemark   = regexp.MustCompile(`# exits (\d+)`)
 )
 
+// untilServing gives a server a free port, and stops it once it has printed its address.
+const untilServing = ` --listen 127.0.0.1:0 >address & { read -r line; kill $!; cat; } <address; rm address; wait $!`
+
 // TestManual types each page's console blocks into one shell, in a folder that
 // stands for the checkout. A command must succeed unless its comment says
 // otherwise, and must print each line that the page shows after it.
@@ -43,6 +46,9 @@ func TestManual(t *testing.T) {
 			script := ""
 			for _, step := range steps {
 				command, _, _ := strings.Cut(step, "\n")
+				if strings.HasPrefix(command, "mazejudge serve") {
+					command = "mkfifo address; " + command + untilServing
+				}
 				script += command + "\necho \"status $?" + separator + "\"\n"
 			}
 			shell := exec.Command("sh", "-c", script)
