@@ -50,7 +50,7 @@ func (s *session) feedbackCommand() *cli.Command {
 				}
 			}
 			// Pages leave much garbage beside a small heap, which would be collected hundreds of times a second. This is never touched.
-			defer runtime.KeepAlive(make([]byte, 24<<20))
+			defer runtime.KeepAlive(make([]byte, 40<<20))
 			feedback, err := deliver.NewFeedback(contest, request)
 			s.tell(feedback.Notes)
 			if err != nil {

@@ -154,6 +154,7 @@ func (f Feedback) Save(ctx context.Context, dir string) (stale []string, err err
 			}
 		}
 	}
+	buffer := bufio.NewWriterSize(nil, 256<<10)
 	put := func(name string, write func(io.Writer) error) error {
 		if err := root.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 			return err
@@ -162,7 +163,7 @@ func (f Feedback) Save(ctx context.Context, dir string) (stale []string, err err
 		if err != nil {
 			return err
 		}
-		buffer := bufio.NewWriter(file)
+		buffer.Reset(file)
 		return errors.Join(write(buffer), buffer.Flush(), file.Close())
 	}
 	if err := f.write(ctx, put); err != nil {

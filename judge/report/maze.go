@@ -240,6 +240,7 @@ func Image(scene picture.Scene) (data []byte, format Format, err error) {
 		err = picture.PNG(&image, scene)
 		return image.Bytes(), PNG, err
 	}
+	image.Grow(4096 + 2*len(scene.Maze.Cells))
 	err = picture.SVG(&image, scene)
 	return image.Bytes(), SVG, err
 }

@@ -228,10 +228,10 @@ type legend struct {
 
 // A legendItem has a sample of a layer's line or of a landmark, or neither if it is a notice.
 type legendItem struct {
-	label  string
-	line   *layer
-	shapes []shape
-	at     image.Point // the centre of the sample
+	label string
+	line  *layer
+	mark  *landmark
+	at    image.Point // the centre of the sample
 }
 
 func (i legendItem) width() int { return 24 + letterWidth*len(i.label) }
@@ -251,7 +251,7 @@ func newLegend(s *diagram, layers []layer, width int) legend {
 		}
 	}
 	for _, mark := range s.shown() {
-		add(legendItem{label: s.label(mark), shapes: mark.shapes()})
+		add(legendItem{label: s.label(mark), mark: &mark})
 	}
 	if s.Cut {
 		add(legendItem{label: s.cutNotice()})

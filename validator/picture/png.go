@@ -107,8 +107,8 @@ func (c canvas) drawLegend(l legend, top, zoom int) {
 		case item.line != nil:
 			half := max(1, int(math.Round(sampleRadius*item.line.width)))
 			c.fill(image.Rect(-8, -half, 8, half).Add(at), c.index(item.line.ink.rgba()))
-		case item.shapes != nil:
-			c.drawShapes(image.Rect(-10, -10, 10, 10).Add(at), item.shapes, sampleRadius)
+		case item.mark != nil:
+			c.drawShapes(image.Rect(-10, -10, 10, 10).Add(at), item.mark.shapes(), sampleRadius)
 		default:
 			text = faultInk
 		}

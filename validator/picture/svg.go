@@ -6,6 +6,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -45,7 +46,7 @@ func SVG(w io.Writer, scene Scene) error {
 		writeLayer(out, l)
 	}
 	for _, l := range s.shown() {
-		fmt.Fprintf(out, `<defs><g id="mark%d" transform="scale(%.3g)">%s</g></defs>`, l, s.radius(l), glyph(l.shapes()))
+		fmt.Fprintf(out, `<defs><g id="mark%d" transform="scale(%.3g)">%s</g></defs>`, l, s.radius(l), glyphs()[l])
 		for _, p := range s.landmarks[l] {
 			fmt.Fprintf(out, `<use href="#mark%d" x="%d" y="%d"/>`, l, p.Col, p.Row)
 		}
@@ -90,21 +91,23 @@ func writeLayer(out *bufio.Writer, l layer) {
 	out.WriteString("\"/>\n")
 }
 
-func glyph(shapes []shape) (svg string) {
-	for _, s := range shapes {
-		svg += fmt.Sprintf(`<rect x="%.3g" y="%.3g" width="%.3g" height="%.3g" rx="%.3g" transform="rotate(%g)" fill="%v"/>`,
-			-s.halfWidth, -s.halfHeight, 2*s.halfWidth, 2*s.halfHeight, s.corner, s.degrees, s.ink)
+var glyphs = sync.OnceValue(func() (svg [landmarkCount]string) {
+	for l := range landmarkCount {
+		for _, s := range l.shapes() {
+			svg[l] += fmt.Sprintf(`<rect x="%.3g" y="%.3g" width="%.3g" height="%.3g" rx="%.3g" transform="rotate(%g)" fill="%v"/>`,
+				-s.halfWidth, -s.halfHeight, 2*s.halfWidth, 2*s.halfHeight, s.corner, s.degrees, s.ink)
+		}
 	}
 	return svg
-}
+})
 
 func writeLegendItem(out *bufio.Writer, item legendItem, top int) {
 	fmt.Fprintf(out, `<g transform="translate(%d %d)">`, item.at.X, top+item.at.Y)
 	switch {
 	case item.line != nil:
 		fmt.Fprintf(out, `<path d="M-8 0h16" stroke="%v" stroke-width="%.3g"/>`, item.line.ink, 2*sampleRadius*item.line.width)
-	case item.shapes != nil:
-		fmt.Fprintf(out, `<g transform="scale(%d)">%s</g>`, sampleRadius, glyph(item.shapes))
+	case item.mark != nil:
+		fmt.Fprintf(out, `<g transform="scale(%d)">%s</g>`, sampleRadius, glyphs()[*item.mark])
 	}
 	fmt.Fprintf(out, `<text x="%d" y="4.5">%s</text></g>`+"\n", labelIndent, item.label)
 }

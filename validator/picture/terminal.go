@@ -2,7 +2,6 @@ package picture
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"io"
 	"slices"
@@ -51,7 +50,7 @@ func (s *diagram) writeText(w io.Writer, win Window) error {
 		rows = max(leastRows, rows-(len(lines)-win.Rows))
 		lines = t.draw(rows)
 	}
-	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
+	_, err := io.WriteString(w, strings.Join(append(lines, ""), "\n"))
 	return err
 }
 
@@ -74,8 +73,9 @@ func (t terminal) draw(rows int) []string {
 	lines := []string{t.paint(faint, strings.Repeat(" ", gutter)+t.ruler(view, width))}
 	var used []symbol
 	for row := view.Min.Y; row < view.Max.Y; row++ {
-		number := t.paint(faint, fmt.Sprintf("%*s ", gutter-1, t.rowLabel(row)))
-		lines = append(lines, strings.TrimRight(number+t.line(row, view, width, &used), " "))
+		label := t.rowLabel(row)
+		number := t.paint(faint, strings.Repeat(" ", max(0, gutter-1-len(label)))+label+" ")
+		lines = append(lines, strings.TrimRight(t.line(number, row, view, width, &used), " "))
 	}
 	lines = append(lines, t.legend(used)...)
 
@@ -97,10 +97,11 @@ func (t terminal) view(rows, cols int) image.Rectangle {
 	return image.Rect(left, top, left+cols, top+rows)
 }
 
-// line draws one row of the view, and adds its symbols to used.
-func (t terminal) line(row int, view image.Rectangle, width int, used *[]symbol) string {
+// line draws one row of the view after its number, and adds its symbols to used.
+func (t terminal) line(number string, row int, view image.Rectangle, width int, used *[]symbol) string {
 	var line strings.Builder
-	line.Grow(view.Dx() * width * len("█"))
+	line.Grow(len(number) + view.Dx()*width*len("█"))
+	line.WriteString(number)
 	landmarks, colour := t.landmarksOf[row], ""
 	for col := view.Min.X; col < view.Max.X; col++ {
 		sym := t.symbolAt(maze.Point{Row: row, Col: col})

@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"io"
 	"iter"
+	"strings"
 	"sync"
 
 	"github.com/mazejudge/mazejudge/judge/execute/kind"
@@ -80,7 +81,10 @@ func newRunView(d score.EntryReport, position int, outputs report.Outputs) (runV
 	}
 	if d.Kind.Opaque {
 		input, expected := kind.Preview(m.Text)
-		v.Image, v.Input, v.Expected = attribute("src", imageURL(output)), report.HeadAndTail(input, sheetLogLines), report.HeadAndTail(expected, sheetLogLines)
+		if image, mediaType := problem.Image(output.Image); image != nil {
+			v.Image = inline("src", mediaType, image)
+		}
+		v.Input, v.Expected = report.HeadAndTail(input, sheetLogLines), report.HeadAndTail(expected, sheetLogLines)
 		return v, nil
 	}
 	scene, err := report.SceneOf(d.Kind, m, run, output)
@@ -89,9 +93,9 @@ func newRunView(d score.EntryReport, position int, outputs report.Outputs) (runV
 	}
 	v.HasPath = len(scene.Marked) > 0
 	image, format, err := report.Image(scene)
-	v.Image = attribute("src", dataURL(format.MediaType(), image))
+	v.Image = inline("src", format.MediaType(), image)
 	if format == report.SVG { // The maze is small.
-		v.MazeFile = attribute("href", dataURL("text/plain", m.Text))
+		v.MazeFile = inline("href", "text/plain", m.Text)
 	}
 	return v, err
 }
@@ -102,17 +106,17 @@ func imageURL(output record.Output) template.URL {
 	if image == nil {
 		return ""
 	}
-	return dataURL(mediaType, image)
+	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(image))
 }
 
-func dataURL(mediaType string, data []byte) template.URL {
-	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(data))
-}
-
-// attribute spares the template its escaping of what dataURL gives, which is most of a page and needs none.
-func attribute(name string, url template.URL) template.HTMLAttr {
-	if url == "" {
-		return ""
-	}
-	return template.HTMLAttr(name + `="` + string(url) + `"`)
+// inline returns an attribute that holds a file. That is most of a page, so it is written once, and spared the template's escaping.
+func inline(name, mediaType string, data []byte) template.HTMLAttr {
+	var text strings.Builder
+	text.Grow(base64.StdEncoding.EncodedLen(len(data)) + 100)
+	text.WriteString(name + `="data:` + mediaType + ";base64,")
+	encoder := base64.NewEncoder(base64.StdEncoding, &text)
+	encoder.Write(data) // A Builder cannot fail.
+	encoder.Close()
+	text.WriteByte('"')
+	return template.HTMLAttr(text.String())
 }
