@@ -17,7 +17,7 @@ release:
 	$(STAGE)/mazejudge completion bash >$(STAGE)/completions/mazejudge.bash
 	$(STAGE)/mazejudge completion zsh >$(STAGE)/completions/_mazejudge
 	$(STAGE)/mazejudge completion fish >$(STAGE)/completions/mazejudge.fish
-	cp -R LICENSE README.md docs $(STAGE)
+	cp -R LICENSE README.md CHANGELOG.md docs $(STAGE)
 	tar -C dist -czf $(STAGE).tar.gz $(NAME)
 	rm -rf $(STAGE)
 

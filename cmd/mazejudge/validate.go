@@ -36,7 +36,7 @@ func (s *session) validateCommand() *cli.Command {
 			"mazejudge validate --design my-maze.txt",
 			"mazejudge validate --checker testlib input output jury"),
 		Flags: slices.Concat([]cli.Flag{s.kindFlag(), s.marksFlag(), s.dirFlag(), s.formatFlag(report.Text, report.JSON),
-			switchFlag("design", "also apply the test for a designed keys maze", &design)}, grids.flags(), s.checkerFlags()),
+			switchFlag("design", "also apply the test for a designed keys or mouse maze", &design)}, grids.flags(), s.checkerFlags()),
 		Action: func(c *cli.Context) error {
 			if err := s.refuseForPackage("validate"); err != nil {
 				return err

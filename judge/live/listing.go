@@ -206,7 +206,11 @@ func (m *member) look(who Actor) (l Listing, sum *summary, shown bool) {
 	} else if !m.shows(now, who) {
 		return l, nil, false
 	}
-	// All of this is in memory, so it holds even if the contest is being closed.
+	if now.open != nil && now.open.take() {
+		now.open.contest.view() // It must be no older than what the contest's own pages have shown.
+		now.open.users.Done()
+	}
+	// All the rest is in memory, so it holds even if the contest is being closed.
 	if sum = now.resting; sum == nil {
 		c := now.open.contest
 		if v := c.views.newest(); v.isOver(clock) {
