@@ -140,13 +140,13 @@ int main(int, char **argv) {
 	ifstream in(argv[1]);
 	for (string row; getline(in, row);) maze.push_back(row);
 	using Cell = pair<int, int>;
-	Cell start(0, maze[0].find(' ')), at;
+	Cell start(0, 1), exit(maze.size() - 1, maze[0].size() - 2), at;
 	map<Cell, Cell> from{{start, start}};
 	queue<Cell> next;
-	for (next.push(start); (at = next.front()).first + 1 < (int)maze.size(); next.pop())
+	for (next.push(start); (at = next.front()) != exit; next.pop())
 		for (auto [dr, dc] : {Cell(1, 0), Cell(0, 1), Cell(-1, 0), Cell(0, -1)}) {
 			Cell to(at.first + dr, at.second + dc);
-			if (to.first >= 0 && maze[to.first][to.second] == ' ' && from.emplace(to, at).second) next.push(to);
+			if (to.first >= 0 && to.first <= exit.first && to.second >= 0 && maze[to.first][to.second] == ' ' && from.emplace(to, at).second) next.push(to);
 		}
 	for (; maze[at.first][at.second] == ' '; at = from[at]) maze[at.first][at.second] = '*';
 	ofstream out(argv[1]);
@@ -159,7 +159,7 @@ func (w workshop) againstLoop(runs int) {
 	var ours, peer float64
 	for w.Loop() {
 		check(os.RemoveAll(w.dir + "/cache"))
-		ours += w.judge("", runs).seconds
+		ours += w.judge("--count 10", runs).seconds
 		peer += w.run("sh loop.sh").seconds
 	}
 	w.ReportMetric(ours/float64(w.N), "judge-s")
