@@ -4,10 +4,12 @@ import (
 	"testing"
 
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/testdata/need"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 func TestOnlyAnUngradedStarterSolvesItsContest(t *testing.T) {
+	need.Slow(t)
 	tests := []struct {
 		kind           maze.Kind
 		source, solver string

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 // openToOthers lets root's entries, which run as another user, into a folder from t.TempDir.
@@ -131,6 +132,7 @@ func TestResubmissionsAreTakenOnce(t *testing.T) {
 }
 
 func TestJavaAsStudentsWriteIt(t *testing.T) {
+	need.Slow(t)
 	needsToolFor(t, ".java")
 	const answer = `System.out.println("011\n031\n011");`
 	const main = `public static void main(String[] args) { ` + answer + ` }`

@@ -10,11 +10,13 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/score"
+	"github.com/mazejudge/mazejudge/testdata/need"
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
 
 // A kind that some package's table lacks fails here.
 func TestEveryKindGoesFromSeedToPicture(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	needs(t, "cc", "javac", "python3")
 	for _, kind := range contest.Kinds() {

@@ -97,6 +97,7 @@ func TestAPackageIsServedAndJudgedByAWorker(t *testing.T) {
 }
 
 func TestAPackageIsServedWithoutSamples(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	s := newServedContest(t, "mazejudge", "kind = 'package'\n", 1)
 	check(os.MkdirAll(s.dir+"/problem/data/secret", 0o777))

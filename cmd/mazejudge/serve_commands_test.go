@@ -39,6 +39,7 @@ func (s *servedContest) write(name, text string) {
 }
 
 func TestCommandsWorkWhileTheFolderIsServed(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	need.Isolation(t, "landlock")
 	const settings = "kind = 'potm'\n[mazes]\nseed = 1\ncount = 2\nrows = 11\ncols = 11\n[live]\nprovisional = 1\n"

@@ -126,6 +126,7 @@ func TestTheSiteGivesMoodlesFeedbackAndWorksheet(t *testing.T) {
 }
 
 func TestTheSiteGivesAPackagesExport(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	need.Isolation(t, "landlock")
 	need.Tool(t, "python3")

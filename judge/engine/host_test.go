@@ -91,6 +91,7 @@ func (s testSite) wantSolved(e *Engine) {
 }
 
 func TestAnEntryReadsNothingOfAnyContestOfItsSite(t *testing.T) {
+	need.Slow(t)
 	for _, level := range []string{"namespaces", "landlock"} {
 		t.Run(level, func(t *testing.T) {
 			need.Isolation(t, level)
@@ -117,6 +118,7 @@ func TestAnEntryReadsNothingOfAnyContestOfItsSite(t *testing.T) {
 }
 
 func TestAContestWhoseDatabaseFailsHoldsUpNoOther(t *testing.T) {
+	need.Slow(t)
 	s := newTestSite(t, Options{Jobs: 1})
 	for _, folder := range []string{"locked", "sound"} {
 		writeFiles(filepath.Join(s.dir, folder), "contest.toml", twoMazes, "entries/paints.sh", "#!/bin/sh\n"+paints)

@@ -21,6 +21,7 @@ import (
 
 // TestRemote judges on two workers, so artefacts cross from one to the other.
 func TestRemote(t *testing.T) {
+	need.Slow(t)
 	need.Isolation(t, "landlock")
 	testContract(t, func(t *testing.T, blobs execute.Blobs) execute.Executor {
 		dir := t.TempDir()

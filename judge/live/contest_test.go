@@ -133,6 +133,7 @@ func TestWhichSubmissionCounts(t *testing.T) {
 }
 
 func TestAScriptWithASyntaxErrorDisplacesNothing(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	sample := must(generator.Nth(generator.Spec{Kind: maze.Potm}, 0)).Maze.Bytes()
 	s := serve(t, "[mazes]\ncount = 1\nrows = 11\ncols = 11\n[live]\nprovisional = 1\n", "samples/own.txt", string(sample))
@@ -278,6 +279,7 @@ func TestPublishingWaitsForTheLastLateDay(t *testing.T) {
 }
 
 func TestEveryKindIsServed(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	for kind, entry := range map[string]string{"potm": "breadth-first.c", "digits": "shortest", "keys": "strong", "mouse": "strong.c", "grid": "../plain.c"} {
 		t.Run(kind, func(t *testing.T) {
@@ -383,6 +385,7 @@ func TestAFolderOfFormat1IsServed(t *testing.T) {
 }
 
 func TestABrokenRosterStopsNoUpload(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	const roster = "student,entry\na,a\n"
 	s := serve(t, "roster = 'roster.csv'\n"+smallMazes, "roster.csv", roster)

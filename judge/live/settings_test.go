@@ -27,6 +27,7 @@ func (s *served) awaitProblem(text string) {
 }
 
 func TestSavedSettingsApplyAndAFaultyFileBlocksOnlyPublishing(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	const settings = "kind = 'digits'\nadjustments = 'marks.csv'\n[mazes]\ncount = 2\n[live]\nprovisional = 2\n"
 	s := newFolder(t, settings)
@@ -72,6 +73,7 @@ func TestSavedSettingsApplyAndAFaultyFileBlocksOnlyPublishing(t *testing.T) {
 }
 
 func TestAChangeThatRunRefusesIsRefusedInItsWords(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	s := newFolder(t, smallMazes).open().start()
 	who := s.account("a", Entrant)
@@ -114,6 +116,7 @@ func TestNewCommandsAndPathsApplyWhileServed(t *testing.T) {
 }
 
 func TestAChangedDriverAppliesWhileServed(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	s := newFolder(t, smallMazes)
 	check(os.MkdirAll(filepath.Join(s.dir, "include/shell"), 0o700))

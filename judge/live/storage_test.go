@@ -43,6 +43,7 @@ func TestAnEntryHasAQuota(t *testing.T) {
 }
 
 func TestPastTheQuotaTheOldestLogsGoAndResultsStay(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	s := serve(t, smallMazes)
 	noisy := s.account("noisy", Entrant)

@@ -12,6 +12,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/engine"
 	"github.com/mazejudge/mazejudge/store"
 	"github.com/mazejudge/mazejudge/store/record"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 // addRuns stores a run of a version on each maze of a set.
@@ -33,6 +34,7 @@ func addJudged(db *store.Store, s *engine.State, e *record.Entry, now time.Time,
 
 // It measures the whole process, so it is not parallel.
 func TestMemoryDoesNotGrowWithTheUploads(t *testing.T) {
+	need.Slow(t)
 	for _, settings := range []string{"", "kind = 'digits'\n" + tenDays + "[late]\npercent_per_day = 10\n"} {
 		s := newFolder(t, settings+smallMazes).open()
 		const entries, first = 10, 200

@@ -17,6 +17,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/judge/web/clics"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 const (
@@ -170,6 +171,7 @@ func TestEveryRouteAgainstAnotherContest(t *testing.T) {
 }
 
 func TestASiteFollowsItsFolder(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	f := serveSite(t)
 	entrant, helper := f.member("entrant", live.Entrant), f.member("helper", live.Staff)
@@ -229,6 +231,7 @@ func TestASiteFollowsItsFolder(t *testing.T) {
 }
 
 func TestACopyThatStallsBeforeItsDatabaseArrivesWhole(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	f := serveSite(t, "old/contest.toml", brief)
 	f.member("winner", live.Entrant).submitTo("old", "flood.awk", optimal)
@@ -278,6 +281,7 @@ func (f *fixture) isResting(folder string) bool {
 }
 
 func TestAContestThatIsOverRestsAndStaysReadable(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	f := serveSite(t, "cup/contest.toml", "name = 'The Cup'\n"+brief,
 		"homework/contest.toml", "roster = 'roster.csv'\nadjustments = 'marks.csv'\n"+graded,
@@ -364,6 +368,7 @@ func TestAContestThatIsOverRestsAndStaysReadable(t *testing.T) {
 }
 
 func TestTheSeasonSaysThatItLacksAContestWhichWasFaultyFromTheStart(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	f := serveSite(t, "cup/contest.toml", brief, "draft/contest.toml", "[")
 	f.member("winner", live.Entrant).submitTo("cup", "flood.awk", optimal)

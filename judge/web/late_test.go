@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/live"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 func TestPagesStateTheRuleForLateWork(t *testing.T) {
@@ -37,6 +38,7 @@ func TestTheHandoutFollowsTheSettings(t *testing.T) {
 }
 
 func TestAnOpenSubmitPageFollowsTheClock(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	f := serve(t, "kind = 'digits'\ndeadline = END\n[late]\ngrace = '1h'\n[mazes]\ncount = 1\n[live]\nprovisional = 1\nstart = FREEZE\n",
 		func(s *Site) { s.heartbeat = time.Hour })

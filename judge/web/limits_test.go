@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/mazejudge/mazejudge/judge/live"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 func TestBodiesAreBounded(t *testing.T) {
@@ -62,6 +63,7 @@ func (c *client) beginUpload(length int) net.Conn {
 }
 
 func TestSlowClientsAreCutOffAndStreamsAreNot(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	f := serve(t, small, func(s *Site) { s.limits.headerTime, s.limits.bodyTime = time.Second, 2*time.Second })
 	c := f.member("entrant", live.Entrant)

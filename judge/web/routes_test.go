@@ -13,6 +13,7 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/live"
 	"github.com/mazejudge/mazejudge/judge/web/clics"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 // statuses are those that a route must give a visitor, the entrant whose
@@ -148,6 +149,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 }
 
 func TestEveryRouteAgainstEveryRoleInASite(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	f := serveSite(t, "site.toml", "signup = 'open'\n", "first/contest.toml", "deadline = END\n"+brief)
 	f.hold("first")

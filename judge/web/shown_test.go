@@ -6,9 +6,11 @@ import (
 	"testing"
 
 	"github.com/mazejudge/mazejudge/judge/live"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 func TestShowSourcesOpensOnlyWhatCounted(t *testing.T) {
+	need.Slow(t)
 	t.Parallel()
 	f := serveSite(t, "cup/contest.toml", brief+"show_sources = true\nscoreboard = 'entrants'\n")
 	winner, rival, copier, visitor := f.member("winner", live.Entrant), f.member("rival", live.Entrant), f.member("copier", live.Entrant), f.visitor()
