@@ -21,3 +21,21 @@ func TestAngleBracketsInMarkdownAreText(t *testing.T) {
 		}
 	}
 }
+
+func TestMarkdownHasTablesAndOnlySafeLinks(t *testing.T) {
+	for typed, want := range map[string]string{
+		"| a |\n|--:|\n| 1 |":           `<td align="right">1</td>`,
+		"See https://example.org/a.":    `<a href="https://example.org/a">https://example.org/a</a>.`,
+		"[rules][r]\n\n[r]: /rules":     `<a href="/rules">rules</a>`,
+		"Title\n=====\n\n1. *one*":      "<h1>Title</h1>\n<ol>\n<li><em>one</em></li>",
+		"> a\n\n---\n```\n<b>\n```":     "</blockquote>\n<hr>\n<pre><code>&lt;b&gt;\n</code></pre>",
+		"[a](javascript:alert(1))":      `<a href="">a</a>`,
+		"[a](JaVa&#115;cript:alert(1))": `<a href="">a</a>`,
+		"![a](data:text/html,x)":        `<img src="" alt="a">`,
+		`[a](/x "\" onclick=\"")`:       `title="&quot; onclick=&quot;"`,
+	} {
+		if got := string(must(markdown(typed))); !strings.Contains(got, want) {
+			t.Errorf("%q is shown as %s", typed, got)
+		}
+	}
+}
