@@ -21,7 +21,7 @@ func checkSavedMouse(m *maze.Maze, _, answer []byte, opts Options) Result {
 }
 
 func markedMouse(m *maze.Maze, answer []byte) []maze.Point {
-	return mouse.Walk(m, mouse.Play(m, answer).Replay().Steps)
+	return mouse.Walk(m, mouse.PlayUndrawn(m, answer).Replay().Steps)
 }
 
 // MouseResult returns the verdict on a game of m if it ends now. Its Answer is the game's transcript.

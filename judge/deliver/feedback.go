@@ -11,10 +11,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/mazejudge/mazejudge/judge"
@@ -111,29 +114,24 @@ func (f *Feedback) addressTo(system record.System) error {
 	return nil
 }
 
-// write hands each sheet's text and page to put, which makes a file of what it is given.
-func (f Feedback) write(ctx context.Context, put func(name string, write func(io.Writer) error) error) error {
-	for i, to := range f.recipients {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		sheet, err := to.Sheet()
-		if err != nil {
-			return err
-		}
-		err = put(f.stems[i]+".txt", func(file io.Writer) error {
-			p := report.NewPrinter(file, report.Text, picture.Window{Columns: 160, Rows: 120})
-			p.Sheet(f.title, sheet, f.outputs)
-			return p.Flush()
-		})
-		if err != nil {
-			return err
-		}
-		if err := put(f.stems[i]+".html", func(file io.Writer) error { return page.WriteSheet(file, f.title, "", sheet, f.outputs) }); err != nil {
-			return err
-		}
+// write hands the text and the page of one sheet to put, which makes a file of what it is given.
+func (f Feedback) write(ctx context.Context, i int, put func(name string, write func(io.Writer) error) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	return nil
+	sheet, err := f.recipients[i].Sheet()
+	if err != nil {
+		return err
+	}
+	err = put(f.stems[i]+".txt", func(file io.Writer) error {
+		p := report.NewPrinter(file, report.Text, picture.Window{Columns: 160, Rows: 120})
+		p.Sheet(f.title, sheet, f.outputs)
+		return p.Flush()
+	})
+	if err != nil {
+		return err
+	}
+	return put(f.stems[i]+".html", func(file io.Writer) error { return page.WriteSheet(file, f.title, "", sheet, f.outputs) })
 }
 
 // Save writes every sheet into dir, or none if one would replace anything but earlier feedback.
@@ -154,7 +152,7 @@ func (f Feedback) Save(ctx context.Context, dir string) (stale []string, err err
 			}
 		}
 	}
-	buffer := bufio.NewWriterSize(nil, 256<<10)
+	buffers := sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 256<<10) }}
 	put := func(name string, write func(io.Writer) error) error {
 		if err := root.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 			return err
@@ -163,10 +161,17 @@ func (f Feedback) Save(ctx context.Context, dir string) (stale []string, err err
 		if err != nil {
 			return err
 		}
+		buffer := buffers.Get().(*bufio.Writer)
+		defer buffers.Put(buffer)
 		buffer.Reset(file)
 		return errors.Join(write(buffer), buffer.Flush(), file.Close())
 	}
-	if err := f.write(ctx, put); err != nil {
+	sheets, ctx := errgroup.WithContext(ctx)
+	sheets.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range f.recipients {
+		sheets.Go(func() error { return f.write(ctx, i, put) })
+	}
+	if err := sheets.Wait(); err != nil {
 		return nil, err
 	}
 	return otherPages(root, f.stems), nil
@@ -218,8 +223,10 @@ func (f Feedback) Pack(ctx context.Context, file io.Writer) error {
 		}
 		return err
 	}
-	if err := f.write(ctx, put); err != nil {
-		return err
+	for i := range f.recipients {
+		if err := f.write(ctx, i, put); err != nil {
+			return err
+		}
 	}
 	if err := archive.SetComment(zipComment); err != nil {
 		return err

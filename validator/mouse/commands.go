@@ -56,13 +56,12 @@ func (g *Game) answer(name, argument string) string {
 		return ""
 	}
 
-	height, width := g.maze.Size()
 	eighths, isTurn := turns[name]
 	switch {
 	case name == "mazeWidth":
-		return strconv.Itoa(width)
+		return strconv.Itoa(g.drawing.width)
 	case name == "mazeHeight":
-		return strconv.Itoa(height)
+		return strconv.Itoa(g.drawing.height)
 	case name == "wasReset":
 		return "false"
 	case !isTurn && name != "ackReset":

@@ -1,7 +1,7 @@
 package mouse
 
 import (
-	"maps"
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,46 +39,62 @@ type Mark struct {
 // A drawing holds what a mouse has drawn. Many mice draw everything afresh at each
 // step, so it records only how the picture differs from one step to the next.
 type drawing struct {
-	maze     *maze.Maze
-	layers   [3]layer
-	recorded int
-	cut      bool // MaxMarks was reached.
+	maze          *maze.Maze
+	height, width int // In cells.
+	layers        [3]layer
+	recorded      int
+	cut           bool // MaxMarks was reached.
 }
 
-// A layer holds its values by their index in maze.Cells.
+// A layer's lists make the work follow what was drawn, and not the size of the maze.
 type layer struct {
-	now    map[int]string
-	before map[int]string // The last recorded value, wherever one was set or cleared since.
+	spots   []spot // Laid out like maze.Cells; nil until something is drawn.
+	touched []int  // The spots that have changed since they were last recorded.
+	filled  []int  // Those that have been set since the layer was last cleared.
 }
+
+type spot struct {
+	now, recorded   value
+	touched, filled bool // Whether it is in those lists.
+}
+
+// A value is that of a Mark, padded with zeros.
+type value [maxText]byte
+
+func (v *value) String() string { return string(bytes.TrimRight(v[:], "\x00")) }
 
 func newDrawing(m *maze.Maze) drawing {
-	d := drawing{maze: m}
-	for i := range d.layers {
-		d.layers[i] = layer{map[int]string{}, map[int]string{}}
-	}
-	return d
+	height, width := m.Size()
+	return drawing{maze: m, height: height, width: width}
 }
 
-func (l *layer) set(i int, value string) {
-	old := l.now[i]
-	if old == value {
+func (l *layer) set(i int, v value) {
+	s := &l.spots[i]
+	if s.now == v {
 		return
 	}
-	if _, touched := l.before[i]; !touched {
-		l.before[i] = old
+	if !s.touched {
+		l.touched = append(l.touched, i)
 	}
-	if value == "" {
-		delete(l.now, i)
-	} else {
-		l.now[i] = strings.Clone(value)
+	if !s.filled {
+		l.filled = append(l.filled, i)
 	}
+	s.now, s.touched, s.filled = v, true, true
 }
 
 func (l *layer) clear() {
-	for i := range l.now {
-		l.set(i, "")
+	for _, i := range l.filled {
+		l.set(i, value{})
+		l.spots[i].filled = false
 	}
-	l.now = map[int]string{} // Even an empty map takes as long to range over as when it was full.
+	l.filled = l.filled[:0]
+}
+
+func (l *layer) noteRecorded() {
+	for _, i := range l.touched {
+		l.spots[i].recorded, l.spots[i].touched = l.spots[i].now, false
+	}
+	l.touched = l.touched[:0]
 }
 
 // do carries out a command that draws, and reports whether it was one.
@@ -96,15 +112,19 @@ func (d *drawing) do(name, arguments string) bool {
 	yWord, rest := cutWord(rest)
 	x, errX := strconv.Atoi(xWord)
 	y, errY := strconv.Atoi(yWord)
-	mark, ok := parseMark(name, rest)
+	kind, offset, v, ok := parseMark(name, rest)
 	if errX != nil || errY != nil || !ok {
 		return false
 	}
 	// The simulator takes a cell outside the maze for a command, and draws nothing.
-	if height, width := d.maze.Size(); x >= 0 && x < width && y >= 0 && y < height {
-		middle := d.maze.Middle(x, y)
-		d.layers[mark.Layer].set(d.maze.Index(maze.Point{Row: middle.Row + mark.At.Row, Col: middle.Col + mark.At.Col}), mark.Value)
+	if x < 0 || x >= d.width || y < 0 || y >= d.height {
+		return true
 	}
+	l, middle := &d.layers[kind], d.maze.Middle(x, y)
+	if l.spots == nil {
+		l.spots = make([]spot, len(d.maze.Cells))
+	}
+	l.set(d.maze.Index(maze.Point{Row: middle.Row + offset.Row, Col: middle.Col + offset.Col}), v)
 	return true
 }
 
@@ -116,54 +136,55 @@ func (d *drawing) clearAll(l Layer, arguments string) bool {
 	return true
 }
 
-// parseMark reads what follows X and Y. The mark's place is relative to the middle of that cell.
-func parseMark(name, rest string) (mark Mark, ok bool) {
+// parseMark reads what follows X and Y. The offset is from the middle of that cell.
+func parseMark(name, rest string) (l Layer, offset maze.Point, v value, ok bool) {
 	word := strings.Trim(rest, " ")
 	switch name {
 	case "setText":
-		return Mark{Layer: Texts, Value: cellText(rest)}, true
+		return Texts, offset, cellText(rest), true
 	case "clearText":
-		return Mark{Layer: Texts}, word == ""
+		return Texts, offset, v, word == ""
 	case "setColor":
-		return Mark{Layer: Colours, Value: word}, len(word) == 1 && strings.Contains(colours, word)
+		copy(v[:], word)
+		return Colours, offset, v, len(word) == 1 && strings.Contains(colours, word)
 	case "clearColor":
-		return Mark{Layer: Colours}, word == ""
+		return Colours, offset, v, word == ""
 	}
 	side := strings.Index(sides, word)
 	if len(word) != 1 || side < 0 {
-		return mark, false
+		return Walls, offset, v, false
 	}
-	mark = Mark{Layer: Walls, At: maze.Point{}.Step(maze.Directions()[side])}
 	if name == "setWall" {
-		mark.Value = "w"
+		v = value{'w'}
 	}
-	return mark, true
+	return Walls, offset.Step(maze.Directions()[side]), v, true
 }
 
 // cellText returns text as the simulator shows it.
-func cellText(text string) string {
-	shown := make([]byte, 0, maxText)
+func cellText(text string) (shown value) {
+	n := 0
 	for _, r := range text {
-		if len(shown) == maxText {
+		if n == maxText {
 			break
 		}
 		if r < ' ' || r > '~' {
 			r = '?'
 		}
-		shown = append(shown, byte(r))
+		shown[n] = byte(r)
+		n++
 	}
-	return strings.TrimRight(string(shown), " ")
+	clear(shown[len(bytes.TrimRight(shown[:n], " ")):])
+	return shown
 }
 
 // changes returns how the drawing differs from what was last recorded.
 func (d *drawing) changes() (marks []Mark) {
-	for kind, l := range d.layers {
-		if len(l.before) == 0 {
-			continue
-		}
-		for _, i := range slices.Sorted(maps.Keys(l.before)) {
-			if l.now[i] != l.before[i] {
-				marks = append(marks, Mark{Layer(kind), d.maze.Point(i), l.now[i]})
+	for kind := range d.layers {
+		l := &d.layers[kind]
+		slices.Sort(l.touched)
+		for _, i := range l.touched {
+			if s := &l.spots[i]; s.now != s.recorded {
+				marks = append(marks, Mark{Layer(kind), d.maze.Point(i), s.now.String()})
 			}
 		}
 	}
@@ -181,8 +202,8 @@ func (d *drawing) takeChanges() []Mark {
 		return nil
 	}
 	d.recorded += len(marks)
-	for _, l := range d.layers {
-		clear(l.before)
+	for kind := range d.layers {
+		d.layers[kind].noteRecorded()
 	}
 	return marks
 }

@@ -3,6 +3,7 @@ package mouse_test
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -160,6 +161,9 @@ func FuzzGame(f *testing.F) {
 		again := mouse.Play(m, g.Transcript())
 		if again.Score() != g.Score() || again.UnknownLine != 0 || !reflect.DeepEqual(again.Replay(), g.Replay()) {
 			t.Fatalf("the transcript plays differently:\n%s", g.Transcript())
+		}
+		if undrawn := mouse.PlayUndrawn(m, g.Transcript()); undrawn.Score() != g.Score() || !slices.Equal(mouse.Walk(m, undrawn.Replay().Steps), mouse.Walk(m, g.Replay().Steps)) {
+			t.Fatalf("without its drawing, the mouse moves differently:\n%s", g.Transcript())
 		}
 	})
 }

@@ -1,8 +1,8 @@
 package mouse
 
 import (
-	"bytes"
 	"strconv"
+	"strings"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 )
@@ -29,14 +29,21 @@ func (g *Game) Replay() Replay {
 }
 
 // Play plays a file of commands, such as a Transcript, and returns the game as it then stands.
-func Play(m *maze.Maze, commands []byte) *Game {
+func Play(m *maze.Maze, commands []byte) *Game { return play(m, commands, true) }
+
+// PlayUndrawn is Play for a caller who needs only the movements. It passes over what
+// the mouse drew, which is most of a transcript.
+func PlayUndrawn(m *maze.Maze, commands []byte) *Game { return play(m, commands, false) }
+
+func play(m *maze.Maze, commands []byte, draws bool) *Game {
 	g := NewGame(m)
-	for line := range bytes.Lines(maze.TidyText(commands)) {
-		line = bytes.Trim(line, " \t\n")
-		if string(line) == cutNotice {
-			g.drawing.cut, line = true, nil
+	for line := range strings.Lines(string(maze.TidyText(commands))) {
+		if !draws && (strings.HasPrefix(line, "set") || strings.HasPrefix(line, "clear")) {
+			line = ""
+		} else if line = strings.Trim(line, " \t\n"); line == cutNotice {
+			g.drawing.cut, line = true, ""
 		}
-		g.Do(string(line))
+		g.Do(line)
 	}
 	return g
 }

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"image"
 	"iter"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mazejudge/mazejudge/validator/maze"
 	"github.com/mazejudge/mazejudge/validator/mouse"
@@ -25,41 +27,35 @@ type thinWalls struct {
 
 // A trail is the points that a walk passed, and the half steps between them, each once.
 type trail struct {
-	points map[maze.Point]int // how often
+	visits []int32 // laid out like Maze.Cells
 	steps  []stroke
 }
 
 func newTrail(m *maze.Maze, steps []mouse.Step) trail {
-	t, drawn := trail{points: map[maze.Point]int{}}, map[stroke]bool{}
+	t, drawn := trail{visits: make([]int32, len(m.Cells))}, make([]uint8, len(m.Cells)) // a bit for each heading
 	at := m.Start
 	for _, step := range steps {
 		for !step.Reset && at != step.At {
 			next := at.Toward(step.Heading)
-			if !drawn[stroke{at, next}] && !drawn[stroke{next, at}] {
+			if drawn[m.Index(at)]>>step.Heading&1 == 0 {
 				t.steps = append(t.steps, stroke{at, next})
 			}
-			drawn[stroke{at, next}], at = true, next
-			t.points[next]++
+			drawn[m.Index(at)] |= 1 << step.Heading
+			drawn[m.Index(next)] |= 1 << step.Heading.Turn(maze.Headings/2)
+			t.visits[m.Index(next)]++
+			at = next
 		}
 		at = step.At
 	}
 	return t
 }
 
-func (t trail) strokes(yield func(stroke) bool) {
-	for _, s := range t.steps {
-		if !yield(s) {
-			return
-		}
-	}
-}
-
 func plotMouse(d *diagram) plot {
 	m := d.Maze
-	s := &thinWalls{diagram: d, game: mouse.Play(m, d.Answer)}
+	s := &thinWalls{diagram: d, game: mouse.PlayUndrawn(m, d.Answer)}
 	r := s.game.Replay()
 	s.walk, s.trip = newTrail(m, r.Steps), newTrail(m, r.Steps[r.BestFrom:r.BestTo])
-	s.optimum = newTrail(m, mouse.Play(m, m.Answer(d.Route)).Replay().Steps)
+	s.optimum = newTrail(m, mouse.PlayUndrawn(m, m.Answer(d.Route)).Replay().Steps)
 
 	s.addLandmark(start, m.Start)
 	for _, goal := range m.Goals() {
@@ -82,7 +78,7 @@ func (s *thinWalls) isWall(p maze.Point) bool {
 	return s.Maze.Contains(p) && s.Maze.At(p) == maze.Wall
 }
 
-func (s *thinWalls) visits(p maze.Point) int { return s.walk.points[p] }
+func (s *thinWalls) visits(p maze.Point) int { return int(s.walk.visits[s.Maze.Index(p)]) }
 
 func (s *thinWalls) layers() []layer {
 	joins := func(d maze.Direction) func(int) bool {
@@ -94,17 +90,17 @@ func (s *thinWalls) layers() []layer {
 	}
 	return []layer{
 		{ink: wallInk, width: 0.2, square: true, strokes: walls.strokes(s.Maze)},
-		line(paleWallInk, 0.3, "the mouse's walk", s.walk.strokes),
-		line(pathInk, pathWidth, "its best trip", s.trip.strokes),
-		line(bestInk, bestWidth, "optimal trip"+s.style.caveat, s.optimum.strokes),
+		line(paleWallInk, 0.3, "the mouse's walk", slices.Values(s.walk.steps)),
+		line(pathInk, pathWidth, "its best trip", slices.Values(s.trip.steps)),
+		line(bestInk, bestWidth, "optimal trip"+s.style.caveat, slices.Values(s.optimum.steps)),
 	}
 }
 
 // postShapes draws a post by its walls: 1 for north, 2 for east, 4 for south and 8 for west.
-var postShapes = []rune("·╵╶└╷│┌├╴┘─┴┐┤┬┼")
+var postShapes = strings.Split("·╵╶└╷│┌├╴┘─┴┐┤┬┼", "")
 
 func (s *thinWalls) symbolAt(p maze.Point) symbol {
-	switch trip, optimal := s.trip.points[p] > 0, s.optimum.points[p] > 0; {
+	switch trip, optimal := s.trip.visits[s.Maze.Index(p)] > 0, s.optimum.visits[s.Maze.Index(p)] > 0; {
 	case s.isWall(p):
 		return s.wallSymbol(p)
 	case trip && !optimal && len(s.Route) > 0:
@@ -128,7 +124,7 @@ func (s *thinWalls) wallSymbol(p maze.Point) symbol {
 			sides |= 1 << i
 		}
 	}
-	wall := symbol{text: string(postShapes[sides])}
+	wall := symbol{text: postShapes[sides]}
 	if s.isWall(p.Step(maze.East)) {
 		wall.padding = "─"
 	}
