@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
 
@@ -29,7 +28,7 @@ func (s *session) reportCommand() *cli.Command {
 			}
 			s.tell(file.Notes)
 			if runs > 1_000_000 {
-				debug.SetGCPercent(15) // The page is held too, until it is whole.
+				limitGarbage(15) // The page is held too, until it is whole.
 			}
 			return s.write(func(w io.Writer) error { return file.Write(c.Context, w) })
 		}),

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -65,8 +64,8 @@ func (s *session) withResults(do func(*cli.Context, *judge.Contest) error) cli.A
 	}
 }
 
-// collectEarly suits a command whose results stay in memory throughout. By default garbage would double them.
-func collectEarly() { debug.SetGCPercent(40) }
+// collectEarly suits a command whose results stay in memory throughout.
+func collectEarly() { limitGarbage(40) }
 
 // checkOut refuses an --out that is a part of the contest in dir.
 func (s *session) checkOut(contest *judge.Contest, dir string) error {

@@ -3,7 +3,6 @@ package main
 import (
 	"io"
 	"math"
-	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
 
@@ -31,7 +30,7 @@ func (s *session) similarCommand() *cli.Command {
 				}),
 		},
 		Action: s.withContest(func(c *cli.Context, contest *judge.Contest) error {
-			debug.SetGCPercent(20) // What stays in memory is large, and has few pointers to follow.
+			limitGarbage(20) // What stays in memory is large, and has few pointers to follow.
 			comparison, err := contest.Similar(c.Context, pastTerms...)
 			if err != nil {
 				return err

@@ -30,6 +30,7 @@ const (
 	partialPrefix = "partial-"
 	// The ledger holds the size as last measured plus what was added since, so that the folder is seldom walked.
 	ledgerName = "size"
+	sweptName  = "swept" // Its time is that of the last sweep.
 )
 
 // A Cache is safe for concurrent use.
@@ -85,13 +86,23 @@ func Open(dir string, size int64) (_ *Cache, err error) {
 	if c.Dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return nil, err
 	}
+	c.sweep()
+	c.grow(0)
+	return c, nil
+}
+
+// sweep removes what is stale, at most once an hour: looking at a term's builds takes longer than a whole `try`.
+func (c *Cache) sweep() {
+	mark := filepath.Join(c.Dir, sweptName)
+	if info, err := os.Stat(mark); err == nil && time.Since(info.ModTime()).Abs() < time.Hour {
+		return
+	}
 	for _, child := range c.children() {
 		if isStale(child) {
 			c.evict(child.Name())
 		}
 	}
-	c.grow(0)
-	return c, nil
+	os.WriteFile(mark, nil, 0o600) // If this fails, the next Open sweeps again.
 }
 
 // Close removes what was over the size only because it was in use.
@@ -216,7 +227,7 @@ func (c *Cache) trim() int64 {
 func (c *Cache) children() (infos []fs.FileInfo) {
 	children, _ := os.ReadDir(c.Dir)
 	for _, child := range children {
-		if info, err := child.Info(); err == nil && child.Name() != ledgerName {
+		if info, err := child.Info(); err == nil && child.Name() != ledgerName && child.Name() != sweptName {
 			infos = append(infos, info)
 		}
 	}

@@ -70,6 +70,10 @@ func TestWhatIsUnusedOrHalfWrittenIsRemoved(t *testing.T) {
 		put(c, key, 1).Close()
 		check(os.Chtimes(filepath.Join(c.Dir, key), time.Time{}, time.Now().Add(-age)))
 	}
+	if left := open(t, c.Dir, 0).children(); len(left) != 3 {
+		t.Errorf("within the hour, %d items are left", len(left))
+	}
+	check(os.Chtimes(filepath.Join(c.Dir, sweptName), time.Time{}, time.Now().Add(-2*time.Hour)))
 	if left := open(t, c.Dir, 0).children(); len(left) != 1 || left[0].Name() != "fresh" {
 		t.Errorf("%d items are left", len(left))
 	}
