@@ -50,9 +50,14 @@ func newKeys(spec contest.KindSpec) *Kind {
 func playKeys(ctx context.Context, box *sandbox.Box, a Attempt, c *mazeCase) (o Outcome, err error) {
 	job, serve := a.job(program.Input{Interactive: true}), referee.ServeC
 	overLines := a.Program.Language.Name != contest.HeaderLanguage
+	var processor referee.Processor // None for a program whose runtime may have threads.
 	if overLines {
 		serve = referee.ServeLines
+	} else {
+		processor = referee.TakeProcessor()
+		defer processor.Release()
 	}
+	job.Processors = processor.Numbers()
 	var game referee.Outcome
 	err = referee.Connect(ctx, func(ctx context.Context, in, out *os.File) (err error) {
 		if overLines {
@@ -63,7 +68,7 @@ func playKeys(ctx context.Context, box *sandbox.Box, a Attempt, c *mazeCase) (o 
 		o.Result, err = box.Run(ctx, job)
 		return err
 	}, func(requests io.Reader, replies io.Writer) (stop bool) {
-		game = serve(c.maze, requests, replies)
+		processor.Serve(requests, func(requests io.Reader) { game = serve(c.maze, requests, replies) })
 		return game.Foul != referee.NoFoul || overLines && game.Result.Valid
 	})
 	if err != nil {
