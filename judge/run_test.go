@@ -132,6 +132,7 @@ func TestResubmissionsAreTakenOnce(t *testing.T) {
 }
 
 func TestJavaAsStudentsWriteIt(t *testing.T) {
+	t.Parallel()
 	need.Slow(t)
 	needsToolFor(t, ".java")
 	const answer = `System.out.println("011\n031\n011");`

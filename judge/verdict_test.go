@@ -60,6 +60,7 @@ func TestEntriesGetTheVerdictsTheyAreFiledUnder(t *testing.T) {
 func filedUnder(file string) record.Verdict { return record.Verdict(filepath.Base(filepath.Dir(file))) }
 
 func TestEveryLanguageFindsTheOptimum(t *testing.T) {
+	t.Parallel()
 	need.Slow(t)
 	atBothLevels(t, func(t *testing.T, options Options) {
 		options.Plan = record.Plan{Path: "../testdata/mazes/potm.txt"}
@@ -77,6 +78,7 @@ func TestEveryLanguageFindsTheOptimum(t *testing.T) {
 }
 
 func TestASyntaxErrorIsACompileErrorOnlyIfItStopsTheScript(t *testing.T) {
+	t.Parallel()
 	need.Slow(t)
 	for _, tool := range []string{"python3", "node", "perl", "bash", "dash", "awk"} {
 		need.Tool(t, tool)

@@ -79,12 +79,12 @@ func BenchmarkWholeRunAgainstBubblewrap(b *testing.B) {
 	w := newWorkshop(b, "cc", "bwrap")
 	w.write("source.c", must(os.ReadFile(testdata+"/potm/entries/breadth-first.c")))
 	w.run("cc -O2 -o solver source.c")
-	for _, flags := range []string{"namespaces source.c", "namespaces solver", "landlock source.c"} {
+	for _, flags := range []string{"namespaces --jobs 1 source.c", "namespaces --jobs 1 solver", "landlock --jobs 1 source.c", "namespaces source.c", "namespaces solver"} {
 		b.Run(flags, func(b *testing.B) {
 			var ours, peer float64
 			for b.Loop() {
 				check(os.RemoveAll(w.dir + "/cache"))
-				ours += w.judge(fmt.Sprintf("--jobs 1 --rows 21 --cols 39 --count %d --isolation %s", mazes, flags), mazes).seconds
+				ours += w.judge(fmt.Sprintf("--rows 21 --cols 39 --count %d --isolation %s", mazes, flags), mazes).seconds
 				began := time.Now()
 				for range mazes {
 					// Without a maze the solver exits at once, with status 1, so this is its start alone.

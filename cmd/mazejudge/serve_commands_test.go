@@ -100,8 +100,12 @@ func TestCommandsWorkWhileTheFolderIsServed(t *testing.T) {
 	s.expect("run", 0, "late")
 	wantRuns("the other commands, and the entry by both commands", 26)
 
-	// A stopped server still holds the folder, and judges nothing.
-	check(s.process.Process.Signal(syscall.SIGSTOP))
+	// A stopped server still holds the folder, and judges nothing. It must not stop amid a write.
+	check(db.Commit(func(*store.Store) error {
+		check(s.process.Process.Signal(syscall.SIGSTOP))
+		_, err := syscall.Wait4(s.process.Process.Pid, nil, syscall.WUNTRACED, nil)
+		return err
+	}))
 	s.write("last.awk", string(optimal))
 	waiting := s.command("run last.awk")
 	check(waiting.Start())

@@ -32,11 +32,16 @@ func TestInChromium(t *testing.T) {
 	chromium := browser.Start(t)
 	t.Run("an entrant", func(t *testing.T) { anEntrantsJourney(t, chromium) })
 	t.Run("an organiser", func(t *testing.T) { anOrganisersJourney(t, chromium) })
-	t.Run("a student", func(t *testing.T) { aStudentsJourney(t, chromium) })
-	t.Run("staff", func(t *testing.T) { staffFinishTheJob(t, chromium) })
 	t.Run("a replay", func(t *testing.T) { aWalkIsReplayed(t, chromium) })
 	t.Run("a grid", func(t *testing.T) { aGridsCostsAreDrawn(t, chromium) })
 	t.Run("without scripts", func(t *testing.T) { submittingNeedsNoScripts(t, chromium) })
+}
+
+func TestInChromiumOnACourse(t *testing.T) {
+	t.Parallel()
+	chromium := browser.Start(t)
+	t.Run("a student", func(t *testing.T) { aStudentsJourney(t, chromium) })
+	t.Run("staff", func(t *testing.T) { staffFinishTheJob(t, chromium) })
 }
 
 func anEntrantsJourney(t *testing.T, chromium context.Context) {

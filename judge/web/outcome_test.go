@@ -54,6 +54,7 @@ func serveCourse(t *testing.T, tables, roster string) *fixture {
 }
 
 func TestTheSiteGivesEachStudentTheirGrade(t *testing.T) {
+	t.Parallel()
 	need.Slow(t)
 	need.Tool(t, "python3")
 	for seed := range uint64(4) {

@@ -36,9 +36,6 @@ func Start(t testing.TB) context.Context {
 	for _, flag := range []string{"disable-background-networking", "disable-component-update", "disable-sync", "disable-quic", "no-first-run"} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
-	// Chromium's own address bar is a web page, which costs a process and much time even without a window.
-	options = append(options, chromedp.Flag("disable-features",
-		"Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,PreloadTopChromeWebUI"))
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewContext(ctx)

@@ -24,6 +24,7 @@ const (
 )
 
 func TestProgramsAsPeopleWriteThem(t *testing.T) {
+	t.Parallel()
 	slow(t)
 	const cargo = "[package]\nname = 'my-solver'\nversion = '0.1.0'\nedition = '2021'\n"
 	const goMain = "package main\nimport \"os\"\nfunc main() { os.Exit(n) }\n"
@@ -77,6 +78,7 @@ func TestProgramsAsPeopleWriteThem(t *testing.T) {
 }
 
 func TestWhatCannotBeBuiltIsTheEntrysFailure(t *testing.T) {
+	t.Parallel()
 	slow(t)
 	needs(t, "cc", "make", "javac")
 	j := newJudge(t, sandbox.None, t.TempDir())

@@ -20,6 +20,7 @@ func isStatic(p *Program) bool {
 }
 
 func TestStaticLinkingChangesWhatNoProgramDoes(t *testing.T) {
+	t.Parallel()
 	needs(t, "cc", "c++")
 	slow(t)
 	j := newJudge(t, sandbox.Landlock, t.TempDir())
