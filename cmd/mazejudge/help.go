@@ -21,9 +21,9 @@ import (
 const overview = `mazejudge - {{.Usage}}
 
 Usage: {{.UsageText}}
-
-{{.Description}}
-{{$group := ""}}{{range .VisibleCommands}}{{if .Category}}{{if ne .Category $group}}{{$group = .Category}}
+{{with .Description}}
+{{.}}
+{{end}}{{$group := ""}}{{range .VisibleCommands}}{{if .Category}}{{if ne .Category $group}}{{$group = .Category}}
 {{$group}}:
 {{end}}  {{printf "%-16s" .Name}} {{.Usage}}
 {{end}}{{end}}
@@ -36,6 +36,12 @@ func forUsers(heading string, commands ...*cli.Command) []*cli.Command {
 		command.Category = heading
 	}
 	return commands
+}
+
+// showOnlyGroup narrows the overview to the commands whose first word is group.
+func showOnlyGroup(app *cli.App, group string) {
+	app.UsageText, app.Description = "mazejudge "+group+" COMMAND [options] [arguments]", ""
+	app.Commands = slices.DeleteFunc(app.Commands, func(c *cli.Command) bool { return firstWord(c.Name) != group })
 }
 
 func examples(lines ...string) string { return "Examples:\n  " + strings.Join(lines, "\n  ") }

@@ -160,6 +160,7 @@ func version() string {
 
 // reorder rewrites a command line as COMMAND FLAGS -- ARGUMENTS. The cli
 // package would take a flag that follows an argument for another argument.
+// For the help of a group, it also narrows app to that group.
 func reorder(app *cli.App, args []string) ([]string, error) {
 	takesValue := map[string]bool{}
 	for _, command := range app.Commands {
@@ -206,6 +207,7 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 	group := groupsOf(app.Commands)[words[0]]
 	switch {
 	case group != nil && help:
+		showOnlyGroup(app, words[0])
 		return []string{"--help"}, nil
 	case group != nil:
 		return nil, fmt.Errorf("%s needs one of these after it: %s", words[0], strings.Join(group, ", "))
