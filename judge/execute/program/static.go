@@ -11,17 +11,31 @@ import (
 // symbolsFile gets the linker's map, which ends with a table of which files name each symbol.
 const symbolsFile = ".mazejudge-symbols"
 
+// enterMain calls main on a stack of zeros, in C or C++. The C library's start-up leaves its litter
+// in other places once it is static, which would fail a program that counts on a local array's being zero.
+const enterMain = `int mazejudge_main(int, char **, char **) __asm__("__real_main");
+int mazejudge_enter(int, char **, char **) __asm__("__wrap_main");
+int mazejudge_enter(int argc, char **argv, char **env) {
+	{
+		volatile long stack[2048 + argc]; /* Its length varies, so it is popped at the brace. */
+		for (int i = 2048 + argc; i > 0;) stack[--i] = 0;
+	}
+	volatile int status = mazejudge_main(argc, argv, env); /* A tail call would reuse this frame. */
+	return status;
+}`
+
 // linkedStatically returns a compiler's command with static linking.
 //
 // The program stays position-independent, so its addresses are as high as ever. A spare page lies on either side of its
 // variables, so that an index that is slightly out of bounds does not reach the libraries'.
-// The C library warns of what needs a shared library, which fails the build.
+// The build fails if the C library warns that it needs a shared library, or the compiler that a variable may be read before it is set.
 func linkedStatically(command string) string {
 	compiler, _, _ := strings.Cut(command, " ")
 	return `[ -f "$(` + compiler + ` -print-file-name=libc.a)" ] || exit
 printf '.data\n.zero 4096\n.bss\n.zero 4096\n.section .note.GNU-stack,""\n' >{warm}/page.s
-` + strings.Replace(command, "{sources}", "{warm}/page.s {sources} {warm}/page.s", 1) +
-		" -fPIE -static-pie -s -Wl,--fatal-warnings,--no-demangle,--print-map,--cref >" + symbolsFile
+echo '` + enterMain + `' >{warm}/enter.c
+` + strings.Replace(command, "{sources}", "{warm}/page.s {sources} {warm}/page.s {warm}/enter.c", 1) +
+		" -Werror=uninitialized -fPIE -static-pie -s -Wl,--wrap=main,--fatal-warnings,--no-demangle,--print-map,--cref >" + symbolsFile
 }
 
 // needsDynamicLinking reports whether a linker's map shows that static linking could change what a program does.
