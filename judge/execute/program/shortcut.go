@@ -1,6 +1,7 @@
 package program
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -27,6 +28,10 @@ func (p *Program) compileByShortcut(ctx context.Context, box *sandbox.Box, files
 	}
 	a, err := shortcut.runBuild(ctx, box, command, files, sourceFolder)
 	if err != nil || a.failure != "" {
+		return a, false
+	}
+	// A warning would trace the precompiled header to a file that is not the entry's.
+	if len(shortcut.warm.Files) > 0 && bytes.Contains(a.log, []byte(p.Language.Header+":")) {
 		return a, false
 	}
 	if p.static {

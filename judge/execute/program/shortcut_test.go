@@ -102,6 +102,7 @@ func TestThePrecompiledHeaderChangesNoProgram(t *testing.T) {
 		{"twice", include + include + "int main() { return std::vector{7}[0]; }", true},
 		{"after an unrelated macro", "#define SEVEN_ 7\n" + include + "int main() { return SEVEN_; }", true},
 		{"after a macro that it reads", "#define NDEBUG\n" + include + "int main() { assert(false); return 7; }", false},
+		{"with a warning that cites it", include + "int main() { return *std::auto_ptr<int>(new int(7)); }", false},
 		{"after a pragma", "#pragma pack(1)\n" + include + "int main() { return sizeof(std::pair<int, short>) + 1; }", false},
 	}
 	for _, test := range tests {
