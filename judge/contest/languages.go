@@ -39,8 +39,6 @@ type Language struct {
 	// Warm builds Sample once to fill {warm}, which every Build then starts from and Run may read.
 	Warm string `toml:"warm"`
 
-	// Static says that Build is a C compiler's, which may be able to link statically.
-	Static bool `toml:"static"`
 	// Precompile fills {warm} with a Header that is slow to read, and its compiled form.
 	Header     string `toml:"header"`
 	Precompile string `toml:"precompile"`
@@ -118,7 +116,7 @@ func (l Language) With(build, run string) Language {
 		l.Run, l.Shebang = run, false
 	}
 	if build+run != "" {
-		l.SyntaxCheck, l.Static = "", false
+		l.SyntaxCheck = ""
 		l.Changes += fmt.Sprintf("%q %q\n", build, run)
 	}
 	if !strings.Contains(l.Build+l.Run, "{warm}") {

@@ -4,8 +4,8 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -164,7 +164,7 @@ func (f Feedback) Save(ctx context.Context, dir string) (stale []string, err err
 		buffer := buffers.Get().(*bufio.Writer)
 		defer buffers.Put(buffer)
 		buffer.Reset(file)
-		return errors.Join(write(buffer), buffer.Flush(), file.Close())
+		return cmp.Or(write(buffer), buffer.Flush(), file.Close())
 	}
 	sheets, ctx := errgroup.WithContext(ctx)
 	sheets.SetLimit(runtime.GOMAXPROCS(0))

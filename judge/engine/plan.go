@@ -12,9 +12,6 @@ import (
 	"github.com/mazejudge/mazejudge/store/record"
 )
 
-// manyMazes is about the number of runs that win back the time that static linking takes.
-const manyMazes = 200
-
 // wantedRuns returns the runs that an entry lacks, as a job for each version and set of mazes.
 // The result needs those on the final mazes. Only a server wants the others.
 func (s *State) wantedRuns(e *Entry, serving bool) (jobs []schedule.Job) {
@@ -35,9 +32,7 @@ func (s *State) wantedRuns(e *Entry, serving bool) (jobs []schedule.Job) {
 			} else if !v.IsUpload() {
 				priority = min(priority, schedule.Scoreboard) // Nobody is waiting at a screen.
 			}
-			candidate := s.candidate(e.Entry, *v)
-			candidate.Setup.ManyRuns = len(facts.Round.Mazes) >= manyMazes
-			jobs = append(jobs, schedule.Job{Candidate: candidate, Contest: s.Folder.Dir, Round: s.Round(set), Mazes: missing, Priority: priority})
+			jobs = append(jobs, schedule.Job{Candidate: s.candidate(e.Entry, *v), Contest: s.Folder.Dir, Round: s.Round(set), Mazes: missing, Priority: priority})
 		}
 		if e.Status == record.Trial && v.Number == e.Count() { // Staff are waiting for all three.
 			want(Samples, schedule.SystemTest)

@@ -46,8 +46,6 @@ type Setup struct {
 	// Probes are the cases on which a build confirms a script's syntax error, in a kind that cannot make any.
 	Probes []record.File
 
-	// ManyRuns says that a slower build pays if the program then starts sooner.
-	ManyRuns bool
 	// Urgent says that someone who has used little awaits the task, so it does not wait for another's repeat.
 	Urgent bool
 	// Rejudged changes with each rejudge. An executor that has given up on a source then tries it afresh.

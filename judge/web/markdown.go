@@ -2,6 +2,7 @@ package web
 
 import (
 	"html/template"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -25,6 +26,9 @@ func markdown(source string) (template.HTML, error) {
 // markdownParser has CommonMark's parsers, at their usual priorities, except those of HTML, so that vector<int> is text.
 var markdownParser = sync.OnceValue(func() parser.Parser {
 	block, inline := util.Prioritized[parser.BlockParser], util.Prioritized[parser.InlineParser]
+	// A bare address ends before a dash or a full stop that is not ASCII.
+	links := extension.NewLinkifyParser(extension.WithURLRegexp(regexp.MustCompile(`^(?:https?|ftp)://\w[!#-;=?-~]*`)),
+		extension.WithWWWRegexp(regexp.MustCompile(`^www\.[\w-]+\.[!#-;=?-~]+`)))
 	return parser.New(parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(block(parser.NewSetextHeadingParser(), 100), block(parser.NewThematicBreakParser(), 200),
 			block(parser.NewListParser(), 300), block(parser.NewListItemParser(), 400), block(parser.NewCodeBlockParser(), 500),
@@ -33,7 +37,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 		parser.WithInlineParsers(inline(parser.NewCodeSpanParser(), 100), inline(parser.NewLinkParser(), 200),
 			inline(webLinkParser{parser.NewAutoLinkParser()}, 300), inline(parser.NewEmphasisParser(), 500)),
 		parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 100)),
-		parser.WithExtensions(extension.LinkifyParser, extension.TableParser))
+		parser.WithExtensions(links, extension.NewTableParser()))
 })
 
 // markdownRenderer leaves out javascript: links. It aligns cells by attribute, since the site's policy forbids inline styles.

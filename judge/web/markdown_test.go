@@ -26,6 +26,8 @@ func TestMarkdownHasTablesAndOnlySafeLinks(t *testing.T) {
 	for typed, want := range map[string]string{
 		"| a |\n|--:|\n| 1 |":           `<td align="right">1</td>`,
 		"See https://example.org/a.":    `<a href="https://example.org/a">https://example.org/a</a>.`,
+		"(www.example.org/a_b)。":        `(<a href="http://www.example.org/a_b">www.example.org/a_b</a>)。`,
+		"http://example.org/a—or":       `<a href="http://example.org/a">http://example.org/a</a>—or`,
 		"[rules][r]\n\n[r]: /rules":     `<a href="/rules">rules</a>`,
 		"Title\n=====\n\n1. *one*":      "<h1>Title</h1>\n<ol>\n<li><em>one</em></li>",
 		"> a\n\n---\n```\n<b>\n```":     "</blockquote>\n<hr>\n<pre><code>&lt;b&gt;\n</code></pre>",

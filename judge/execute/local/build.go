@@ -109,8 +109,7 @@ func (e *Executor) readSource(ctx context.Context, t execute.Build, readPaths []
 	if err != nil {
 		return program.Source{}, fmt.Errorf("load the source: %w", err)
 	}
-	return program.Source{Main: source.Main, Files: source.Files, ReadPaths: readPaths, Own: contest.Entry{Build: t.BuildCommand, Run: t.RunCommand},
-		ManyRuns: t.ManyRuns, Urgent: t.Urgent}, nil
+	return program.Source{Main: source.Main, Files: source.Files, ReadPaths: readPaths, Own: contest.Entry{Build: t.BuildCommand, Run: t.RunCommand}, Urgent: t.Urgent}, nil
 }
 
 // setUp returns the builder for a task's languages and contest, and the paths that it is granted.

@@ -114,7 +114,6 @@ func (e *Executor) buildValidator(ctx context.Context, box *sandbox.Box, entries
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBrokenValidator, err)
 	}
-	source.ManyRuns = entries.ManyRuns
 	p, err := builder.Build(ctx, box, source)
 	if err == nil && len(p.Complaints) > 0 && len(source.Files) == 1 && p.Language.Name == "python" {
 		p.Failure = p.Complaints[0].Summary() // Python reads a whole file before it runs any of it.

@@ -98,9 +98,6 @@ func (p *Program) build(ctx context.Context, box *sandbox.Box, src Source) error
 	}
 
 	key := Digest(files, string(b.level), fmt.Sprintf("%#v", p.manifest), p.tools.identity)
-	if p.static = src.ManyRuns && p.Language.Static; p.static {
-		key = Digest(nil, key, "static")
-	}
 	if len(src.ReadPaths) > 0 && p.Language.Build != "" {
 		key = Digest(nil, key, time.Now().String()) // what the compiler reads there may have changed
 	}

@@ -32,7 +32,7 @@ const (
 func (p *Program) compile(ctx context.Context, box *sandbox.Box, files []record.File, urgent bool) (attempt, error) {
 	if built, ok := p.compileOnServer(ctx, files); ok {
 		return built, nil
-	} else if built, ok := p.compileByShortcut(ctx, box, files, urgent); ok {
+	} else if built, ok := p.compileWithHeader(ctx, box, files, urgent); ok {
 		return built, nil
 	}
 	best, err := p.tryCommands(ctx, box, files)

@@ -23,11 +23,29 @@ const (
 	precompilePause = time.Hour // after an attempt, which may have failed
 )
 
+// compileWithHeader builds a program with the precompiled header, if there is one for it. That is only
+// a shortcut to success: the language's build command alone decides that an entry has failed.
+func (p *Program) compileWithHeader(ctx context.Context, box *sandbox.Box, files []record.File, urgent bool) (_ attempt, ok bool) {
+	header, found := p.precompiledHeader(ctx, files, urgent)
+	if !found {
+		return attempt{}, false
+	}
+	defer header.Close()
+	shortcut := *p // The program itself must not depend on the header's staying in the cache.
+	shortcut.warm = header
+	a, err := shortcut.runBuild(ctx, box, p.Language.Build+" -isystem {warm}", files, sourceFolder)
+	// A warning would trace the header to a file that is not the entry's.
+	if err != nil || a.failure != "" || bytes.Contains(a.log, []byte(p.Language.Header+":")) {
+		return a, false
+	}
+	return a, checkNames(a.files) == "" && checkProgram(p.manifest, a.files) == ""
+}
+
 // precompiledHeader returns the folder with the language's header, to be closed, if the files name that header and it has been compiled.
 // Unless the build is urgent, the one that has it compiled waits for it, so that nothing goes on behind a benchmark.
 func (p *Program) precompiledHeader(ctx context.Context, files []record.File, urgent bool) (_ cache.Item, found bool) {
 	b, header := p.builder, p.Language.Header
-	if header == "" || !slices.ContainsFunc(files, func(f record.File) bool { return bytes.Contains(f.Data, []byte(header)) }) {
+	if header == "" || p.isProject || !slices.ContainsFunc(files, func(f record.File) bool { return bytes.Contains(f.Data, []byte(header)) }) {
 		return cache.Item{}, false
 	}
 	key := cache.ToolPrefix + Digest(nil, header, p.Language.Precompile, p.tools.identity)

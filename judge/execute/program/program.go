@@ -53,7 +53,6 @@ type Program struct {
 	tools      toolchain
 
 	isProject    bool   // it has a project file, such as a Makefile
-	static       bool   // it is to be linked statically, if it can be
 	encodingHint string // added to a compiler's complaint
 	isSample     bool   // it tests the toolchain
 }

@@ -24,8 +24,7 @@ type Source struct {
 	Main      string
 	Own       contest.Entry // its own commands, if it has any
 	ReadPaths []string      // absolute
-	// ManyRuns and Urgent are as in execute.Setup.
-	ManyRuns, Urgent bool
+	Urgent    bool          // as in execute.Setup
 }
 
 // CommandsHash identifies what the organiser has chosen about how an entry with this
