@@ -11,7 +11,7 @@ STATIC = $(if $(filter linux,$(shell go env GOOS)),-linkmode external -extldflag
 release:
 	rm -rf $(STAGE)
 	mkdir -p $(STAGE)/completions
-	CGO_ENABLED=1 go build -trimpath -tags netgo,osusergo,sqlite_omit_load_extension \
+	CGO_ENABLED=1 go build -trimpath -tags netgo,osusergo,sqlite_omit_load_extension,urfave_cli_no_docs \
 		-ldflags '-s -w -X main.release=$(VERSION) $(STATIC)' -o $(STAGE)/mazejudge ./cmd/mazejudge
 	$(STAGE)/mazejudge man >$(STAGE)/mazejudge.1
 	$(STAGE)/mazejudge completion bash >$(STAGE)/completions/mazejudge.bash

@@ -10,7 +10,7 @@ import (
 
 // spareGarbage is what may pile up however small the heap is. With less, a
 // quarter of a brief command goes into collecting it.
-const spareGarbage = 16 << 20
+const spareGarbage = 32 << 20
 
 var (
 	garbagePercent atomic.Int64
