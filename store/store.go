@@ -72,8 +72,9 @@ func openFile(path string) (*Store, error) {
 	} else if isOnNetwork(path) { // The write-ahead log needs memory that all users of the file share.
 		options, journal = "_sync=FULL", "DELETE"
 	}
-	// Each connection has a cache, so a server's many readers take turns.
-	c, err := newConnector(fileURI(path)+"?"+options, 16)
+	// Each connection has a cache, so a server's many readers take turns. The caches are
+	// small, since a write empties those of all the others without freeing them.
+	c, err := newConnector(fileURI(path)+"?_cache_size=-384&"+options, 16)
 	if err != nil {
 		return nil, err
 	}
