@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 )
 
-// spareGarbage is what may pile up however small the heap is. With less, a
+// smallHeap is the size below which garbage is left alone. Otherwise a
 // quarter of a brief command goes into collecting it.
-const spareGarbage = 32 << 20
+const smallHeap = 48 << 20
 
 var (
 	garbagePercent atomic.Int64
@@ -26,7 +26,7 @@ func limitGarbage(percent int) {
 // pace sets the collector's next goal from the bytes in use, and is called again after each collection.
 func pace(live int64) {
 	const leastHeap = 4 << 20 // as the runtime counts it
-	debug.SetGCPercent(int(max(garbagePercent.Load(), 100*spareGarbage/max(live, leastHeap))))
+	debug.SetGCPercent(int(max(garbagePercent.Load(), 100*smallHeap/max(live, leastHeap)-100)))
 	runtime.AddCleanup(new([32]byte), func(sample []metrics.Sample) {
 		metrics.Read(sample)
 		pace(int64(sample[0].Value.Uint64()))
