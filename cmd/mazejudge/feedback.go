@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -49,8 +48,6 @@ func (s *session) feedbackCommand() *cli.Command {
 					return err
 				}
 			}
-			// Pages leave much garbage beside a small heap, which would be collected hundreds of times a second. This is never touched.
-			defer runtime.KeepAlive(make([]byte, 40<<20))
 			feedback, err := deliver.NewFeedback(contest, request)
 			s.tell(feedback.Notes)
 			if err != nil {

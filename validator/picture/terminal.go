@@ -99,7 +99,9 @@ func (t terminal) view(rows, cols int) image.Rectangle {
 
 // line draws one row of the view after its number, and adds its symbols to used.
 func (t terminal) line(number string, row int, view image.Rectangle, width int, used *[]symbol) string {
-	line := append(make([]byte, 0, len(number)+view.Dx()*width*len("█")), number...)
+	var line strings.Builder
+	line.Grow(len(number) + view.Dx()*width*len("█"))
+	line.WriteString(number)
 	landmarks, colour := t.landmarksOf[row], ""
 	for col := view.Min.X; col < view.Max.X; col++ {
 		sym := t.symbolAt(maze.Point{Row: row, Col: col})
@@ -110,13 +112,15 @@ func (t terminal) line(number string, row int, view image.Rectangle, width int, 
 			*used = append(*used, sym)
 		}
 		if t.Colour && sym.colour != colour {
-			line, colour = append(line, changeColour(colour, sym.colour)...), sym.colour
+			line.WriteString(changeColour(colour, sym.colour))
+			colour = sym.colour
 		}
-		if line = append(line, sym.text...); width > 1 {
-			line = append(line, cmp.Or(sym.padding, " ")...)
+		if line.WriteString(sym.text); width > 1 {
+			line.WriteString(cmp.Or(sym.padding, " "))
 		}
 	}
-	return string(append(line, changeColour(colour, "")...))
+	line.WriteString(changeColour(colour, ""))
+	return line.String()
 }
 
 func changeColour(from, to string) (codes string) {
