@@ -14,8 +14,9 @@ import (
 )
 
 var (
-	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
-	exitRemark   = regexp.MustCompile(`# exits (\d+)`)
+	consoleBlock       = regexp.MustCompile("(?s)```console\n(.*?)```")
+	exitRemark         = regexp.MustCompile(`# exits (\d+)`)
+	coordinatorAddress = regexp.MustCompile(`\S*:4222`)
 )
 
 // untilServing gives a server a free port, and stops it once it has printed its address.
@@ -43,11 +44,14 @@ func TestManual(t *testing.T) {
 				steps = append(steps, strings.Split("\n"+block[1], "\n$ ")[1:]...)
 			}
 			const separator = "\x01"
-			script := ""
+			script, coordinator := "", freeAddress()
 			for _, step := range steps {
 				command, _, _ := strings.Cut(step, "\n")
+				command = coordinatorAddress.ReplaceAllString(command, coordinator)
 				if strings.HasPrefix(command, "mazejudge serve") {
 					command = "mkfifo address; " + command + untilServing
+				} else if strings.HasPrefix(command, "mazejudge worker join") {
+					command += "\ntrap \"kill $!\" EXIT"
 				}
 				script += command + "\necho \"status $?" + separator + "\"\n"
 			}
