@@ -17,7 +17,7 @@ type family struct {
 	members []int // indexes of entries, ascending
 	step    int   // the length of the shortest gram
 	// Of the grams that many entries have, one in this many stands for all. That keeps the work on a very
-	// large class linear, and long programs have so many of them that it moves scores by about 0.02.
+	// large class linear, and long programs have so many of them that scores hardly move.
 	sampled int
 
 	starter map[uint64]bool // its grams
