@@ -1,14 +1,13 @@
 package program
 
 // Three quarters of the build of a C++ entry that includes the whole standard library go into
-// reading that. So the header is compiled once, in a sandbox and from nothing of any entry's. The
-// compiler itself passes over the result for an entry whose earlier macros or pragmas would change it.
+// reading that. So the header is compiled once, in a sandbox and from nothing of any entry's.
 
 import (
 	"bytes"
 	"context"
 	"fmt"
-	"slices"
+	"regexp"
 	"sync"
 	"time"
 
@@ -41,11 +40,11 @@ func (p *Program) compileWithHeader(ctx context.Context, box *sandbox.Box, files
 	return a, checkNames(a.files) == "" && checkProgram(p.manifest, a.files) == ""
 }
 
-// precompiledHeader returns the folder with the language's header, to be closed, if the files name that header and it has been compiled.
+// precompiledHeader returns the folder with the language's header, to be closed, if the files open with that header and it has been compiled.
 // Unless the build is urgent, the one that has it compiled waits for it, so that nothing goes on behind a benchmark.
 func (p *Program) precompiledHeader(ctx context.Context, files []record.File, urgent bool) (_ cache.Item, found bool) {
 	b, header := p.builder, p.Language.Header
-	if header == "" || p.isProject || !slices.ContainsFunc(files, func(f record.File) bool { return bytes.Contains(f.Data, []byte(header)) }) {
+	if header == "" || p.isProject || !openWith(files, header) {
 		return cache.Item{}, false
 	}
 	key := cache.ToolPrefix + Digest(nil, header, p.Language.Precompile, p.tools.identity)
@@ -65,6 +64,24 @@ func (p *Program) precompiledHeader(ctx context.Context, files []record.File, ur
 	}
 	item, err := b.cache.Get(key)
 	return item, err == nil
+}
+
+// firstInclude matches a file up to the name in its first directive. A backslash could move a comment's end.
+var firstInclude = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\x{FEFF}?(\s|//[^\\\r\n]*[\r\n]|/\*([^*\\]|\*+[^*/\\])*\*+/)*#\s*include\s*[<"]$`)
+})
+
+// openWith reports whether some files name the header, and only comments come before it in each. GCC would
+// accept some earlier macros and pragmas, but then misplaces their warnings and forgets poisoned names.
+func openWith(files []record.File, header string) (named bool) {
+	for _, f := range files {
+		before, _, found := bytes.Cut(f.Data, []byte(header))
+		if found && !firstInclude().Match(before) {
+			return false
+		}
+		named = named || found
+	}
+	return named
 }
 
 // isDue counts a build that lacked the item of a key. The count is in the cache, since each `try` is a process of its own.

@@ -10,6 +10,7 @@ import (
 	"github.com/mazejudge/mazejudge/judge/contest"
 	"github.com/mazejudge/mazejudge/judge/execute/cache"
 	"github.com/mazejudge/mazejudge/judge/execute/sandbox"
+	"github.com/mazejudge/mazejudge/store/record"
 )
 
 func TestThePrecompiledHeaderChangesNoProgram(t *testing.T) {
@@ -24,7 +25,7 @@ func TestThePrecompiledHeaderChangesNoProgram(t *testing.T) {
 		if headers() != nil {
 			t.Fatalf("it was compiled after %d builds", i)
 		}
-		j.wantSeven(t, j.build(t, "a.cpp", fmt.Sprint("int main() { return 7; } // bits/stdc++.h ", i)))
+		j.wantSeven(t, j.build(t, "a.cpp", fmt.Sprint(include, "int main() { return 7; } // ", i)))
 	}
 	if len(headers()) != 1 {
 		t.Fatalf("the cache has the headers %v", headers())
@@ -37,9 +38,10 @@ func TestThePrecompiledHeaderChangesNoProgram(t *testing.T) {
 		uses         bool
 	}{
 		{"twice", include + include + "int main() { return std::vector{7}[0]; }", true},
-		{"after an unrelated macro", "#define SEVEN_ 7\n" + include + "int main() { return SEVEN_; }", true},
+		{"after a comment", "/* seven */\n" + include + "#define SEVEN_ 7\nint main() { return SEVEN_; }", true},
 		{"after a macro that it reads", "#define NDEBUG\n" + include + "int main() { assert(false); return 7; }", false},
 		{"with a warning that cites it", include + "int main() { return *std::auto_ptr<int>(new int(7)); }", false},
+		{"with a warning in an earlier macro", "#define NARROW_ char c = 263\n" + include + "int main() { NARROW_; return c; }", false},
 		{"after a pragma", "#pragma pack(1)\n" + include + "int main() { return sizeof(std::pair<int, short>) + 1; }", false},
 	}
 	for _, test := range tests {
@@ -53,5 +55,29 @@ func TestThePrecompiledHeaderChangesNoProgram(t *testing.T) {
 				t.Errorf("its log is %.200s", p.Log)
 			}
 		})
+	}
+}
+
+func TestOnlyCommentsMayPrecedeThePrecompiledHeader(t *testing.T) {
+	const include = "#include <h.h>\n"
+	tests := []struct {
+		first, second string
+		want          bool
+	}{
+		{include, "int other;", true},
+		{"\uFEFF// caf\xe9\r\n/** a * b\r\n **/\r\n # include\"h.h\"", include, true},
+		{"int main() {}", "", false},
+		{"// h.h\nint main() {}", "", false},
+		{"#pragma GCC poison a\n" + include, "", false},
+		{include, "#define A 1\n" + include, false},
+		{"/* a */\n#define A 1 /* b */\n" + include, "", false},
+		{"// a\r#define A 1\n" + include, "", false},
+		{"// a \\\n" + include + "#define A 1\n" + include, "", false},
+		{"/* a *\\\n/\n#define A 1 /* b */\n" + include, "", false},
+	}
+	for _, test := range tests {
+		if got := openWith([]record.File{{Data: []byte(test.first)}, {Data: []byte(test.second)}}, "h.h"); got != test.want {
+			t.Errorf("%q and %q: got %v", test.first, test.second, got)
+		}
 	}
 }
