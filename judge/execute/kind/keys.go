@@ -3,7 +3,6 @@ package kind
 import (
 	"context"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -57,18 +56,9 @@ func playKeys(ctx context.Context, box *sandbox.Box, a Attempt, c *mazeCase) (o 
 		processor = referee.TakeProcessor()
 		defer processor.Release()
 	}
-	job.Processors = processor.Numbers()
 	var game referee.Outcome
-	err = referee.Connect(ctx, func(ctx context.Context, in, out *os.File) (err error) {
-		if overLines {
-			job.Stdin, job.Stdout = in, out
-		} else {
-			job.Extra = []*os.File{out, in}
-		}
-		o.Result, err = box.Run(ctx, job)
-		return err
-	}, func(requests io.Reader, replies io.Writer) (stop bool) {
-		processor.Serve(requests, func(requests io.Reader) { game = serve(c.maze, requests, replies) })
+	o.Result, err = match{job: job, processor: processor, ownChannel: !overLines}.play(ctx, box, func(requests io.Reader, replies io.Writer) (stop bool) {
+		game = serve(c.maze, requests, replies)
 		return game.Foul != referee.NoFoul || overLines && game.Result.Valid
 	})
 	if err != nil {

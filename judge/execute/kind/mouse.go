@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"strings"
 
 	"github.com/mazejudge/mazejudge/judge/contest"
@@ -40,15 +39,11 @@ func playMouse(ctx context.Context, box *sandbox.Box, a Attempt, c *mazeCase) (o
 	job.Limits.CPU = a.Limits.Time // A trip made past the limit would count.
 	processor := referee.TakeProcessor()
 	defer processor.Release()
-	job.SkipSleeps, job.Processors = true, processor.Numbers()
+	job.SkipSleeps = true
 	var result validator.Result
 	var ending string
-	err = referee.Connect(ctx, func(ctx context.Context, in, out *os.File) (err error) {
-		job.Stdin, job.Stdout = in, out
-		o.Result, err = box.Run(ctx, job)
-		return err
-	}, func(requests io.Reader, replies io.Writer) (stop bool) {
-		processor.Serve(requests, func(requests io.Reader) { result, ending = referee.ServeMouse(c.maze, requests, replies) })
+	o.Result, err = match{job: job, processor: processor}.play(ctx, box, func(requests io.Reader, replies io.Writer) (stop bool) {
+		result, ending = referee.ServeMouse(c.maze, requests, replies)
 		return ending != ""
 	})
 

@@ -239,7 +239,7 @@ type dialogue struct {
 // ended was busy. One that only waits for the entry uses no CPU, and ends when that does.
 func (d dialogue) keptWaiting() bool {
 	e, v := d.entry, d.validator
-	return e.Ending == sandbox.WallLimit && v.Ending == sandbox.Exited && max(v.CPU+v.Waited, v.Wall-e.Wall) > e.Wall/4
+	return e.Ending == sandbox.WallLimit && v.Ending == sandbox.Exited && max(v.CPU+v.Lost(), v.Wall-e.Wall) > e.Wall/4
 }
 
 // converse joins two jobs by pipes. The judge holds their ends, so neither program can be killed for writing to the
@@ -284,6 +284,7 @@ func converse(ctx context.Context, box, second *sandbox.Box, entry, validator sa
 	ended.Add(1)
 	hangUp(entry)
 	err = errors.Join(err, <-validated)
+	d.entry.Partners = slices.Concat(d.entry.Partners, d.validator.Partners, []sandbox.Partner{{CPU: d.validator.CPU, Waited: d.validator.Waited}})
 	return d, err
 }
 

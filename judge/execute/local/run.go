@@ -83,7 +83,7 @@ func (e *Executor) runOne(ctx context.Context, box *sandbox.Box, builder *progra
 	case ctx.Err() != nil:
 		err = ctx.Err()
 	case err != nil || finished(result.Verdict, outcome.Result):
-	case outcome.Disturbed:
+	case outcome.Disturbed():
 		err = errDisturbed
 	case outcome.Ending == sandbox.NotStarted && !p.CausedStartFailure():
 		err = errors.New("start the entry: " + outcome.StartError)
@@ -102,8 +102,7 @@ func finished(verdict record.Verdict, r sandbox.Result) bool {
 // only make a run faster, so one that finished stands.
 func needsRetry(verdict record.Verdict, r sandbox.Result, limits record.Limits) bool {
 	barelyOver := r.CPU > limits.Time && r.Ending != sandbox.CPULimit
-	keptWaiting := r.Ending == sandbox.WallLimit && r.Waited > r.Wall/10
-	return !finished(verdict, r) && (r.Disturbed || barelyOver || keptWaiting)
+	return !finished(verdict, r) && (r.Disturbed() || barelyOver)
 }
 
 // judge gives a finished attempt its verdict.

@@ -26,7 +26,7 @@ func TestOnlyWhatAQuietMachineCouldChangeIsRetried(t *testing.T) {
 		{sandbox.Result{Wall: 3900 * ms}, record.Accepted, false},
 		{sandbox.Result{Wall: 4000 * ms, Ending: sandbox.WallLimit}, record.TimeLimit, false},
 		{sandbox.Result{Wall: 4000 * ms, Waited: 500 * ms, Ending: sandbox.WallLimit}, record.TimeLimit, true},
-		{sandbox.Result{Ending: sandbox.Signaled, Signal: 9, Disturbed: true}, record.RuntimeError, true},
+		{sandbox.Result{Ending: sandbox.Signaled, Signal: 9, Interrupted: true}, record.RuntimeError, true},
 	}
 	for _, test := range tests {
 		verdict := judge(attempt, kind.Outcome{Result: test.result, Answer: kind.Answer{Judgement: execute.Judgement{Verdict: record.Accepted}}}).Verdict

@@ -131,7 +131,7 @@ func (p *Program) runBuild(ctx context.Context, box *sandbox.Box, command string
 	case result.ExitCode != 0 && p.builder.foundDiskFull(a.log):
 		return a, fmt.Errorf("the disk that holds %s is full: %w", os.TempDir(), syscall.ENOSPC)
 	case a.final || result.ExitCode != 0:
-		a.failure, a.disturbed = explainBuild(result, a.log, p.builder.limits), result.Disturbed
+		a.failure, a.disturbed = explainBuild(result, a.log, p.builder.limits), result.Disturbed()
 	}
 	for _, f := range result.Files {
 		a.files = append(a.files, record.File{Name: f.Name, Data: f.Data})

@@ -56,10 +56,10 @@ func truncatedExecutable(t *testing.T) string {
 
 func TestEndings(t *testing.T) {
 	at(t, allLevels, func(t *testing.T, box *Box) {
-		if r := expect(t, box, shell("exit 127"), Exited); r.ExitCode != 127 || r.Forked || r.Disturbed {
+		if r := expect(t, box, shell("exit 127"), Exited); r.ExitCode != 127 || r.Forked || r.Disturbed() {
 			t.Error(describe(r))
 		}
-		if r := expect(t, box, act(t, "abort", 0), Signaled); r.Signal != syscall.SIGABRT || r.Disturbed {
+		if r := expect(t, box, act(t, "abort", 0), Signaled); r.Signal != syscall.SIGABRT || r.Disturbed() {
 			t.Error(describe(r))
 		}
 		for content, cause := range map[string]string{"junk": "exec format error", "#!/no/such/shell\n": "no such file or directory",
@@ -139,7 +139,7 @@ func TestPipesAndStopping(t *testing.T) {
 		job.Stdin, job.Extra = questions, []*os.File{questions, answer}
 		r, err := box.Run(ctx, job)
 		answer.Close()
-		if line := <-heard; err != nil || line != "one two\n" || r.Ending != Stopped || string(r.Stdout) != "so far\n" || r.Wall == 0 || r.Disturbed {
+		if line := <-heard; err != nil || line != "one two\n" || r.Ending != Stopped || string(r.Stdout) != "so far\n" || r.Wall == 0 || r.Disturbed() {
 			t.Fatalf("heard %q, error %v, %s", line, err, describe(r))
 		}
 		if _, err := io.ReadAll(answers); err != nil { // It would hang if anything still held the pipe.

@@ -132,10 +132,10 @@ func TestKilledBySomeoneElse(t *testing.T) {
 	at(t, allLevels, func(t *testing.T, box *Box) {
 		helper := box.helper.cmd.Process.Pid
 		r, err := whenReady(t, box, func() { syscall.Kill(children(t, helper)[0], syscall.SIGKILL) })
-		if err != nil || r.Ending != Signaled || !r.Disturbed {
+		if err != nil || r.Ending != Signaled || !r.Disturbed() {
 			t.Errorf("error %v, %s", err, describe(r))
 		}
-		if r := expect(t, box, shell("kill -9 $$"), Signaled); r.Disturbed && box.level != None {
+		if r := expect(t, box, shell("kill -9 $$"), Signaled); r.Disturbed() && box.level != None {
 			t.Errorf("its own signal: %s", describe(r))
 		}
 	})

@@ -180,7 +180,9 @@ func (c *helperConn) run(ctx context.Context, job *Job) (Result, error) {
 	if job.StdoutIsAnswer {
 		stdout.limit, stdout.overflow = job.Limits.Output, stop
 	}
-	absent, err := c.drain(job.Limits.Wall, &stdout, &stderr)
+	var meter turnMeter
+	absent, err := c.drain(job.Limits.Wall, &meter, &stdout, &stderr)
+	reader := meter.stop()
 	if err != nil {
 		return Result{}, err
 	}
@@ -194,9 +196,7 @@ func (c *helperConn) run(ctx context.Context, job *Job) (Result, error) {
 	if job.StdoutIsAnswer && stdout.size > job.Limits.Output {
 		result.Ending = OutputLimit
 	}
-	// While the judge is suspended, an entry waits on its pipes through no fault of its own.
-	result.Waited = min(max(result.Waited, absent), result.Wall)
-	result.Disturbed = result.Disturbed || result.Ending == WallLimit && result.Waited > result.Wall/10
+	result.suspended, result.Partners = absent, append(result.Partners, reader)
 	return result, nil
 }
 
@@ -209,7 +209,7 @@ func fdOr(f *os.File, fallback int) int {
 
 // drain reads the entry's output until the reply has come and the pipes are
 // empty. It returns for how long the judge was kept from doing so.
-func (c *helperConn) drain(wall time.Duration, stdout, stderr *capture) (absent time.Duration, err error) {
+func (c *helperConn) drain(wall time.Duration, meter *turnMeter, stdout, stderr *capture) (absent time.Duration, err error) {
 	const beat = 50 * time.Millisecond
 	polls := []unix.PollFd{
 		{Fd: int32(stdout.fd), Events: unix.POLLIN},
@@ -221,7 +221,11 @@ func (c *helperConn) drain(wall time.Duration, stdout, stderr *capture) (absent 
 	}
 	start := time.Now()
 	for last := start; last.Sub(start)-absent-helperTimeout < wall; {
-		if err := c.waiter.wait(polls, beat); err != nil {
+		wait := c.waiter.wait
+		if meter.done != nil {
+			wait = poll // The runtime's poller would work in threads that are not measured.
+		}
+		if err := wait(polls, beat); err != nil {
 			return 0, err
 		}
 		now := time.Now()
@@ -234,12 +238,18 @@ func (c *helperConn) drain(wall time.Duration, stdout, stderr *capture) (absent 
 		}
 		for i, stream := range []*capture{stdout, stderr} {
 			if polls[i].Revents != 0 {
+				meter.turn()
 				stream.read(c.buffer)
 			}
 		}
 	}
 	c.cmd.Process.Kill()
 	return 0, errors.New("the helper does not answer")
+}
+
+func poll(polls []unix.PollFd, timeout time.Duration) error {
+	_, err := retry(func() (int, error) { return unix.Poll(polls, int(timeout.Milliseconds())) })
+	return err
 }
 
 const (

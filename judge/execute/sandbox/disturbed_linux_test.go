@@ -33,7 +33,7 @@ func TestCannotMakeItselfLookDisturbed(t *testing.T) {
 				job := act(t, c.act, c.arg)
 				ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
 				defer cancel()
-				if r, err := box.Run(ctx, job); err != nil || r.Disturbed {
+				if r, err := box.Run(ctx, job); err != nil || r.Disturbed() {
 					t.Errorf("error %v, %s", err, describe(r))
 				}
 			})
@@ -47,8 +47,56 @@ func TestWaitingForItsOwnThreadsIsNoDisturbance(t *testing.T) {
 		// Each of its threads waits for nearly all of the run. A starved helper may add to the figure, but not every time.
 		eventually(t, "the time in which it ran is not called waiting", func() bool {
 			r := expect(t, box, act(t, "crowd-itself", 200), Exited)
-			return r.Waited <= r.Wall-r.CPU/2
+			return r.Lost() <= r.Wall-r.CPU/2
 		})
+	})
+}
+
+func TestOnlyTimeLostToOtherProgramsIsADisturbance(t *testing.T) {
+	const ms = time.Millisecond
+	for _, c := range []struct {
+		name              string
+		waited, suspended time.Duration
+		partners          []Partner
+		want              bool
+	}{
+		{"it lost a tenth", 400 * ms, 0, nil, false},
+		{"it lost more", 401 * ms, 0, nil, true},
+		{"each waited for the other", 700 * ms, 0, []Partner{{700 * ms, 900 * ms}}, false},
+		{"each waited for the other two", 1200 * ms, 0, []Partner{{600 * ms, 1500 * ms}, {600 * ms, 1500 * ms}}, false},
+		{"it waited for more than its partner", 1200 * ms, 0, []Partner{{700 * ms, 0}}, true},
+		{"its partner waited for more than it", 0, 0, []Partner{{700 * ms, 1400 * ms}}, true},
+		{"each lost half", 950 * ms, 0, []Partner{{700 * ms, 1150 * ms}}, true},
+		{"the judge was suspended", 0, 500 * ms, []Partner{{700 * ms, 0}}, true},
+	} {
+		r := Result{Ending: WallLimit, CPU: 900 * ms, Wall: 4000 * ms, Waited: c.waited, Partners: c.partners, suspended: c.suspended}
+		if r.Disturbed() != c.want {
+			t.Errorf("%s: disturbed %t, having lost %v", c.name, !c.want, r.Lost())
+		}
+	}
+}
+
+func TestTheReaderOfTheOutputIsAPartner(t *testing.T) {
+	slow(t)
+	box := open(t, None)
+	before := cpuOf(ownUsage())
+	r := expect(t, box, shell("exec head -c 1000000000 /dev/zero >&2"), Exited)
+	if judge := cpuOf(ownUsage()) - before; r.Partners[len(r.Partners)-1].CPU < judge/2 {
+		t.Errorf("the judge used %v, and the partners are %v", judge, r.Partners)
+	}
+}
+
+func TestTheTracerIsAPartner(t *testing.T) {
+	slow(t)
+	at(t, guardedLevels, func(t *testing.T, box *Box) {
+		// On one processor it has to wait for the entry that it has just resumed.
+		var one unix.CPUSet
+		one.Set(currentCPU(t))
+		must(t, unix.SchedSetaffinity(box.helper.cmd.Process.Pid, &one))
+		r := expect(t, box, shell("for i in $(seq 300); do (:); done"), Exited)
+		if tracer := r.Partners[0]; tracer.CPU == 0 || tracer.Waited == 0 {
+			t.Errorf("the partners are %v", r.Partners)
+		}
 	})
 }
 
@@ -66,8 +114,8 @@ func TestASuspendedHelperIsADisturbance(t *testing.T) {
 				helper.Signal(syscall.SIGCONT)
 			}
 		}()
-		if r := expect(t, box, job, WallLimit); !r.Disturbed || r.Waited > r.Wall {
-			t.Errorf("disturbed %t, waited %v: %s", r.Disturbed, r.Waited, describe(r))
+		if r := expect(t, box, job, WallLimit); !r.Disturbed() || r.Lost() > r.Wall {
+			t.Errorf("disturbed %t, lost %v: %s", r.Disturbed(), r.Lost(), describe(r))
 		}
 	})
 }
@@ -83,7 +131,7 @@ func TestASuspendedEntryIsADisturbance(t *testing.T) {
 			syscall.Kill(entry, syscall.SIGCONT)
 			syscall.Kill(entry, syscall.SIGUSR1) // This ends the run, and is no disturbance itself.
 		})
-		if err != nil || !r.Disturbed {
+		if err != nil || !r.Disturbed() {
 			t.Errorf("error %v, %s", err, describe(r))
 		}
 	})

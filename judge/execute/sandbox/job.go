@@ -116,11 +116,11 @@ type Result struct {
 	// refused, or 0. Those under 256 MiB, and all at level None, go unnoticed.
 	Refused int64
 	// Waited is the part of Wall in which the entry wanted a CPU that others had,
-	// or the judge was suspended. It errs on the low side, and is 0 for a brief run.
+	// or the helper was suspended. It errs on the low side, and is 0 for a brief run.
 	Waited time.Duration
-	// Disturbed means that the run passed its wall limit and Waited is over a
-	// tenth of it, or that someone else signalled it.
-	Disturbed bool
+	// Partners has the helper and the reader of the output. The caller adds any of its own.
+	Partners    []Partner
+	Interrupted bool // Someone else signalled it.
 
 	Stdout     []byte // The last Job.KeepStdout bytes.
 	StdoutSize int64
@@ -131,6 +131,27 @@ type Result struct {
 	CollectProblem string // Why Job.Collect gave nothing, such as "it is missing".
 
 	mostTasks int // Processes and threads at one time. Only the helper knows it.
+	// suspended is for how long the judge was. An entry may have waited on its pipes meanwhile.
+	suspended time.Duration
+}
+
+// Lost estimates the part of Wall that other programs took from the entry and its
+// partners. What those waited for each other is the entry's doing, and does not count.
+func (r Result) Lost() time.Duration {
+	parties := append([]Partner{{r.CPU, r.Waited}}, r.Partners...)
+	var used, lost time.Duration
+	for _, p := range parties {
+		used += p.CPU
+	}
+	for _, p := range parties {
+		lost += max(0, p.Waited-(used-p.CPU))
+	}
+	return min(max(lost, r.suspended), r.Wall)
+}
+
+// Disturbed reports whether someone else signalled the run, or it passed its wall limit having lost over a tenth of that.
+func (r Result) Disturbed() bool {
+	return r.Interrupted || r.Ending == WallLimit && r.Lost() > r.Wall/10
 }
 
 const (

@@ -21,7 +21,7 @@ func TestCPU(t *testing.T) {
 		}
 		job := act(t, "burn", 5000)
 		job.Limits.CPU = 50 * time.Millisecond
-		if r := expect(t, box, job, CPULimit); r.Signal != syscall.SIGKILL || r.Disturbed {
+		if r := expect(t, box, job, CPULimit); r.Signal != syscall.SIGKILL || r.Disturbed() {
 			t.Error(describe(r))
 		}
 		job = act(t, "burn", 3) // It ends before the first sample.
@@ -41,7 +41,7 @@ func TestSleepingIsTheClock(t *testing.T) {
 		for _, script := range []string{"exec sleep 20", "kill -STOP $$"} {
 			job := shell(script)
 			// A busy machine may really hold up the start, but not for a tenth of any length of run.
-			for job.Limits.Wall = 50 * time.Millisecond; expect(t, box, job, WallLimit).Disturbed; job.Limits.Wall *= 2 {
+			for job.Limits.Wall = 50 * time.Millisecond; expect(t, box, job, WallLimit).Disturbed(); job.Limits.Wall *= 2 {
 				if job.Limits.Wall > 5*time.Second {
 					t.Fatalf("%s is always called disturbed", script)
 				}
@@ -50,13 +50,17 @@ func TestSleepingIsTheClock(t *testing.T) {
 	})
 }
 
+func currentCPU(t *testing.T) int {
+	const statLastCPU = 39
+	stat, err := os.ReadFile("/proc/self/stat")
+	must(t, err)
+	return int(parseStat(stat).field(statLastCPU))
+}
+
 func TestWaitingForACPUIsADisturbance(t *testing.T) {
 	slow(t)
 	taskset := need.Tool(t, "taskset")
-	stat, err := os.ReadFile("/proc/self/stat")
-	must(t, err)
-	const statLastCPU = 39
-	cpu := strconv.FormatInt(parseStat(stat).field(statLastCPU), 10)
+	cpu := strconv.Itoa(currentCPU(t))
 	at(t, guardedLevels, func(t *testing.T, box *Box) {
 		rival := exec.Command(taskset, append([]string{"-c", cpu}, act(t, "burn", 3000).Argv...)...)
 		must(t, rival.Start())
@@ -64,7 +68,7 @@ func TestWaitingForACPUIsADisturbance(t *testing.T) {
 		defer rival.Process.Kill()
 		job := act(t, "burn", 3000)
 		job.Argv, job.Limits.Wall = append([]string{taskset, "-c", cpu}, job.Argv...), 150*time.Millisecond
-		if r := expect(t, box, job, WallLimit); !r.Disturbed {
+		if r := expect(t, box, job, WallLimit); !r.Disturbed() {
 			t.Error(describe(r))
 		}
 	})

@@ -160,7 +160,7 @@ func (g *group) wait() (Result, error) {
 	r.CPU = max(r.CPU, cpuOf(&rusage))
 	r.Memory = cmp.Or(max(r.Memory, ownPeak(&rusage)), int64(rusage.Maxrss)*maxrssUnit)
 	r.Waited, r.StackOverflow = g.runnable-r.CPU, r.Signal == unix.SIGSEGV
-	r.Disturbed = r.Ending == Exited && r.Signal == unix.SIGKILL
+	r.Interrupted = r.Ending == Exited && r.Signal == unix.SIGKILL
 	return *r, err
 }
 

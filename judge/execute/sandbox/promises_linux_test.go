@@ -216,7 +216,7 @@ func TestSignalsItsOwnProcesses(t *testing.T) {
 			"trap 'echo heard' USR1; kill -USR1 0; kill -USR1 -$$":                  "heard\nheard\n",
 			"timeout 0.02 sleep 20; echo $?":                                        "124\n",
 		} {
-			if r := prints(t, box, shell(script), want); r.Disturbed {
+			if r := prints(t, box, shell(script), want); r.Disturbed() {
 				t.Errorf("%s: disturbed", script)
 			}
 		}

@@ -3,7 +3,6 @@
 package sandbox
 
 import (
-	"fmt"
 	"os"
 	"strconv"
 	"time"
@@ -164,8 +163,7 @@ func (p *procReader) hasExecuted(pid int) bool {
 
 // runnable returns for how long a task has had a CPU or waited for one.
 func (p *procReader) runnable(tid int) time.Duration {
-	var ran, waited time.Duration
-	fmt.Sscan(string(p.read(tid, "schedstat")), &ran, &waited)
+	ran, waited := parseSchedstat(p.read(tid, "schedstat"))
 	return ran + waited
 }
 

@@ -86,7 +86,7 @@ if __name__ == "__main__":
     print(total)
 `)}}
 	at(t, []Level{Namespaces, None}, func(t *testing.T, box *Box) {
-		if r := prints(t, box, job, "106\n"); len(r.StderrLog) > 0 || r.Disturbed {
+		if r := prints(t, box, job, "106\n"); len(r.StderrLog) > 0 || r.Disturbed() {
 			t.Error(describe(r))
 		}
 	})

@@ -38,7 +38,4 @@ func newWaiter() (*waiter, error) { return new(waiter), nil }
 func (*waiter) add(int) error     { return nil }
 func (*waiter) close()            {}
 
-func (*waiter) wait(polls []unix.PollFd, timeout time.Duration) error {
-	_, err := retry(func() (int, error) { return unix.Poll(polls, int(timeout.Milliseconds())) })
-	return err
-}
+func (*waiter) wait(polls []unix.PollFd, timeout time.Duration) error { return poll(polls, timeout) }

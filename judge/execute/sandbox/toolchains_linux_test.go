@@ -44,7 +44,7 @@ func TestToolchains(t *testing.T) {
 				job.Env = []string{"PATH=" + job.Read[0] + "/bin:/usr/bin:/bin"}
 			}
 			at(t, guardedLevels, func(t *testing.T, box *Box) {
-				if r := prints(t, box, job, "ok\n"); len(r.StderrLog) > 0 || r.Disturbed {
+				if r := prints(t, box, job, "ok\n"); len(r.StderrLog) > 0 || r.Disturbed() {
 					t.Error(describe(r))
 				}
 			})

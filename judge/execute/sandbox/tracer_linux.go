@@ -90,9 +90,11 @@ func (t *tracer) elapsed() time.Duration {
 	return time.Duration(now.Nano() - t.began.Nano())
 }
 
-func (t *tracer) wait() (Result, error) {
+func (t *tracer) wait() (r Result, err error) {
 	const lastDeathCode = 3 // CLD_EXITED, CLD_KILLED and CLD_DUMPED come first.
-	for {
+	var meter turnMeter
+	defer func() { r.Partners = append(r.Partners, meter.stop()) }()
+	for ; ; meter.turn() {
 		// This leaves the dead unreaped, so that they can still be measured.
 		info, err := waitid(unix.P_ALL, 0, unix.WEXITED|unix.WNOWAIT)
 		if err == unix.ECHILD {
@@ -216,7 +218,7 @@ func (t *tracer) reap(tid int) {
 	retry(func() (int, error) { return unix.Wait4(tid, &status, unix.WALL, &rusage) })
 	t.result.Memory = max(t.result.Memory, ownPeak(&rusage))
 	if status.Signaled() && !t.dying {
-		t.result.Disturbed = t.result.Disturbed || status.Signal() == unix.SIGKILL && !t.sent[unix.SIGKILL]
+		t.result.Interrupted = t.result.Interrupted || status.Signal() == unix.SIGKILL && !t.sent[unix.SIGKILL]
 		t.result.StackOverflow = t.stackFault
 	}
 	if tid == t.first {
@@ -244,7 +246,7 @@ func (t *tracer) noteSignal(tid int, signal syscall.Signal) {
 		t.stackFault = t.stackFault || info.code > 0 && info.subject+redZone-call.stackPointer < uint64(t.limits.Stack)
 	case unix.SIGTERM, unix.SIGINT, unix.SIGHUP, unix.SIGQUIT, unix.SIGSTOP:
 		byProcess := info.code == fromKill || info.code == fromQueue || info.code == fromTkill
-		t.result.Disturbed = t.result.Disturbed || byProcess && !t.sent[signal]
+		t.result.Interrupted = t.result.Interrupted || byProcess && !t.sent[signal]
 	}
 }
 

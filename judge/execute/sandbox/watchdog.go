@@ -54,9 +54,13 @@ func (d *watchdog) watch(r *request, s *scratch, start func() (processTree, erro
 	if err != nil {
 		return Result{}, err
 	}
-	// The helper's work is the entry's doing, so waiting for that does not count.
 	d.notePause()
-	result.Waited = max(0, max(0, result.Waited)+d.paused-(cpuOf(ownUsage())-helperCPU))
+	result.Waited = max(0, result.Waited) + d.paused
+	rest := Partner{CPU: cpuOf(ownUsage()) - helperCPU} // The helper's threads that were not measured.
+	for _, p := range result.Partners {
+		rest.CPU = max(0, rest.CPU-p.CPU)
+	}
+	result.Partners = append(result.Partners, rest)
 	files, err := s.check(0)
 	if result.Signal == syscall.SIGXFSZ {
 		files = OutputLimit
