@@ -1,10 +1,9 @@
 package kind
 
 import (
-	"context"
 	"io"
-	"os"
-	"sync"
+	"os/exec"
+	"strconv"
 	"testing"
 	"time"
 
@@ -12,12 +11,11 @@ import (
 
 	"github.com/mazejudge/mazejudge/judge/execute/referee"
 	"github.com/mazejudge/mazejudge/judge/execute/sandbox"
+	"github.com/mazejudge/mazejudge/testdata/need"
 )
 
 func openBox(t *testing.T) *sandbox.Box {
-	if testing.Short() {
-		t.Skip("slow")
-	}
+	need.Slow(t)
 	box, err := sandbox.Open(sandbox.None)
 	if err != nil {
 		t.Fatal(err)
@@ -76,17 +74,12 @@ func TestTheValidatorsWorkIsPartOfTheRun(t *testing.T) {
 func TestAStarvedRefereeIsADisturbance(t *testing.T) {
 	box, m := openBox(t), flood(t)
 	m.job.Limits.Wall = 500 * time.Millisecond
-	var rivals sync.WaitGroup
-	defer rivals.Wait()
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	rivals.Go(func() {
-		m.processor.Serve(os.Stdin, func(io.Reader) {
-			for ctx.Err() == nil {
-			}
-		})
-	})
-	r, err := m.play(ctx, box, func(requests io.Reader, _ io.Writer) (stop bool) {
+	rival := exec.CommandContext(t.Context(), need.Tool(t, "taskset"), "-c", strconv.Itoa(m.processor.Numbers()[0]), "yes")
+	if err := rival.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { rival.Wait() })
+	r, err := m.play(t.Context(), box, func(requests io.Reader, _ io.Writer) (stop bool) {
 		conn := referee.NewConn(requests, io.Discard)
 		for more := true; more; {
 			_, more = conn.ReadLine()

@@ -76,8 +76,8 @@ func (p Processor) Serve(requests io.Reader, serve func(requests io.Reader)) {
 	serve(requests)
 }
 
-// A waitingPipe waits for a request in its own thread. Go's poller would wait in
-// another, on any processor. It takes over after a while, since only it notices Close.
+// A waitingPipe waits for a request in its own thread. Go's poller would wait in another, on any
+// processor, and time lost there is not measured. It takes over after a while, since only it notices Close.
 type waitingPipe struct{ file *os.File }
 
 func (p waitingPipe) Read(b []byte) (int, error) {
@@ -122,7 +122,7 @@ func (p *pollingPipe) Read(b []byte) (int, error) {
 	if time.Now().After(p.pausedUntil) {
 		_ = p.conn.Control(p.poll) // If the file is closed, the read says so.
 	}
-	return p.file.Read(b)
+	return waitingPipe{p.file}.Read(b)
 }
 
 func (p *pollingPipe) poll(fd uintptr) {

@@ -3,8 +3,11 @@ package sandbox
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
+	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -74,6 +77,63 @@ func TestOnlyTimeLostToOtherProgramsIsADisturbance(t *testing.T) {
 			t.Errorf("%s: disturbed %t, having lost %v", c.name, !c.want, r.Lost())
 		}
 	}
+}
+
+// Random tasks, whose true demand is known, are surveyed as the tracer would.
+func TestDemandIsALowerBound(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		var d demand
+		var truth time.Duration
+		var tasks []taskTime
+		most := 0
+		for step := range 200 {
+			if random.IntN(8) == 0 {
+				tasks = append(tasks, taskTime{tid: step})
+				most = max(most, len(tasks))
+			}
+			wanted := time.Duration(0)
+			for i := range tasks {
+				if tasks[i].asleep = tasks[i].asleep != (random.IntN(6) == 0); !tasks[i].asleep {
+					tasks[i].runnable, wanted = tasks[i].runnable+1, 1
+				}
+			}
+			truth += wanted
+			if step%5 == 0 {
+				d.survey(tasks)
+			}
+			tasks = slices.DeleteFunc(tasks, func(task taskTime) bool {
+				ends := step == 199 || random.IntN(20) == 0
+				if ends {
+					d.ended(task.tid, task.runnable)
+				}
+				return ends
+			})
+		}
+		if got := d.atLeast(most); got > truth || got < truth/2 {
+			t.Fatalf("the bound is %d, and the truth %d", got, truth)
+		}
+	}
+}
+
+func TestWaitingCountsInEveryProcessAndThread(t *testing.T) {
+	slow(t)
+	taskset := need.Tool(t, "taskset")
+	cpu := strconv.Itoa(currentCPU(t))
+	rival := exec.CommandContext(t.Context(), taskset, "-c", cpu, "yes")
+	rival.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // Else it may share one turn with all the other tests.
+	must(t, rival.Start())
+	t.Cleanup(func() { rival.Wait() })
+	at(t, allLevels, func(t *testing.T, box *Box) {
+		steps, thread := act(t, "burn", 60), act(t, "crowd-itself", 5000)
+		steps.Argv = shell(`: | cat | cat | cat | cat | cat | cat; while :; do "$@"; done`, steps.Argv...).Argv
+		for name, job := range map[string]Job{"steps after a wide pipeline": steps, "threads beside a sleeping first one": thread} {
+			job.Argv, job.Limits.Wall = append([]string{taskset, "-c", cpu}, job.Argv...), 800*time.Millisecond
+			if r := expect(t, box, job, WallLimit); !r.Disturbed() {
+				t.Errorf("%s lost %v: %s", name, r.Lost(), describe(r))
+			}
+		}
+	})
 }
 
 func TestTheReaderOfTheOutputIsAPartner(t *testing.T) {

@@ -32,6 +32,10 @@ func (t *tracer) sample() usage {
 	if use.idle {
 		return use
 	}
+	if use.wall-t.surveyed > 5*tick {
+		t.surveyed = use.wall
+		t.demand.survey(t.taskTimes())
+	}
 	inParent := make(map[int]bool) // Children of vfork, whose memory is counted as their parents'.
 	for _, task := range t.tasks {
 		inParent[task.vforkChild] = true
@@ -48,6 +52,17 @@ func (t *tracer) sample() usage {
 		use.deletedPages = t.deletedPages(footprints)
 	}
 	return use
+}
+
+func (t *tracer) taskTimes() (times []taskTime) {
+	for tid, task := range t.tasks {
+		if !task.dead {
+			// The state comes first, so that a task that is found asleep has all its waiting counted.
+			stat := parseStat(t.proc.read(tid, "task/"+strconv.Itoa(tid)+"/stat"))
+			times = append(times, taskTime{tid, t.proc.runnable(tid), len(stat) > 0 && stat[0] != "R"})
+		}
+	}
+	return times
 }
 
 // peakMemory returns the highest use of memory up to this sample.

@@ -32,8 +32,8 @@ type tracer struct {
 	lastSum     int64  // The memory of all processes at the last sample.
 	lastCPU     time.Duration
 	idleSamples int // For how many samples that has not changed.
-	// For how long dead tasks had wanted a CPU: the longest, and all together.
-	longestRunnable, runnable time.Duration
+	demand      demand
+	surveyed    time.Duration // When demand was last told of every task.
 
 	sent       [32]bool      // The signals that the entry may have sent to itself.
 	stackFault bool          // Whether a task has faulted at the end of its stack.
@@ -116,9 +116,8 @@ func (t *tracer) finalResult() Result {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	r := t.result
-	// Some task wanted a CPU for at least this long. While the entry had one, it waited only for itself.
 	r.mostTasks = t.mostTasks
-	r.Waited = max(t.longestRunnable, t.runnable/time.Duration(max(1, t.mostTasks))) - r.CPU
+	r.Waited = t.demand.atLeast(t.mostTasks) - r.CPU // While the entry had a CPU, it waited only for itself.
 	r.CPU = max(0, r.CPU-time.Duration(t.setUp.Nano()))
 	return r
 }
@@ -162,6 +161,8 @@ func (t *tracer) handleStop(tid int) {
 		t.setVforkChild(tid, 0)
 		if task := t.tasks[tid]; task != nil && !task.process {
 			delete(t.tasks, tid) // A thread that joins it may start another at once.
+		} else if t.surveyed > 0 {
+			t.demand.exiting(tid, t.proc.runnable(tid))
 		}
 	}
 	ptrace(resume, tid, 0, uintptr(deliver)) // This fails only for a task that has been killed.
@@ -204,8 +205,7 @@ func (t *tracer) reap(tid int) {
 	task, elapsed := t.tasks[tid], t.elapsed()
 	again := task != nil && task.dead // An orphan comes back to the helper as its parent.
 	if !again && elapsed > tick {
-		runnable := t.proc.runnable(tid)
-		t.longestRunnable, t.runnable = max(t.longestRunnable, runnable), t.runnable+runnable
+		t.demand.ended(tid, t.proc.runnable(tid))
 	}
 	if task == nil || !task.process {
 		delete(t.tasks, tid)
