@@ -21,11 +21,13 @@ type group struct {
 	began    time.Time
 	maxTasks int
 
-	mu       sync.Mutex
-	result   Result
-	over     bool
-	counted  time.Time     // When the group was last listed.
-	runnable time.Duration // For how long some process wanted a CPU.
+	mu      sync.Mutex
+	result  Result
+	over    bool
+	counted time.Time // When the group was last listed.
+	// Two measures of how long some thread wanted a CPU. The first misses brief waits, and the second brief processes.
+	runnable time.Duration
+	demand   demand
 }
 
 func (g *group) wait() (Result, error) {
@@ -51,7 +53,7 @@ func (g *group) wait() (Result, error) {
 	r.Wall = wall
 	r.CPU = max(r.CPU, cpuOf(&rusage))
 	r.Memory = cmp.Or(max(r.Memory, ownPeak(&rusage)), int64(rusage.Maxrss)*maxrssUnit)
-	r.Waited, r.StackOverflow = g.runnable-r.CPU, r.Signal == unix.SIGSEGV
+	r.Waited, r.StackOverflow = max(g.runnable, g.demand.chain)-r.CPU, r.Signal == unix.SIGSEGV
 	r.Interrupted = r.Ending == Exited && r.Signal == unix.SIGKILL
 	return *r, err
 }
@@ -77,7 +79,12 @@ func (g *group) count(since time.Duration) {
 		// A sum would count shared pages many times, and blame the entry for it.
 		g.result.Memory = max(g.result.Memory, m.resident)
 	}
-	if all.runnable || time.Since(g.began) > 5*tick && staysRunnable(members) {
+	if time.Since(g.began) > 5*tick {
+		times, awake := listThreads(members)
+		g.demand.survey(times)
+		all.runnable = all.runnable || staysAwake(members, awake)
+	}
+	if all.runnable {
 		g.runnable += since
 	}
 	g.result.CPU = max(g.result.CPU, all.cpu)
@@ -110,33 +117,42 @@ type member struct {
 	runnable bool   // According to ps.
 }
 
-// staysRunnable reports whether a thread of the members wants a CPU for a whole
-// millisecond. One that does so only now may be waiting for the caller.
-func staysRunnable(members []member) bool {
-	before := runnableThreads(members)
-	if len(before) == 0 {
-		return false
-	}
-	poll(nil, time.Millisecond) // A sleep that fails only makes the answer rougher.
-	return slices.ContainsFunc(runnableThreads(members), func(t runnableThread) bool { return slices.Contains(before, t) })
+// An awakeThread wants a CPU. It keeps its value until it next sleeps.
+type awakeThread struct {
+	tid    int
+	sleeps string
 }
 
-// A runnableThread keeps its value until it next sleeps.
-type runnableThread struct{ path, sleeps string }
-
-func runnableThreads(members []member) (threads []runnableThread) {
+func listThreads(members []member) (times []taskTime, awake []awakeThread) {
 	for _, m := range members {
-		paths, _ := filepath.Glob(m.dir + "/task/*/status")
-		for _, path := range paths {
-			status, _ := os.ReadFile(path)
-			if bytes.Contains(status, []byte("\nState:\tR")) {
+		dirs, _ := filepath.Glob(m.dir + "/task/*")
+		for _, dir := range dirs {
+			tid, _ := strconv.Atoi(filepath.Base(dir))
+			status, _ := os.ReadFile(dir + "/status")
+			schedstat, err := os.ReadFile(dir + "/schedstat")
+			asleep := !bytes.Contains(status, []byte("\nState:\tR"))
+			if ran, waited := parseSchedstat(schedstat); err == nil {
+				times = append(times, taskTime{tid, ran + waited, asleep})
+			}
+			if !asleep {
 				_, rest, _ := strings.Cut(string(status), "\nvoluntary_ctxt_switches:")
 				sleeps, _, _ := strings.Cut(rest, "\n")
-				threads = append(threads, runnableThread{path, sleeps})
+				awake = append(awake, awakeThread{tid, sleeps})
 			}
 		}
 	}
-	return threads
+	return times, awake
+}
+
+// staysAwake reports whether one of the threads wants a CPU for another
+// millisecond. One that does so only now may be waiting for the caller.
+func staysAwake(members []member, threads []awakeThread) bool {
+	if len(threads) == 0 {
+		return false
+	}
+	poll(nil, time.Millisecond) // A sleep that fails only makes the answer rougher.
+	_, later := listThreads(members)
+	return slices.ContainsFunc(later, func(t awakeThread) bool { return slices.Contains(threads, t) })
 }
 
 // listGroup lists a process group, from /proc where there is one and else from ps.
