@@ -124,7 +124,7 @@ func TestWaitingCountsInEveryProcessAndThread(t *testing.T) {
 	rival.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // Else it may share one turn with all the other tests.
 	must(t, rival.Start())
 	t.Cleanup(func() { rival.Wait() })
-	at(t, allLevels, func(t *testing.T, box *Box) {
+	at(t, []Level{Namespaces, None}, func(t *testing.T, box *Box) { // Landlock has the same tracer.
 		steps, thread := act(t, "burn", 60), act(t, "crowd-itself", 5000)
 		steps.Argv = shell(`: | cat | cat | cat | cat | cat | cat; while :; do "$@"; done`, steps.Argv...).Argv
 		for name, job := range map[string]Job{"steps after a wide pipeline": steps, "threads beside a sleeping first one": thread} {
