@@ -18,43 +18,38 @@ type taskTime struct {
 	tid      int
 	runnable time.Duration
 	asleep   bool
+	// leadsOthers marks the first of several threads. Any of those takes over its id by calling exec.
+	leadsOthers bool
 }
 
 // survey takes the times of all living tasks.
 func (d *demand) survey(tasks []taskTime) {
-	if d.preceding == nil {
-		d.preceding = map[int]time.Duration{}
+	for _, t := range tasks {
+		d.note(t.tid, t.runnable)
 	}
 	for _, t := range tasks {
-		d.preceding[t.tid] = d.extend(t.tid, t.runnable)
-	}
-	for _, t := range tasks {
-		if t.asleep {
+		if t.asleep && !t.leadsOthers {
 			d.preceding[t.tid] = d.chain - t.runnable
 		}
 	}
 	d.atSurvey = d.chain
 }
 
-// exiting takes the time of a process whose id may pass to a thread of its own, and with it that thread's time.
-func (d *demand) exiting(pid int, runnable time.Duration) {
-	d.extend(pid, runnable)
-	d.preceding[pid] = 0
+// note takes the time of one task so far. One that a survey may miss must be noted before that.
+func (d *demand) note(tid int, runnable time.Duration) {
+	if d.preceding == nil {
+		d.preceding = map[int]time.Duration{}
+	}
+	if _, known := d.preceding[tid]; !known {
+		d.preceding[tid] = d.atSurvey
+	}
+	d.chain = max(d.chain, d.preceding[tid]+runnable)
 }
 
 func (d *demand) ended(tid int, runnable time.Duration) {
-	d.extend(tid, runnable)
+	d.note(tid, runnable)
 	delete(d.preceding, tid)
 	d.sum += runnable
-}
-
-func (d *demand) extend(tid int, runnable time.Duration) (preceding time.Duration) {
-	preceding, known := d.preceding[tid]
-	if !known {
-		preceding = d.atSurvey
-	}
-	d.chain = max(d.chain, preceding+runnable)
-	return preceding
 }
 
 // atLeast returns the bound once all have ended. The mean serves where tasks take turns faster than the surveys come.

@@ -116,6 +116,21 @@ func TestDemandIsALowerBound(t *testing.T) {
 	}
 }
 
+func TestDemandCountsNoThreadTwice(t *testing.T) {
+	var execs demand
+	execs.survey([]taskTime{{tid: 1, asleep: true, leadsOthers: true}, {tid: 2, runnable: 60}})
+	execs.ended(1, 60) // The second thread has taken over the first one's id.
+
+	var slips demand
+	slips.note(2, 0) // It is leaving, after running beside the first.
+	slips.survey([]taskTime{{tid: 1, runnable: 60}})
+	slips.ended(2, 50)
+
+	if execs.chain != 60 || slips.chain != 60 {
+		t.Errorf("got %d and %d, want 60 for both", execs.chain, slips.chain)
+	}
+}
+
 func TestWaitingCountsInEveryProcessAndThread(t *testing.T) {
 	slow(t)
 	taskset := need.Tool(t, "taskset")

@@ -79,19 +79,18 @@ func (g *group) count(since time.Duration) {
 		// A sum would count shared pages many times, and blame the entry for it.
 		g.result.Memory = max(g.result.Memory, m.resident)
 	}
-	if time.Since(g.began) > 5*tick {
+	g.result.CPU = max(g.result.CPU, all.cpu)
+	g.result.Forked = g.result.Forked || len(members) > 1
+	g.result.mostTasks = max(g.result.mostTasks, len(members))
+	if all.threads > g.maxTasks {
+		g.end(ProcessLimit)
+	} else if time.Since(g.began) > 5*tick {
 		times, awake := listThreads(members)
 		g.demand.survey(times)
 		all.runnable = all.runnable || staysAwake(members, awake)
 	}
 	if all.runnable {
 		g.runnable += since
-	}
-	g.result.CPU = max(g.result.CPU, all.cpu)
-	g.result.Forked = g.result.Forked || len(members) > 1
-	g.result.mostTasks = max(g.result.mostTasks, len(members))
-	if all.threads > g.maxTasks {
-		g.end(ProcessLimit)
 	}
 }
 
@@ -132,7 +131,7 @@ func listThreads(members []member) (times []taskTime, awake []awakeThread) {
 			schedstat, err := os.ReadFile(dir + "/schedstat")
 			asleep := !bytes.Contains(status, []byte("\nState:\tR"))
 			if ran, waited := parseSchedstat(schedstat); err == nil {
-				times = append(times, taskTime{tid, ran + waited, asleep})
+				times = append(times, taskTime{tid, ran + waited, asleep, len(dirs) > 1 && filepath.Base(dir) == filepath.Base(m.dir)})
 			}
 			if !asleep {
 				_, rest, _ := strings.Cut(string(status), "\nvoluntary_ctxt_switches:")

@@ -137,6 +137,7 @@ type Result struct {
 
 // Lost estimates the part of Wall that other programs took from the entry and its
 // partners. What those waited for each other is the entry's doing, and does not count.
+// Where several waited at once it errs high, which spares the entry.
 func (r Result) Lost() time.Duration {
 	parties := append([]Partner{{r.CPU, r.Waited}}, r.Partners...)
 	var used, lost time.Duration

@@ -59,7 +59,7 @@ func (t *tracer) taskTimes() (times []taskTime) {
 		if !task.dead {
 			// The state comes first, so that a task that is found asleep has all its waiting counted.
 			stat := parseStat(t.proc.read(tid, "task/"+strconv.Itoa(tid)+"/stat"))
-			times = append(times, taskTime{tid, t.proc.runnable(tid), len(stat) > 0 && stat[0] != "R"})
+			times = append(times, taskTime{tid, t.proc.runnable(tid), len(stat) > 0 && stat[0] != "R", task.process && stat.field(statThreads) > 1})
 		}
 	}
 	return times

@@ -161,8 +161,7 @@ func (t *tracer) handleStop(tid int) {
 		t.setVforkChild(tid, 0)
 		if task := t.tasks[tid]; task != nil && !task.process {
 			delete(t.tasks, tid) // A thread that joins it may start another at once.
-		} else if t.surveyed > 0 {
-			t.demand.exiting(tid, t.proc.runnable(tid))
+			t.demand.note(tid, 0)
 		}
 	}
 	ptrace(resume, tid, 0, uintptr(deliver)) // This fails only for a task that has been killed.
