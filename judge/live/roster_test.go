@@ -55,8 +55,9 @@ func TestAnImportedRosterGivesGroupsOneEntryAndEveryoneAGrade(t *testing.T) {
 
 func TestACorrectedRosterMovesStudentsAndLosesNothing(t *testing.T) {
 	t.Parallel()
-	s := serve(t, "roster = 'class.csv'\n"+withMarks, "marks.csv", "student,points\n",
-		"class.csv", "Student;Team;Remark\nstays;red;paid\nmoves;red;\nwelcomes;blue;\nmisspelt;gren;\nleaves;;\n")
+	// It is not served at first, so that the test decides when changed accounts are noticed.
+	s := newFolder(t, "roster = 'class.csv'\n"+withMarks, "marks.csv", "student,points\n",
+		"class.csv", "Student;Team;Remark\nstays;red;paid\nmoves;red;\nwelcomes;blue;\nmisspelt;gren;\nleaves;;\n").open()
 	made := s.importRoster("student\nstays\nmoves\nwelcomes\nmisspelt\nleaves\n")
 	mover := s.actor(made[1])
 	inRed, inBlue := s.submit(mover, idles), s.submit(s.actor(made[2]), idles)
@@ -80,6 +81,9 @@ func TestACorrectedRosterMovesStudentsAndLosesNothing(t *testing.T) {
 	want(t, "the file", string(must(os.ReadFile(filepath.Join(s.dir, "class.csv")))), "\ufeffStudent;Team;Remark\nstays;red;paid\nmoves;Blue;\nwelcomes;blue;\nmisspelt;gren;\n")
 
 	wantRefusal(t, "an Actor that was kept", errorOf(s.Submit(t.Context(), mover, program(idles))), ErrConflict)
+	s.registry.keepUp()
+	wantRefusal(t, "the same, once that is noticed", errorOf(s.Submit(t.Context(), mover, program(idles))), ErrUnauthenticated)
+	s.start()
 	wantRefusal(t, "the old group's work", errorOf(s.Source(s.actor(made[1]), inRed)), ErrNotFound)
 	must(s.Source(s.actor(made[1]), inBlue))
 	_, _, err := s.registry.EditAccount(t.Context(), Operator(), "leaves", Edit{Name: "moves"})
